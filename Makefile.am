@@ -1,0 +1,30 @@
+# One non-recursive build. Each folder lists its own sources and unit tests in a local.mk.
+
+AM_CPPFLAGS = -I$(top_srcdir)/src -D_XOPEN_SOURCE=700
+AM_CFLAGS = -std=c11 $(WARNING_CFLAGS)
+ARFLAGS = cr
+LDADD = libregaudit.a -lcmocka
+
+noinst_LIBRARIES = libregaudit.a
+libregaudit_a_SOURCES =
+unit_tests =
+EXTRA_DIST = COPYING doc
+CLEANFILES =
+
+include src/base/local.mk
+include src/cpu/local.mk
+include src/command/local.mk
+include src/command/gnu/local.mk
+include src/object/local.mk
+include src/link/local.mk
+include src/startup/local.mk
+include src/rules/local.mk
+include src/fix/local.mk
+include src/report/local.mk
+include src/cli/local.mk
+include tests/local.mk
+
+if UNIT_TESTS
+check_PROGRAMS = $(unit_tests)
+TESTS = $(unit_tests)
+endif

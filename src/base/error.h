@@ -1,0 +1,33 @@
+// Two ways to say that something went wrong. An Error stops the work at hand and travels up to
+// the caller. A Problem is something the audit could not understand but can go on without: it is
+// recorded, and ends up as an incomplete-audit warning.
+#ifndef REGAUDIT_BASE_ERROR_H
+#define REGAUDIT_BASE_ERROR_H
+
+#include "base/vec.h"
+
+#include <stdbool.h>
+
+typedef struct Error {
+  char message[1024];
+} Error;
+
+// Returns false, so that a failing function can end in `return error_set(...)`.
+bool error_set(Error *error, const char *format, ...) PRINTF_LIKE(2, 3);
+
+typedef struct Problem {
+  const char *file;    // the file or option concerned
+  const char *member;  // NULL unless it is inside an archive
+  const char *message; // the cause, without the file's name
+} Problem;
+
+typedef struct Problems {
+  Arena *arena;
+  VEC(Problem) list;
+} Problems;
+
+// Copies its strings, and ignores an exact repeat.
+void problems_add(Problems *problems, const char *file, const char *member, const char *format, ...)
+    PRINTF_LIKE(4, 5);
+
+#endif

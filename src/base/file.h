@@ -1,0 +1,32 @@
+// Reading and writing whole files. Errors give the cause only; the caller adds the path.
+#ifndef REGAUDIT_BASE_FILE_H
+#define REGAUDIT_BASE_FILE_H
+
+#include "base/bytes.h"
+#include "base/error.h"
+
+bool file_is_regular(const char *path);
+bool file_is_folder(const char *path);
+
+// Maps a regular file read-only. A FIFO, a device or a folder is refused without blocking.
+bool file_map(const char *path, Bytes *bytes, Error *error);
+void file_unmap(Bytes bytes);
+
+// Reads a descriptor to its end, refusing more than `limit` bytes. A NUL follows the last byte.
+bool file_read_all(Arena *arena, int descriptor, size_t limit, Bytes *bytes, Error *error);
+
+// Text as people save it (UTF-8 or UTF-16, with or without a byte order mark, any line ending)
+// as UTF-8 with "\n". Fails on binary data.
+const char *text_decode(Arena *arena, Bytes bytes, Error *error);
+
+// Reads and decodes a text file, which may be a pipe; "-" is standard input. NULL on failure.
+const char *file_read_text(Arena *arena, const char *path, Error *error);
+
+// Replaces a regular file in one step, so that no reader ever sees half of it. A device or a pipe
+// is written directly.
+bool file_write(const char *path, Bytes contents, Error *error);
+
+// Like `mkdir -p`.
+bool file_make_folders(const char *path, Error *error);
+
+#endif

@@ -1,0 +1,127 @@
+// An open-addressing table. A slot holds the hash beside the number, so that a miss touches no
+// text; uthash's 56-byte handle and chained buckets cost too much at a million names.
+#include "base/name.h"
+
+#include "base/arena.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+  FIRST_SLOT_COUNT = 1 << 13
+};
+
+typedef struct Slot {
+  uint32_t hash;
+  Name name;
+} Slot;
+
+struct Names {
+  Slot *slots;
+  size_t slot_count; // a power of two, at least twice `limit`
+  const char **texts;
+  size_t limit;
+};
+
+uint64_t hash_combine(uint64_t hash, uint64_t more) {
+  hash = (hash ^ more) * UINT64_C(0x9e3779b97f4a7c15);
+  return hash ^ (hash >> 29);
+}
+
+static uint64_t word_at(const unsigned char *at) {
+  uint64_t word = 0;
+  memcpy(&word, at, sizeof word);
+  return word;
+}
+
+uint64_t hash_bytes(const void *data, size_t size) {
+  const unsigned char *bytes = data;
+  uint64_t even = size;
+  uint64_t odd = UINT64_C(0xc2b2ae3d27d4eb4f);
+  if (size < 8) {
+    for (size_t i = 0; i < size; i++)
+      even = even << 8 | bytes[i];
+    return hash_combine(hash_combine(odd, even), 0);
+  }
+  // Two independent lanes keep the multiplier busy. The last words may overlap earlier ones.
+  for (size_t i = 0; i + 16 < size; i += 16) {
+    even = hash_combine(even, word_at(bytes + i));
+    odd = hash_combine(odd, word_at(bytes + i + 8));
+  }
+  even = hash_combine(even, word_at(bytes + (size < 16 ? 0 : size - 16)));
+  odd = hash_combine(odd, word_at(bytes + size - 8));
+  return hash_combine(even, odd);
+}
+
+static void resize(Names *names, size_t slot_count) {
+  Slot *slots = calloc(slot_count, sizeof *slots);
+  const char **texts = realloc(names->texts, slot_count / 2 * sizeof *texts);
+  if (!slots || !texts)
+    out_of_memory();
+  for (size_t i = 0; i < names->slot_count; i++) {
+    if (names->slots[i].name == NO_NAME)
+      continue;
+    size_t at = names->slots[i].hash & (slot_count - 1);
+    while (slots[at].name != NO_NAME)
+      at = (at + 1) & (slot_count - 1);
+    slots[at] = names->slots[i];
+  }
+  free(names->slots);
+  *names = (Names){slots, slot_count, texts, names->limit};
+}
+
+Names *names_create(void) {
+  Names *names = calloc(1, sizeof *names);
+  if (!names)
+    out_of_memory();
+  resize(names, FIRST_SLOT_COUNT);
+  names->texts[names->limit++] = "";
+  return names;
+}
+
+void names_free(Names *names) {
+  if (!names)
+    return;
+  free(names->slots);
+  free(names->texts);
+  free(names);
+}
+
+// The slot that holds `text`, or the empty one where it belongs.
+static Slot *slot_for(const Names *names, const char *text, uint32_t hash) {
+  const size_t mask = names->slot_count - 1;
+  for (size_t at = hash & mask;; at = (at + 1) & mask) {
+    Slot *slot = &names->slots[at];
+    if (slot->name == NO_NAME ||
+        (slot->hash == hash && strcmp(names->texts[slot->name], text) == 0))
+      return slot;
+  }
+}
+
+Name names_intern(Names *names, const char *text, size_t length) {
+  if (names->limit == names->slot_count / 2)
+    resize(names, 4 * names->slot_count);
+  const uint32_t hash = (uint32_t)hash_bytes(text, length);
+  Slot *slot = slot_for(names, text, hash);
+  if (slot->name == NO_NAME) {
+    *slot = (Slot){hash, (Name)names->limit};
+    names->texts[names->limit++] = text;
+  }
+  return slot->name;
+}
+
+Name names_intern_str(Names *names, const char *text) {
+  return names_intern(names, text, strlen(text));
+}
+
+Name names_find(const Names *names, const char *text) {
+  return slot_for(names, text, (uint32_t)hash_bytes(text, strlen(text)))->name;
+}
+
+const char *names_text(const Names *names, Name name) {
+  return names->texts[name];
+}
+
+size_t names_limit(const Names *names) {
+  return names->limit;
+}

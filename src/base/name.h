@@ -1,0 +1,34 @@
+// Interned symbol names. A large link has about a million mentions of long C++ names; each is
+// hashed once, and from then on is a small dense number that indexes plain arrays.
+#ifndef REGAUDIT_BASE_NAME_H
+#define REGAUDIT_BASE_NAME_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+typedef uint32_t Name;
+#define NO_NAME ((Name)0)
+
+typedef struct Names Names;
+
+Names *names_create(void);
+void names_free(Names *names);
+
+// The text is not copied: it must outlive the table, and text[length] must be NUL.
+Name names_intern(Names *names, const char *text, size_t length);
+Name names_intern_str(Names *names, const char *text);
+
+// NO_NAME if the text was never interned.
+Name names_find(const Names *names, const char *text);
+
+// "" for NO_NAME.
+const char *names_text(const Names *names, Name name);
+
+// One more than the largest Name so far.
+size_t names_limit(const Names *names);
+
+// Fast, not cryptographic, and not the same across byte orders.
+uint64_t hash_bytes(const void *data, size_t size);
+uint64_t hash_combine(uint64_t hash, uint64_t more);
+
+#endif

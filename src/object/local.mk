@@ -1,0 +1,1 @@
+libregaudit_a_SOURCES += src/object/describe.h src/object/loader.h src/object/object.h

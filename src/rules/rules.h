@@ -1,0 +1,12 @@
+// The rules, one file each. A rule reads the link and the survey, and adds findings.
+#ifndef REGAUDIT_RULES_RULES_H
+#define REGAUDIT_RULES_RULES_H
+
+#include "rules/audit.h"
+
+void rule_incomplete_audit(Audit *audit);
+
+// The incomplete-audit warning for one problem.
+Finding finding_from_problem(Arena *arena, const Problem *problem);
+
+#endif

@@ -1,0 +1,72 @@
+// The containers and text helpers that everything else stands on.
+#include "unit.h"
+
+#include "base/file.h"
+#include "base/map.h"
+#include "base/name.h"
+#include "base/process.h"
+
+static void names_keep_their_numbers_as_the_table_grows(void **state) {
+  Names *names = names_create();
+  for (unsigned i = 1; i < 50000; i++)
+    assert_int_equal(names_intern_str(names, str_format(*state, "symbol_%u", i)), i);
+  assert_int_equal(names_find(names, "symbol_77"), 77);
+  assert_int_equal(names_find(names, "symbol_"), NO_NAME);
+  assert_string_equal(names_text(names, 49999), "symbol_49999");
+  names_free(names);
+}
+
+static void a_map_finds_what_was_put(void **state) {
+  Map map = {0};
+  for (unsigned i = 0; i < 1000; i++)
+    *map_slot(*state, &map, &i, sizeof i) = str_format(*state, "%u", i);
+  const unsigned present = 512;
+  assert_string_equal(map_get(&map, &present, sizeof present), "512");
+  assert_null(map_get_str(&map, "absent"));
+}
+
+static void a_range_check_cannot_overflow(void **state) {
+  (void)state;
+  const Bytes bytes = {(const uint8_t *)"abcd", 4};
+  assert_true(bytes_has(bytes, 4, 0));
+  assert_false(bytes_has(bytes, 2, UINT64_MAX));
+  assert_null(bytes_string(bytes, 1));
+}
+
+static void text_reads_the_same_in_every_encoding(void **state) {
+  static const Bytes forms[] = {{(const uint8_t *)"a\r\n\xc3\xa9", 5},
+                                {(const uint8_t *)"\xef\xbb\xbf\x61\r\xc3\xa9", 7},
+                                {(const uint8_t *)"\xff\xfe\x61\0\n\0\xe9\0", 8},
+                                {(const uint8_t *)"\0a\0\n\0\xe9", 6}};
+  Error error;
+  for (size_t i = 0; i < COUNT_OF(forms); i++)
+    assert_string_equal(text_decode(*state, forms[i], &error), "a\n\xc3\xa9");
+  assert_null(text_decode(*state, (Bytes){(const uint8_t *)"ab\0", 3}, &error));
+}
+
+static void near_spellings_come_first(void **state) {
+  const Strings known = str_split(*state, "Sigmoid,MatMulV2,MatMul", ',');
+  const Strings nearest = str_nearest(*state, "matmul", &known, 3);
+  assert_string_equal(strings_join(*state, &nearest, " "), "MatMul MatMulV2");
+}
+
+static void a_child_gives_its_output_and_status(void **state) {
+  const Strings argv = str_split(*state, "sh,-c,echo out; echo err >&2; exit 3", ',');
+  ProcessResult result;
+  Error error;
+  assert_true(process_run(*state, &argv, &result, &error));
+  assert_int_equal(result.status, 3);
+  assert_string_equal(result.output, "out\nerr\n");
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      ARENA_TEST(names_keep_their_numbers_as_the_table_grows),
+      ARENA_TEST(a_map_finds_what_was_put),
+      ARENA_TEST(a_range_check_cannot_overflow),
+      ARENA_TEST(text_reads_the_same_in_every_encoding),
+      ARENA_TEST(near_spellings_come_first),
+      ARENA_TEST(a_child_gives_its_output_and_status),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
