@@ -26,7 +26,7 @@
 
 // Loops with `item` pointing at each element. The body must not push to the same array.
 #define VEC_EACH(item, vec)                                                                        \
-  for (__typeof__((vec)->items) item = (vec)->items; item && item < (vec)->items + (vec)->count;   \
+  for (__typeof__(*(vec)->items) *item = (vec)->items; item && item < (vec)->items + (vec)->count; \
        item++)
 
 #define VEC_LAST(vec) ((vec)->items[(vec)->count - 1])
