@@ -98,7 +98,8 @@ typedef struct Link {
   const char *model;   // the measured linker that it follows, such as "lld 19"
   bool model_is_exact; // false for an unknown linker or a newer version
   const struct LinkFamily *family;
-  void *state;
+  void *state; // the family's own
+  struct LinkCache *cache;
 } Link;
 
 Link *link_simulate(Arena *arena, const Command *command, Loader *loader);

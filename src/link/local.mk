@@ -1,1 +1,7 @@
 libregaudit_a_SOURCES += src/link/link.h
+libregaudit_a_SOURCES += src/link/family.h
+libregaudit_a_SOURCES += src/link/link.c
+libregaudit_a_SOURCES += src/link/marker.c
+libregaudit_a_SOURCES += src/link/marker.h
+libregaudit_a_SOURCES += src/link/name_table.c
+libregaudit_a_SOURCES += src/link/name_table.h

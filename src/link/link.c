@@ -1,0 +1,174 @@
+// The part of the simulation that is the same for every linker: making units from files, and
+// passing each question on to the linker's family.
+#include "link/family.h"
+#include "link/name_table.h"
+
+struct LinkCache {
+  Map sources; // by File
+  NameTable *dropped_definers;
+  StartupOrder *startup_order;
+  Faults *faults;
+};
+
+static const LinkFamily *family_of(LinkerKind kind) {
+  switch (kind) {
+  default:
+    return NULL;
+  }
+}
+
+Link *link_simulate(Arena *arena, const Command *command, Loader *loader) {
+  Link *link = ARENA_NEW(arena, Link);
+  *link = (Link){.arena = arena,
+                 .command = command,
+                 .loader = loader,
+                 .problems = {.arena = arena},
+                 .model = "",
+                 .family = family_of(command->linker.kind),
+                 .cache = ARENA_NEW(arena, struct LinkCache)};
+  link->family->simulate(link);
+  return link;
+}
+
+static void add_unit(Link *link, Unit unit) {
+  Unit *added = ARENA_NEW(link->arena, Unit);
+  *added = unit;
+  added->index = (uint32_t)link->units.count;
+  VEC_PUSH(link->arena, &link->units, added);
+}
+
+static UnitKind kind_of(const Object *object, const Input *input) {
+  if (!input)
+    return UNIT_DEPENDENCY;
+  if (object->kind != OBJECT_RELOCATABLE)
+    return UNIT_LIBRARY;
+  return input->lazy_range ? UNIT_LAZY_OBJECT : UNIT_OBJECT;
+}
+
+static Source *make_source(Link *link, const File *file, const char *path, const Input *input) {
+  Source *source = ARENA_NEW(link->arena, Source);
+  *source = (Source){.file = file, .first = (uint32_t)link->units.count};
+  if (file->kind == FILE_ARCHIVE) {
+    VEC_EACH (member, &file->archive->members)
+      add_unit(link, (Unit){.kind = UNIT_MEMBER, .input = input, .file = path, .member = member});
+  } else {
+    const UnitKind kind = kind_of(file->object, input);
+    add_unit(link, (Unit){.kind = kind, .input = input, .file = path, .object = file->object});
+  }
+  source->count = (uint32_t)link->units.count - source->first;
+  return source;
+}
+
+Source *link_source(Link *link, const char *path, const Input *input, Format format) {
+  static const char *const format_names[] = {"ELF", "Mach-O", "COFF"};
+  const File *file = loader_open(link->loader, path);
+  if (file->kind == FILE_UNREADABLE) {
+    problems_add(&link->problems, path, NULL, "%s", file->failure);
+    return NULL;
+  }
+  if (file->kind == FILE_OBJECT && file->object->format != format &&
+      file->object->lto != LTO_BITCODE) {
+    problems_add(&link->problems, path, NULL, "its format is %s, but this linker reads %s",
+                 format_names[file->object->format], format_names[format]);
+    return NULL;
+  }
+  const uintptr_t key = (uintptr_t)file;
+  void **slot = map_slot(link->arena, &link->cache->sources, &key, sizeof key);
+  if (!*slot)
+    *slot = make_source(link, file, path, input);
+  Source *source = *slot;
+  source->mentions++;
+  return source;
+}
+
+void unit_keep(Unit *unit, const Input *input, Reason reason) {
+  unit->copies++;
+  if (unit->kept)
+    return;
+  unit->kept = unit->loaded = true;
+  unit->reason = reason;
+  if (input) {
+    unit->input = input;
+    unit->file = input->path;
+  }
+}
+
+Object *unit_object(const Unit *unit) {
+  return unit->member ? member_object(unit->member) : unit->object;
+}
+
+Object *unit_native(const Unit *unit) {
+  Object *object = unit_object(unit);
+  return object ? object_native(object) : NULL;
+}
+
+const Globals *unit_globals(const Unit *unit) {
+  static const Globals none = {0};
+  Object *object = unit_object(unit);
+  return object ? object_globals(object) : &none;
+}
+
+const char *unit_describe(Arena *arena, const Unit *unit) {
+  return unit->member ? str_format(arena, "%s(%s)", unit->file, unit->member->name) : unit->file;
+}
+
+bool unit_is_shared(const Unit *unit) {
+  return unit->kind == UNIT_LIBRARY || unit->kind == UNIT_DEPENDENCY;
+}
+
+static NameTable *index_dropped_definers(const Link *link) {
+  NameTable *table = ARENA_NEW(link->arena, NameTable);
+  *table = (NameTable){.arena = link->arena, .record_size = sizeof(Definer)};
+  VEC_EACH (unit, &link->units) {
+    if ((*unit)->loaded)
+      continue;
+    const Globals *globals = unit_globals(*unit);
+    VEC_EACH (global, globals) {
+      Definer *definer = name_table_at(table, global->name);
+      if (!definer->unit && global->definition != SYMBOL_UNDEFINED)
+        *definer = (Definer){*unit, global};
+    }
+  }
+  return table;
+}
+
+Definer link_dropped_definer(Link *link, Name name) {
+  if (link->family->dropped_definer)
+    return link->family->dropped_definer(link, name);
+  if (!link->cache->dropped_definers)
+    link->cache->dropped_definers = index_dropped_definers(link);
+  const Definer *definer = name_table_find(link->cache->dropped_definers, name);
+  return definer ? *definer : (Definer){0};
+}
+
+Definer link_bind(Link *link, const Unit *from, Name name) {
+  return link->family->bind(link, from, name);
+}
+
+bool link_exports(Link *link, Name name) {
+  return link->family->exports(link, name);
+}
+
+Fate link_fate(Link *link, const Unit *unit, Place place) {
+  return unit->loaded ? link->family->fate(link, unit, place) : FATE_UNIT_DROPPED;
+}
+
+const char *link_table(Link *link, const Unit *unit, uint32_t section) {
+  return link->family->table(link, unit, section);
+}
+
+const StartupOrder *link_startup_order(Link *link) {
+  if (!link->cache->startup_order) {
+    link->cache->startup_order = ARENA_NEW(link->arena, StartupOrder);
+    link->family->startup_order(link, link->cache->startup_order);
+  }
+  return link->cache->startup_order;
+}
+
+const Faults *link_faults(Link *link) {
+  if (!link->cache->faults) {
+    link->cache->faults = ARENA_NEW(link->arena, Faults);
+    link->family->faults(link, link->cache->faults);
+  }
+  return link->cache->faults;
+}
