@@ -1,0 +1,52 @@
+// Edits are made to the linker's words, where their meaning is plain, and then carried back to the
+// user's line: into a -Wl, list, out of a response file, or whatever else the place calls for.
+#ifndef REGAUDIT_COMMAND_EDIT_H
+#define REGAUDIT_COMMAND_EDIT_H
+
+#include "command/invocation.h"
+
+// A word for the linker.
+typedef struct Piece {
+  const char *text;
+  bool plain; // a file or -lNAME, which a driver takes as it is; anything else travels in -Wl,
+} Piece;
+
+typedef VEC(Piece) Pieces;
+
+// Edits of one span nest: the first one's `before` and `after` are outermost.
+typedef struct Edit {
+  WordSpan words; // the user's own words; an empty span stands for the end of the user's inputs
+  Pieces before;
+  Pieces after;
+  bool remove;          // take `words` themselves out
+  const Linker *linker; // link with this one instead, or NULL
+} Edit;
+
+typedef VEC(Edit) Edits;
+
+#define NEW_WORD UINT32_MAX
+
+typedef struct EditedCommand {
+  const Command *command;
+  VEC(uint32_t) old_index; // for each of its words, the index in Invocation.words, or NEW_WORD
+} EditedCommand;
+
+// Consecutive words of the user's line (or of one of its response files), and what they become.
+typedef struct Rewrite {
+  Strings replace; // empty to append
+  Strings with;
+} Rewrite;
+
+// Whether the user wrote all of these words, so that an Edit may name them.
+bool edit_is_possible(const Invocation *invocation, WordSpan words);
+
+// What the linker would get after the edits. The driver is not asked again.
+EditedCommand edits_apply(Arena *arena, const Invocation *invocation, const Edits *edits);
+
+// The user's whole line after the edits. A response file that one falls in is written out in full.
+Strings edits_line(Arena *arena, const Invocation *invocation, const Edits *edits);
+
+// Only the stretch of the line that changes.
+Rewrite edits_rewrite(Arena *arena, const Invocation *invocation, const Edits *edits);
+
+#endif
