@@ -8,7 +8,7 @@ LDADD = libregaudit.a -lcmocka
 noinst_LIBRARIES = libregaudit.a
 libregaudit_a_SOURCES =
 unit_tests =
-EXTRA_DIST = COPYING doc
+EXTRA_DIST = bootstrap doc .clang-format .clang-tidy .shellcheckrc
 CLEANFILES =
 
 include src/base/local.mk

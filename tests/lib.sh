@@ -4,6 +4,8 @@
 set -euo pipefail
 
 top=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+# shellcheck source=tests/tools.sh
+source "$top/tests/tools.sh"
 REGAUDIT=$(realpath "${REGAUDIT:-$top/build/regaudit}")
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT

@@ -1,1 +1,17 @@
 EXTRA_DIST += tests/unit/unit.h
+EXTRA_DIST += tests/case_checker.py tests/lib.sh tests/lint tests/run tests/tools.sh
+EXTRA_DIST += tests/cases tests/cli
+
+# `make check TEST_FLAGS=baseline` passes words to tests/run; END_TO_END=no leaves only the units.
+run_tests = $(top_srcdir)/tests/run --regaudit $(abs_builddir)/regaudit
+
+check-local:
+	$(AM_V_at)test "$(END_TO_END)" = no || $(run_tests) $(TEST_FLAGS)
+
+check-tensorflow: all
+	$(run_tests) tensorflow
+
+lint: config.h
+	BUILD=$(abs_builddir) $(top_srcdir)/tests/lint
+
+.PHONY: check-tensorflow lint

@@ -67,7 +67,9 @@ static void resize(Names *names, size_t slot_count) {
     slots[at] = names->slots[i];
   }
   free(names->slots);
-  *names = (Names){slots, slot_count, texts, names->limit};
+  names->slots = slots;
+  names->slot_count = slot_count;
+  names->texts = texts;
 }
 
 Names *names_create(void) {
