@@ -1,0 +1,7 @@
+bin_PROGRAMS = regaudit
+regaudit_SOURCES = src/cli/main.c
+regaudit_LDADD = libregaudit.a
+
+libregaudit_a_SOURCES += src/cli/commands.h
+libregaudit_a_SOURCES += src/cli/options.c src/cli/options.h
+libregaudit_a_SOURCES += src/cli/output.c src/cli/output.h

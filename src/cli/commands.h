@@ -1,0 +1,14 @@
+// The commands, one file each. main.c has checked how many operands there are, and that `link`
+// and `why` have a command. Each returns the exit status.
+#ifndef REGAUDIT_CLI_COMMANDS_H
+#define REGAUDIT_CLI_COMMANDS_H
+
+#include "cli/options.h"
+
+int run_link(Arena *arena, const Options *options);
+int run_report(Arena *arena, const Options *options);
+int run_why(Arena *arena, const Options *options);
+int run_scan(Arena *arena, const Options *options);
+int run_cpu_flags(Arena *arena, const Options *options);
+
+#endif

@@ -1,0 +1,151 @@
+// The table of commands, their help, and the checks that all of them share.
+#include "config.h"
+
+#include "cli/commands.h"
+#include "cli/output.h"
+
+typedef struct Subcommand {
+  const char *name;
+  Verb verb;
+  int (*run)(Arena *arena, const Options *options);
+  size_t fewest_operands;
+  size_t most_operands;
+  const char *usage;
+  const char *summary;
+  const char *help; // follows the options
+} Subcommand;
+
+static const Subcommand subcommands[] = {
+    {"link", VERB_LINK, NULL, 0, 0, "[OPTIONS] -- COMMAND...",
+     "run a link, and name each registration that it loses",
+     "COMMAND is a compiler driver or a linker with its arguments, or @FILE, which holds them.\n"
+     "One that is not a link just runs. The report goes to standard error; a healthy link\n"
+     "prints nothing.\n\n"
+     "Examples:\n"
+     "  regaudit link -- g++ main.o -L. -lkernels -o app\n"
+     "  regaudit link --fail-on warning --expect Mul -- g++ main.o libkernels.a -o app\n\n"
+     "Exit status: that of COMMAND if it fails; else 1 for findings at or above --fail-on\n"
+     "(the output is then removed), 2 for bad usage or a file that cannot be written, or 0.\n"},
+    {"why", VERB_WHY, NULL, 1, 1, "NAME [OPTIONS] -- COMMAND...",
+     "explain why NAME is, or is not, registered by a link",
+     "NAME is a registered name, a symbol or an archive member. COMMAND is not run.\n\n"
+     "Example:\n"
+     "  regaudit why Mul -- g++ main.o -L. -lkernels -o app\n\n"
+     "Exit status: 0 if NAME is registered, 1 if it is not, 2 for bad usage.\n"},
+    {"scan", VERB_SCAN, NULL, 1, SIZE_MAX, "[OPTIONS] PATH...",
+     "list what archives, objects, libraries, programs or folders register",
+     "Examples:\n"
+     "  regaudit scan libkernels.a\n"
+     "  regaudit scan --name 'Conv*' /usr/local/lib\n\n"
+     "Exit status: 1 for findings at or above --fail-on, or if nothing matches --name;\n"
+     "2 for bad usage; else 0.\n"},
+    {"report", VERB_REPORT, NULL, 1, SIZE_MAX, "[OPTIONS] REPORT.json...",
+     "merge saved reports into one, in any format",
+     "A folder stands for the .json files in it, and - for standard input.\n\n"
+     "Example:\n"
+     "  REGAUDIT_OPTIONS=\"--output-dir $PWD/audits\" make\n"
+     "  regaudit report --format html --output audit.html audits\n\n"
+     "Exit status: 1 for findings at or above --fail-on, 2 for bad usage or an unreadable\n"
+     "report, else 0.\n"},
+    {"cpu-flags", VERB_CPU_FLAGS, NULL, 0, 1, "[OPTIONS] [FILE|-]",
+     "print the compiler flags for a described CPU",
+     "FILE holds a pasted description of the CPU, such as /proc/cpuinfo or lscpu's output.\n\n"
+     "Example:\n"
+     "  ssh server cat /proc/cpuinfo | regaudit cpu-flags --for bazel -\n"},
+};
+
+static void write_overview(FILE *out) {
+  fputs("usage: regaudit COMMAND [OPTIONS] ...\n\n"
+        "Finds the static registrations (factories, kernels, drivers, tests) that a link\n"
+        "loses, and gives a checked fix.\n\nCommands:\n",
+        out);
+  for (size_t i = 0; i < COUNT_OF(subcommands); i++)
+    fprintf(out, "  %-10s %s\n", subcommands[i].name, subcommands[i].summary);
+  fputs("\nExample:\n  regaudit link -- g++ main.o -L. -lkernels -o app\n\n"
+        "'regaudit COMMAND --help' lists a command's options; REGAUDIT_OPTIONS holds defaults.\n",
+        out);
+}
+
+static void write_help(const Subcommand *subcommand, FILE *out) {
+  fprintf(out, "usage: regaudit %s %s\n\n%c%s.\n\nOptions:\n", subcommand->name, subcommand->usage,
+          subcommand->summary[0] - 'a' + 'A', subcommand->summary + 1);
+  options_describe(subcommand->verb, out);
+  fprintf(out, "\n%s", subcommand->help);
+}
+
+// `subcommand` may be NULL.
+static int show_help(Arena *arena, const Subcommand *subcommand, bool version_only) {
+  Draft draft = {0};
+  FILE *out = draft_open(&draft);
+  if (version_only)
+    fputs(PACKAGE_STRING "\n", out);
+  else if (subcommand)
+    write_help(subcommand, out);
+  else
+    write_overview(out);
+  const Options to_stdout = {.output = "-"};
+  return output_write(&to_stdout, draft_close(arena, &draft)) ? STATUS_CLEAN : STATUS_TROUBLE;
+}
+
+static const Subcommand *find_subcommand(const char *name) {
+  for (size_t i = 0; i < COUNT_OF(subcommands); i++)
+    if (str_equal(subcommands[i].name, name))
+      return &subcommands[i];
+  return NULL;
+}
+
+static int refuse_subcommand(Arena *arena, const char *name) {
+  Strings names = {0};
+  for (size_t i = 0; i < COUNT_OF(subcommands); i++)
+    VEC_PUSH(arena, &names, subcommands[i].name);
+  complain("unknown command '%s'%s", name, spelling_hint(arena, name, &names));
+  fputs("To audit a link: regaudit link -- COMMAND...\nSee 'regaudit --help'.\n", stderr);
+  return STATUS_TROUBLE;
+}
+
+static bool check_operands(const Subcommand *subcommand, const Options *options, Error *error) {
+  if (subcommand->verb & (VERB_LINK | VERB_WHY) && options->command.count == 0)
+    return error_set(error, "the link command is missing; it goes after --");
+  if (options->operands.count < subcommand->fewest_operands)
+    return error_set(error, "an operand is missing");
+  if (options->operands.count > subcommand->most_operands)
+    return error_set(error, "'%s' is one operand too many",
+                     options->operands.items[subcommand->most_operands]);
+  return true;
+}
+
+static int run_subcommand(Arena *arena, const Subcommand *subcommand, const Strings *words) {
+  Options options;
+  Error error;
+  const bool parsed =
+      options_parse(arena, subcommand->verb, getenv("REGAUDIT_OPTIONS"), words, &options, &error);
+  if (parsed && (options.help || options.version))
+    return show_help(arena, subcommand, !options.help);
+  if (parsed && check_operands(subcommand, &options, &error))
+    return subcommand->run(arena, &options);
+  complain("%s", error.message);
+  fprintf(stderr, "usage: regaudit %s %s\nSee 'regaudit %s --help'.\n", subcommand->name,
+          subcommand->usage, subcommand->name);
+  return STATUS_TROUBLE;
+}
+
+static int dispatch(Arena *arena, const char *name, const Strings *words) {
+  if (str_equal(name, "--version"))
+    return show_help(arena, NULL, true);
+  if (str_equal(name, "--help") || str_equal(name, "-h") || str_equal(name, "help"))
+    return show_help(arena, words->count ? find_subcommand(words->items[0]) : NULL, false);
+  const Subcommand *subcommand = find_subcommand(name);
+  return subcommand ? run_subcommand(arena, subcommand, words) : refuse_subcommand(arena, name);
+}
+
+int main(int argc, char **argv) {
+  if (argc < 2) {
+    write_overview(stderr);
+    return STATUS_TROUBLE;
+  }
+  Arena *arena = arena_create();
+  const Strings words = {(const char **)argv + 2, (size_t)argc - 2, (size_t)argc - 2};
+  const int status = dispatch(arena, argv[1], &words);
+  arena_free(arena);
+  return status;
+}

@@ -1,0 +1,39 @@
+// How every command speaks. What it has to say is drafted in memory and then written in one step,
+// so that a full disk or a closed pipe is an error and never leaves half a report.
+#ifndef REGAUDIT_CLI_OUTPUT_H
+#define REGAUDIT_CLI_OUTPUT_H
+
+#include "cli/options.h"
+
+// Prints "regaudit: error: ..." safely to stderr, and returns STATUS_TROUBLE.
+int complain(const char *format, ...) PRINTF_LIKE(1, 2);
+
+// -v and --color, as they apply to the place where the output goes.
+Style output_style(const Options *options);
+
+// Must stay where it is between draft_open() and draft_close().
+typedef struct Draft {
+  FILE *stream;
+  char *data;
+  size_t size;
+} Draft;
+
+FILE *draft_open(Draft *draft);
+Bytes draft_close(Arena *arena, Draft *draft);
+
+// Writes to --output, or else to the command's own stream. Complains and is false on failure.
+bool output_write(const Options *options, Bytes contents);
+
+// The same for a named file.
+bool output_write_file(const char *path, Bytes contents);
+
+// Sorts the report and gives it in `format`.
+Bytes output_render(Arena *arena, Report *report, Format format, Style style);
+
+// Whether the report reaches --fail-on.
+bool output_fails(const Options *options, const Report *report);
+
+// Writes the report as the options ask, and returns the exit status.
+int output_report(Arena *arena, const Options *options, Report *report);
+
+#endif

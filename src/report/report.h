@@ -1,0 +1,75 @@
+// A report: what an audit or a scan found, in words alone. It stands without its link, so it can
+// be saved, read back, merged with others and written in any format.
+#ifndef REGAUDIT_REPORT_REPORT_H
+#define REGAUDIT_REPORT_REPORT_H
+
+#include "rules/finding.h"
+
+#include <stdio.h>
+
+typedef enum ReportKind {
+  REPORT_LINK,
+  REPORT_SCAN
+} ReportKind;
+
+typedef struct ReportLinker {
+  const char *name; // NULL if the audit did not get that far
+  const char *version;
+  const char *model; // the measured linker that the simulation follows
+  bool exact;
+} ReportLinker;
+
+typedef struct ListedInput {
+  const char *file;
+  const char *member; // or NULL
+  bool kept;
+} ListedInput;
+
+typedef VEC(ListedInput) ListedInputs;
+
+// A scan fills in `kind`, `findings` and `registrations`, and sets `lists_registrations`.
+typedef struct Report {
+  ReportKind kind;
+  const char *output;
+  ReportLinker linker;
+  bool link_failed; // then only findings that explain the failure are given
+  Findings findings;
+  Strings fixed_command; // empty if there is none
+  bool lists_inputs;
+  ListedInputs inputs;
+  bool lists_registrations;
+  ListedRegistrations registrations;
+} Report;
+
+typedef VEC(Report) Reports;
+
+// What is written in one go: the report of one command, or those of a whole build.
+typedef struct Document {
+  Reports reports;
+  bool merged;
+  Strings stale; // baseline entries that matched nothing, each as "FILE:LINE: ENTRY"
+} Document;
+
+typedef enum Format {
+  FORMAT_TEXT,
+  FORMAT_JSON,
+  FORMAT_SARIF,
+  FORMAT_HTML
+} Format;
+
+// For the text format.
+typedef struct Style {
+  bool color;
+  bool verbose; // shows notes, and cuts no list
+} Style;
+
+// Puts every list in a fixed order, so that the same link always gives the same bytes.
+void report_sort(Report *report);
+
+// Whether a finding that no baseline accepts has this severity or a higher one.
+bool report_reaches(const Report *report, Severity severity);
+
+// The reports must be sorted. `out` is checked for errors by the caller.
+void document_write(Arena *arena, const Document *document, Format format, Style style, FILE *out);
+
+#endif
