@@ -5,6 +5,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
 #include <stdio.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -146,23 +148,53 @@ const char *file_read_text(Arena *arena, const char *path, Error *error) {
   return complete ? text_decode(arena, bytes, error) : NULL;
 }
 
+static bool write_until_done(int descriptor, Bytes contents, Error *error) {
+  for (size_t done = 0; done < contents.size;) {
+    const ssize_t wrote = write(descriptor, contents.data + done, contents.size - done);
+    if (wrote < 0 && errno == EAGAIN) // some build tools hand down a pipe that does not block
+      poll(&(struct pollfd){.fd = descriptor, .events = POLLOUT}, 1, -1);
+    else if (wrote < 0 && errno != EINTR)
+      return system_error(error);
+    done += wrote > 0 ? (size_t)wrote : 0;
+  }
+  return true;
+}
+
+bool file_write_all(int descriptor, Bytes contents, Error *error) {
+  const struct sigaction ignore = {.sa_handler = SIG_IGN};
+  struct sigaction on_closed_pipe;
+  struct sigaction on_size_limit;
+  sigaction(SIGPIPE, &ignore, &on_closed_pipe);
+  sigaction(SIGXFSZ, &ignore, &on_size_limit);
+  const bool written = write_until_done(descriptor, contents, error);
+  sigaction(SIGPIPE, &on_closed_pipe, NULL);
+  sigaction(SIGXFSZ, &on_size_limit, NULL);
+  return written;
+}
+
 static bool write_and_close(int descriptor, Bytes contents, Error *error) {
   if (descriptor < 0)
     return system_error(error);
-  for (size_t done = 0; done < contents.size;) {
-    const ssize_t wrote = write(descriptor, contents.data + done, contents.size - done);
-    if (wrote < 0 && errno != EINTR) {
-      system_error(error);
-      close(descriptor);
-      return false;
-    }
-    done += wrote > 0 ? (size_t)wrote : 0;
-  }
-  return close(descriptor) == 0 || system_error(error);
+  const bool written = file_write_all(descriptor, contents, error);
+  return (close(descriptor) == 0 || !written || system_error(error)) && written;
+}
+
+// Signals that ask a process to end wait until the draft is renamed or removed.
+static sigset_t hold_interruptions(void) {
+  sigset_t held;
+  sigset_t before;
+  sigemptyset(&held);
+  sigaddset(&held, SIGHUP);
+  sigaddset(&held, SIGINT);
+  sigaddset(&held, SIGQUIT);
+  sigaddset(&held, SIGTERM);
+  sigprocmask(SIG_BLOCK, &held, &before);
+  return before;
 }
 
 static bool replace_file(const char *path, mode_t mode, Bytes contents, Error *error) {
   Arena *arena = arena_create();
+  const sigset_t before = hold_interruptions();
   char *draft = str_format(arena, "%s.XXXXXX", path);
   const int descriptor = mkstemp(draft);
   const bool written =
@@ -170,6 +202,7 @@ static bool replace_file(const char *path, mode_t mode, Bytes contents, Error *e
       ((chmod(draft, mode) == 0 && rename(draft, path) == 0) || system_error(error));
   if (!written && descriptor >= 0)
     unlink(draft);
+  sigprocmask(SIG_SETMASK, &before, NULL);
   arena_free(arena);
   return written;
 }

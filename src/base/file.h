@@ -22,6 +22,9 @@ const char *text_decode(Arena *arena, Bytes bytes, Error *error);
 // Reads and decodes a text file, which may be a pipe; "-" is standard input. NULL on failure.
 const char *file_read_text(Arena *arena, const char *path, Error *error);
 
+// A closed pipe or a size limit is an error here, not a signal.
+bool file_write_all(int descriptor, Bytes contents, Error *error);
+
 // Replaces a regular file in one step, so that no reader ever sees half of it. A device or a pipe
 // is written directly.
 bool file_write(const char *path, Bytes contents, Error *error);

@@ -6,5 +6,6 @@ libregaudit_a_SOURCES += src/base/map.c src/base/map.h
 libregaudit_a_SOURCES += src/base/name.c src/base/name.h
 libregaudit_a_SOURCES += src/base/process.c src/base/process.h
 libregaudit_a_SOURCES += src/base/str.c src/base/str.h
+libregaudit_a_SOURCES += src/base/text.c src/base/text.h
 libregaudit_a_SOURCES += src/base/vec.c src/base/vec.h
 unit_tests += tests/unit/base_test

@@ -255,9 +255,9 @@ void options_describe(Verb verb, FILE *out) {
   for (const Option *option = table; option < table + COUNT_OF(table); option++) {
     if (!(option->verbs & verb))
       continue;
-    int column = fprintf(out, "  %s%s%s %s", option->short_name ? option->short_name : "",
-                         option->short_name ? ", " : "", option->name,
-                         option->value ? option->value : "");
+    int column =
+        fprintf(out, "  %s%s%s %s", option->short_name ? option->short_name : "",
+                option->short_name ? ", " : "", option->name, option->value ? option->value : "");
     if (column >= HELP_COLUMN) {
       fputc('\n', out);
       column = 0;
