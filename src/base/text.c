@@ -68,6 +68,20 @@ const char *text_safe(Arena *arena, const char *text) {
   return is_printable(text) ? text : escape_bytes(arena, text, false);
 }
 
+static bool is_blank(uint32_t point) {
+  return point == ' ' || point == '\t' || point == '\f' || point == 0xa0 || point == 0x200b ||
+         point == 0x202f || point == 0x3000 || point == 0xfeff;
+}
+
+size_t text_blank_length(const char *text) {
+  size_t total = 0;
+  uint32_t point = 0;
+  for (size_t length = utf8_decode(text, &point); length && is_blank(point);
+       length = utf8_decode(text + total, &point))
+    total += length;
+  return total;
+}
+
 static bool is_continuation(char byte) {
   return ((uint8_t)byte & 0xc0) == 0x80;
 }

@@ -21,6 +21,9 @@ size_t text_printable_length(const char *text);
 // `text` itself where nothing changes.
 const char *text_safe(Arena *arena, const char *text);
 
+// How many bytes of blanks start `text`, counting the invisible ones that pasting brings along.
+size_t text_blank_length(const char *text);
+
 // How many characters safe text has.
 size_t text_width(const char *text);
 

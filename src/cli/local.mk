@@ -5,3 +5,4 @@ regaudit_LDADD = libregaudit.a
 libregaudit_a_SOURCES += src/cli/commands.h
 libregaudit_a_SOURCES += src/cli/options.c src/cli/options.h
 libregaudit_a_SOURCES += src/cli/output.c src/cli/output.h
+libregaudit_a_SOURCES += src/cli/pipeline.c src/cli/pipeline.h

@@ -82,7 +82,7 @@ static const Option table[] = {
     {"--version", NULL, FOR_ALL, VALUE_NONE, FIELD(version), NULL, "show the version"},
 };
 
-_Static_assert(sizeof(Format) == sizeof(unsigned), "VALUE_ENUM stores an unsigned");
+_Static_assert(sizeof(ReportFormat) == sizeof(unsigned), "VALUE_ENUM stores an unsigned");
 
 typedef struct Parser {
   Arena *arena;

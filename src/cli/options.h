@@ -37,7 +37,7 @@ typedef struct Options {
   Verb verb;
   Strings operands; // the NAME of `why`, the paths of `scan` and `report`, the FILE of `cpu-flags`
   Strings command;  // what follows "--", for `link` and `why`
-  Format format;
+  ReportFormat format;
   const char *output;
   const char *output_dir;
   FailOn fail_on;

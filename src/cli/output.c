@@ -71,7 +71,7 @@ bool output_write(const Options *options, Bytes contents) {
                        descriptor == STDOUT_FILENO ? "standard output" : "standard error", &error);
 }
 
-Bytes output_render(Arena *arena, Report *report, Format format, Style style) {
+Bytes output_render(Arena *arena, Report *report, ReportFormat format, Style style) {
   report_sort(report);
   const Document document = {.reports = {report, 1, 1}};
   Draft draft = {0};

@@ -28,7 +28,7 @@ bool output_write(const Options *options, Bytes contents);
 bool output_write_file(const char *path, Bytes contents);
 
 // Sorts the report and gives it in `format`.
-Bytes output_render(Arena *arena, Report *report, Format format, Style style);
+Bytes output_render(Arena *arena, Report *report, ReportFormat format, Style style);
 
 // Whether the report reaches --fail-on.
 bool output_fails(const Options *options, const Report *report);

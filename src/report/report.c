@@ -64,7 +64,8 @@ bool report_reaches(const Report *report, Severity severity) {
   return false;
 }
 
-void document_write(Arena *arena, const Document *document, Format format, Style style, FILE *out) {
+void document_write(Arena *arena, const Document *document, ReportFormat format, Style style,
+                    FILE *out) {
   (void)format;
   (void)style;
   write_json(arena, document, out);

@@ -50,12 +50,12 @@ typedef struct Document {
   Strings stale; // baseline entries that matched nothing, each as "FILE:LINE: ENTRY"
 } Document;
 
-typedef enum Format {
-  FORMAT_TEXT,
-  FORMAT_JSON,
-  FORMAT_SARIF,
-  FORMAT_HTML
-} Format;
+typedef enum ReportFormat {
+  AS_TEXT,
+  AS_JSON,
+  AS_SARIF,
+  AS_HTML
+} ReportFormat;
 
 // For the text format.
 typedef struct Style {
@@ -70,6 +70,7 @@ void report_sort(Report *report);
 bool report_reaches(const Report *report, Severity severity);
 
 // The reports must be sorted. `out` is checked for errors by the caller.
-void document_write(Arena *arena, const Document *document, Format format, Style style, FILE *out);
+void document_write(Arena *arena, const Document *document, ReportFormat format, Style style,
+                    FILE *out);
 
 #endif

@@ -1,0 +1,23 @@
+// From a command line to an audit: the steps that `link` and `why` share.
+#ifndef REGAUDIT_CLI_PIPELINE_H
+#define REGAUDIT_CLI_PIPELINE_H
+
+#include "cli/options.h"
+#include "command/invocation.h"
+#include "rules/audit.h"
+
+// Reads the files that --expect-file and --cpu name. NULL, after complaining, if one is bad.
+const AuditOptions *pipeline_read_options(Arena *arena, const Options *options);
+
+// Reads Options.command. NULL, after complaining, if it is a bad @file.
+Invocation *pipeline_read_command(Arena *arena, const Options *options);
+
+// Asks the driver, simulates the link and applies the rules; fix_plan() comes next. NULL if there
+// is nothing to simulate: the command is no link (Invocation.may_link), or see its problems.
+Audit *pipeline_audit(Arena *arena, const Options *options, const AuditOptions *audit_options,
+                      Invocation *invocation);
+
+// Frees the loader and the driver's scratch files. `audit` may be NULL.
+void pipeline_close(Audit *audit, Invocation *invocation);
+
+#endif
