@@ -1,10 +1,20 @@
 // Hands a linker's words to the reader of that linker's dialect.
 #include "command/command.h"
 
+#include "command/gnu/gnu.h"
+
 const Command *command_parse(Arena *arena, const Linker *linker, const Words *words) {
   Command *command = ARENA_NEW(arena, Command);
   *command = (Command){.linker = *linker, .words = *words, .problems = {.arena = arena}};
   switch (linker->kind) {
+  case LINKER_BFD:
+  case LINKER_GOLD:
+  case LINKER_LLD:
+  case LINKER_MOLD:
+  case LINKER_MINGW_BFD:
+  case LINKER_MINGW_LLD:
+    gnu_parse(arena, command);
+    break;
   default:
     problems_add(&command->problems, linker->name, NULL, "this linker's options are not modelled");
     break;

@@ -38,7 +38,8 @@ typedef struct Input {
   uint32_t lazy_range; // likewise for --start-lib
   bool whole_archive;
   bool as_needed;
-  bool searched; // found through a library search, not named by its path
+  bool static_only; // under -Bstatic
+  bool searched;    // found through a library search, not named by its path
 } Input;
 
 typedef enum OutputKind {

@@ -75,7 +75,7 @@ typedef enum Symbolic {
   SYMBOLIC_NON_WEAK_FUNCTIONS
 } Symbolic;
 
-// An option that is known, but means nothing to the ELF model: those for PE outputs, say.
+// An option that is neither an input nor a GnuFlag: those for PE outputs, say.
 typedef struct GnuOther {
   const char *name;     // without dashes
   const char *argument; // or NULL
@@ -92,6 +92,8 @@ typedef struct GnuOptions {
   Strings rpath_link;
   Strings excluded_libraries;
   Strings plugins;
+  Strings data_files; // linked under --format binary
+  Strings ignored_undefined;
   const char *entry;     // or NULL
   const char *emulation; // -m, or NULL
   const char *soname;    // or NULL
@@ -116,9 +118,10 @@ typedef struct GnuOptions {
   bool copy_needed; // --copy-dt-needed-entries
   bool old_dtags;   // -rpath gives DT_RPATH, not DT_RUNPATH
   bool pie;
-  bool no_dynamic_linker;
+  bool undefined_only_warns;
+  bool ctors_kept_apart;   // gold's --no-ctors-in-init-array
   bool no_default_folders; // -nostdlib
-  bool fat_lto_objects;
+  bool no_dependent_libraries;
 } GnuOptions;
 
 // Fills in a command that has its linker and its words.

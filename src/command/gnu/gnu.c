@@ -1,0 +1,203 @@
+// Reads the line in three passes: the settings that hold everywhere, then the library folders
+// (every -L counts, wherever it stands), then the inputs and the options that depend on their
+// place.
+#include "command/gnu/layout.h"
+#include "command/gnu/options.h"
+#include "command/gnu/script.h"
+
+static const struct {
+  const char *names;
+  GnuFlagKind kind;
+} flag_names[] = {
+    {"whole-archive", GNU_WHOLE_ARCHIVE},
+    {"no-whole-archive", GNU_NO_WHOLE_ARCHIVE},
+    {"as-needed", GNU_AS_NEEDED},
+    {"no-as-needed", GNU_NO_AS_NEEDED},
+    {"push-state", GNU_PUSH_STATE},
+    {"pop-state", GNU_POP_STATE},
+    {"( start-group", GNU_START_GROUP},
+    {") end-group", GNU_END_GROUP},
+    {"start-lib", GNU_START_LIB},
+    {"end-lib", GNU_END_LIB},
+    {"Bstatic dn non_shared static n nmagic N omagic a=archive", GNU_STATIC},
+    {"Bdynamic dy call_shared a=shared a=default", GNU_DYNAMIC},
+    {"u undefined", GNU_UNDEFINED},
+    {"require-defined", GNU_REQUIRE_DEFINED},
+    {"gc-sections", GNU_GC_SECTIONS},
+    {"no-gc-sections", GNU_NO_GC_SECTIONS},
+    {"z=start-stop-gc", GNU_START_STOP_GC},
+    {"z=nostart-stop-gc", GNU_NO_START_STOP_GC},
+    {"T script", GNU_SCRIPT},
+    {"version-script", GNU_VERSION_SCRIPT},
+    {"exclude-libs", GNU_EXCLUDE_LIBS},
+    {"Bsymbolic Bsymbolic-functions Bsymbolic-non-weak Bsymbolic-non-weak-functions", GNU_SYMBOLIC},
+};
+
+static void read_script(Reader *reader, const char *name, ScriptStep *step) {
+  script_find_and_read(&(Script){.reader = reader}, name, step);
+}
+
+// What is wrong with the script is reported when it is read in full.
+static void survey_script(Reader *reader, const char *name) {
+  const Problems problems = reader->command->problems;
+  const Strings refused = reader->options->refused;
+  reader->command->problems = (Problems){.arena = reader->arena};
+  Script script = {.reader = reader};
+  script_find_and_read(&script, name, script_survey_command);
+  reader->has_main_script |= !script.has_insert;
+  reader->command->problems = problems;
+  reader->options->refused = refused;
+}
+
+static void gather_folders(Reader *reader, const Options *options) {
+  VEC_EACH (option, options)
+    if (option->name && option_is(option->name, "L library-path"))
+      search_add_folder(reader, option->argument);
+  VEC_EACH (option, options) {
+    if (option->name && option_is(option->name, "T script"))
+      survey_script(reader, option->argument);
+    if (str_equal(option->name, "Y")) {
+      const char *path = str_after(option->argument, "P,");
+      const Strings folders = str_split(reader->arena, path ? path : option->argument, ':');
+      strings_append(reader->arena, &reader->command->library_folders, &folders);
+    }
+  }
+}
+
+static void pop_state(Reader *reader, const char *word) {
+  if (reader->saved_modes.count > 0)
+    reader->mode = reader->saved_modes.items[--reader->saved_modes.count];
+  else
+    reader_refuse(reader, word);
+}
+
+// GNU ld lets groups nest; mold pays no heed to them at all.
+static void check_nesting(Reader *reader, bool opens, const char *word) {
+  const bool nested = reader->group_depth > 0 || reader->lazy_range;
+  if (opens ? nested && (reader->model & (MODEL_GOLD | MODELS_LLD))
+            : !nested && !(reader->model & MODELS_MOLD))
+    reader_refuse(reader, word);
+}
+
+static void apply_range_flag(Reader *reader, GnuFlagKind kind, const char *word) {
+  check_nesting(reader, kind == GNU_START_GROUP || kind == GNU_START_LIB, word);
+  if (kind == GNU_START_GROUP)
+    reader_start_group(reader);
+  else if (kind == GNU_END_GROUP)
+    reader_end_group(reader);
+  else
+    reader->lazy_range = kind == GNU_START_LIB ? ++reader->last_number : 0;
+}
+
+static void apply_flag(Reader *reader, GnuFlagKind kind, const char *argument) {
+  const char *word = reader->command->words.items[reader->words.first].text;
+  switch (kind) {
+  case GNU_WHOLE_ARCHIVE:
+  case GNU_NO_WHOLE_ARCHIVE:
+    reader->mode.whole_archive = kind == GNU_WHOLE_ARCHIVE;
+    break;
+  case GNU_AS_NEEDED:
+  case GNU_NO_AS_NEEDED:
+    reader->mode.as_needed = kind == GNU_AS_NEEDED;
+    break;
+  case GNU_STATIC:
+  case GNU_DYNAMIC:
+    reader->mode.static_only = kind == GNU_STATIC;
+    break;
+  case GNU_PUSH_STATE:
+    VEC_PUSH(reader->arena, &reader->saved_modes, reader->mode);
+    break;
+  case GNU_POP_STATE:
+    pop_state(reader, word);
+    break;
+  case GNU_START_GROUP:
+  case GNU_END_GROUP:
+  case GNU_START_LIB:
+  case GNU_END_LIB:
+    apply_range_flag(reader, kind, word);
+    break;
+  case GNU_UNDEFINED:
+  case GNU_REQUIRE_DEFINED:
+    reader_want(reader, kind == GNU_UNDEFINED ? WANT_UNDEFINED : WANT_REQUIRED, argument);
+    break;
+  case GNU_SCRIPT:
+    read_script(reader, argument, script_command);
+    break;
+  case GNU_VERSION_SCRIPT:
+    read_script(reader, argument, script_version_node);
+    break;
+  default: // settings_apply() has seen to it
+    break;
+  }
+}
+
+static bool read_flag(Reader *reader, const Option *option) {
+  const char *name = option_is(option->name, "a z")
+                         ? str_format(reader->arena, "%s=%s", option->name, option->argument)
+                         : option->name;
+  for (size_t i = 0; i < COUNT_OF(flag_names); i++) {
+    if (!option_is(name, flag_names[i].names))
+      continue;
+    VEC_PUSH(reader->arena, &reader->options->flags,
+             (GnuFlag){.kind = flag_names[i].kind,
+                       .words = option->words,
+                       .origin = reader->command->words.items[option->words.first].origin,
+                       .argument = option->argument,
+                       .next_input = (uint32_t)reader->command->inputs.count});
+    apply_flag(reader, flag_names[i].kind, option->argument);
+    return true;
+  }
+  return false;
+}
+
+static void read_in_place(Reader *reader, const Option *option) {
+  const char *name = option->name;
+  reader->words = option->words;
+  if (!name)
+    reader_add_file(reader, option->argument);
+  else if (option_is(name, "l library"))
+    reader_add_library(reader, option->argument);
+  else if (option_is(name, "b format"))
+    reader->raw_data = str_equal(option->argument, "binary");
+  else if (str_equal(name, "defsym"))
+    script_defsym(reader, option->argument);
+  else if (str_equal(name, "undefined-glob"))
+    reader_want(reader, WANT_GLOB, option->argument);
+  else if (option_is(name, "dynamic-list export-dynamic-symbol-list"))
+    read_script(reader, option->argument, script_dynamic_list);
+  else if (option_is(name, "dT default-script") && !reader->has_main_script) {
+    reader->has_main_script = true;
+    read_script(reader, option->argument, script_command);
+  } else if (!read_flag(reader, option))
+    VEC_PUSH(reader->arena, &reader->options->others, (GnuOther){name, option->argument});
+}
+
+static Target first_target(const Options *options) {
+  VEC_EACH (option, options) {
+    const Target target = option->name ? (Target){0} : sniff_file(option->argument).target;
+    if (target.word_class)
+      return target;
+  }
+  return (Target){0};
+}
+
+void gnu_parse(Arena *arena, Command *command) {
+  Reader reader = {.arena = arena,
+                   .command = command,
+                   .options = ARENA_NEW(arena, GnuOptions),
+                   .model = gnu_model(&command->linker)};
+  command->gnu = reader.options;
+  reader.options->sysroot = "";
+  const Options options = options_split(&reader);
+  VEC_EACH (option, &options)
+    if (option->name)
+      settings_apply(&reader, option);
+  reader.target = first_target(&options);
+  gather_folders(&reader, &options);
+  VEC_EACH (option, &options)
+    read_in_place(&reader, option);
+  if (reader.options->layout)
+    reader.options->layout->replaces_default = reader.has_main_script;
+  if (!command->output)
+    command->output = reader.model == MODEL_MINGW ? "a.exe" : "a.out";
+}

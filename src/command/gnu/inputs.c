@@ -1,0 +1,75 @@
+// Adding inputs, each with the modes that are in force where it stands.
+#include "command/gnu/script.h"
+
+static const char *current_script(const Reader *reader) {
+  return reader->open_scripts.count ? VEC_LAST(&reader->open_scripts) : NULL;
+}
+
+void reader_refuse(Reader *reader, const char *subject) {
+  VEC_PUSH(reader->arena, &reader->options->refused, subject);
+}
+
+void reader_want(Reader *reader, WantKind kind, const char *symbol) {
+  VEC_PUSH(reader->arena, &reader->options->wants,
+           (GnuWant){kind, symbol, (uint32_t)reader->command->inputs.count});
+}
+
+// A group inside another adds nothing that the outer one does not give.
+void reader_start_group(Reader *reader) {
+  if (reader->group_depth++ == 0)
+    reader->group = ++reader->last_number;
+}
+
+void reader_end_group(Reader *reader) {
+  if (reader->group_depth > 0 && --reader->group_depth == 0)
+    reader->group = 0;
+}
+
+static void add_path(Reader *reader, const char *path, bool searched) {
+  if (reader->raw_data) {
+    VEC_PUSH(reader->arena, &reader->options->data_files, path);
+    return;
+  }
+  if (sniff_file(path).is_text) {
+    script_read_file(&(Script){.reader = reader}, path, script_command);
+    return;
+  }
+  Command *command = reader->command;
+  VEC_PUSH(reader->arena, &command->inputs,
+           (Input){.path = path,
+                   .words = reader->words,
+                   .script = current_script(reader),
+                   .origin = command->words.items[reader->words.first].origin,
+                   .group = reader->group,
+                   .lazy_range = reader->lazy_range,
+                   .whole_archive = reader->mode.whole_archive,
+                   .as_needed = reader->mode.as_needed,
+                   .static_only = reader->mode.static_only,
+                   .searched = searched});
+}
+
+static void report_missing(Reader *reader, const char *name) {
+  const char *script = current_script(reader);
+  if (script)
+    problems_add(&reader->command->problems, name, NULL, "cannot find this input of %s", script);
+  else
+    problems_add(&reader->command->problems, name, NULL, "cannot find it in any library folder");
+  reader_refuse(reader, name);
+}
+
+void reader_add_file(Reader *reader, const char *name) {
+  const char *script = current_script(reader);
+  const char *path = script ? search_script_input(reader, name, script) : name;
+  if (path)
+    add_path(reader, path, false);
+  else
+    report_missing(reader, name);
+}
+
+void reader_add_library(Reader *reader, const char *name) {
+  const char *path = search_library(reader, name);
+  if (path)
+    add_path(reader, path, true);
+  else
+    report_missing(reader, str_format(reader->arena, "-l%s", name));
+}

@@ -1,0 +1,54 @@
+// What the SECTIONS commands of a link's scripts say about which input sections survive, in what
+// order, and between which symbols. Addresses and sizes play no part.
+#ifndef REGAUDIT_COMMAND_GNU_LAYOUT_H
+#define REGAUDIT_COMMAND_GNU_LAYOUT_H
+
+#include "base/str.h"
+
+typedef enum SortKind {
+  SORT_NONE,
+  SORT_BY_NAME,
+  SORT_BY_PRIORITY
+} SortKind;
+
+typedef struct SectionPattern {
+  const char *wildcard;
+  Strings excluded_files;
+  SortKind sort;
+} SectionPattern;
+
+// An input section description, such as KEEP(*(.table .table.*)).
+typedef struct Placement {
+  const char *output; // the output section
+  const char *file;   // a wildcard, perhaps as archive:member
+  Strings excluded_files;
+  VEC(SectionPattern) sections;
+  Strings symbols_before; // those assigned since the placement before
+  Strings symbols_after;  // those assigned until the next one
+  bool keep;
+  bool discard;
+} Placement;
+
+typedef struct Layout {
+  VEC(Placement) placements;
+  bool replaces_default; // a -T script has no INSERT
+} Layout;
+
+typedef struct InputSection {
+  const char *file;
+  const char *member; // or NULL
+  const char *name;
+} InputSection;
+
+typedef struct Placed {
+  const Placement *placement; // NULL for an orphan
+  const SectionPattern *pattern;
+} Placed;
+
+// The first placement that takes the section. `layout` may be NULL.
+Placed layout_place(const Layout *layout, InputSection section);
+
+// Whether the placement takes all ordinary code or data, as *(.data*) does.
+bool placement_is_general(const Placement *placement);
+
+#endif

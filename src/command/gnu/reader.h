@@ -1,0 +1,55 @@
+// What the parts of the GNU command reader share. Nothing outside this folder includes it.
+#ifndef REGAUDIT_COMMAND_GNU_READER_H
+#define REGAUDIT_COMMAND_GNU_READER_H
+
+#include "command/gnu/gnu.h"
+#include "command/gnu/model.h"
+#include "command/gnu/sniff.h"
+
+// The options that act on the inputs after them, and that --push-state saves.
+typedef struct Mode {
+  bool whole_archive;
+  bool as_needed;
+  bool static_only;
+} Mode;
+
+typedef struct Reader {
+  Arena *arena;
+  Command *command;
+  GnuOptions *options;
+  GnuModel model;
+  Target target; // of the first ELF file on the line
+  Mode mode;
+  VEC(Mode) saved_modes;
+  WordSpan words; // being read
+  uint32_t group;
+  uint32_t group_depth;
+  uint32_t lazy_range;
+  uint32_t last_number; // given to a group or a lazy range
+  Strings open_scripts; // outermost first
+  uint32_t scripts_read;
+  bool raw_data; // --format binary: the inputs are data, not objects
+  bool has_main_script;
+  bool asked_for_folders;
+} Reader;
+
+// Notes that the real linker stops at `subject`.
+void reader_refuse(Reader *reader, const char *subject);
+
+void reader_want(Reader *reader, WantKind kind, const char *symbol);
+void reader_start_group(Reader *reader);
+void reader_end_group(Reader *reader);
+
+// Adds a file by its path, or a library by what follows -l. A script is read in its place.
+void reader_add_file(Reader *reader, const char *name);
+void reader_add_library(Reader *reader, const char *name);
+
+// Adds a library folder, which may start with = or $SYSROOT.
+void search_add_folder(Reader *reader, const char *folder);
+
+// Each gives NULL if there is no such file.
+const char *search_library(Reader *reader, const char *name);
+const char *search_script(Reader *reader, const char *name);
+const char *search_script_input(Reader *reader, const char *name, const char *script);
+
+#endif
