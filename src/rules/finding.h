@@ -49,6 +49,17 @@ typedef struct Remedy {
   WordSpan words;
 } Remedy;
 
+// What an edit does, apart from its spelling, so that it can be said in a build system's language.
+typedef enum FixKind {
+  FIX_OTHER,
+  FIX_KEEP_ARCHIVE, // links the archive, or --start-lib range, of each finding's unit whole
+  FIX_KEEP_LIBRARY, // keeps the shared library of each finding's unit
+  FIX_ADD_OPTIONS,  // adds Fix.options, which work anywhere on the line
+  FIX_ADD_LIBRARY,  // adds and keeps Remedy.path
+  FIX_REMOVE_INPUT, // takes Fix.removed off the line
+  FIX_REMOVE_FLAG   // takes Remedy.words off the line
+} FixKind;
+
 // A checked edit to the user's line. Findings that one edit mends share one Fix.
 typedef struct Fix {
   const char *summary;
@@ -57,6 +68,10 @@ typedef struct Fix {
   Strings narrow;         // a much smaller alternative to `with`, or empty
   const char *effect;     // "adds 2 members (3.1 KiB); checked: ...", or NULL
   const char *build_edit; // the same in the build system's language, or NULL
+  // The rest is not saved in reports.
+  FixKind kind;
+  Strings options;     // in the linker's own words; where there is a `narrow` form, those of that
+  const char *removed; // a file
 } Fix;
 
 typedef struct Finding {
