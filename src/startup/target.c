@@ -1,0 +1,203 @@
+// Binding names to definitions, and what can be said of a target without running anything.
+#include "startup/target.h"
+
+#include "base/map.h"
+#include "object/describe.h"
+#include "startup/runtime.h"
+#include "startup/stub.h"
+
+// A definition among the files of a scan.
+typedef struct Provider {
+  Object *object;
+  const Global *global;
+} Provider;
+
+struct Scope {
+  Arena *arena;
+  Loader *loader;
+  Link *link;
+  RuntimeAccess access;
+  Map units;     // object id -> Unit
+  Map providers; // Name -> Provider
+};
+
+Scope *scope_for_files(Arena *arena, Loader *loader, RuntimeAccess access) {
+  Scope *scope = ARENA_NEW(arena, Scope);
+  *scope = (Scope){.arena = arena, .loader = loader, .access = access};
+  return scope;
+}
+
+Scope *scope_for_link(Arena *arena, Link *link, RuntimeAccess access) {
+  Scope *scope = scope_for_files(arena, link->loader, access);
+  scope->link = link;
+  return scope;
+}
+
+void scope_add_object(Scope *scope, Object *object) {
+  VEC_EACH (global, object_globals(object)) {
+    if (global->definition == SYMBOL_UNDEFINED || global->version_hidden)
+      continue;
+    void **slot = map_slot(scope->arena, &scope->providers, &global->name, sizeof global->name);
+    if (*slot)
+      continue;
+    Provider *provider = ARENA_NEW(scope->arena, Provider);
+    *provider = (Provider){object, global};
+    *slot = provider;
+  }
+}
+
+Object *scope_enter(Scope *scope, const Unit *unit) {
+  Object *object = unit_object(unit);
+  object = object ? object_native(object) : NULL;
+  if (object)
+    *map_slot(scope->arena, &scope->units, &object->id, sizeof object->id) = (void *)unit;
+  return object;
+}
+
+const Unit *scope_unit_of(const Scope *scope, const Object *object) {
+  return object ? map_get(&scope->units, &object->id, sizeof object->id) : NULL;
+}
+
+// IR has no symbol indexes, so its native twin is searched by name.
+static uint32_t native_symbol(Object *native, const Global *global) {
+  if (global->symbol != NO_INDEX)
+    return global->symbol;
+  VEC_EACH (candidate, object_globals(native))
+    if (candidate->name == global->name)
+      return candidate->symbol;
+  return NO_INDEX;
+}
+
+static Target defined_in(Object *object, uint32_t symbol, const char *name) {
+  const Contents *contents = object_contents(object);
+  if (symbol >= contents->symbols.count ||
+      contents->symbols.items[symbol].place.section == NO_INDEX)
+    return (Target){.name = name};
+  return (Target){object, contents->symbols.items[symbol].place, name, false};
+}
+
+static Target provided_by(const Scope *scope, Object *object, const Global *global,
+                          const char *name) {
+  const bool in_runtime = runtime_is_library(object->file);
+  Object *native = in_runtime && scope->access == RUNTIME_OPAQUE ? NULL : object_native(object);
+  Target target = {.name = name};
+  if (native && native->kind != OBJECT_STUB)
+    target = defined_in(native, native_symbol(native, global), name);
+  target.in_runtime = in_runtime;
+  return target;
+}
+
+static Target bind_in_link(Scope *scope, Object *from, const Global *global, Target own) {
+  Definer definer = link_bind(scope->link, scope_unit_of(scope, from), global->name);
+  if (!definer.unit && !own.object)
+    definer = link_dropped_definer(scope->link, global->name);
+  Object *object = definer.unit ? unit_object(definer.unit) : NULL;
+  if (!object || !definer.global)
+    return own;
+  const Target target = provided_by(scope, object, definer.global, own.name);
+  if (target.object)
+    scope_enter(scope, definer.unit);
+  return target;
+}
+
+static Target bind_in_files(const Scope *scope, const Global *global, Target own) {
+  // Every copy of an inline variable must come to the same one, as it would in a link.
+  const bool vague = global->binding != BINDING_STRONG && global->type != TYPE_FUNCTION;
+  const Provider *provider = map_get(&scope->providers, &global->name, sizeof global->name);
+  if (provider && (!own.object || vague))
+    return provided_by(scope, provider->object, provider->global, own.name);
+  own.in_runtime =
+      !own.object && runtime_is_version(names_text(loader_names(scope->loader), global->version));
+  return own;
+}
+
+Target scope_bind(Scope *scope, Object *from, uint32_t symbol) {
+  const Symbol *entry = &object_contents(from)->symbols.items[symbol];
+  const bool named = entry->type != TYPE_SECTION && entry->name[0] != '\0';
+  const Target own = defined_in(from, symbol, named ? object_plain_name(from, entry->name) : NULL);
+  if (entry->global == NO_INDEX)
+    return own;
+  const Global *global = &object_globals(from)->items[entry->global];
+  Target target =
+      scope->link ? bind_in_link(scope, from, global, own) : bind_in_files(scope, global, own);
+  if (!target.object && target.name && runtime_is_name(target.name))
+    target.in_runtime = true;
+  return target;
+}
+
+Target scope_follow(Scope *scope, Object *from, const Reference *reference) {
+  Place place = {0};
+  if (reference->symbol == NO_INDEX)
+    return object_place_of(from, (uint64_t)reference->addend, &place) ? target_at(from, place)
+                                                                      : (Target){0};
+  Target target = scope_bind(scope, from, reference->symbol);
+  target.place.offset += (uint64_t)reference->addend;
+  return target.object && !target.name ? target_at(target.object, target.place) : target;
+}
+
+Target scope_skip_stub(Scope *scope, Target function) {
+  const Reference *slot = function.object ? stub_slot(function.object, function.place) : NULL;
+  if (!slot || slot->kind != REFERENCE_ABSOLUTE)
+    return function;
+  return scope_follow(scope, function.object, slot);
+}
+
+Target target_at(Object *object, Place place) {
+  Target target = {.object = object, .place = place};
+  const Symbol *symbol = target_symbol(target);
+  if (symbol && symbol->name[0] != '\0')
+    target.name = object_plain_name(object, symbol->name);
+  return target;
+}
+
+const Section *target_section(Target target) {
+  if (!target.object)
+    return NULL;
+  const Contents *contents = object_contents(target.object);
+  return target.place.section < contents->sections.count
+             ? &contents->sections.items[target.place.section]
+             : NULL;
+}
+
+const Symbol *target_symbol(Target target) {
+  if (!target_section(target))
+    return NULL;
+  const uint32_t symbol = object_symbol_at(target.object, target.place);
+  return symbol == NO_INDEX ? NULL : &object_contents(target.object)->symbols.items[symbol];
+}
+
+Target target_whole(Target target) {
+  const Symbol *symbol = target_symbol(target);
+  if (!symbol)
+    return target;
+  target.place = symbol->place;
+  if (symbol->name[0] != '\0')
+    target.name = object_plain_name(target.object, symbol->name);
+  return target;
+}
+
+bool target_equal(Target a, Target b) {
+  if (!a.object || !b.object)
+    return a.object == b.object && str_equal(a.name, b.name);
+  return a.object == b.object && a.place.section == b.place.section &&
+         a.place.offset == b.place.offset;
+}
+
+bool targets_contain(const Targets *targets, Target target) {
+  VEC_EACH (known, targets)
+    if (target_equal(*known, target))
+      return true;
+  return false;
+}
+
+bool targets_overlap(const Targets *a, const Targets *b) {
+  VEC_EACH (target, a)
+    if (targets_contain(b, *target))
+      return true;
+  return false;
+}
+
+void targets_add_once(Arena *arena, Targets *targets, Target target) {
+  if (!targets_contain(targets, target))
+    VEC_PUSH(arena, targets, target);
+}
