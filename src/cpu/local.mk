@@ -1,1 +1,12 @@
-libregaudit_a_SOURCES += src/cpu/feature.h src/cpu/features.def src/cpu/target.h
+libregaudit_a_SOURCES += src/cpu/description.c src/cpu/description.h
+libregaudit_a_SOURCES += src/cpu/feature.c src/cpu/feature.h src/cpu/features.def
+libregaudit_a_SOURCES += src/cpu/flags.c src/cpu/flags.h
+libregaudit_a_SOURCES += src/cpu/host.c
+libregaudit_a_SOURCES += src/cpu/model.c src/cpu/model.h src/cpu/models.def
+libregaudit_a_SOURCES += src/cpu/paste.c src/cpu/paste.h
+libregaudit_a_SOURCES += src/cpu/paste_caches.c
+libregaudit_a_SOURCES += src/cpu/paste_flags.c
+libregaudit_a_SOURCES += src/cpu/paste_lists.c
+libregaudit_a_SOURCES += src/cpu/paste_words.c
+libregaudit_a_SOURCES += src/cpu/probe.c src/cpu/probe.h
+libregaudit_a_SOURCES += src/cpu/target.c src/cpu/target.h
