@@ -15,8 +15,11 @@ include src/base/local.mk
 include src/cpu/local.mk
 include src/command/local.mk
 include src/command/gnu/local.mk
+include src/command/darwin/local.mk
 include src/object/local.mk
+include src/object/macho/local.mk
 include src/link/local.mk
+include src/link/darwin/local.mk
 include src/startup/local.mk
 include src/rules/local.mk
 include src/fix/local.mk

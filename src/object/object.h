@@ -123,7 +123,7 @@ typedef enum SectionKind {
 typedef enum Stage {
   STAGE_NONE,
   STAGE_PREINIT,
-  STAGE_LOAD,   // Objective-C +load methods and categories
+  STAGE_LOAD,   // Objective-C +load methods
   STAGE_LEGACY, // .ctors
   STAGE_INIT    // .init_array, __mod_init_func, __init_offsets, .CRT$XC*
 } Stage;
@@ -191,11 +191,21 @@ typedef struct Initializer {
   Stage stage;
 } Initializer;
 
+// Objective-C methods that the runtime adds to a class at load time. No symbol refers to them.
+typedef struct Category {
+  Place entry; // its pointer in the table
+  const char *name;
+  const char *class_name;
+  uint32_t class_symbol; // NO_INDEX if it has none
+  Strings selectors;     // without "load", which is an Initializer
+} Category;
+
 typedef struct Contents {
   VEC(Section) sections;
   VEC(Symbol) symbols;
   VEC(Group) groups;
   VEC(Initializer) initializers; // in table order
+  VEC(Category) categories;
   const char *source_file;       // NULL if not recorded
 } Contents;
 
@@ -203,6 +213,7 @@ typedef struct Contents {
 typedef struct Dynamic {
   const char *soname; // NULL if it has none
   Strings needed;
+  Strings reexported; // those of `needed` whose exports it offers as its own (Mach-O)
   Strings rpath;
   Strings runpath;
   bool symbolic; // its own definitions win over the program's
