@@ -40,6 +40,12 @@ typedef struct Rewrite {
 // Whether the user wrote all of these words, so that an Edit may name them.
 bool edit_is_possible(const Invocation *invocation, WordSpan words);
 
+// The same for an Edit that only removes, which also serves for `-u f` given to a driver.
+bool edit_can_remove(const Invocation *invocation, WordSpan words);
+
+// The source file that this word is the temporary object of, or NULL. Such a word cannot be moved.
+const char *edit_source_of(const Invocation *invocation, uint32_t word);
+
 // What the linker would get after the edits. The driver is not asked again.
 EditedCommand edits_apply(Arena *arena, const Invocation *invocation, const Edits *edits);
 

@@ -41,6 +41,9 @@ bool invocation_resolve(Invocation *invocation, const InvocationOptions *options
 // The command to simulate. Its problems include the invocation's.
 const Command *invocation_command(Arena *arena, const Invocation *invocation);
 
+// The linker that this line would run if it chose `name`; false if there is none.
+bool invocation_find_linker(const Invocation *invocation, const char *name, Linker *linker);
+
 // Call it once nothing will be simulated any more. The files also go if the process dies.
 void invocation_close(Invocation *invocation);
 

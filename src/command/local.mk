@@ -1,2 +1,13 @@
 libregaudit_a_SOURCES += src/command/command.h src/command/linker.h
 libregaudit_a_SOURCES += src/command/command.c
+libregaudit_a_SOURCES += src/command/invocation.c src/command/invocation.h
+libregaudit_a_SOURCES += src/command/edit.c src/command/edit.h
+libregaudit_a_SOURCES += src/command/driver/compile.c src/command/driver/compile.h
+libregaudit_a_SOURCES += src/command/driver/gcc_syntax.c
+libregaudit_a_SOURCES += src/command/driver/head.c
+libregaudit_a_SOURCES += src/command/driver/identity.c src/command/driver/identity.h
+libregaudit_a_SOURCES += src/command/driver/identity_cache.c
+libregaudit_a_SOURCES += src/command/driver/line.c src/command/driver/line.h
+libregaudit_a_SOURCES += src/command/driver/probe.c src/command/driver/probe.h
+libregaudit_a_SOURCES += src/command/driver/response.c src/command/driver/response.h
+libregaudit_a_SOURCES += src/command/driver/words.c src/command/driver/words.h

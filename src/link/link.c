@@ -75,7 +75,7 @@ Source *link_source(Link *link, const char *path, const Input *input, Format for
   const uintptr_t key = (uintptr_t)file;
   void **slot = map_slot(link->arena, &link->cache->sources, &key, sizeof key);
   if (!*slot)
-    *slot = make_source(link, file, path, input);
+    *slot = make_source(link, file, input && input->source ? input->source : path, input);
   Source *source = *slot;
   source->mentions++;
   return source;
@@ -89,7 +89,7 @@ void unit_keep(Unit *unit, const Input *input, Reason reason) {
   unit->reason = reason;
   if (input) {
     unit->input = input;
-    unit->file = input->path;
+    unit->file = input->source ? input->source : input->path;
   }
 }
 

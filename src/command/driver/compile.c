@@ -1,0 +1,174 @@
+// The objects go into a temporary folder, which a second process removes as soon as a pipe from
+// this one closes. So the folder also goes when the audit crashes or is killed.
+#include "command/driver/compile.h"
+
+#include "base/file.h"
+#include "base/process.h"
+#include "command/driver/probe.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+typedef struct Scratch {
+  const char *folder;
+  pid_t janitor;
+  int lifeline;
+} Scratch;
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk) {
+  (void)status, (void)type, (void)walk;
+  (void)remove(path);
+  return 0;
+}
+
+// A compiler that outlives the audit may write one more file while the folder is emptied.
+static void remove_folder(const char *folder) {
+  for (int attempt = 0; attempt < 20; attempt++) {
+    nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    if (!file_is_folder(folder))
+      return;
+    nanosleep(&(struct timespec){.tv_nsec = 10000000}, NULL);
+  }
+}
+
+// In a process group of its own, it is spared the signal that stops a build.
+static _Noreturn void run_janitor(const char *folder, const int ends[2]) {
+  setpgid(0, 0);
+  for (int descriptor = 0; descriptor < 256; descriptor++)
+    if (descriptor != ends[0])
+      close(descriptor);
+  close(ends[1]);
+  char byte = 0;
+  while (read(ends[0], &byte, 1) < 0 && errno == EINTR)
+    continue;
+  remove_folder(folder);
+  _exit(0);
+}
+
+static Scratch *scratch_open(Arena *arena, Error *error) {
+  const char *parent = getenv("TMPDIR");
+  parent = parent && file_is_folder(parent) ? parent : "/tmp";
+  char *folder = str_format(arena, "%s/regaudit-XXXXXX", parent);
+  int ends[2] = {-1, -1};
+  const pid_t janitor = mkdtemp(folder) && pipe(ends) == 0 ? fork() : -1;
+  if (janitor == 0)
+    run_janitor(folder, ends);
+  if (janitor < 0) {
+    error_set(error, "cannot make a folder in %s: %s", parent, strerror(errno));
+    rmdir(folder);
+    return NULL;
+  }
+  close(ends[0]);
+  fcntl(ends[1], F_SETFD, FD_CLOEXEC);
+  Scratch *scratch = ARENA_NEW(arena, Scratch);
+  *scratch = (Scratch){.folder = folder, .janitor = janitor, .lifeline = ends[1]};
+  return scratch;
+}
+
+void scratch_close(Scratch *scratch) {
+  if (!scratch)
+    return;
+  close(scratch->lifeline);
+  while (waitpid(scratch->janitor, NULL, 0) < 0 && errno == EINTR)
+    continue;
+}
+
+typedef struct Job {
+  Item *item;
+  const char *source;
+  Process process;
+  bool started;
+  Error error;
+} Job;
+
+// These variables make gcc write a depfile without any option.
+static Strings quiet_compiler(Arena *arena, const Line *line) {
+  static const char *const variables[] = {"DEPENDENCIES_OUTPUT", "SUNPRO_DEPENDENCIES"};
+  Strings argv = {0};
+  for (size_t i = 0; i < COUNT_OF(variables); i++)
+    if (getenv(variables[i])) {
+      VEC_PUSH(arena, &argv, "env");
+      VEC_PUSH(arena, &argv, str_format(arena, "-u%s", variables[i]));
+    }
+  const Strings options = probe_options(arena, line, NULL);
+  strings_append(arena, &argv, &options);
+  return argv;
+}
+
+// What we read from a pipe, the real compiler would miss.
+static bool can_be_read_twice(const char *path) {
+  static const char *const streams[] = {"/dev/stdin", "/dev/fd/", "/proc/self/fd/", NULL};
+  if (str_equal(path, "-") || str_starts_with_any(path, streams))
+    return false;
+  return file_is_regular(path) || str_equal(path, "/dev/null") || access(path, F_OK) != 0;
+}
+
+static void start_job(Invocation *invocation, Job *job) {
+  Arena *arena = invocation->arena;
+  const Line *line = invocation->line;
+  if (!can_be_read_twice(job->source)) {
+    error_set(&job->error, "a source that comes from a pipe cannot be read twice");
+    return;
+  }
+  const char *object = str_format(arena, "%s/%u.o", invocation->scratch->folder, job->item->first);
+  Strings argv = quiet_compiler(arena, line);
+  line->syntax->compile(arena, line, job->item, object, &argv);
+  job->item->passes.count = 0;
+  VEC_PUSH(arena, &job->item->passes, object);
+  job->started = process_start(arena, &argv, &job->process, &job->error);
+}
+
+static bool finish_job(Invocation *invocation, Job *job) {
+  ProcessResult result;
+  if (!job->started || !process_finish(invocation->arena, &job->process, &result, &job->error))
+    return false;
+  return result.status == 0 || error_set(&job->error, "it does not compile: %s",
+                                         probe_complaint(invocation->arena, result.output));
+}
+
+// A source may need a module that an earlier one writes, so one that failed beside others gets a
+// second try alone.
+static bool run_jobs(Invocation *invocation, Job *jobs, size_t count, size_t at_once) {
+  VEC(Job *) failed = {0};
+  size_t started = 0;
+  for (size_t finished = 0; finished < count; finished++) {
+    for (; started < count && started < finished + at_once; started++)
+      start_job(invocation, &jobs[started]);
+    if (!finish_job(invocation, &jobs[finished]))
+      VEC_PUSH(invocation->arena, &failed, &jobs[finished]);
+  }
+  VEC_EACH (job, &failed) {
+    if (count > 1 && at_once > 1) {
+      start_job(invocation, *job);
+      if (finish_job(invocation, *job))
+        continue;
+    }
+    problems_add(&invocation->problems, (*job)->source, NULL, "%s", (*job)->error.message);
+    return false;
+  }
+  return true;
+}
+
+bool compile_sources(Invocation *invocation, unsigned jobs) {
+  VEC(Job) list = {0};
+  VEC_EACH (item, &invocation->line->items)
+    if (item->kind == ITEM_SOURCE)
+      VEC_PUSH(invocation->arena, &list,
+               (Job){.item = item, .source = line_argument(invocation->line, item->first)});
+  if (list.count == 0)
+    return true;
+  Error error;
+  invocation->scratch = scratch_open(invocation->arena, &error);
+  if (!invocation->scratch) {
+    problems_add(&invocation->problems, list.items[0].source, NULL, "%s", error.message);
+    return false;
+  }
+  const long processors = jobs ? jobs : sysconf(_SC_NPROCESSORS_ONLN);
+  return run_jobs(invocation, list.items, list.count, processors > 1 ? (size_t)processors : 1);
+}

@@ -1,0 +1,30 @@
+// Which linker a program is, from what it says of itself.
+#ifndef REGAUDIT_COMMAND_DRIVER_IDENTITY_H
+#define REGAUDIT_COMMAND_DRIVER_IDENTITY_H
+
+#include "command/command.h"
+#include "command/driver/response.h"
+
+// A guess, for a linker that has not been asked or does not answer.
+LinkerKind linker_kind_by_name(const char *program);
+
+Quoting linker_quoting(LinkerKind kind);
+
+// From any output that holds a linker's version line. If there is none, `recognised` is false.
+Linker linker_from_output(Arena *arena, const char *program, const char *output);
+
+// Runs `program` behind `launcher`, unless the answer is cached. `flavor` is lld's, or NULL.
+Linker linker_ask(Arena *arena, const Strings *launcher, const char *program, const char *flavor,
+                  bool use_cache);
+
+// GNU ld and lld each stand for several linkers: their name and words tell which one runs.
+void linker_refine(Linker *linker, const char *flavor, const Words *words);
+
+// The one that -fuse-ld=NAME asks for: as installed, or else the newest version that is modelled.
+Linker linker_by_name(Arena *arena, const char *name);
+
+// The version line that `program` gave before, if it is still the same file; else NULL.
+const char *identity_cache_get(Arena *arena, const char *program);
+void identity_cache_put(Arena *arena, const char *program, const char *line, const char *version);
+
+#endif
