@@ -1,0 +1,33 @@
+// What the loader and the readers of formats know of each other. Nothing outside src/object
+// includes this. To add a format, give it a FileFormat and a row in formats.c.
+#ifndef REGAUDIT_OBJECT_READER_H
+#define REGAUDIT_OBJECT_READER_H
+
+#include "object/loader.h"
+
+typedef struct FileFormat {
+  // By the first few bytes. A damaged file of this format is still recognized.
+  bool (*recognizes)(Bytes bytes);
+  // Gets loader, file, member, bytes, id and cache; sets the rest from the file's headers.
+  bool (*open)(Object *object, Error *error);
+  // A container has this in place of `open`. It narrows `bytes` to the object or archive that it
+  // holds for `architecture`, which may be NULL.
+  bool (*unwrap)(Bytes *bytes, const char *architecture, Error *error);
+} FileFormat;
+
+// NULL for an archive, and for what is no binary of a known format.
+const FileFormat *format_of(Bytes bytes);
+
+const LoaderOptions *loader_options(Loader *loader);
+
+// Runs `release(resource)` when the loader is freed, latest first.
+void loader_on_free(Loader *loader, void (*release)(void *resource), void *resource);
+
+// The contents of a regular file, for as long as the loader lives.
+bool loader_read(Loader *loader, const char *path, Bytes *bytes, Error *error);
+
+// Opens bytes of a known format as an object. The strings and bytes must outlive the loader.
+Object *loader_open_object(Loader *loader, const char *file, const char *member, Bytes bytes,
+                           Error *error);
+
+#endif
