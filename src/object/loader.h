@@ -13,9 +13,11 @@ typedef struct Member {
   const char *name;
   uint64_t offset; // of its header
   uint64_t size;
-  Bytes bytes; // of a thin member: empty until member_object() maps it
+  Bytes bytes;      // of a thin member: empty until member_object() maps it
+  const char *path; // of a thin member's own file; otherwise NULL
   Object *object;
   bool opened;
+  bool indexed; // the index names it; known after archive_index()
 } Member;
 
 typedef struct IndexEntry {

@@ -1,2 +1,16 @@
-libregaudit_a_SOURCES += src/object/describe.h src/object/loader.h src/object/object.h
+libregaudit_a_SOURCES += src/object/archive.c src/object/archive.h
+libregaudit_a_SOURCES += src/object/archive_index.c
+libregaudit_a_SOURCES += src/object/cache.h
+libregaudit_a_SOURCES += src/object/demangle.c
+libregaudit_a_SOURCES += src/object/describe.h
+libregaudit_a_SOURCES += src/object/formats.c
+libregaudit_a_SOURCES += src/object/leb128.h
+libregaudit_a_SOURCES += src/object/loader.c src/object/loader.h
+libregaudit_a_SOURCES += src/object/object.c src/object/object.h
+libregaudit_a_SOURCES += src/object/places.c
 libregaudit_a_SOURCES += src/object/reader.h
+libregaudit_a_SOURCES += src/object/references.c
+libregaudit_a_SOURCES += src/object/source_lines.c
+
+include src/object/elf/local.mk
+include src/object/lto/local.mk

@@ -151,7 +151,9 @@ typedef struct Group {
 } Group;
 
 // With S the symbol's address, A the addend and P the field's own address. Readers of formats
-// that keep the addend in the field, or measure from the field's end, convert to this.
+// that keep the addend in the field, or measure from the field's end, convert to this. A field
+// that is added to a base register (i386's GOTOFF) counts as low bits. On MACHINE_OTHER, S + A is
+// always the address that the code means, whatever the kind.
 typedef enum ReferenceKind {
   REFERENCE_OTHER,           // uses S in a way not listed here
   REFERENCE_ABSOLUTE,        // S + A
@@ -206,7 +208,7 @@ typedef struct Contents {
   VEC(Group) groups;
   VEC(Initializer) initializers; // in table order
   VEC(Category) categories;
-  const char *source_file;       // NULL if not recorded
+  const char *source_file; // NULL if not recorded
 } Contents;
 
 // What a linked image tells the dynamic loader.
@@ -235,6 +237,8 @@ typedef struct ObjectReader {
   bool (*may_register)(Object *object);
   // Optional, and repeatable. The function around `place` by the unwind tables of an image.
   bool (*find_function)(Object *object, Place place, Extent *function);
+  // Optional, and repeatable. The references in part of a section, for images that have millions.
+  bool (*read_references_in)(Object *object, Extent extent, References *references, Error *error);
 } ObjectReader;
 
 struct Object {

@@ -30,4 +30,21 @@ bool loader_read(Loader *loader, const char *path, Bytes *bytes, Error *error);
 Object *loader_open_object(Loader *loader, const char *file, const char *member, Bytes bytes,
                            Error *error);
 
+// Names in a string table may overlap, so a small file could spell terabytes of them. A reader
+// that measures or hashes names spends their lengths from a budget set by the table's size.
+typedef struct NameBudget {
+  uint64_t left;
+} NameBudget;
+
+static inline NameBudget name_budget(uint64_t table_size) {
+  return (NameBudget){64 * table_size + (16 << 20)};
+}
+
+static inline bool name_budget_spend(NameBudget *budget, size_t length, Error *error) {
+  if (length > budget->left)
+    return error_set(error, "its names overlap past the limit of 64 times their table's size");
+  budget->left -= length;
+  return true;
+}
+
 #endif

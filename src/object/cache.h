@@ -1,0 +1,23 @@
+// What has been read or worked out about one object so far. Private to the generic functions.
+#ifndef REGAUDIT_OBJECT_CACHE_H
+#define REGAUDIT_OBJECT_CACHE_H
+
+#include "object/object.h"
+
+typedef struct ObjectCache {
+  Globals globals;
+  Contents contents;
+  bool has_globals;
+  bool has_contents;
+  bool native_tried;
+  Object *native;
+  struct SectionReferences **references; // by section
+  struct SectionSymbols *symbols;        // by section
+  struct AddressMap *addresses;
+  struct DebugInfo *debug_info;
+} ObjectCache;
+
+// Marks the object as damaged, and records why.
+void object_fail(Object *object, const Error *error);
+
+#endif

@@ -1,0 +1,146 @@
+// The numbers of the ELF specification that the reader uses. POSIX has no <elf.h>.
+#ifndef REGAUDIT_OBJECT_ELF_CONSTANTS_H
+#define REGAUDIT_OBJECT_ELF_CONSTANTS_H
+
+enum {
+  ET_REL = 1,
+  ET_EXEC = 2,
+  ET_DYN = 3
+};
+
+enum {
+  EM_SPARC = 2,
+  EM_386 = 3,
+  EM_68K = 4,
+  EM_IAMCU = 6,
+  EM_MIPS = 8,
+  EM_SPARC32PLUS = 18,
+  EM_PPC = 20,
+  EM_PPC64 = 21,
+  EM_S390 = 22,
+  EM_ARM = 40,
+  EM_SPARCV9 = 43,
+  EM_X86_64 = 62,
+  EM_HEXAGON = 164,
+  EM_AARCH64 = 183,
+  EM_RISCV = 243,
+  EM_LOONGARCH = 258
+};
+
+enum {
+  SHN_UNDEF = 0,
+  SHN_LORESERVE = 0xff00,
+  SHN_X86_64_LCOMMON = 0xff02,
+  SHN_MIPS_SCOMMON = 0xff03,
+  SHN_MIPS_SUNDEFINED = 0xff04,
+  SHN_COMMON = 0xfff2,
+  SHN_XINDEX = 0xffff
+};
+
+enum {
+  SHT_NULL = 0,
+  SHT_PROGBITS = 1,
+  SHT_SYMTAB = 2,
+  SHT_STRTAB = 3,
+  SHT_RELA = 4,
+  SHT_HASH = 5,
+  SHT_DYNAMIC = 6,
+  SHT_NOTE = 7,
+  SHT_NOBITS = 8,
+  SHT_REL = 9,
+  SHT_DYNSYM = 11,
+  SHT_INIT_ARRAY = 14,
+  SHT_PREINIT_ARRAY = 16,
+  SHT_GROUP = 17,
+  SHT_SYMTAB_SHNDX = 18,
+  SHT_RELR = 19,
+  SHT_CREL = 0x40000014,
+  SHT_LLVM_DEPENDENT_LIBRARIES = 0x6fff4c04,
+  SHT_GNU_HASH = 0x6ffffff6,
+  SHT_GNU_VERDEF = 0x6ffffffd,
+  SHT_GNU_VERNEED = 0x6ffffffe,
+  SHT_GNU_VERSYM = 0x6fffffff
+};
+
+enum {
+  SHF_WRITE = 0x1,
+  SHF_ALLOC = 0x2,
+  SHF_EXECINSTR = 0x4,
+  SHF_LINK_ORDER = 0x80,
+  SHF_TLS = 0x400,
+  SHF_GNU_RETAIN = 0x200000,
+  GRP_COMDAT = 0x1
+};
+#define SHF_EXCLUDE 0x80000000U
+
+enum {
+  STB_LOCAL = 0,
+  STB_WEAK = 2,
+  STB_GNU_UNIQUE = 10
+};
+
+enum {
+  STT_OBJECT = 1,
+  STT_FUNC = 2,
+  STT_SECTION = 3,
+  STT_FILE = 4,
+  STT_COMMON = 5,
+  STT_TLS = 6,
+  STT_GNU_IFUNC = 10
+};
+
+enum {
+  PT_LOAD = 1,
+  PT_DYNAMIC = 2,
+  PT_TLS = 7,
+  PT_GNU_EH_FRAME = 0x6474e550,
+  PT_GNU_RELRO = 0x6474e552,
+  PF_X = 0x1,
+  PF_W = 0x2
+};
+
+enum {
+  DT_NULL = 0,
+  DT_NEEDED = 1,
+  DT_PLTRELSZ = 2,
+  DT_HASH = 4,
+  DT_STRTAB = 5,
+  DT_SYMTAB = 6,
+  DT_RELA = 7,
+  DT_RELASZ = 8,
+  DT_STRSZ = 10,
+  DT_INIT = 12,
+  DT_SONAME = 14,
+  DT_RPATH = 15,
+  DT_SYMBOLIC = 16,
+  DT_REL = 17,
+  DT_RELSZ = 18,
+  DT_PLTREL = 20,
+  DT_DEBUG = 21,
+  DT_JMPREL = 23,
+  DT_INIT_ARRAY = 25,
+  DT_INIT_ARRAYSZ = 27,
+  DT_RUNPATH = 29,
+  DT_FLAGS = 30,
+  DT_PREINIT_ARRAY = 32,
+  DT_PREINIT_ARRAYSZ = 33,
+  DT_RELRSZ = 35,
+  DT_RELR = 36,
+  DT_ANDROID_REL = 0x6000000f,
+  DT_ANDROID_RELSZ = 0x60000010,
+  DT_ANDROID_RELA = 0x60000011,
+  DT_ANDROID_RELASZ = 0x60000012,
+  DT_ANDROID_RELR = 0x6fffe000,
+  DT_ANDROID_RELRSZ = 0x6fffe001,
+  DT_GNU_HASH = 0x6ffffef5,
+  DT_VERSYM = 0x6ffffff0,
+  DT_FLAGS_1 = 0x6ffffffb,
+  DT_VERDEF = 0x6ffffffc,
+  DT_VERDEFNUM = 0x6ffffffd,
+  DT_VERNEED = 0x6ffffffe,
+  DT_VERNEEDNUM = 0x6fffffff,
+  DF_SYMBOLIC = 0x2,
+  DF_1_PIE = 0x08000000
+};
+
+#endif

@@ -1,0 +1,15 @@
+libregaudit_a_SOURCES += src/object/elf/addends.c
+libregaudit_a_SOURCES += src/object/elf/constants.h
+libregaudit_a_SOURCES += src/object/elf/elf.h
+libregaudit_a_SOURCES += src/object/elf/header.c
+libregaudit_a_SOURCES += src/object/elf/image.c
+libregaudit_a_SOURCES += src/object/elf/image_relocations.c
+libregaudit_a_SOURCES += src/object/elf/initializers.c
+libregaudit_a_SOURCES += src/object/elf/machines.c
+libregaudit_a_SOURCES += src/object/elf/packed.c
+libregaudit_a_SOURCES += src/object/elf/relocation.h
+libregaudit_a_SOURCES += src/object/elf/relocations.c
+libregaudit_a_SOURCES += src/object/elf/sections.c
+libregaudit_a_SOURCES += src/object/elf/symbols.c
+libregaudit_a_SOURCES += src/object/elf/unwind.c
+libregaudit_a_SOURCES += src/object/elf/versions.c

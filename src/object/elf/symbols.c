@@ -1,0 +1,224 @@
+// Symbol tables. A symbol of a relocatable object keeps its ELF index, and so does a dynamic one.
+#include "object/elf/elf.h"
+
+typedef struct ElfSymbol {
+  uint32_t name;
+  uint8_t binding;
+  uint8_t type;
+  uint8_t visibility;
+  uint16_t section;
+  uint64_t value;
+  uint64_t size;
+} ElfSymbol;
+
+static inline ElfSymbol decode(const Elf *elf, const SymbolTable *table, uint32_t index) {
+  const uint8_t *at = table->entries + index * elf_symbol_size(elf);
+  const uint8_t *info = at + (elf->wide ? 4 : 12);
+  const size_t word = elf_word_size(elf);
+  return (ElfSymbol){.name = load_u32(at, elf->order),
+                     .binding = info[0] >> 4,
+                     .type = info[0] & 0xf,
+                     .visibility = info[1] & 3,
+                     .section = load_u16(info + 2, elf->order),
+                     .value = elf_word(elf, at + word),
+                     .size = elf_word(elf, at + 2 * word)};
+}
+
+static Definition definition_of(const Elf *elf, uint16_t section) {
+  if (section == SHN_UNDEF)
+    return SYMBOL_UNDEFINED;
+  if (section < SHN_LORESERVE || section == SHN_XINDEX)
+    return SYMBOL_DEFINED;
+  if (section == SHN_MIPS_SUNDEFINED && elf->machine == EM_MIPS)
+    return SYMBOL_UNDEFINED;
+  if (section == SHN_COMMON || (section == SHN_X86_64_LCOMMON && elf->machine == EM_X86_64) ||
+      (section == SHN_MIPS_SCOMMON && elf->machine == EM_MIPS))
+    return SYMBOL_COMMON;
+  return SYMBOL_ABSOLUTE;
+}
+
+static Binding binding_of(uint8_t binding) {
+  return binding == STB_LOCAL        ? BINDING_LOCAL
+         : binding == STB_WEAK       ? BINDING_WEAK
+         : binding == STB_GNU_UNIQUE ? BINDING_UNIQUE
+                                     : BINDING_STRONG;
+}
+
+static const Visibility visibilities[4] = {VISIBILITY_DEFAULT, VISIBILITY_HIDDEN, VISIBILITY_HIDDEN,
+                                           VISIBILITY_PROTECTED};
+
+static const SymbolType types[16] = {
+    [STT_OBJECT] = TYPE_DATA, [STT_FUNC] = TYPE_FUNCTION,    [STT_SECTION] = TYPE_SECTION,
+    [STT_COMMON] = TYPE_DATA, [STT_TLS] = TYPE_THREAD_LOCAL, [STT_GNU_IFUNC] = TYPE_IFUNC};
+
+static const char *name_of(const SymbolTable *table, const ElfSymbol *symbol, uint32_t index,
+                           Error *error) {
+  if (symbol->name < table->strings.size)
+    return (const char *)table->strings.data + symbol->name;
+  if (symbol->name == 0)
+    return "";
+  error_set(error, "the name of symbol %u is out of range", index);
+  return NULL;
+}
+
+void elf_name_global(Loader *loader, const char *text, size_t length, Global *global) {
+  Names *names = loader_names(loader);
+  const char *at = length ? memchr(text + 1, '@', length - 1) : NULL;
+  if (!at) {
+    global->name = names_intern(names, text, length);
+    return;
+  }
+  length = (size_t)(at - text);
+  global->name = names_intern(names, str_copy_n(loader_arena(loader), text, length), length);
+  const char *version = at + strspn(at, "@");
+  global->version = *version ? names_intern_str(names, version) : NO_NAME;
+  global->version_hidden = version == at + 1 && *version;
+}
+
+static const SymbolTable *linked_table(const Elf *elf) {
+  return elf->image ? &elf->image->dynamic_symbols : &elf->symbols;
+}
+
+bool elf_read_globals(Object *object, Globals *globals, Error *error) {
+  const Elf *elf = object->reader_state;
+  const SymbolTable *table = linked_table(elf);
+  globals->capacity = table->count - table->first_global;
+  globals->items = ARENA_ARRAY(elf->arena, Global, globals->capacity);
+  NameBudget budget = name_budget(table->strings.size);
+  for (uint32_t i = table->first_global; i < table->count; i++) {
+    const ElfSymbol symbol = decode(elf, table, i);
+    if (symbol.binding == STB_LOCAL)
+      continue;
+    const char *name = name_of(table, &symbol, i, error);
+    const size_t length = name ? strlen(name) : 0;
+    if (!name || !name_budget_spend(&budget, length, error))
+      return false;
+    Global *global = &globals->items[globals->count++];
+    *global = (Global){.symbol = i,
+                       .definition = definition_of(elf, symbol.section),
+                       .binding = binding_of(symbol.binding),
+                       .visibility = visibilities[symbol.visibility],
+                       .type = types[symbol.type]};
+    elf_name_global(object->loader, name, length, global);
+  }
+  return !elf->image || elf_apply_versions(elf, globals, error);
+}
+
+// The lowest bit of a function's value selects Thumb or microMIPS code.
+static uint64_t address_of(const Elf *elf, const ElfSymbol *symbol) {
+  if ((elf->machine == EM_ARM || elf->machine == EM_MIPS) && symbol->type == STT_FUNC)
+    return symbol->value & ~(uint64_t)1;
+  const ElfSegment *tls =
+      elf->image && symbol->type == STT_TLS ? elf_find_segment(elf, PT_TLS) : NULL;
+  return tls ? tls->address + symbol->value : symbol->value;
+}
+
+static bool section_of(const Elf *elf, const SymbolTable *table, uint32_t index, uint16_t field,
+                       uint32_t *section, Error *error) {
+  *section = field;
+  if (field == SHN_XINDEX) {
+    if (!bytes_has(table->section_indexes, 4 * (uint64_t)index, 4))
+      return error_set(error, "symbol %u has no entry among the extended section indexes", index);
+    *section = load_u32(table->section_indexes.data + 4 * (size_t)index, elf->order);
+  }
+  return *section < elf->section_count ||
+         error_set(error, "symbol %u is in section %u, which is missing", index, *section);
+}
+
+// Linkers and assemblers may define a symbol outside the section that it names; it has no place.
+static bool place_symbol(const Elf *elf, const SymbolTable *table, uint32_t index,
+                         const ElfSymbol *raw, Symbol *symbol, Error *error) {
+  const uint64_t address = address_of(elf, raw);
+  if (elf->section_count == 0) {
+    if (raw->type != STT_TLS)
+      object_place_of(elf->object, address, &symbol->place);
+  } else {
+    uint32_t section = 0;
+    if (!section_of(elf, table, index, raw->section, &section, error))
+      return false;
+    const uint64_t start = elf->image ? elf->contents->sections.items[section].address : 0;
+    if (address - start <= elf->contents->sections.items[section].size)
+      symbol->place = (Place){section, address - start};
+  }
+  if (symbol->place.section == NO_INDEX) {
+    symbol->definition = SYMBOL_ABSOLUTE;
+    return true;
+  }
+  const uint64_t room =
+      elf->contents->sections.items[symbol->place.section].size - symbol->place.offset;
+  symbol->size = symbol->size < room ? symbol->size : room;
+  return true;
+}
+
+// $a, $t, $x and $d tell a disassembler what follows; they name nothing.
+static bool is_mapping_symbol(const Elf *elf, const ElfSymbol *raw, const char *name) {
+  return (elf->machine == EM_AARCH64 || elf->machine == EM_ARM || elf->machine == EM_RISCV) &&
+         raw->type == 0 && raw->binding == STB_LOCAL && name[0] == '$';
+}
+
+static bool read_symbol(const Elf *elf, const SymbolTable *table, uint32_t index,
+                        Contents *contents, Error *error) {
+  const ElfSymbol raw = decode(elf, table, index);
+  const char *name = name_of(table, &raw, index, error);
+  if (!name)
+    return false;
+  if (raw.binding != STB_LOCAL && index < table->first_global)
+    return error_set(error, "symbol %u is global, but stands among the local ones", index);
+  if (raw.type == STT_FILE && !elf->image && !contents->source_file && *name)
+    contents->source_file = name;
+  Symbol *symbol = &contents->symbols.items[contents->symbols.count++];
+  *symbol = (Symbol){.name = is_mapping_symbol(elf, &raw, name) ? "" : name,
+                     .place = {NO_INDEX, 0},
+                     .size = raw.size,
+                     .global = NO_INDEX,
+                     .definition = definition_of(elf, raw.section),
+                     .binding = binding_of(raw.binding),
+                     .visibility = visibilities[raw.visibility],
+                     .type = types[raw.type]};
+  return symbol->definition != SYMBOL_DEFINED ||
+         place_symbol(elf, table, index, &raw, symbol, error);
+}
+
+static bool read_table(const Elf *elf, const SymbolTable *table, Contents *contents, Error *error) {
+  for (uint32_t i = 0; i < table->count; i++)
+    if (!read_symbol(elf, table, i, contents, error))
+      return false;
+  return true;
+}
+
+// An image's full table spells versions too, where its globals cannot say which.
+static bool drop_versions(const Elf *elf, Contents *contents, size_t first, Error *error) {
+  NameBudget budget = name_budget(elf->symbols.strings.size);
+  for (size_t i = first; i < contents->symbols.count; i++) {
+    Symbol *symbol = &contents->symbols.items[i];
+    const size_t length = strcspn(symbol->name, "@");
+    if (!name_budget_spend(&budget, length, error))
+      return false;
+    if (length && symbol->name[length])
+      symbol->name = str_copy_n(elf->arena, symbol->name, length);
+  }
+  return true;
+}
+
+static void link_globals(Object *object, Contents *contents) {
+  const Globals *globals = object_globals(object);
+  const Names *names = loader_names(object->loader);
+  for (uint32_t i = 0; i < globals->count; i++) {
+    const Global *global = &globals->items[i];
+    contents->symbols.items[global->symbol].global = i;
+    if (global->version != NO_NAME)
+      contents->symbols.items[global->symbol].name = names_text(names, global->name);
+  }
+}
+
+bool elf_read_symbols(const Elf *elf, Contents *contents, Error *error) {
+  const SymbolTable *linked = linked_table(elf);
+  contents->symbols.capacity = (size_t)linked->count + (elf->image ? elf->symbols.count : 0);
+  contents->symbols.items = ARENA_ARRAY(elf->arena, Symbol, contents->symbols.capacity);
+  if (!read_table(elf, linked, contents, error))
+    return false;
+  link_globals(elf->object, contents);
+  return !elf->image ||
+         (read_table(elf, &elf->symbols, contents, error) &&
+          drop_versions(elf, contents, (size_t)linked->count + elf->symbols.first_global, error));
+}

@@ -1,0 +1,16 @@
+// The table of binary formats.
+#include "object/reader.h"
+
+#include "object/elf/elf.h"
+
+// The first to recognize a file gets it, so formats with a weak signature come last.
+static const FileFormat *const formats[] = {
+    &elf_format,
+};
+
+const FileFormat *format_of(Bytes bytes) {
+  for (size_t i = 0; i < COUNT_OF(formats); i++)
+    if (formats[i]->recognizes(bytes))
+      return formats[i];
+  return NULL;
+}

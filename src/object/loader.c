@@ -1,0 +1,182 @@
+// Opening files, each once, and owning their bytes.
+#include "object/reader.h"
+
+#include "base/file.h"
+#include "base/map.h"
+#include "object/archive.h"
+#include "object/cache.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+
+enum {
+  // Linux allows a process 65,530 mappings. Files past this many are copied instead.
+  MOST_MAPPINGS = 20000,
+  // Only thin archives open files while they are being opened.
+  DEEPEST_NESTING = 16
+};
+
+typedef struct Release {
+  void (*function)(void *resource);
+  void *resource;
+} Release;
+
+struct Loader {
+  Arena *arena;
+  Names *names;
+  Problems problems;
+  LoaderOptions options;
+  Map by_path;
+  Map by_identity;
+  VEC(Bytes) mappings;
+  VEC(Release) releases;
+  uint32_t object_count;
+  unsigned depth;
+};
+
+Loader *loader_create(const LoaderOptions *options) {
+  Arena *arena = arena_create();
+  Loader *loader = ARENA_NEW(arena, Loader);
+  loader->arena = arena;
+  loader->names = names_create();
+  loader->problems.arena = arena;
+  if (!options)
+    return loader;
+  loader->options.architecture = str_copy(arena, options->architecture);
+  loader->options.jobs = options->jobs;
+  VEC_EACH (word, &options->compiler)
+    VEC_PUSH(arena, &loader->options.compiler, str_copy(arena, *word));
+  return loader;
+}
+
+void loader_free(Loader *loader) {
+  if (!loader)
+    return;
+  for (size_t i = loader->releases.count; i-- > 0;)
+    loader->releases.items[i].function(loader->releases.items[i].resource);
+  VEC_EACH (mapping, &loader->mappings)
+    file_unmap(*mapping);
+  names_free(loader->names);
+  arena_free(loader->arena);
+}
+
+Arena *loader_arena(Loader *loader) {
+  return loader->arena;
+}
+
+Names *loader_names(Loader *loader) {
+  return loader->names;
+}
+
+Problems *loader_problems(Loader *loader) {
+  return &loader->problems;
+}
+
+const LoaderOptions *loader_options(Loader *loader) {
+  return &loader->options;
+}
+
+void loader_on_free(Loader *loader, void (*release)(void *resource), void *resource) {
+  VEC_PUSH(loader->arena, &loader->releases, (Release){release, resource});
+}
+
+bool loader_read(Loader *loader, const char *path, Bytes *bytes, Error *error) {
+  Bytes mapping = {0};
+  if (!file_map(path, &mapping, error))
+    return false;
+  if (loader->mappings.count < MOST_MAPPINGS) {
+    VEC_PUSH(loader->arena, &loader->mappings, mapping);
+    *bytes = mapping;
+    return true;
+  }
+  uint8_t *copy = arena_alloc(loader->arena, mapping.size, 1);
+  memcpy(copy, mapping.data, mapping.size);
+  *bytes = (Bytes){copy, mapping.size};
+  file_unmap(mapping);
+  return true;
+}
+
+static bool unwrap(const Loader *loader, Bytes *bytes, Error *error) {
+  const FileFormat *format = format_of(*bytes);
+  return !format || !format->unwrap || format->unwrap(bytes, loader->options.architecture, error);
+}
+
+Object *loader_open_object(Loader *loader, const char *file, const char *member, Bytes bytes,
+                           Error *error) {
+  if (!unwrap(loader, &bytes, error))
+    return NULL;
+  const FileFormat *format = format_of(bytes);
+  if (!format || !format->open) {
+    error_set(error, "it is not an object file of a known format");
+    return NULL;
+  }
+  Object *object = ARENA_NEW(loader->arena, Object);
+  *object = (Object){.loader = loader,
+                     .file = file,
+                     .member = member,
+                     .bytes = bytes,
+                     .id = loader->object_count++,
+                     .cache = ARENA_NEW(loader->arena, ObjectCache)};
+  return format->open(object, error) ? object : NULL;
+}
+
+static bool parse(Loader *loader, File *file, Bytes bytes, Error *error) {
+  file->foreign = !archive_recognizes(bytes) && !format_of(bytes);
+  if (file->foreign)
+    return error_set(error, bytes.size ? "it is not an object file, a library or an archive"
+                                       : "it is empty");
+  if (!unwrap(loader, &bytes, error))
+    return false;
+  if (archive_recognizes(bytes)) {
+    loader->depth++;
+    file->archive = archive_open(loader, file->path, bytes);
+    loader->depth--;
+    file->kind = FILE_ARCHIVE;
+    return true;
+  }
+  file->object = loader_open_object(loader, file->path, NULL, bytes, error);
+  file->kind = file->object ? FILE_OBJECT : FILE_UNREADABLE;
+  return file->object != NULL;
+}
+
+static File *unreadable(Loader *loader, const char *path, const char *failure) {
+  File *file = ARENA_NEW(loader->arena, File);
+  file->path = str_copy(loader->arena, path);
+  file->failure = str_copy(loader->arena, failure);
+  return file;
+}
+
+const File *loader_open_bytes(Loader *loader, const char *path, Bytes bytes) {
+  File *file = unreadable(loader, path, NULL);
+  Error error;
+  if (!parse(loader, file, bytes, &error))
+    file->failure = str_copy(loader->arena, error.message);
+  return file;
+}
+
+static File *open_by_identity(Loader *loader, const char *path) {
+  struct stat status;
+  if (stat(path, &status) != 0)
+    return unreadable(loader, path, strerror(errno));
+  const uint64_t identity[] = {(uint64_t)status.st_dev, (uint64_t)status.st_ino};
+  void **slot = map_slot(loader->arena, &loader->by_identity, identity, sizeof identity);
+  if (*slot)
+    return *slot;
+  // Whoever finds the file in this state was reached from the file itself.
+  File *file = *slot = unreadable(loader, path, "it contains itself");
+  Bytes bytes = {0};
+  Error error;
+  const bool parsed =
+      loader_read(loader, path, &bytes, &error) && parse(loader, file, bytes, &error);
+  file->failure = parsed ? NULL : str_copy(loader->arena, error.message);
+  return file;
+}
+
+const File *loader_open(Loader *loader, const char *path) {
+  if (loader->depth >= DEEPEST_NESTING)
+    return unreadable(loader, path, "thin archives nest deeper than the limit of 16");
+  void **slot = map_slot_str(loader->arena, &loader->by_path, path);
+  if (!*slot)
+    *slot = open_by_identity(loader, path);
+  return *slot;
+}

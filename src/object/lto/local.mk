@@ -1,0 +1,1 @@
+libregaudit_a_SOURCES += src/object/lto/native.c

@@ -1,0 +1,75 @@
+// The first two steps of reading an object, each taken once and remembered.
+#include "object/cache.h"
+#include "object/loader.h"
+
+void object_fail(Object *object, const Error *error) {
+  object->damaged = true;
+  problems_add(loader_problems(object->loader), object->file, object->member, "%s", error->message);
+}
+
+const Globals *object_globals(Object *object) {
+  ObjectCache *cache = object->cache;
+  if (cache->has_globals)
+    return &cache->globals;
+  cache->has_globals = true;
+  Error error;
+  if (!object->reader->read_globals(object, &cache->globals, &error)) {
+    cache->globals = (Globals){0};
+    object_fail(object, &error);
+  }
+  return &cache->globals;
+}
+
+// Callers may hold globals that point into the symbols, so a damaged object keeps those symbols,
+// with no place.
+static Contents contents_of_damaged(Object *object) {
+  Contents contents = {0};
+  const Globals *globals = &object->cache->globals;
+  const Symbol unknown = {.name = "", .place = {NO_INDEX, 0}, .global = NO_INDEX};
+  VEC_EACH (global, globals) {
+    if (global->symbol == NO_INDEX)
+      continue;
+    while (contents.symbols.count <= global->symbol)
+      VEC_PUSH(loader_arena(object->loader), &contents.symbols, unknown);
+    Symbol *symbol = &contents.symbols.items[global->symbol];
+    symbol->name = names_text(loader_names(object->loader), global->name);
+    symbol->global = (uint32_t)(global - globals->items);
+    symbol->binding = global->binding;
+  }
+  return contents;
+}
+
+static void name_initializers(Object *object, Contents *contents) {
+  VEC_EACH (initializer, &contents->initializers) {
+    if (initializer->symbol != NO_INDEX)
+      continue;
+    const uint32_t symbol = object_symbol_at(object, initializer->function);
+    if (symbol != NO_INDEX &&
+        contents->symbols.items[symbol].place.offset == initializer->function.offset)
+      initializer->symbol = symbol;
+  }
+}
+
+const Contents *object_contents(Object *object) {
+  ObjectCache *cache = object->cache;
+  if (cache->has_contents)
+    return &cache->contents;
+  object_globals(object); // symbols point into them
+  cache->has_contents = true;
+  Error error;
+  if (object->damaged || !object->reader->read_contents)
+    return &cache->contents;
+  if (object->reader->read_contents(object, &cache->contents, &error)) {
+    name_initializers(object, &cache->contents);
+  } else {
+    cache->contents = contents_of_damaged(object);
+    object_fail(object, &error);
+  }
+  return &cache->contents;
+}
+
+bool object_may_register(Object *object) {
+  if (object->kind == OBJECT_STUB)
+    return false;
+  return !object->reader->may_register || object->reader->may_register(object);
+}
