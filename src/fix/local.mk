@@ -1,1 +1,9 @@
-libregaudit_a_SOURCES += src/fix/build_system.h src/fix/owners.h
+libregaudit_a_SOURCES += src/fix/build_system.c src/fix/build_system.h
+libregaudit_a_SOURCES += src/fix/owners.c src/fix/owners.h
+libregaudit_a_SOURCES += src/fix/build/automake.c
+libregaudit_a_SOURCES += src/fix/build/bazel.c
+libregaudit_a_SOURCES += src/fix/build/cargo.c
+libregaudit_a_SOURCES += src/fix/build/cmake.c
+libregaudit_a_SOURCES += src/fix/build/dialect.c src/fix/build/dialect.h
+libregaudit_a_SOURCES += src/fix/build/make.c
+libregaudit_a_SOURCES += src/fix/build/meson.c

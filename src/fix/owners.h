@@ -1,13 +1,48 @@
-// The owners file, which a build system writes to say which of its targets made each input of a
-// link. doc/owners.md defines the format.
+// Which of a build system's targets made each file of a link. It comes from an owners file
+// (doc/owners.md), or from what the build system leaves in its folder.
 #ifndef REGAUDIT_FIX_OWNERS_H
 #define REGAUDIT_FIX_OWNERS_H
 
 #include "base/error.h"
+#include "base/map.h"
+#include "base/str.h"
 
+typedef enum Alwayslink {
+  ALWAYSLINK_OFF,
+  ALWAYSLINK_ON,
+  ALWAYSLINK_UNAVAILABLE // the target's rule has no such attribute
+} Alwayslink;
+
+typedef struct Target {
+  const char *name;
+  const char *kind;       // the build system's word for it, such as "cc_library", or NULL
+  const char *defined_in; // a build file, or NULL
+  Alwayslink alwayslink;
+  Strings link_flags; // as the build file spells them
+  Strings deps;
+  Map prebuilt; // the path of a library among its sources -> that entry of the sources
+} Target;
+
+typedef VEC(Target *) Targets;
 typedef struct Owners Owners;
+
+Owners *owners_create(Arena *arena);
 
 // NULL on failure. The error gives the cause; the caller adds the path.
 Owners *owners_read(Arena *arena, const char *path, Error *error);
+
+// What the file says wrote it, or NULL.
+const char *owners_build_system(const Owners *owners);
+
+const Targets *owners_targets(const Owners *owners);
+
+// The target of that name, which is added if it is new.
+Target *owners_target(Owners *owners, const char *name);
+
+// `path` may be a folder, or a bare file name that stands for that name in any folder.
+void owners_add_file(Owners *owners, const char *path, Target *target);
+
+// The owner of a file, however its path is spelled, or NULL.
+const Target *owners_find(Owners *owners, const char *path);
 
 #endif

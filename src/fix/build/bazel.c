@@ -1,0 +1,266 @@
+// Fixes as buildozer commands. `alwayslink = True` is the usual one, but it reaches only what its
+// own target compiles or imports: not that target's deps, not a prebuilt archive in its srcs, and
+// never a shared library.
+#include "fix/build/dialect.h"
+
+static const char output_root[] = "bazel-out/";
+
+static bool is_label(const char *name) {
+  return str_starts_with(name, "//") || (name[0] == '@' && strstr(name, "//"));
+}
+
+static bool recognise(Build *build) {
+  const Targets *targets = owners_targets(build->owners);
+  return (targets->count && is_label(targets->items[0]->name)) ||
+         (build->command->output && str_starts_with(build->command->output, output_root));
+}
+
+// What follows bazel-out/CONFIGURATION/bin/, or NULL.
+static const char *path_in_bin(const char *file) {
+  const char *configuration = str_after(file, output_root);
+  const char *slash = configuration ? strchr(configuration, '/') : NULL;
+  return slash ? str_after(slash, "/bin/") : NULL;
+}
+
+static const Target *target_in(Build *build, const char *package, const char *name) {
+  const char *external = str_after(package, "external/");
+  const int length = external ? (int)strcspn(external, "/") : 0;
+  const char *label = external ? str_format(build->arena, "@%.*s//%s:%s", length, external,
+                                            external + length + (external[length] == '/'), name)
+                               : str_format(build->arena, "//%s:%s", package, name);
+  return owners_target(build->owners, label);
+}
+
+// Bazel writes PACKAGE/_objs/NAME/x.o, PACKAGE/libNAME.a and PACKAGE/NAME.
+static const Target *guess_owner(Build *build, const char *file) {
+  Arena *arena = build->arena;
+  const char *path = path_in_bin(file);
+  if (!path || str_starts_with(path, "_solib_"))
+    return NULL;
+  const char *objects = strstr(path - 1, "/_objs/");
+  const char *end = objects ? objects : path_base(path) - 1;
+  const char *package = str_copy_n(arena, path, end < path ? 0 : (size_t)(end - path));
+  const char *name = objects ? objects + strlen("/_objs/") : path_base(path);
+  if (objects)
+    name = str_copy_n(arena, name, strcspn(name, "/"));
+  else if (!str_equal(file, build->command->output))
+    name = library_stem(arena, name);
+  return name ? target_in(build, package, name) : NULL;
+}
+
+static const char *flags_attribute(const Target *target) {
+  return str_equal(target->kind, "cc_shared_library") ? "user_link_flags" : "linkopts";
+}
+
+// buildozer splits a command at spaces.
+static const char *command(BuildEdit *edit, const char *verb, const char *value) {
+  const char *escaped = escape_with(edit->arena, value, '\\', " ");
+  return shell_quote(edit->arena, str_format(edit->arena, "%s %s", verb, escaped));
+}
+
+static void buildozer(BuildEdit *edit, const char *commands, const char *label) {
+  const bool foreign = label[0] == '@';
+  if (foreign)
+    edit_line(edit, "# %s is in another repository: patch it as this command would", label);
+  edit_line(edit, "%sbuildozer %s %s", foreign ? "# " : "", commands,
+            shell_quote(edit->arena, label));
+}
+
+static void edit_flags(BuildEdit *edit, const char *verb, const Target *target, const char *flag) {
+  const char *change = str_format(edit->arena, "%s %s", verb, flags_attribute(target));
+  buildozer(edit, command(edit, change, flag), target->name);
+}
+
+// Bazel expands $ in linkopts, and splits them as a shell would.
+static void add_options(BuildEdit *edit, const Strings *options) {
+  const char *word = driver_word(edit->arena, options);
+  if (!word || !edit->build->product)
+    return;
+  word = escape_with(edit->arena, escape_with(edit->arena, word, '$', "$"), '\\', " '\"\\");
+  edit_flags(edit, "add", edit->build->product, word);
+}
+
+static const char *prebuilt_source(const BuildEdit *edit) {
+  return map_get_str(&edit->owner->prebuilt, edit->file);
+}
+
+static const Target *alwayslink_parent(const BuildEdit *edit) {
+  VEC_EACH (target, owners_targets(edit->build->owners))
+    if ((*target)->alwayslink == ALWAYSLINK_ON &&
+        strings_contain(&(*target)->deps, edit->owner->name))
+      return *target;
+  return NULL;
+}
+
+static void set_alwayslink(BuildEdit *edit) {
+  const Target *parent = alwayslink_parent(edit);
+  edit_line(edit, "# add alwayslink = True to %s", edit->owner->name);
+  if (parent)
+    edit_line(edit, "# (%s has it, but it does not reach that target's deps)", parent->name);
+  buildozer(edit, "'set alwayslink True'", edit->owner->name);
+}
+
+static bool order_matters(const BuildEdit *edit) {
+  const LinkerKind kind = edit->build->command->linker.kind;
+  return kind == LINKER_BFD || kind == LINKER_GOLD;
+}
+
+static void move_to_import(BuildEdit *edit, const char *source) {
+  Arena *arena = edit->arena;
+  const char *owner = edit->owner->name;
+  const int package_length = (int)strcspn(owner, ":");
+  const char *stem = library_stem(arena, edit->file);
+  const char *name = str_format(arena, "%s_import", stem ? stem : path_base(edit->file));
+  const char *import = str_format(arena, "%.*s:%s", package_length, owner, name);
+  const char *library = command(edit, "set static_library", str_format(arena, "\"%s\"", source));
+
+  edit_line(edit, "# alwayslink does nothing for a prebuilt archive in srcs: move %s from %s",
+            source, owner);
+  edit_line(edit, "# to a cc_import with alwayslink = True");
+  buildozer(edit, command(edit, "new cc_import", name),
+            str_format(arena, "%.*s:__pkg__", package_length, owner));
+  buildozer(edit, str_format(arena, "%s 'set alwayslink True'", library), import);
+  if (edit->owner->deps.count && owner[package_length] && order_matters(edit))
+    buildozer(edit, command(edit, "copy deps", owner + package_length + 1), import);
+  buildozer(edit,
+            str_format(arena, "%s %s", command(edit, "remove srcs", source),
+                       command(edit, "add deps", str_format(arena, ":%s", name))),
+            owner);
+}
+
+static void keep_archive(BuildEdit *edit) {
+  const Target *owner = edit->owner;
+  const bool has_attribute = owner && owner->alwayslink == ALWAYSLINK_OFF;
+  const bool editable = owner && owner->name[0] != '@';
+  if (owner && prebuilt_source(edit))
+    move_to_import(edit, prebuilt_source(edit));
+  else if (has_attribute)
+    set_alwayslink(edit);
+  else
+    edit_line(edit, "# alwayslink does not reach %s: wrap it in a cc_import with alwayslink = True",
+              edit->file);
+  if (edit->fix->options.count && !(editable && (has_attribute || prebuilt_source(edit)))) {
+    edit_line(edit, "# or keep only today's registrars, from the program's side");
+    add_options(edit, &edit->fix->options);
+  }
+}
+
+static void link_statically(BuildEdit *edit) {
+  edit_line(edit, "# %s links %s as a shared library, which --as-needed drops",
+            edit->build->product->name, edit->owner->name);
+  buildozer(edit, "'set linkstatic True'", edit->build->product->name);
+  if (edit->owner->alwayslink == ALWAYSLINK_OFF)
+    buildozer(edit, "'set alwayslink True'", edit->owner->name);
+}
+
+static void keep_library(BuildEdit *edit) {
+  const Target *product = edit->build->product;
+  if (!product)
+    return;
+  if (edit->owner && str_equal(edit->owner->kind, "cc_library") && !prebuilt_source(edit)) {
+    link_statically(edit);
+    return;
+  }
+  const char *name = edit_file_as_named(edit);
+  if (path_in_bin(name))
+    name = str_format(edit->arena, "$(BINDIR)/%s", path_in_bin(name));
+  const Strings words = edit_keep_words(edit, name);
+  const char *word = driver_word(edit->arena, &words);
+  if (!word)
+    return;
+  edit_line(edit, "# alwayslink does nothing for a shared library: name it again in %s of %s",
+            flags_attribute(product), product->name);
+  edit_flags(edit, "add", product, word);
+}
+
+// The entries of a target's flags that are one of the linker's words in `span`.
+static Strings flags_in_span(const Build *build, const Target *target, WordSpan span) {
+  Strings found = {0};
+  for (uint32_t i = 0; i < span.count && target->link_flags.count; i++) {
+    const char *word = build->command->words.items[span.first + i].text;
+    const char *flag = str_format(build->arena, "-Wl,%s", word);
+    if (strstr(word, "whole-archive") && strings_contain(&target->link_flags, flag))
+      strings_add_once(build->arena, &found, flag);
+  }
+  return found;
+}
+
+static size_t count_whole_archive_flags(const Target *target) {
+  size_t count = 0;
+  VEC_EACH (flag, &target->link_flags)
+    count += strstr(*flag, "whole-archive") != NULL;
+  return count;
+}
+
+// Several targets may have the flag. The one at fault has no more of its kind than the span has.
+static const Target *flag_owner(const Build *build, WordSpan span) {
+  const Target *owner = NULL;
+  VEC_EACH (target, owners_targets(build->owners)) {
+    const size_t count = count_whole_archive_flags(*target);
+    if (!count || flags_in_span(build, *target, span).count != count)
+      continue;
+    if (!owner || count > count_whole_archive_flags(owner))
+      owner = *target;
+  }
+  return owner;
+}
+
+static void remove_flag(BuildEdit *edit) {
+  const WordSpan span = edit->finding->remedy.words;
+  const Target *owner = flag_owner(edit->build, span);
+  if (!owner)
+    return;
+  const Strings flags = flags_in_span(edit->build, owner, span);
+  edit_line(edit, "# remove it from %s of %s", flags_attribute(owner), owner->name);
+  VEC_EACH (flag, &flags)
+    edit_flags(edit, "remove", owner, *flag);
+}
+
+static void remove_input(BuildEdit *edit) {
+  const Target *product = edit->build->product;
+  if (!edit->owner || !product)
+    return;
+  edit_line(edit, "# %s must not depend on %s", product->name, edit->owner->name);
+  if (strings_contain(&product->deps, edit->owner->name))
+    buildozer(edit, command(edit, "remove deps", edit->owner->name), product->name);
+}
+
+static void explain(Build *build, Finding *finding) {
+  if (finding->rule != RULE_INEFFECTIVE_FLAG)
+    return;
+  const Target *owner = flag_owner(build, finding->remedy.words);
+  if (!owner)
+    return;
+  finding->owner = owner->name;
+  VEC_PUSH(build->arena, &finding->details,
+           "Bazel puts linkopts after every library, so --whole-archive there covers none of "
+           "them; alwayslink = True is how a target is kept whole");
+}
+
+static void spell(BuildEdit *edit) {
+  switch (edit->fix->kind) {
+  case FIX_KEEP_ARCHIVE:
+    keep_archive(edit);
+    break;
+  case FIX_KEEP_LIBRARY:
+    keep_library(edit);
+    break;
+  case FIX_ADD_OPTIONS:
+    add_options(edit, &edit->fix->options);
+    break;
+  case FIX_ADD_LIBRARY:
+    edit_line(edit, "# add %s to deps, as a cc_import%s", edit->file,
+              edit->shared ? "" : " with alwayslink = True");
+    break;
+  case FIX_REMOVE_INPUT:
+    remove_input(edit);
+    break;
+  case FIX_REMOVE_FLAG:
+    remove_flag(edit);
+    break;
+  case FIX_OTHER:
+    break;
+  }
+}
+
+const BuildDialect bazel_dialect = {"bazel", recognise, guess_owner, explain, spell};
