@@ -8,8 +8,9 @@ LDADD = libregaudit.a -lcmocka
 noinst_LIBRARIES = libregaudit.a
 libregaudit_a_SOURCES =
 unit_tests =
-EXTRA_DIST = bootstrap doc .clang-format .clang-tidy .shellcheckrc
+EXTRA_DIST = bootstrap doc samples .clang-format .clang-tidy .shellcheckrc
 CLEANFILES =
+EXTRA_PROGRAMS =
 
 include src/base/local.mk
 include src/cpu/local.mk
@@ -25,6 +26,7 @@ include src/rules/local.mk
 include src/fix/local.mk
 include src/report/local.mk
 include src/cli/local.mk
+include integrations/local.mk
 include tests/local.mk
 
 if UNIT_TESTS

@@ -61,5 +61,5 @@ AS_IF([test "x$enable_unit_tests" != xno], [AC_CHECK_LIB([cmocka], [_cmocka_run_
   [AC_MSG_ERROR([cmocka is missing: install libcmocka-dev (Debian's name for the package), or pass --disable-unit-tests])])])
 AM_CONDITIONAL([UNIT_TESTS], [test "x$enable_unit_tests" != xno])
 
-AC_CONFIG_FILES([Makefile])
+AC_CONFIG_FILES([Makefile integrations/cmake/regaudit-config-version.cmake])
 AC_OUTPUT

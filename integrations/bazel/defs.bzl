@@ -1,0 +1,40 @@
+"""regaudit_test: a test that a binary will register what it must."""
+
+load("//private:audit.bzl", "AUDIT_ATTRIBUTES", "audit_to_verdict")
+load("//private:link.bzl", "LINKED_ATTRIBUTES", "LinkInfo", "label_text", "link_info")
+
+_REPLAY = """#!/bin/sh
+sed '$d' {verdict}
+exit "$(tail -n 1 {verdict})"
+"""
+
+def _link_aspect_impl(target, ctx):
+    return [link_info(target, ctx)]
+
+_link_aspect = aspect(implementation = _link_aspect_impl, attr_aspects = LINKED_ATTRIBUTES)
+
+def _regaudit_test_impl(ctx):
+    target = ctx.attr.target
+    if LinkInfo not in target or not target[LinkInfo].link:
+        fail("%s is not a cc_binary, cc_test or cc_shared_library" % label_text(target.label))
+    options = ["--expect=" + name for name in ctx.attr.expect]
+    options += ["--expect-file=" + file.path for file in ctx.files.expect_files]
+
+    # The link's paths hold only in the build's own folder, so the test replays a build action.
+    verdict = audit_to_verdict(ctx, target[LinkInfo], options, ctx.files.expect_files)
+    script = ctx.actions.declare_file(ctx.label.name + ".sh")
+    quoted = "'%s'" % verdict.short_path.replace("'", "'\\''")
+    ctx.actions.write(script, _REPLAY.format(verdict = quoted), is_executable = True)
+    return [DefaultInfo(executable = script, runfiles = ctx.runfiles([verdict]))]
+
+regaudit_test = rule(
+    implementation = _regaudit_test_impl,
+    doc = "Fails if the link of `target` has findings, or will not register an expected name.",
+    attrs = dict(
+        AUDIT_ATTRIBUTES,
+        target = attr.label(mandatory = True, aspects = [_link_aspect], doc = "The binary."),
+        expect = attr.string_list(doc = "Names that must be registered."),
+        expect_files = attr.label_list(allow_files = True, doc = "Files of such names, one a line."),
+    ),
+    test = True,
+)

@@ -1,0 +1,6 @@
+#include "codec.h"
+
+int main(void) {
+  codec_list();
+  return 0;
+}

@@ -1,0 +1,7 @@
+#include "command.h"
+
+static const char *status(void) {
+  return "all is well";
+}
+
+COMMAND("status", status);

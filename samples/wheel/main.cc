@@ -1,0 +1,7 @@
+#include "session.h"
+
+#include <cstdio>
+
+int main() {
+  std::puts(SessionFactory::Choose().c_str());
+}
