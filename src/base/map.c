@@ -44,3 +44,14 @@ void **map_slot(Arena *arena, Map *map, const void *key, size_t key_size) {
 void **map_slot_str(Arena *arena, Map *map, const char *key) {
   return map_slot(arena, map, key, strlen(key));
 }
+
+bool map_add(Arena *arena, Map *map, const void *key, size_t key_size) {
+  void **slot = map_slot(arena, map, key, key_size);
+  const bool added = *slot == NULL;
+  *slot = (void *)slot;
+  return added;
+}
+
+bool map_add_str(Arena *arena, Map *map, const char *key) {
+  return map_add(arena, map, key, strlen(key));
+}

@@ -5,6 +5,8 @@
 
 #include "base/arena.h"
 
+#include <stdbool.h>
+
 typedef struct MapEntry MapEntry;
 
 typedef struct Map {
@@ -18,5 +20,9 @@ void *map_get_str(const Map *map, const char *key);
 // Where the key's value is kept; it holds NULL for a new key. The address stays valid.
 void **map_slot(Arena *arena, Map *map, const void *key, size_t key_size);
 void **map_slot_str(Arena *arena, Map *map, const char *key);
+
+// For a map used as a set: true if the key is new.
+bool map_add(Arena *arena, Map *map, const void *key, size_t key_size);
+bool map_add_str(Arena *arena, Map *map, const char *key);
 
 #endif

@@ -82,6 +82,17 @@ size_t text_blank_length(const char *text) {
   return total;
 }
 
+const char *text_trim(Arena *arena, const char *text) {
+  text += text_blank_length(text);
+  const char *end = text;
+  for (const char *at = text; *at;) {
+    const size_t blanks = text_blank_length(at);
+    at += blanks ? blanks : 1;
+    end = blanks ? end : at;
+  }
+  return *end ? str_copy_n(arena, text, (size_t)(end - text)) : text;
+}
+
 static bool is_continuation(char byte) {
   return ((uint8_t)byte & 0xc0) == 0x80;
 }

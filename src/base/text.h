@@ -23,6 +23,7 @@ const char *text_safe(Arena *arena, const char *text);
 
 // How many bytes of blanks start `text`, counting the invisible ones that pasting brings along.
 size_t text_blank_length(const char *text);
+const char *text_trim(Arena *arena, const char *text);
 
 // How many characters safe text has.
 size_t text_width(const char *text);

@@ -3,6 +3,11 @@ regaudit_SOURCES = src/cli/main.c
 regaudit_LDADD = libregaudit.a
 
 libregaudit_a_SOURCES += src/cli/commands.h
+libregaudit_a_SOURCES += src/cli/link.c
+libregaudit_a_SOURCES += src/cli/merge_reports.c
 libregaudit_a_SOURCES += src/cli/options.c src/cli/options.h
 libregaudit_a_SOURCES += src/cli/output.c src/cli/output.h
 libregaudit_a_SOURCES += src/cli/pipeline.c src/cli/pipeline.h
+libregaudit_a_SOURCES += src/cli/process_tree.c src/cli/process_tree.h
+libregaudit_a_SOURCES += src/cli/supervisor.c src/cli/supervisor.h
+libregaudit_a_SOURCES += src/cli/verdict.c src/cli/verdict.h

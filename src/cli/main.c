@@ -39,7 +39,7 @@ static const Subcommand subcommands[] = {
      "  regaudit scan --name 'Conv*' /usr/local/lib\n\n"
      "Exit status: 1 for findings at or above --fail-on, or if nothing matches --name;\n"
      "2 for bad usage; else 0.\n"},
-    {"report", VERB_REPORT, NULL, 1, SIZE_MAX, "[OPTIONS] REPORT.json...",
+    {"report", VERB_REPORT, run_report, 1, SIZE_MAX, "[OPTIONS] REPORT.json...",
      "merge saved reports into one, in any format",
      "A folder stands for the .json files in it, and - for standard input.\n\n"
      "Example:\n"

@@ -35,6 +35,10 @@ Style output_style(const Options *options) {
   return (Style){.color = wants_color(options), .verbose = options->verbose};
 }
 
+bool output_may_remark(const Options *options) {
+  return options->format == AS_TEXT || destination(options) != STDERR_FILENO;
+}
+
 FILE *draft_open(Draft *draft) {
   draft->stream = open_memstream(&draft->data, &draft->size);
   if (!draft->stream)

@@ -11,6 +11,9 @@ int complain(const char *format, ...) PRINTF_LIKE(1, 2);
 // -v and --color, as they apply to the place where the output goes.
 Style output_style(const Options *options);
 
+// False where a line for people on stderr would land inside JSON or HTML.
+bool output_may_remark(const Options *options);
+
 // Must stay where it is between draft_open() and draft_close().
 typedef struct Draft {
   FILE *stream;

@@ -8,18 +8,14 @@
 
 // A "#" starts a comment at the start of a line or after a blank, so "C#" is still a name.
 static const char *expected_name(Arena *arena, const char *line) {
-  line += text_blank_length(line);
-  const char *end = line;
-  for (const char *at = line; *at && !(*at == '#' && (at == line || at > end));) {
-    const size_t blanks = text_blank_length(at);
-    at += blanks ? blanks : 1;
-    end = blanks ? end : at;
-  }
-  const size_t length = (size_t)(end - line);
-  // Text reports show names in quotes, and people paste them.
-  if (length > 2 && line[0] == '"' && end[-1] == '"')
-    return str_copy_n(arena, line + 1, length - 2);
-  return str_copy_n(arena, line, length);
+  const char *name = text_trim(arena, line);
+  const char *closing = *name == '"' ? strrchr(name + 1, '"') : NULL;
+  if (closing) // text reports show names in quotes, and people paste them
+    return str_copy_n(arena, name + 1, (size_t)(closing - name - 1));
+  for (const char *at = name; *at; at++)
+    if (*at == '#' && (at == name || at[-1] == ' ' || at[-1] == '\t'))
+      return text_trim(arena, str_copy_n(arena, name, (size_t)(at - name)));
+  return name;
 }
 
 static bool read_expect_file(Arena *arena, const char *path, Strings *expected) {
@@ -62,20 +58,58 @@ Invocation *pipeline_read_command(Arena *arena, const Options *options) {
   return invocation;
 }
 
-Audit *pipeline_audit(Arena *arena, const Options *options, const AuditOptions *audit_options,
-                      Invocation *invocation) {
+const Command *pipeline_resolve(Arena *arena, const Options *options, Invocation *invocation) {
   const InvocationOptions wanted = {.linker = options->linker, .jobs = options->jobs};
   if (!invocation->may_link || !invocation_resolve(invocation, &wanted))
     return NULL;
-  const Command *command = invocation_command(arena, invocation);
+  return invocation_command(arena, invocation);
+}
+
+Link *pipeline_simulate(Arena *arena, const Options *options, const Invocation *invocation,
+                        const Command *command) {
   Loader *loader = loader_create(&(LoaderOptions){.architecture = command->architecture,
                                                   .compiler = invocation->compiler,
                                                   .jobs = options->jobs});
-  return audit_run(arena, link_simulate(arena, command, loader), audit_options);
+  return link_simulate(arena, command, loader);
+}
+
+Audit *pipeline_audit(Arena *arena, const Options *options, const AuditOptions *audit_options,
+                      Invocation *invocation) {
+  const Command *command = pipeline_resolve(arena, options, invocation);
+  if (!command)
+    return NULL;
+  return audit_run(arena, pipeline_simulate(arena, options, invocation, command), audit_options);
 }
 
 void pipeline_close(Audit *audit, Invocation *invocation) {
   if (audit)
     loader_free(audit->link->loader);
   invocation_close(invocation);
+}
+
+// A baseline that is about to be written need not exist yet.
+bool pipeline_read_baselines(const Options *options, Baseline *baseline) {
+  VEC_EACH (path, &options->baselines) {
+    Error error;
+    if (str_equal(*path, options->write_baseline) && !file_is_regular(*path))
+      continue;
+    if (!baseline_read(baseline, *path, &error)) {
+      complain("%s", error.message);
+      return false;
+    }
+  }
+  return true;
+}
+
+bool pipeline_write_baseline(Arena *arena, const Options *options, const char *lines) {
+  Error error;
+  size_t added = 0;
+  if (!baseline_add_to_file(arena, options->write_baseline, lines, &added, &error)) {
+    complain("%s", error.message);
+    return false;
+  }
+  if (added && output_may_remark(options))
+    fprintf(stderr, "regaudit: added %zu %s to %s\n", added, added == 1 ? "entry" : "entries",
+            text_safe(arena, options->write_baseline));
+  return true;
 }

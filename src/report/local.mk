@@ -1,4 +1,11 @@
 libregaudit_a_SOURCES += src/report/json.c src/report/json.h
+libregaudit_a_SOURCES += src/report/json_read.c
 libregaudit_a_SOURCES += src/report/json_write.c
+libregaudit_a_SOURCES += src/report/merge.c src/report/merge.h
 libregaudit_a_SOURCES += src/report/report.c src/report/report.h
+libregaudit_a_SOURCES += src/report/text.c src/report/text.h
+libregaudit_a_SOURCES += src/report/text_fix.c
+libregaudit_a_SOURCES += src/report/text_group.c src/report/text_group.h
+libregaudit_a_SOURCES += src/report/text_parts.c
+libregaudit_a_SOURCES += src/report/text_scan.c
 libregaudit_a_SOURCES += src/report/writers.h

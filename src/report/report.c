@@ -1,6 +1,7 @@
 // Ordering a report, and choosing its writer.
 #include "report/report.h"
 
+#include "base/text.h"
 #include "report/writers.h"
 
 static int compare_names(const Strings *a, const Strings *b) {
@@ -64,9 +65,44 @@ bool report_reaches(const Report *report, Severity severity) {
   return false;
 }
 
+void tally_add(Tally *tally, const Finding *finding) {
+  if (!finding->suppressed)
+    tally->open[finding->severity]++;
+  else if (finding->severity != SEVERITY_NOTE)
+    tally->accepted++;
+}
+
+Tally report_tally(const Report *report) {
+  Tally tally = {0};
+  VEC_EACH (finding, &report->findings)
+    tally_add(&tally, finding);
+  return tally;
+}
+
+const char *tally_describe(Arena *arena, const Tally *tally) {
+  Strings parts = {0};
+  for (Severity severity = SEVERITY_ERROR; severity > SEVERITY_NOTE; severity--) {
+    const size_t count = tally->open[severity];
+    if (count)
+      VEC_PUSH(arena, &parts,
+               str_format(arena, "%zu %s%s", count, severity_id(severity), text_plural(count)));
+  }
+  return parts.count ? strings_join(arena, &parts, " and ") : "no errors or warnings";
+}
+
+const char *report_model_caveat(Arena *arena, const Report *report) {
+  const ReportLinker *linker = &report->linker;
+  if (linker->exact || !linker->name || !linker->model)
+    return NULL;
+  const bool numbered = linker->version && *linker->version;
+  return str_format(arena, "%s%s%s has not been measured, so it is simulated as %s", linker->name,
+                    numbered ? " " : "", numbered ? linker->version : "", linker->model);
+}
+
 void document_write(Arena *arena, const Document *document, ReportFormat format, Style style,
                     FILE *out) {
-  (void)format;
-  (void)style;
-  write_json(arena, document, out);
+  if (format == AS_TEXT)
+    write_text(arena, document, style, out);
+  else
+    write_json(arena, document, out);
 }

@@ -39,6 +39,7 @@ typedef struct Report {
   ListedInputs inputs;
   bool lists_registrations;
   ListedRegistrations registrations;
+  const char *read_from; // the file that it was saved in, or NULL
 } Report;
 
 typedef VEC(Report) Reports;
@@ -68,6 +69,20 @@ void report_sort(Report *report);
 
 // Whether a finding that no baseline accepts has this severity or a higher one.
 bool report_reaches(const Report *report, Severity severity);
+
+typedef struct Tally {
+  size_t open[SEVERITY_ERROR + 1]; // by severity
+  size_t accepted;                 // errors and warnings that a baseline accepts
+} Tally;
+
+void tally_add(Tally *tally, const Finding *finding);
+Tally report_tally(const Report *report);
+
+// "1 error and 2 warnings", or "no errors or warnings".
+const char *tally_describe(Arena *arena, const Tally *tally);
+
+// A sentence if the link's linker is not one that the simulation was measured against, else NULL.
+const char *report_model_caveat(Arena *arena, const Report *report);
 
 // The reports must be sorted. `out` is checked for errors by the caller.
 void document_write(Arena *arena, const Document *document, ReportFormat format, Style style,

@@ -1,0 +1,43 @@
+// Folders are resolved first, so that two spellings of one place give one answer.
+#include "base/path.h"
+
+#include "base/str.h"
+
+static const char *resolved(Arena *arena, const char *folder) {
+  char *real = realpath(folder, NULL);
+  const char *copy = str_copy(arena, real);
+  free(real);
+  return copy;
+}
+
+// A folder that does not exist is resolved by its spelling.
+static Strings absolute_steps(Arena *arena, const char *folder) {
+  const char *real = resolved(arena, folder);
+  const char *here = real ? NULL : resolved(arena, ".");
+  const Strings pieces =
+      str_split(arena, real ? real : path_join(arena, here ? here : "/", folder), '/');
+  Strings steps = {0};
+  VEC_EACH (piece, &pieces) {
+    if (str_equal(*piece, ".."))
+      steps.count -= steps.count > 0;
+    else if (**piece && !str_equal(*piece, "."))
+      VEC_PUSH(arena, &steps, *piece);
+  }
+  return steps;
+}
+
+const char *path_relative(Arena *arena, const char *folder, const char *path) {
+  const Strings from = absolute_steps(arena, folder);
+  const Strings to = absolute_steps(arena, path_folder(arena, path));
+  size_t shared = 0;
+  while (shared < from.count && shared < to.count &&
+         str_equal(from.items[shared], to.items[shared]))
+    shared++;
+  Strings way = {0};
+  for (size_t i = shared; i < from.count; i++)
+    VEC_PUSH(arena, &way, "..");
+  for (size_t i = shared; i < to.count; i++)
+    VEC_PUSH(arena, &way, to.items[i]);
+  VEC_PUSH(arena, &way, path_base(path));
+  return strings_join(arena, &way, "/");
+}

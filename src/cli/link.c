@@ -1,0 +1,165 @@
+// regaudit link: runs the user's command untouched, and then delivers the audit's verdict.
+#include "base/file.h"
+#include "base/name.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "cli/commands.h"
+#include "cli/output.h"
+#include "cli/supervisor.h"
+#include "cli/verdict.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+  DEFAULT_TIMEOUT = 300,
+  LONGEST_STEM = 100
+};
+
+static Bytes bytes_of(const char *text) {
+  return (Bytes){(const uint8_t *)text, strlen(text)};
+}
+
+static const char *find_likely_output(const Strings *argv) {
+  for (size_t i = argv->count - 1; i > 1; i--)
+    if (str_equal(argv->items[i - 1], "-o"))
+      return argv->items[i];
+  return NULL;
+}
+
+static bool read_job(LinkJob *job) {
+  const Options *options = job->options;
+  job->likely_output = find_likely_output(&job->invocation->argv);
+  job->audit_options = pipeline_read_options(job->arena, options);
+  if (!job->audit_options || !pipeline_read_baselines(options, &job->baseline))
+    return false;
+  Error error;
+  job->owners = options->owners ? owners_read(job->arena, options->owners, &error) : NULL;
+  if (options->owners && !job->owners)
+    complain("cannot read %s: %s", options->owners, error.message);
+  return !options->owners || job->owners;
+}
+
+// The name tells apart outputs that differ only in their folder. It depends on the way from the
+// report to the output, not on where the build tree lies, so it is the same in any sandbox.
+static const char *saved_name(Arena *arena, const char *folder, const char *output) {
+  const char *way = path_relative(arena, folder, output);
+  const char *tail = way;
+  while (str_starts_with(tail, "../"))
+    tail += strlen("../");
+  char *stem =
+      str_copy(arena, tail + (strlen(tail) > LONGEST_STEM ? strlen(tail) - LONGEST_STEM : 0));
+  for (char *at = stem; *at; at++)
+    if (!strchr("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789", *at) &&
+        (at == stem || !strchr("-.+", *at)))
+      *at = '_';
+  return str_format(arena, "%s-%012" PRIx64 ".json", stem, hash_bytes(way, strlen(way)) >> 16);
+}
+
+static bool save_report(const LinkJob *job, const char *output, const char *json) {
+  const char *folder = job->options->output_dir;
+  Error error;
+  if (!folder)
+    return true;
+  if (!file_make_folders(folder, &error)) {
+    complain("cannot create %s: %s", folder, error.message);
+    return false;
+  }
+  const char *name = saved_name(job->arena, folder, output ? output : "a.out");
+  return output_write_file(path_join(job->arena, folder, name), bytes_of(json));
+}
+
+// As a failing linker does, so that the next build fails too. A device, a pipe or a symbolic link
+// (such as /dev/stdout) is not the linker's to remove.
+static bool remove_output(const char *path) {
+  struct stat status;
+  if (!path || lstat(path, &status) != 0 || !S_ISREG(status.st_mode))
+    return false;
+  if (unlink(path) == 0)
+    return true;
+  complain("cannot remove %s: %s", path, strerror(errno));
+  return false;
+}
+
+// A build must not stop without a word on its console, even if the report went to a file.
+static void explain_failing(const LinkJob *job, const char *tally, const char *removed) {
+  const Options *options = job->options;
+  if (!options->output || str_equal(options->output, "-"))
+    return;
+  const char *removal = removed ? str_format(job->arena, "; removed %s", removed) : "";
+  fprintf(stderr, "regaudit: %s\n",
+          text_safe(job->arena, str_format(job->arena, "%s, reported in %s%s", tally,
+                                           options->output, removal)));
+}
+
+// `removable` is the output, if the link is known to have written it.
+static int deliver(const LinkJob *job, const Verdict *verdict, const char *output,
+                   const char *removable) {
+  const char *const *parts = verdict->parts;
+  const bool failing = *parts[PART_FAILING] != '\0';
+  const bool removed = failing && remove_output(removable);
+  bool written = save_report(job, output, parts[PART_SAVED]);
+  if (job->options->write_baseline)
+    written &= pipeline_write_baseline(job->arena, job->options, parts[PART_ACCEPTED]);
+  written &= output_write(job->options, bytes_of(parts[PART_SHOWN]));
+  if (!written)
+    return STATUS_TROUBLE;
+  if (failing)
+    explain_failing(job, parts[PART_FAILING], removed ? removable : NULL);
+  return failing ? STATUS_FINDINGS : STATUS_CLEAN;
+}
+
+// An earlier report must not outlive its link and pass for this one's.
+static void deliver_failure(const LinkJob *job, const Verdict *verdict, const char *output) {
+  (void)save_report(job, output, verdict->parts[PART_SAVED_IF_FAILED]);
+  (void)output_write(job->options, bytes_of(verdict->parts[PART_SHOWN_IF_FAILED]));
+}
+
+// Changes whenever the file is written or replaced.
+static uint64_t file_stamp(const char *path) {
+  struct stat status;
+  if (!path || stat(path, &status) != 0)
+    return 0;
+  return hash_combine(hash_combine(status.st_ino, (uint64_t)status.st_ctim.tv_sec),
+                      (uint64_t)status.st_ctim.tv_nsec);
+}
+
+static int conclude(LinkJob *job, const Outcome *outcome, uint64_t stamp_before) {
+  Verdict verdict = verdict_receive(outcome->answer);
+  const char *known = verdict.parts[PART_OUTPUT];
+  if (outcome->interrupted || outcome->signal_number || (!known && !outcome->audit_failure))
+    return pass_on(outcome);
+  if (!verdict.parts[PART_COUNT - 1])
+    verdict_give_up(job,
+                    outcome->audit_failure ? outcome->audit_failure : "the audit gave no answer",
+                    &verdict);
+  const bool guessed = !known || !*known;
+  const char *output = guessed ? job->likely_output : known;
+  if (outcome->status != 0) {
+    deliver_failure(job, &verdict, output);
+    return outcome->status;
+  }
+  const bool untouched = job->options->dry_run || (guessed && file_stamp(output) == stamp_before);
+  return deliver(job, &verdict, output, untouched ? NULL : output);
+}
+
+int run_link(Arena *arena, const Options *options) {
+  LinkJob job = {.arena = arena, .options = options, .baseline = {.arena = arena}};
+  job.invocation = pipeline_read_command(arena, options);
+  if (!job.invocation)
+    return STATUS_TROUBLE;
+  if (!job.invocation->may_link)
+    return options->dry_run ? STATUS_CLEAN : become_command(arena, &job.invocation->argv);
+  if (!read_job(&job))
+    return STATUS_TROUBLE;
+  const uint64_t stamp_before = file_stamp(job.likely_output);
+  const Supervision supervision = {.argv = options->dry_run ? NULL : &job.invocation->argv,
+                                   .audit = verdict_send,
+                                   .context = &job,
+                                   .timeout = options->timeout ? options->timeout : DEFAULT_TIMEOUT,
+                                   .verbose = options->verbose};
+  const Outcome outcome = supervise(arena, &supervision);
+  return conclude(&job, &outcome, stamp_before);
+}

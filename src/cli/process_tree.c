@@ -1,0 +1,80 @@
+// Finds descendants through /proc/PID/stat, which reads "PID (NAME) STATE PARENT ...".
+#include "cli/process_tree.h"
+
+#include <dirent.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+  PAUSE_MILLISECONDS = 10,
+  MOST_PAUSES = 100
+};
+
+typedef struct Kinship {
+  pid_t child;
+  pid_t parent;
+} Kinship;
+
+typedef VEC(Kinship) Kinships;
+
+// 0 if the process has ended.
+static pid_t parent_of(pid_t id) {
+  char text[512];
+  (void)snprintf(text, sizeof text, "/proc/%ld/stat", (long)id);
+  FILE *file = fopen(text, "re");
+  if (!file)
+    return 0;
+  text[fread(text, 1, sizeof text - 1, file)] = '\0';
+  (void)fclose(file);
+  const char *after_name = strrchr(text, ')');
+  if (!after_name || strlen(after_name) < strlen(") S 1") || after_name[2] == 'Z')
+    return 0;
+  return (pid_t)strtol(after_name + strlen(") S "), NULL, 10);
+}
+
+static Kinships list_processes(Arena *arena) {
+  Kinships all = {0};
+  DIR *folder = opendir("/proc");
+  if (!folder)
+    return all;
+  for (const struct dirent *entry = readdir(folder); entry; entry = readdir(folder)) {
+    const pid_t id = (pid_t)strtol(entry->d_name, NULL, 10);
+    if (id > 0)
+      VEC_PUSH(arena, &all, (Kinship){id, parent_of(id)});
+  }
+  closedir(folder);
+  return all;
+}
+
+static void take_children(Arena *arena, Kinships *all, pid_t parent, ProcessIds *found) {
+  VEC_EACH (kinship, all)
+    if (kinship->parent == parent) {
+      VEC_PUSH(arena, found, kinship->child);
+      kinship->parent = 0;
+    }
+}
+
+void process_tree_signal(Arena *arena, pid_t root, int signal_number, ProcessIds *descendants) {
+  // Where /proc belongs to another PID namespace, its numbers are those of strangers.
+  Kinships all = parent_of(root) == getpid() ? list_processes(arena) : (Kinships){0};
+  size_t next = descendants->count;
+  take_children(arena, &all, root, descendants);
+  kill(root, signal_number);
+  for (; next < descendants->count; next++) {
+    take_children(arena, &all, descendants->items[next], descendants);
+    kill(descendants->items[next], signal_number);
+  }
+}
+
+void process_tree_finish(const ProcessIds *descendants) {
+  unsigned pauses = 0;
+  VEC_EACH (id, descendants) {
+    for (; pauses < MOST_PAUSES && parent_of(*id); pauses++)
+      poll(NULL, 0, PAUSE_MILLISECONDS);
+    if (parent_of(*id))
+      kill(*id, SIGKILL);
+  }
+}

@@ -1,0 +1,19 @@
+// Signalling a command together with all that it has started. A compiler driver that is told to
+// stop does not tell its linker, and the link cannot have a process group of its own without
+// losing the terminal.
+#ifndef REGAUDIT_CLI_PROCESS_TREE_H
+#define REGAUDIT_CLI_PROCESS_TREE_H
+
+#include "base/vec.h"
+
+#include <sys/types.h>
+
+typedef VEC(pid_t) ProcessIds;
+
+// Signals `root` and its descendants, and appends the latter. Without /proc there are none.
+void process_tree_signal(Arena *arena, pid_t root, int signal_number, ProcessIds *descendants);
+
+// Gives signalled processes a moment to clean up, and then kills those that are left.
+void process_tree_finish(const ProcessIds *descendants);
+
+#endif

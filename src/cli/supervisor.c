@@ -1,0 +1,282 @@
+// Signals are blocked and waited for, so there are no handlers and no races. The command stays in
+// this process group, as it would be without the wrapper. The audit gets a group and a temporary
+// folder of its own, so that it and its helpers can be swept away at any moment.
+#include "cli/supervisor.h"
+
+#include "cli/output.h"
+#include "cli/process_tree.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <poll.h>
+#include <signal.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+#ifdef __linux__
+#include <sys/prctl.h>
+#endif
+
+enum {
+  STATUS_CANNOT_RUN = 126,
+  STATUS_NOT_FOUND = 127,
+  STATUS_SIGNALLED = 128,
+  TICKS_A_SECOND = 20,
+  SECONDS_AFTER_FAILURE = 10, // a failed link should be reported promptly
+  READ_CHUNK = 64 << 10,
+  OPEN_FOLDERS = 16
+};
+
+static const int interruptions[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+
+typedef struct Supervisor {
+  Arena *arena;
+  const Supervision *supervision;
+  sigset_t watched;
+  sigset_t inherited_mask;
+  struct sigaction inherited_on_child;
+  pid_t audit; // -1 if it could not be started
+  int channel;
+  const char *scratch; // or NULL
+  VEC(uint8_t) answer;
+  Outcome outcome;
+} Supervisor;
+
+int become_command(Arena *arena, const Strings *argv) {
+  Strings terminated = {0};
+  strings_append(arena, &terminated, argv);
+  VEC_PUSH(arena, &terminated, NULL);
+  execvp(argv->items[0], (char *const *)terminated.items);
+  const int cause = errno;
+  complain("cannot run %s: %s", argv->items[0], strerror(cause));
+  return cause == ENOENT ? STATUS_NOT_FOUND : STATUS_CANNOT_RUN;
+}
+
+static void do_nothing(int signal_number) {
+  (void)signal_number;
+}
+
+// A signal that the caller ignores, as under nohup, stays ignored. SIGCHLD must not be: the
+// children's statuses would be thrown away.
+static void watch_signals(Supervisor *supervisor) {
+  sigemptyset(&supervisor->watched);
+  sigaddset(&supervisor->watched, SIGCHLD);
+  for (size_t i = 0; i < COUNT_OF(interruptions); i++) {
+    struct sigaction action;
+    if (sigaction(interruptions[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
+      sigaddset(&supervisor->watched, interruptions[i]);
+  }
+  sigprocmask(SIG_BLOCK, &supervisor->watched, &supervisor->inherited_mask);
+  sigaction(SIGCHLD, &(struct sigaction){.sa_handler = do_nothing},
+            &supervisor->inherited_on_child);
+}
+
+static void restore_signals(const Supervisor *supervisor) {
+  sigaction(SIGCHLD, &supervisor->inherited_on_child, NULL);
+  sigprocmask(SIG_SETMASK, &supervisor->inherited_mask, NULL);
+}
+
+// SIGKILL cannot be passed on by hand.
+static void die_with_parent(void) {
+#ifdef __linux__
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+#endif
+}
+
+static void forbid_core_dump(void) {
+  setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+}
+
+static pid_t start_command(Supervisor *supervisor) {
+  const pid_t id = fork();
+  if (id == 0) {
+    die_with_parent();
+    restore_signals(supervisor);
+    _exit(become_command(supervisor->arena, supervisor->supervision->argv));
+  }
+  if (id < 0) {
+    complain("cannot run %s: %s", supervisor->supervision->argv->items[0], strerror(errno));
+    supervisor->outcome.status = STATUS_CANNOT_RUN;
+  }
+  return id;
+}
+
+static void leave_streams(bool keep_stderr) {
+  const int null = open("/dev/null", O_RDWR);
+  for (int stream = 0; stream <= (keep_stderr ? STDOUT_FILENO : STDERR_FILENO); stream++)
+    if (null < 0 || dup2(null, stream) < 0)
+      close(stream);
+}
+
+static _Noreturn void be_audit(const Supervisor *supervisor, int write_end) {
+  setpgid(0, 0);
+  die_with_parent();
+  forbid_core_dump();
+  (void)signal(SIGCHLD, SIG_DFL);
+  (void)signal(SIGTTOU, SIG_IGN);
+  sigprocmask(SIG_SETMASK, &supervisor->inherited_mask, NULL);
+  const int channel = fcntl(write_end, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+  close(write_end);
+  close(supervisor->channel);
+  leave_streams(supervisor->supervision->verbose);
+  if (supervisor->scratch)
+    setenv("TMPDIR", supervisor->scratch, 1);
+  supervisor->supervision->audit(supervisor->supervision->context, channel);
+  _exit(0);
+}
+
+static void start_audit(Supervisor *supervisor) {
+  const char *folder = getenv("TMPDIR");
+  supervisor->scratch = mkdtemp(
+      str_format(supervisor->arena, "%s/regaudit.XXXXXX", folder && *folder ? folder : "/tmp"));
+  int ends[2] = {-1, -1};
+  const bool piped = pipe(ends) == 0;
+  supervisor->channel = ends[0];
+  supervisor->audit = piped ? fork() : -1;
+  if (supervisor->audit == 0)
+    be_audit(supervisor, ends[1]);
+  if (supervisor->audit < 0)
+    supervisor->outcome.audit_failure =
+        str_format(supervisor->arena, "the audit could not be started: %s", strerror(errno));
+  else
+    setpgid(supervisor->audit, supervisor->audit);
+  if (piped)
+    close(ends[1]);
+}
+
+static void note_signal(Outcome *outcome, int signal_number) {
+  outcome->signal_number = signal_number;
+  outcome->status = STATUS_SIGNALLED + signal_number;
+}
+
+static void await_command(Supervisor *supervisor, pid_t command) {
+  Outcome *outcome = &supervisor->outcome;
+  ProcessIds descendants = {0};
+  int status = 0;
+  int received = 0;
+  while (waitpid(command, &status, WNOHANG) == 0) {
+    if (sigwait(&supervisor->watched, &received) != 0 || received == SIGCHLD)
+      continue;
+    outcome->interrupted = true;
+    note_signal(outcome, received);
+    process_tree_signal(supervisor->arena, command, received, &descendants);
+  }
+  process_tree_finish(&descendants);
+  if (WIFSIGNALED(status))
+    note_signal(outcome, WTERMSIG(status));
+  else if (WEXITSTATUS(status) != 0) {
+    outcome->status = WEXITSTATUS(status);
+    outcome->signal_number = 0;
+  }
+}
+
+static bool is_interrupted(Supervisor *supervisor) {
+  sigset_t pending;
+  sigpending(&pending);
+  for (size_t i = 0; i < COUNT_OF(interruptions) && !supervisor->outcome.interrupted; i++)
+    if (sigismember(&pending, interruptions[i]) &&
+        sigismember(&supervisor->watched, interruptions[i])) {
+      supervisor->outcome.interrupted = true;
+      note_signal(&supervisor->outcome, interruptions[i]);
+    }
+  return supervisor->outcome.interrupted;
+}
+
+// False at the end of the answer.
+static bool read_answer(Supervisor *supervisor) {
+  __typeof__(supervisor->answer) *answer = &supervisor->answer;
+  while (answer->capacity - answer->count < READ_CHUNK)
+    answer->items = vec_grow(supervisor->arena, answer->items, answer->count, &answer->capacity, 1);
+  const ssize_t got = read(supervisor->channel, answer->items + answer->count, READ_CHUNK);
+  answer->count += got > 0 ? (size_t)got : 0;
+  return got > 0;
+}
+
+static bool audit_has_ended(const Supervisor *supervisor) {
+  siginfo_t ended = {0};
+  return waitid(P_PID, (id_t)supervisor->audit, &ended, WEXITED | WNOHANG | WNOWAIT) != 0 ||
+         ended.si_pid != 0;
+}
+
+// Time is counted in idle ticks, not by the clock, so that a suspended build does not time out.
+static void await_answer(Supervisor *supervisor) {
+  const Outcome *outcome = &supervisor->outcome;
+  unsigned seconds = supervisor->supervision->timeout;
+  if (outcome->status && seconds > SECONDS_AFTER_FAILURE)
+    seconds = SECONDS_AFTER_FAILURE;
+  bool ended = false;
+  for (unsigned ticks = 0; ticks < seconds * TICKS_A_SECOND;) {
+    if (is_interrupted(supervisor))
+      return;
+    struct pollfd channel = {.fd = supervisor->channel, .events = POLLIN};
+    const bool ready = poll(&channel, 1, 1000 / TICKS_A_SECOND) > 0;
+    if (ready ? !read_answer(supervisor) : ended)
+      return;
+    ended = !ready && audit_has_ended(supervisor); // a helper of its may still hold the pipe
+    ticks += !ready;
+  }
+  supervisor->outcome.audit_failure = str_format(
+      supervisor->arena, "the audit did not finish within %u s; --timeout allows more", seconds);
+}
+
+static const char *describe_end(Arena *arena, int status) {
+  if (WIFEXITED(status))
+    return WEXITSTATUS(status) == 0
+               ? NULL
+               : str_format(arena, "the audit stopped with status %d; -v shows why",
+                            WEXITSTATUS(status));
+  if (WTERMSIG(status) == SIGBUS)
+    return "an input shrank or became unreadable during the audit (Bus error)";
+  return str_format(arena, "the audit's process died (%s)", strsignal(WTERMSIG(status)));
+}
+
+// The channel closes only as the audit exits, when a signal no longer changes its status.
+static void end_audit(Supervisor *supervisor) {
+  int status = 0;
+  kill(-supervisor->audit, SIGKILL);
+  waitpid(supervisor->audit, &status, 0);
+  if (!supervisor->outcome.audit_failure)
+    supervisor->outcome.audit_failure = describe_end(supervisor->arena, status);
+  supervisor->outcome.answer = (Bytes){supervisor->answer.items, supervisor->answer.count};
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk) {
+  (void)status;
+  (void)type;
+  (void)walk;
+  (void)remove(path);
+  return 0;
+}
+
+Outcome supervise(Arena *arena, const Supervision *supervision) {
+  Supervisor supervisor = {.arena = arena, .supervision = supervision};
+  watch_signals(&supervisor);
+  const pid_t command = supervision->argv ? start_command(&supervisor) : -1;
+  start_audit(&supervisor);
+  if (command > 0)
+    await_command(&supervisor, command);
+  if (supervisor.audit > 0 && !supervisor.outcome.signal_number)
+    await_answer(&supervisor);
+  if (supervisor.audit > 0)
+    end_audit(&supervisor);
+  if (supervisor.channel >= 0)
+    close(supervisor.channel);
+  if (supervisor.scratch && rmdir(supervisor.scratch) != 0)
+    nftw(supervisor.scratch, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+  restore_signals(&supervisor);
+  return supervisor.outcome;
+}
+
+int pass_on(const Outcome *outcome) {
+  if (outcome->signal_number) {
+    sigset_t only;
+    sigemptyset(&only);
+    sigaddset(&only, outcome->signal_number);
+    forbid_core_dump();
+    (void)signal(outcome->signal_number, SIG_DFL);
+    sigprocmask(SIG_UNBLOCK, &only, NULL);
+    (void)raise(outcome->signal_number);
+  }
+  return outcome->status;
+}

@@ -1,0 +1,34 @@
+// Runs the user's command and the audit side by side, each in a process of its own. The process
+// that the build system started reads no input file, so nothing in one can make it fail.
+#ifndef REGAUDIT_CLI_SUPERVISOR_H
+#define REGAUDIT_CLI_SUPERVISOR_H
+
+#include "base/bytes.h"
+#include "base/str.h"
+
+typedef struct Supervision {
+  const Strings *argv;                       // NULL to run only the audit
+  void (*audit)(void *context, int channel); // writes its answer to `channel`
+  void *context;
+  unsigned timeout; // seconds that the audit may go on after the command
+  bool verbose;     // lets the audit use stderr
+} Supervision;
+
+typedef struct Outcome {
+  int status;                // of the command, or 128 plus `signal_number`
+  int signal_number;         // what killed the command or interrupted the whole, or 0
+  bool interrupted;          // there is then no answer
+  Bytes answer;              // as far as the audit got
+  const char *audit_failure; // why it did not finish, or NULL
+} Outcome;
+
+// When this returns, no child and no temporary file is left.
+Outcome supervise(Arena *arena, const Supervision *supervision);
+
+// Becomes the command. If that fails, complains and returns 126 or 127 as a shell does.
+int become_command(Arena *arena, const Strings *argv);
+
+// Ends this process as the command ended, if that was by a signal; else returns its status.
+int pass_on(const Outcome *outcome);
+
+#endif

@@ -1,0 +1,128 @@
+// From an audit to the reports of its link.
+#include "cli/verdict.h"
+
+#include "base/file.h"
+#include "cli/output.h"
+#include "fix/build_system.h"
+#include "fix/plan.h"
+#include "rules/ineffective_flag.h"
+#include "rules/rules.h"
+
+static const char *render(const LinkJob *job, Report *report, ReportFormat format) {
+  return (const char *)output_render(job->arena, report, format, output_style(job->options)).data;
+}
+
+static const char *render_saved(const LinkJob *job, Report *report) {
+  return job->options->output_dir ? render(job, report, AS_JSON) : "";
+}
+
+static void render_verdict(const LinkJob *job, Report *report, Findings explanation,
+                           Verdict *verdict) {
+  Report failed = {.output = report->output,
+                   .linker = report->linker,
+                   .link_failed = true,
+                   .findings = explanation};
+  const char **parts = verdict->parts;
+  parts[PART_SHOWN] = render(job, report, job->options->format);
+  parts[PART_SAVED] = render_saved(job, report);
+  parts[PART_SHOWN_IF_FAILED] = render(job, &failed, job->options->format);
+  parts[PART_SAVED_IF_FAILED] = render_saved(job, &failed);
+  const Tally tally = report_tally(report);
+  parts[PART_FAILING] =
+      output_fails(job->options, report) ? tally_describe(job->arena, &tally) : "";
+}
+
+static Report empty_report(const LinkJob *job, const char *output) {
+  const Options *options = job->options;
+  return (Report){.output = output && *output ? output : job->likely_output,
+                  .lists_inputs = options->list_inputs,
+                  .lists_registrations = options->list_registrations || options->output_dir ||
+                                         options->format == AS_HTML};
+}
+
+static const char *apply_baselines(LinkJob *job, Findings *findings) {
+  baseline_apply(&job->baseline, findings);
+  return job->options->write_baseline ? baseline_accept(job->arena, findings) : "";
+}
+
+// A crash is no property of the link, so --write-baseline does not accept it.
+void verdict_give_up(LinkJob *job, const char *cause, Verdict *verdict) {
+  Report report = empty_report(job, verdict->parts[PART_OUTPUT]);
+  const Problem problem = {report.output ? report.output : job->invocation->argv.items[0], NULL,
+                           cause};
+  VEC_PUSH(job->arena, &report.findings, finding_from_problem(job->arena, &problem));
+  baseline_apply(&job->baseline, &report.findings);
+  verdict->parts[PART_ACCEPTED] = "";
+  render_verdict(job, &report, (Findings){0}, verdict);
+}
+
+static void judge_unresolved(LinkJob *job, Verdict *verdict) {
+  Report report = empty_report(job, NULL);
+  VEC_EACH (problem, &job->invocation->problems.list)
+    VEC_PUSH(job->arena, &report.findings, finding_from_problem(job->arena, problem));
+  verdict->parts[PART_ACCEPTED] = apply_baselines(job, &report.findings);
+  render_verdict(job, &report, (Findings){0}, verdict);
+}
+
+static ListedInputs list_inputs(Arena *arena, const Link *link) {
+  ListedInputs inputs = {0};
+  VEC_EACH (each, &link->units) {
+    const Unit *unit = *each;
+    if (unit->kind != UNIT_DEPENDENCY || unit->kept)
+      VEC_PUSH(arena, &inputs,
+               (ListedInput){unit->file, unit->member ? unit->member->name : NULL, unit->kept});
+  }
+  return inputs;
+}
+
+static void judge(LinkJob *job, Audit *audit, Verdict *verdict) {
+  const Link *link = audit->link;
+  const Linker *linker = &link->command->linker;
+  Report report = empty_report(job, link->command->output);
+  report.linker = (ReportLinker){linker->name, linker->version, link->model, link->model_is_exact};
+  verdict->parts[PART_ACCEPTED] = apply_baselines(job, &audit->findings);
+  report.fixed_command = fix_plan(audit, job->invocation);
+  build_system_explain(job->arena, link, job->owners, &audit->findings);
+  if (report.lists_inputs)
+    report.inputs = list_inputs(job->arena, link);
+  if (report.lists_registrations)
+    report.registrations = audit_registrations(audit);
+  const Findings explanation =
+      job->options->dry_run ? (Findings){0} : ineffective_flag_explain_failure(audit);
+  report.findings = audit->findings;
+  render_verdict(job, &report, explanation, verdict);
+}
+
+// A part ends with its NUL. If the wrapper is gone, no one is left to tell.
+static void send_part(int channel, const char *text) {
+  Error error;
+  (void)file_write_all(channel, (Bytes){(const uint8_t *)text, strlen(text) + 1}, &error);
+}
+
+void verdict_send(void *context, int channel) {
+  LinkJob *job = context;
+  const Command *command = pipeline_resolve(job->arena, job->options, job->invocation);
+  if (!job->invocation->may_link)
+    return;
+  send_part(channel, command && command->output ? command->output : "");
+  Verdict verdict = {0};
+  if (command) {
+    Link *link = pipeline_simulate(job->arena, job->options, job->invocation, command);
+    judge(job, audit_run(job->arena, link, job->audit_options), &verdict);
+  } else {
+    judge_unresolved(job, &verdict);
+  }
+  for (Part part = PART_OUTPUT + 1; part < PART_COUNT; part++)
+    send_part(channel, verdict.parts[part]);
+  invocation_close(job->invocation);
+}
+
+Verdict verdict_receive(Bytes answer) {
+  Verdict verdict = {0};
+  size_t offset = 0;
+  for (Part part = PART_OUTPUT; part < PART_COUNT && bytes_string(answer, offset); part++) {
+    verdict.parts[part] = bytes_string(answer, offset);
+    offset += strlen(verdict.parts[part]) + 1;
+  }
+  return verdict;
+}

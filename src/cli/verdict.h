@@ -1,0 +1,45 @@
+// All that the wrapper may have to say or save about a link, ready to be written. The audit's
+// process prepares it for both outcomes of the link, and sends it through a pipe.
+#ifndef REGAUDIT_CLI_VERDICT_H
+#define REGAUDIT_CLI_VERDICT_H
+
+#include "cli/pipeline.h"
+#include "fix/owners.h"
+
+// What the wrapper has read before anything runs.
+typedef struct LinkJob {
+  Arena *arena;
+  const Options *options;
+  const AuditOptions *audit_options;
+  Invocation *invocation;
+  Baseline baseline;
+  Owners *owners;            // or NULL
+  const char *likely_output; // from a plain -o, for when the command is not understood; or NULL
+} LinkJob;
+
+typedef enum Part {
+  PART_OUTPUT,          // the link's output file; sent early, in case the audit dies
+  PART_SHOWN,           // the report in --format
+  PART_SAVED,           // the report for --output-dir
+  PART_SHOWN_IF_FAILED, // these two again, for a link that failed
+  PART_SAVED_IF_FAILED,
+  PART_ACCEPTED, // lines for --write-baseline
+  PART_FAILING,  // "2 warnings" if the findings reach --fail-on, else empty
+  PART_COUNT
+} Part;
+
+// Each part is text.
+typedef struct Verdict {
+  const char *parts[PART_COUNT];
+} Verdict;
+
+// The audit's side: `context` is the LinkJob. It sends nothing if the command is no link.
+void verdict_send(void *context, int channel);
+
+// The parts that arrived whole; the rest are NULL.
+Verdict verdict_receive(Bytes answer);
+
+// Fills in a verdict with one incomplete-audit warning.
+void verdict_give_up(LinkJob *job, const char *cause, Verdict *verdict);
+
+#endif

@@ -1,0 +1,135 @@
+// The text report, in the manner of a compiler: the place, the severity, one sentence, the rule.
+#include "base/text.h"
+#include "base/name.h"
+#include "report/text_group.h"
+#include "report/writers.h"
+
+#include <inttypes.h>
+
+enum {
+  MOST_GROUPS = 10, // of one rule and severity
+  LONGEST_COMMAND = 1500,
+  MOST_LINKS = 5
+};
+
+static const char *kind_of(Arena *arena, const MergedFinding *merged) {
+  return str_format(arena, "%d %d", merged->finding->severity, merged->finding->rule);
+}
+
+static const char *cause_of(Arena *arena, const MergedFinding *merged) {
+  uint64_t links = 0;
+  VEC_EACH (occurrence, &merged->occurrences)
+    links = hash_combine(links, occurrence->report + 1);
+  const char *cause = merged->finding->cause;
+  return cause ? str_format(arena, "%zu %" PRIx64 " %s", merged->occurrences.count, links, cause)
+               : NULL;
+}
+
+static void write_kind(GroupWriter *writer, const TextGroup *kind) {
+  const Printer *printer = &writer->printer;
+  const TextGroups groups = text_split(printer->arena, &kind->findings, cause_of);
+  const size_t shown = text_fitting(printer, groups.count, MOST_GROUPS);
+  size_t left = kind->findings.count;
+  for (size_t i = 0; i < shown; i++) {
+    text_write_group(writer, groups.items[i]);
+    left -= groups.items[i]->findings.count;
+  }
+  const Finding *first = kind->findings.items[0]->finding;
+  if (left)
+    text_line(printer, "... and %zu more %ss of this kind (-v lists all) [%s]", left,
+              severity_id(first->severity), rule_id(first->rule));
+  writer->fix_count += left;
+}
+
+static void write_note(const Printer *printer, const char *place, const char *text) {
+  fprintf(printer->out, "%s %s %s\n",
+          text_tinted(printer, TINT_STRONG, str_format(printer->arena, "%s:", place)),
+          text_tinted(printer, TINT_NOTE, "note:"), text_safe(printer->arena, text));
+}
+
+static void write_models(const GroupWriter *writer) {
+  Arena *arena = writer->printer.arena;
+  Map said = {0};
+  VEC_EACH (report, &writer->document->reports) {
+    const char *caveat = report_model_caveat(arena, report);
+    if (caveat && map_add_str(arena, &said, caveat))
+      write_note(&writer->printer, "regaudit", caveat);
+  }
+}
+
+// After a single fix, that fix is the thing to paste.
+static void write_fixed_command(const GroupWriter *writer, const Report *report) {
+  const Printer *printer = &writer->printer;
+  if (!report->fixed_command.count || (writer->fix_count < 2 && !printer->style.verbose))
+    return;
+  const char *command = shell_join(printer->arena, &report->fixed_command);
+  if (strlen(command) > LONGEST_COMMAND && !printer->style.verbose)
+    text_line(printer,
+              "The command with every fix has %zu words: -v prints it, and --format json "
+              "has it as fixed_command.",
+              report->fixed_command.count);
+  else
+    fprintf(printer->out, "%s\n  %s\n",
+            text_tinted(printer, TINT_STRONG, "The command with every fix:"),
+            text_tinted(printer, TINT_PASTE, command));
+}
+
+static void write_build_summary(const GroupWriter *writer, const MergedFindings *all) {
+  const Printer *printer = &writer->printer;
+  const Reports *reports = &writer->document->reports;
+  Strings failed = {0};
+  size_t troubled = 0;
+  for (size_t i = 0; i < reports->count; i++) {
+    troubled += report_reaches(&reports->items[i], SEVERITY_WARNING);
+    if (reports->items[i].link_failed)
+      VEC_PUSH(printer->arena, &failed, writer->labels.items[i]);
+  }
+  VEC_EACH (entry, &writer->document->stale)
+    write_note(printer, "regaudit", str_format(printer->arena, "stale baseline entry: %s", *entry));
+  if (failed.count)
+    write_note(printer, "regaudit",
+               str_format(printer->arena, "not audited, because the link failed: %s",
+                          text_list(printer, &failed, MOST_LINKS)));
+  Tally tally = {0};
+  VEC_EACH (merged, all)
+    tally_add(&tally, (*merged)->finding);
+  text_line(printer, "%zu report%s: %s%s%s", reports->count, text_plural(reports->count),
+            tally_describe(printer->arena, &tally),
+            troubled ? str_format(printer->arena, " in %zu of them", troubled) : "",
+            tally.accepted
+                ? str_format(printer->arena, "; %zu accepted by a baseline", tally.accepted)
+                : "");
+}
+
+static void write_accepted(const GroupWriter *writer, const Report *report) {
+  const size_t accepted = report_tally(report).accepted;
+  if (accepted && writer->printer.style.verbose)
+    write_note(&writer->printer, writer->labels.items[0],
+               str_format(writer->printer.arena, "a baseline accepts %zu finding%s", accepted,
+                          text_plural(accepted)));
+}
+
+void write_text(Arena *arena, const Document *document, Style style, FILE *out) {
+  GroupWriter writer = {.printer = {arena, out, style},
+                        .document = document,
+                        .labels = merge_labels(arena, document)};
+  VEC_EACH (report, &document->reports)
+    if (report->kind == REPORT_SCAN)
+      text_write_registrations(&writer.printer, report);
+  const MergedFindings all = merge_findings(arena, document);
+  MergedFindings shown = {0};
+  VEC_EACH (merged, &all)
+    if (!(*merged)->finding->suppressed && (style.verbose || finding_is_loud((*merged)->finding)))
+      VEC_PUSH(arena, &shown, *merged);
+  if (shown.count || style.verbose)
+    write_models(&writer);
+  const TextGroups kinds = text_split(arena, &shown, kind_of);
+  VEC_EACH (kind, &kinds)
+    write_kind(&writer, *kind);
+  if (document->merged) {
+    write_build_summary(&writer, &all);
+  } else {
+    write_accepted(&writer, &document->reports.items[0]);
+    write_fixed_command(&writer, &document->reports.items[0]);
+  }
+}

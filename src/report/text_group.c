@@ -1,0 +1,303 @@
+// One explanation for many findings. A few archives get a paragraph each; many share one, which is
+// arranged by registry. Each paragraph says what is lost, then why, and ends with the fix.
+#include "report/text_group.h"
+
+#include "base/name.h"
+#include "base/text.h"
+
+enum {
+  MOST_SEPARATE_FILES = 3,
+  MOST_ROWS = 12,      // for one archive
+  MOST_WIDE_ROWS = 30, // for many; past this, only the names are listed
+  PACKED_LINES = 24,   // shared among the registries
+  MOST_REGISTRIES = 12,
+  MOST_REMARKS = 6,
+  MOST_FIXES = 3,
+  MOST_PLACES = 5
+};
+
+TextGroups text_split(Arena *arena, const MergedFindings *findings,
+                      const char *(*key_of)(Arena *arena, const MergedFinding *merged)) {
+  TextGroups groups = {0};
+  Map by_key = {0};
+  VEC_EACH (merged, findings) {
+    const char *key = key_of(arena, *merged);
+    void *alone = NULL;
+    void **slot = key ? map_slot_str(arena, &by_key, key) : &alone;
+    if (!*slot) {
+      *slot = ARENA_NEW(arena, TextGroup);
+      VEC_PUSH(arena, &groups, *slot);
+    }
+    TextGroup *group = *slot;
+    group->key = key;
+    VEC_PUSH(arena, &group->findings, *merged);
+  }
+  return groups;
+}
+
+// Bazel passes a library as loose objects; there the target stands for the archive.
+static const char *place_of(Arena *arena, const MergedFinding *merged) {
+  (void)arena;
+  const Finding *finding = merged->finding;
+  if (finding->rule == RULE_DROPPED_MEMBER && finding->owner && !finding->member)
+    return finding->owner;
+  return finding->file ? finding->file : "regaudit";
+}
+
+static const char *registry_of(Arena *arena, const MergedFinding *merged) {
+  (void)arena;
+  return merged->finding->registry ? merged->finding->registry : "";
+}
+
+static const Finding *first_of(const TextGroup *group) {
+  return group->findings.items[0]->finding;
+}
+
+static void write_heading(const Printer *printer, const Finding *finding, const char *place,
+                          const char *message) {
+  Arena *arena = printer->arena;
+  fprintf(printer->out, "%s %s %s [%s]\n",
+          text_tinted(printer, TINT_STRONG, str_format(arena, "%s:", place)),
+          text_tinted(printer, (Tint)finding->severity,
+                      str_format(arena, "%s:", severity_id(finding->severity))),
+          text_safe(arena, message), rule_id(finding->rule));
+}
+
+static const char *holder_of(Arena *arena, const MergedFinding *merged, bool with_file) {
+  const Finding *finding = merged->finding;
+  if (with_file && finding->file)
+    return text_unit(arena, path_base(finding->file), finding->member);
+  const bool loose = finding->file && place_of(arena, merged) != finding->file;
+  return loose ? path_base(finding->file) : finding->member;
+}
+
+static Rows rows_of(Arena *arena, const TextGroup *group, bool with_files) {
+  Rows rows = {0};
+  VEC_EACH (merged, &group->findings)
+    text_add_rows(arena, &rows, &(*merged)->finding->names,
+                  (Row){.holder = holder_of(arena, *merged, with_files),
+                        .remark = text_source(arena, (*merged)->finding->source)});
+  return rows;
+}
+
+static size_t count_registrations(const TextGroup *group) {
+  size_t count = 0;
+  VEC_EACH (merged, &group->findings)
+    count += (*merged)->finding->names.count ? (*merged)->finding->names.count : 1;
+  return count;
+}
+
+typedef struct Distinct {
+  Map seen;
+  Strings list;
+} Distinct;
+
+static void add_distinct(Arena *arena, Distinct *distinct, const char *text) {
+  if (text && map_add_str(arena, &distinct->seen, text))
+    VEC_PUSH(arena, &distinct->list, text);
+}
+
+static void write_remarks(const Printer *printer, const char *label, const Strings *remarks) {
+  const size_t shown = text_fitting(printer, remarks->count, MOST_REMARKS);
+  for (size_t i = 0; i < shown; i++)
+    text_line(printer, "  %s%s", label, remarks->items[i]);
+  if (shown < remarks->count)
+    text_line(printer, "  %s... and %zu more (-v lists all)", label, remarks->count - shown);
+}
+
+static void write_explanation(const GroupWriter *writer, const TextGroup *group) {
+  const Printer *printer = &writer->printer;
+  Distinct owners = {0};
+  Distinct details = {0};
+  Distinct advice = {0};
+  VEC_EACH (merged, &group->findings) {
+    add_distinct(printer->arena, &owners, (*merged)->finding->owner);
+    VEC_EACH (detail, &(*merged)->finding->details)
+      add_distinct(printer->arena, &details, *detail);
+    add_distinct(printer->arena, &advice, (*merged)->finding->advice);
+  }
+  if (owners.list.count)
+    text_line(printer, "  target%s: %s", text_plural(owners.list.count),
+              text_list(printer, &owners.list, MOST_PLACES));
+  const Strings places = merged_places(printer->arena, group->findings.items[0], &writer->labels);
+  if (writer->document->merged)
+    text_line(printer, "  in: %s", text_list(printer, &places, MOST_PLACES));
+  Printer uncut = *printer; // one finding's details are a single account
+  uncut.style.verbose |= group->findings.count == 1;
+  write_remarks(&uncut, "", &details.list);
+  write_remarks(printer, "advice: ", &advice.list);
+}
+
+// The fixes that one link needs for a group, and the other links that need the very same.
+typedef struct FixSet {
+  VEC(const Occurrence *) occurrences; // one for each fix
+  Strings links;
+} FixSet;
+
+typedef VEC(FixSet *) FixSets;
+
+static FixSets collect_fixes(const GroupWriter *writer, const TextGroup *group) {
+  Arena *arena = writer->printer.arena;
+  FixSets sets = {0};
+  Map by_hash = {0};
+  const MergedFinding *first = group->findings.items[0];
+  for (size_t link = 0; link < first->occurrences.count; link++) {
+    FixSet *set = ARENA_NEW(arena, FixSet);
+    Map seen = {0};
+    uint64_t hash = 0;
+    VEC_EACH (merged, &group->findings) {
+      const Occurrence *occurrence = &(*merged)->occurrences.items[link];
+      if (occurrence->fix_hash && map_add(arena, &seen, &occurrence->fix_hash, sizeof hash)) {
+        VEC_PUSH(arena, &set->occurrences, occurrence);
+        hash = hash_combine(hash, occurrence->fix_hash);
+      }
+    }
+    void **slot = map_slot(arena, &by_hash, &hash, sizeof hash);
+    if (!*slot && set->occurrences.count)
+      VEC_PUSH(arena, &sets, set);
+    *slot = *slot ? *slot : set;
+    VEC_PUSH(arena, &((FixSet *)*slot)->links,
+             writer->labels.items[first->occurrences.items[link].report]);
+  }
+  return sets;
+}
+
+static void write_fix_set(GroupWriter *writer, const FixSet *set) {
+  const Printer *printer = &writer->printer;
+  Strings build_edits = {0};
+  size_t fresh = 0;
+  const size_t most = text_fitting(printer, set->occurrences.count, MOST_FIXES);
+  VEC_EACH (each, &set->occurrences) {
+    if (!map_add(printer->arena, &writer->shown_fixes, &(*each)->fix_hash, sizeof(uint64_t)))
+      continue;
+    const Fix *fix = (*each)->finding->fix;
+    if (fresh++ < most)
+      text_write_fix(printer, fix);
+    if (fix->build_edit)
+      VEC_PUSH(printer->arena, &build_edits, fix->build_edit);
+  }
+  writer->fix_count += fresh;
+  if (fresh == 0)
+    text_line(printer, "  fix: shown above");
+  if (fresh > most)
+    text_line(printer, "       ... and %zu more edit%s (-v lists all)", fresh - most,
+              text_plural(fresh - most));
+  text_write_build_edits(printer, &build_edits);
+}
+
+static void write_fixes(GroupWriter *writer, const TextGroup *group) {
+  const Printer *printer = &writer->printer;
+  const FixSets sets = collect_fixes(writer, group);
+  const size_t shown = text_fitting(printer, sets.count, MOST_FIXES - 1);
+  for (size_t i = 0; i < shown; i++) {
+    if (sets.items[i]->links.count < group->findings.items[0]->occurrences.count)
+      text_line(printer, "  for %s:", text_list(printer, &sets.items[i]->links, MOST_PLACES));
+    write_fix_set(writer, sets.items[i]);
+  }
+  if (shown < sets.count)
+    text_line(printer, "  ... and %zu more fixes for other links (-v lists all)",
+              sets.count - shown);
+}
+
+// Every finding of a group is in the same links, in the same order.
+static void write_single(GroupWriter *writer, const TextGroup *group) {
+  const Printer *printer = &writer->printer;
+  const Finding *finding = first_of(group);
+  const char *file = finding->file ? finding->file : "regaudit";
+  write_heading(printer, finding, text_unit(printer->arena, file, finding->member),
+                finding->message);
+  Rows rows = {0};
+  const char *source = text_source(printer->arena, finding->source);
+  if (finding->names.count > 1 ||
+      (finding->names.count && !strstr(finding->message, finding->names.items[0])))
+    text_add_rows(printer->arena, &rows, &finding->names, (Row){.remark = source});
+  text_write_rows(printer, &rows, MOST_ROWS);
+  if (source && !rows.count)
+    text_line(printer, "  source: %s", source);
+  if (finding->registry)
+    text_line(printer, "  registry: %s", finding->registry);
+}
+
+static const char *sentence(Arena *arena, const TextGroup *group, const char *scope) {
+  const size_t count = count_registrations(group);
+  return str_format(arena, "%zu registration%s%s never run%s, because %s", count,
+                    text_plural(count), scope, count == 1 ? "s" : "", first_of(group)->cause);
+}
+
+static int compare_by_size(const void *left, const void *right) {
+  const TextGroup *a = *(TextGroup *const *)left;
+  const TextGroup *b = *(TextGroup *const *)right;
+  const int order = ORDER_OF(b->findings.count, a->findings.count);
+  return order ? order : strcmp(a->key, b->key);
+}
+
+static void write_other_registries(const Printer *printer, const TextGroups *registries,
+                                   size_t shown) {
+  size_t left = 0;
+  for (size_t i = shown; i < registries->count; i++)
+    left += count_registrations(registries->items[i]);
+  if (left)
+    text_line(printer, "  ... and %zu more in %zu other registries (-v lists all)", left,
+              registries->count - shown);
+}
+
+static void write_for_one_file(const Printer *printer, const TextGroup *group) {
+  Arena *arena = printer->arena;
+  write_heading(printer, first_of(group), group->key, sentence(arena, group, ""));
+  TextGroups registries = text_split(arena, &group->findings, registry_of);
+  VEC_SORT(&registries, compare_by_size);
+  const size_t shown = text_fitting(printer, registries.count, MOST_REGISTRIES / 2);
+  for (size_t i = 0; i < shown; i++) {
+    const Rows rows = rows_of(arena, registries.items[i], false);
+    text_write_rows(printer, &rows, shown > 2 ? MOST_ROWS / 2 : MOST_ROWS);
+    if (*registries.items[i]->key)
+      text_line(printer, "  registry: %s", registries.items[i]->key);
+  }
+  write_other_registries(printer, &registries, shown);
+}
+
+static void write_for_many_files(const GroupWriter *writer, const TextGroup *group, size_t files) {
+  const Printer *printer = &writer->printer;
+  Arena *arena = printer->arena;
+  const Strings places = merged_places(arena, group->findings.items[0], &writer->labels);
+  const char *scope =
+      str_format(arena, " in %zu %s", files, first_of(group)->member ? "archives" : "libraries");
+  write_heading(printer, first_of(group), text_list(printer, &places, 1),
+                sentence(arena, group, scope));
+  TextGroups registries = text_split(arena, &group->findings, registry_of);
+  VEC_SORT(&registries, compare_by_size);
+  const size_t total = count_registrations(group);
+  const size_t shown = text_fitting(printer, registries.count, MOST_REGISTRIES);
+  for (size_t i = 0; i < shown; i++) {
+    const TextGroup *registry = registries.items[i];
+    const Rows rows = rows_of(arena, registry, true);
+    text_line(printer, "  registry: %s (%zu)", *registry->key ? registry->key : "unknown",
+              rows.count);
+    if (total <= MOST_WIDE_ROWS || printer->style.verbose)
+      text_write_rows(printer, &rows, SIZE_MAX);
+    else
+      text_write_packed(printer, &rows, 1 + PACKED_LINES * rows.count / total);
+  }
+  write_other_registries(printer, &registries, shown);
+}
+
+static void write_ending(GroupWriter *writer, const TextGroup *group) {
+  write_explanation(writer, group);
+  write_fixes(writer, group);
+}
+
+void text_write_group(GroupWriter *writer, const TextGroup *group) {
+  const TextGroups files = text_split(writer->printer.arena, &group->findings, place_of);
+  if (!first_of(group)->cause) {
+    write_single(writer, group);
+    write_ending(writer, group);
+  } else if (files.count > MOST_SEPARATE_FILES) {
+    write_for_many_files(writer, group, files.count);
+    write_ending(writer, group);
+  } else {
+    VEC_EACH (file, &files) {
+      write_for_one_file(&writer->printer, *file);
+      write_ending(writer, *file);
+    }
+  }
+}
