@@ -16,3 +16,9 @@ lint: config.h
 	BUILD=$(abs_builddir) $(top_srcdir)/tests/lint
 
 .PHONY: check-tensorflow lint
+
+EXTRA_DIST += tests/check-install
+
+installcheck-local: bundle
+	REGAUDIT='$(DESTDIR)$(bindir)/regaudit' $(top_srcdir)/tests/check-install \
+	  '$(DESTDIR)$(pkgdatadir)' '$(BUNDLE)'

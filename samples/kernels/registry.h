@@ -10,7 +10,9 @@ class Registry {
 public:
   static Registry &Global();
   bool Register(const std::string &name, Kernel kernel);
-  const std::map<std::string, Kernel> &kernels() const { return kernels_; }
+  const std::map<std::string, Kernel> &kernels() const {
+    return kernels_;
+  }
 
 private:
   std::map<std::string, Kernel> kernels_;

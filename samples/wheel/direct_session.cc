@@ -5,7 +5,9 @@ namespace {
 class DirectSessionFactory : public SessionFactory {};
 
 struct Registrar {
-  Registrar() { SessionFactory::Register("DIRECT_SESSION", new DirectSessionFactory); }
+  Registrar() {
+    SessionFactory::Register("DIRECT_SESSION", new DirectSessionFactory);
+  }
 } registrar;
 
 } // namespace
