@@ -3,6 +3,7 @@ regaudit_SOURCES = src/cli/main.c
 regaudit_LDADD = libregaudit.a
 
 libregaudit_a_SOURCES += src/cli/commands.h
+libregaudit_a_SOURCES += src/cli/cpu_flags.c
 libregaudit_a_SOURCES += src/cli/link.c
 libregaudit_a_SOURCES += src/cli/merge_reports.c
 libregaudit_a_SOURCES += src/cli/options.c src/cli/options.h

@@ -47,9 +47,10 @@ static const Subcommand subcommands[] = {
      "  regaudit report --format html --output audit.html audits\n\n"
      "Exit status: 1 for findings at or above --fail-on, 2 for bad usage or an unreadable\n"
      "report, else 0.\n"},
-    {"cpu-flags", VERB_CPU_FLAGS, NULL, 0, 1, "[OPTIONS] [FILE|-]",
+    {"cpu-flags", VERB_CPU_FLAGS, run_cpu_flags, 0, 1, "[OPTIONS] [FILE|-]",
      "print the compiler flags for a described CPU",
-     "FILE holds a pasted description of the CPU, such as /proc/cpuinfo or lscpu's output.\n\n"
+     "FILE holds a pasted description of the CPU, such as /proc/cpuinfo or lscpu's output.\n"
+     "With no FILE, the flags are for this machine.\n\n"
      "Example:\n"
      "  ssh server cat /proc/cpuinfo | regaudit cpu-flags --for bazel -\n"},
 };

@@ -70,7 +70,7 @@ static const Option table[] = {
      "how to spell the flags (default: gcc)"},
     {"--probe", NULL, VERB_CPU_FLAGS, VALUE_TEXT, FIELD(probe), "CC",
      "check that CC and its assembler accept the flags"},
-    {"--tune", NULL, VERB_CPU_FLAGS, VALUE_NONE, FIELD(tune), NULL, "add -mtune for the CPU"},
+    {"--tune", NULL, VERB_CPU_FLAGS, VALUE_NONE, FIELD(tune), NULL, "add tuning and cache sizes"},
     {"--jobs", "-j", VERB_LINK | VERB_WHY | VERB_SCAN, VALUE_NUMBER, FIELD(jobs), "N",
      "use at most N processors (default: all)"},
     {"--timeout", NULL, VERB_LINK, VALUE_NUMBER, FIELD(timeout), "SECONDS",

@@ -14,16 +14,17 @@ static const char *march_spelling(Arena *arena, const char *argument) {
   return name;
 }
 
-static const CpuTarget *new_target(Arena *arena, const char *name, FeatureSet features) {
+static const CpuTarget *new_target(Arena *arena, const char *name, FeatureSet features,
+                                   bool long_mode) {
   CpuTarget *target = ARENA_NEW(arena, CpuTarget);
-  *target = (CpuTarget){name, features};
+  *target = (CpuTarget){name, features, long_mode};
   return target;
 }
 
 // What a description cannot show is given the benefit of the doubt.
 static const CpuTarget *described_target(Arena *arena, const char *name,
                                          const CpuDescription *cpu) {
-  return new_target(arena, name, features_union(cpu->features, cpu->unknown));
+  return new_target(arena, name, features_union(cpu->features, cpu->unknown), cpu->long_mode);
 }
 
 const CpuTarget *cpu_target_parse(Arena *arena, const char *argument, Error *error) {
@@ -39,7 +40,7 @@ const CpuTarget *cpu_target_parse(Arena *arena, const char *argument, Error *err
                                                 : NULL;
   const CpuModel *model = cpu_model_named(catalog, name, strlen(name));
   if (model)
-    return new_target(arena, name, cpu_model_runs(model));
+    return new_target(arena, name, cpu_model_runs(model), model->long_mode);
   cpu_model_unknown(arena, catalog, name, error);
   return NULL;
 }

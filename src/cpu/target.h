@@ -8,6 +8,7 @@
 typedef struct CpuTarget {
   const char *name; // for messages: "core2", "this machine", "the CPU in server.txt"
   FeatureSet features;
+  bool long_mode; // runs 64-bit code
 } CpuTarget;
 
 // `argument` is a -march name, "native", or "@FILE" with a pasted description. On NULL, the error

@@ -256,6 +256,7 @@ struct Object {
   uint8_t pointer_size;
   bool underscored; // C names carry a leading underscore
   bool damaged;     // a step failed
+  uint64_t entry;   // the address at which an ELF image starts, or 0
   Dynamic dynamic;
   Strings directives; // linker options that the object carries, word by word
   const ObjectReader *reader;

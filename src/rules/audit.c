@@ -16,6 +16,7 @@ Finding *audit_add(Audit *audit, Rule rule, Severity severity, const Unit *unit)
 Audit *audit_run(Arena *arena, Link *link, const AuditOptions *options) {
   Audit *audit = ARENA_NEW(arena, Audit);
   *audit = (Audit){.arena = arena, .link = link, .options = options};
+  rule_cpu_unsupported(audit);
   // Last, because files are read lazily: any rule may come upon damage.
   rule_incomplete_audit(audit);
   return audit;

@@ -4,6 +4,7 @@
 
 #include "rules/audit.h"
 
+void rule_cpu_unsupported(Audit *audit);
 void rule_incomplete_audit(Audit *audit);
 
 // The incomplete-audit warning for one problem.

@@ -17,6 +17,7 @@ struct Scope {
   Loader *loader;
   Link *link;
   RuntimeAccess access;
+  bool interposes;
   Map units;     // object id -> Unit
   Map providers; // Name -> Provider
 };
@@ -24,6 +25,12 @@ struct Scope {
 Scope *scope_for_files(Arena *arena, Loader *loader, RuntimeAccess access) {
   Scope *scope = ARENA_NEW(arena, Scope);
   *scope = (Scope){.arena = arena, .loader = loader, .access = access};
+  return scope;
+}
+
+Scope *scope_for_process(Arena *arena, Loader *loader, RuntimeAccess access) {
+  Scope *scope = scope_for_files(arena, loader, access);
+  scope->interposes = true;
   return scope;
 }
 
@@ -103,8 +110,10 @@ static Target bind_in_link(Scope *scope, Object *from, const Global *global, Tar
 static Target bind_in_files(const Scope *scope, const Global *global, Target own) {
   // Every copy of an inline variable must come to the same one, as it would in a link.
   const bool vague = global->binding != BINDING_STRONG && global->type != TYPE_FUNCTION;
+  const bool interposed = scope->interposes && own.object && !own.object->dynamic.symbolic &&
+                          global->visibility == VISIBILITY_DEFAULT;
   const Provider *provider = map_get(&scope->providers, &global->name, sizeof global->name);
-  if (provider && (!own.object || vague))
+  if (provider && (!own.object || vague || interposed))
     return provided_by(scope, provider->object, provider->global, own.name);
   own.in_runtime =
       !own.object && runtime_is_version(names_text(loader_names(scope->loader), global->version));

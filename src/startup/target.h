@@ -28,6 +28,9 @@ Scope *scope_for_link(Arena *arena, Link *link, RuntimeAccess access);
 Scope *scope_for_files(Arena *arena, Loader *loader, RuntimeAccess access);
 void scope_add_object(Scope *scope, Object *object);
 
+// For linked images, added in load order: as in a running process, the first definition wins.
+Scope *scope_for_process(Arena *arena, Loader *loader, RuntimeAccess access);
+
 // A unit's native object, or NULL. Code must be entered through this for its names to bind.
 Object *scope_enter(Scope *scope, const Unit *unit);
 

@@ -5,7 +5,8 @@ enum {
   CLASS_AT = 4,
   ORDER_AT = 5,
   TYPE_AT = 16,
-  MACHINE_AT = 18
+  MACHINE_AT = 18,
+  ENTRY_AT = 24
 };
 
 static bool recognizes(Bytes bytes) {
@@ -175,6 +176,8 @@ static bool read_identity(Elf *elf, Error *error) {
   object->kind = type == ET_REL   ? OBJECT_RELOCATABLE
                  : type == ET_DYN ? OBJECT_SHARED
                                   : OBJECT_PROGRAM;
+  object->entry =
+      elf->wide ? load_u64(header + ENTRY_AT, elf->order) : load_u32(header + ENTRY_AT, elf->order);
   object->machine = machine_of(elf->machine);
   object->format_machine = elf->machine;
   object->order = elf->order;
