@@ -30,10 +30,11 @@ typedef struct WordSpan {
 } WordSpan;
 
 typedef struct Input {
-  const char *path;   // as the linker opens it
-  WordSpan words;     // what names it, or names the script that does
-  const char *script; // the input script that names it, or NULL
-  const char *source; // if it is a temporary object, the source file to name in its place
+  const char *path;    // as the linker opens it
+  WordSpan words;      // what names it, or names the script that does
+  const char *script;  // the input script that names it, or NULL
+  const char *source;  // if it is a temporary object, the source file to name in its place
+  const char *library; // what follows -l in `words`, or NULL
   OriginKind origin;
   uint32_t group;      // inputs of one --start-group share a number; 0 outside any
   uint32_t lazy_range; // likewise for --start-lib

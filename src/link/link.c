@@ -1,5 +1,6 @@
 // The part of the simulation that is the same for every linker: making units from files, and
 // passing each question on to the linker's family.
+#include "link/elf/elf.h"
 #include "link/family.h"
 #include "link/name_table.h"
 
@@ -12,6 +13,11 @@ struct LinkCache {
 
 static const LinkFamily *family_of(LinkerKind kind) {
   switch (kind) {
+  case LINKER_BFD:
+  case LINKER_GOLD:
+  case LINKER_LLD:
+  case LINKER_MOLD:
+    return &elf_family;
   default:
     return NULL;
   }

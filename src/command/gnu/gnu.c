@@ -37,6 +37,20 @@ static void read_script(Reader *reader, const char *name, ScriptStep *step) {
   script_find_and_read(&(Script){.reader = reader}, name, step);
 }
 
+// A -T script is read before any input is, so its EXTERN acts as -u does.
+static void read_main_script(Reader *reader, const char *name) {
+  const size_t first = reader->options->wants.count;
+  read_script(reader, name, script_command);
+  for (size_t i = first; i < reader->options->wants.count; i++)
+    if (reader->options->wants.items[i].kind == WANT_EXTERN)
+      reader->options->wants.items[i].kind = WANT_UNDEFINED;
+}
+
+static void read_default_script(Reader *reader, const char *name) {
+  reader->has_main_script = true;
+  read_main_script(reader, name);
+}
+
 // What is wrong with the script is reported when it is read in full.
 static void survey_script(Reader *reader, const char *name) {
   const Problems problems = reader->command->problems;
@@ -121,7 +135,7 @@ static void apply_flag(Reader *reader, GnuFlagKind kind, const char *argument) {
     reader_want(reader, kind == GNU_UNDEFINED ? WANT_UNDEFINED : WANT_REQUIRED, argument);
     break;
   case GNU_SCRIPT:
-    read_script(reader, argument, script_command);
+    read_main_script(reader, argument);
     break;
   case GNU_VERSION_SCRIPT:
     read_script(reader, argument, script_version_node);
@@ -153,9 +167,10 @@ static bool read_flag(Reader *reader, const Option *option) {
 static void read_in_place(Reader *reader, const Option *option) {
   const char *name = option->name;
   reader->words = option->words;
+  reader->library = name && option_is(name, "l library") ? option->argument : NULL;
   if (!name)
     reader_add_file(reader, option->argument);
-  else if (option_is(name, "l library"))
+  else if (reader->library)
     reader_add_library(reader, option->argument);
   else if (option_is(name, "b format"))
     reader->raw_data = str_equal(option->argument, "binary");
@@ -165,10 +180,9 @@ static void read_in_place(Reader *reader, const Option *option) {
     reader_want(reader, WANT_GLOB, option->argument);
   else if (option_is(name, "dynamic-list export-dynamic-symbol-list"))
     read_script(reader, option->argument, script_dynamic_list);
-  else if (option_is(name, "dT default-script") && !reader->has_main_script) {
-    reader->has_main_script = true;
-    read_script(reader, option->argument, script_command);
-  } else if (!read_flag(reader, option))
+  else if (option_is(name, "dT default-script") && !reader->has_main_script)
+    read_default_script(reader, option->argument);
+  else if (!read_flag(reader, option))
     VEC_PUSH(reader->arena, &reader->options->others, (GnuOther){name, option->argument});
 }
 

@@ -39,6 +39,7 @@ static void add_path(Reader *reader, const char *path, bool searched) {
            (Input){.path = path,
                    .words = reader->words,
                    .script = current_script(reader),
+                   .library = reader->library,
                    .origin = command->words.items[reader->words.first].origin,
                    .group = reader->group,
                    .lazy_range = reader->lazy_range,

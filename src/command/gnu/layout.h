@@ -25,6 +25,7 @@ typedef struct Placement {
   VEC(SectionPattern) sections;
   Strings symbols_before; // those assigned since the placement before
   Strings symbols_after;  // those assigned until the next one
+  bool starts_inside;     // the last of `symbols_before` is within the output section
   bool keep;
   bool discard;
 } Placement;

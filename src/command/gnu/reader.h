@@ -21,7 +21,8 @@ typedef struct Reader {
   Target target; // of the first ELF file on the line
   Mode mode;
   VEC(Mode) saved_modes;
-  WordSpan words; // being read
+  WordSpan words;      // being read
+  const char *library; // what follows -l in those words, or NULL
   uint32_t group;
   uint32_t group_depth;
   uint32_t lazy_range;

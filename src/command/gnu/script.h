@@ -7,9 +7,10 @@
 
 typedef struct Script {
   Reader *reader;
-  Lexer *lexer;        // of the file being read, which INCLUDE changes
-  const char *output;  // the output section being read, or NULL
-  Strings new_symbols; // assigned since the last placement
+  Lexer *lexer;           // of the file being read, which INCLUDE changes
+  const char *output;     // the output section being read, or NULL
+  Strings new_symbols;    // assigned since the last placement
+  size_t symbols_outside; // how many of those stand before the output section
   bool has_insert;
 } Script;
 

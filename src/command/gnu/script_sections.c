@@ -22,6 +22,7 @@ static Strings take_new_symbols(Script *script) {
   if (layout->placements.count > 0)
     strings_append(script->reader->arena, &VEC_LAST(&layout->placements).symbols_after, &symbols);
   script->new_symbols = (Strings){0};
+  script->symbols_outside = 0;
   return symbols;
 }
 
@@ -65,10 +66,12 @@ static void read_placement(Script *script, const char *head, bool keep) {
     head = lexer_name(lexer);
   }
   const SectionPattern file = read_pattern(script, head);
+  const bool starts_inside = script->new_symbols.count > script->symbols_outside;
   Placement placement = {.output = script->output,
                          .file = file.wildcard,
                          .excluded_files = file.excluded_files,
                          .symbols_before = take_new_symbols(script),
+                         .starts_inside = starts_inside,
                          .keep = keep,
                          .discard = str_equal(script->output, "/DISCARD/")};
   if (!lexer_take(lexer, '('))
@@ -148,6 +151,7 @@ static void skip_trailer(Lexer *lexer) {
 static void read_output_section(Script *script, const char *name) {
   skip_header(script->lexer);
   script->output = name;
+  script->symbols_outside = script->new_symbols.count;
   while (lexer_until(script->lexer, '}'))
     read_output_statement(script);
   skip_trailer(script->lexer);

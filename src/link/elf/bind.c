@@ -1,0 +1,158 @@
+// What the output exports, and what a reference reaches once the loader has done its work: the
+// program's own export if there is one, else the first library in the loader's search order.
+#include "command/gnu/patterns.h"
+#include "link/elf/state.h"
+#include "object/describe.h"
+
+enum {
+  ALIAS_LIMIT = 64 // --defsym may form a cycle
+};
+
+static bool is_excluded(const ElfLink *elf, const Unit *unit) {
+  if (!unit->member)
+    return false;
+  const char *archive = path_base(unit->file);
+  VEC_EACH (name, &elf->options->excluded_libraries) {
+    const char *rest = str_after(archive, *name);
+    if (str_equal(*name, "ALL") || str_equal(rest, "") ||
+        (str_equal(rest, ".a") && elf->traits->extraction == EXTRACT_BY_SWEEP))
+      return true;
+  }
+  return false;
+}
+
+static Match match(const ElfLink *elf, const SymbolPatterns *patterns, Name name) {
+  if (!patterns)
+    return MATCH_NONE;
+  const char *text = names_text(elf->names, name);
+  return patterns_match(patterns, text,
+                        patterns->has_demangled ? demangle(elf->arena, text, DETAIL_SIGNATURE)
+                                                : text);
+}
+
+static bool is_made_local(const ElfLink *elf, Name name, const Entry *entry) {
+  if (entry->visibility == VISIBILITY_HIDDEN)
+    return true;
+  if (entry->global && entry->global->version)
+    return false;
+  if (entry->global && is_excluded(elf, elf_unit(elf, entry->unit)))
+    return true;
+  const Match local = match(elf, elf->options->local_patterns, name);
+  return local != MATCH_NONE && local > match(elf, elf->options->global_patterns, name);
+}
+
+static void read_dependencies(ElfLink *elf) {
+  if (elf->dependencies_read || !elf->traits->reads_dependencies)
+    return;
+  elf->dependencies_read = true;
+  VEC_EACH (library, &elf->search_order) {
+    if ((*library)->kept)
+      continue;
+    const Globals *globals = unit_globals(*library);
+    VEC_EACH (global, globals)
+      if (is_definition(global) ? !global->version_hidden : !global->version)
+        elf_entry(elf, global->name)->library_mentions = true;
+  }
+}
+
+static bool is_dynamic(const ElfLink *elf) {
+  return elf->options->pie || elf->needed.count > 0 || elf->traits->exports_without_libraries;
+}
+
+bool elf_exports(ElfLink *elf, Name name) {
+  const GnuOptions *options = elf->options;
+  const OutputKind kind = elf->link->command->output_kind;
+  const Entry *entry = elf_entry(elf, name);
+  if (entry->holder <= HELD_BY_LIBRARY || is_made_local(elf, name, entry))
+    return false;
+  if (kind != OUTPUT_PROGRAM)
+    return true;
+  read_dependencies(elf);
+  if (entry->library_mentions)
+    return true;
+  return is_dynamic(elf) &&
+         (options->export_dynamic || match(elf, options->exported_patterns, name) != MATCH_NONE ||
+          (options->dynamic_list_data && entry->global && entry->global->type == TYPE_DATA));
+}
+
+static const Exporter *first_exporter(ElfLink *elf, Name name) {
+  if (!elf->all_indexed) {
+    elf->all_indexed = true;
+    VEC_EACH (library, &elf->search_order)
+      elf_index_library(elf, *library);
+  }
+  const uint32_t head = elf_entry(elf, name)->exporters;
+  return head ? &elf->exporters.items[head - 1] : NULL;
+}
+
+static const Exporter *next_exporter(const ElfLink *elf, const Exporter *exporter) {
+  return exporter->next ? &elf->exporters.items[exporter->next - 1] : NULL;
+}
+
+static bool has_version(const Global *definition, Name version) {
+  if (version == ANY_VERSION || !definition->version)
+    return true;
+  return version ? definition->version == version : !definition->version_hidden;
+}
+
+Definer elf_library_definer(ElfLink *elf, Name name, Name version) {
+  Definer best = {0};
+  for (const Exporter *at = first_exporter(elf, name); at; at = next_exporter(elf, at)) {
+    const Unit *library = elf_unit(elf, at->unit);
+    if (library->loaded && has_version(at->global, version) &&
+        (!best.unit || elf_state(elf, library)->position < elf_state(elf, best.unit)->position))
+      best = (Definer){library, at->global};
+  }
+  return best;
+}
+
+static Definer output_definer(ElfLink *elf, Name name) {
+  const Entry *entry = elf_entry(elf, name);
+  for (unsigned i = 0; entry->holder == HELD_BY_SCRIPT && i < ALIAS_LIMIT; i++) {
+    const Name *alias = map_get(&elf->aliases, &name, sizeof name);
+    if (!alias)
+      return (Definer){0};
+    name = *alias;
+    entry = elf_entry(elf, name);
+  }
+  if (is_held_by_object(entry))
+    return (Definer){elf_unit(elf, entry->unit), entry->global};
+  return entry->visibility == VISIBILITY_DEFAULT ? elf_library_definer(elf, name, NO_NAME)
+                                                 : (Definer){0};
+}
+
+static const Global *global_named(const Unit *unit, Name name) {
+  const Globals *globals = unit_globals(unit);
+  VEC_EACH (global, globals)
+    if (global->name == name && !(is_definition(global) && global->version_hidden))
+      return global;
+  return NULL;
+}
+
+static Definer bind_from_library(ElfLink *elf, const Unit *from, Name name) {
+  const Global *own = NULL;
+  bool versions_differ = false;
+  const Exporter *first = first_exporter(elf, name);
+  for (const Exporter *at = first; at; at = next_exporter(elf, at)) {
+    if (at->unit == from->index && !at->global->version_hidden)
+      own = at->global;
+    versions_differ |= at->global->version != first->global->version;
+  }
+  if (own && (own->visibility != VISIBILITY_DEFAULT ||
+              (from->object->dynamic.symbolic && own->binding != BINDING_UNIQUE)))
+    return (Definer){from, own};
+  if (elf_exports(elf, name))
+    return output_definer(elf, name);
+  const Global *reference = own || !versions_differ ? own : global_named(from, name);
+  return elf_library_definer(elf, name, reference ? reference->version : ANY_VERSION);
+}
+
+Definer elf_bind(ElfLink *elf, const Unit *from, Name name) {
+  if (from && from->loaded && unit_is_shared(from))
+    return bind_from_library(elf, from, name);
+  if (from && !unit_is_shared(from) && elf_entry(elf, name)->redirected) {
+    const Global *global = global_named(from, name);
+    name = global ? elf_reference_key(elf, global) : name;
+  }
+  return output_definer(elf, name);
+}

@@ -1,0 +1,282 @@
+// --gc-sections. Sections are the nodes of a graph and relocations are its edges; what cannot be
+// reached from a root is removed. The roots are the entry point, what options ask for, what the
+// output exports, and sections that are kept for their name, type or flags.
+//
+// IR has no sections until it is compiled, which is slow. So all that an IR unit refers to counts
+// as live, and the unit is compiled only when one of its own sections is asked about.
+#include "link/elf/state.h"
+#include "link/marker.h"
+
+#include <string.h>
+
+typedef VEC(Part) Parts;
+
+typedef struct Collector {
+  ElfLink *elf;
+  Marker *marker;
+  Map named;            // a C identifier -> the Parts of that name, which its bounds keep
+  Map dependents;       // a SectionKey -> the Parts that live and die with that section
+  bool *has_dependents; // by unit
+  bool *scanned;        // by unit
+  size_t next_scan;     // in ElfLink.layout_order
+  size_t libraries_in_doubt;
+} Collector;
+
+typedef struct SectionKey {
+  uint32_t unit;
+  uint32_t section;
+} SectionKey;
+
+static void add_part(Collector *collector, Map *map, const void *key, size_t size, Part part) {
+  Arena *arena = collector->elf->arena;
+  void **slot = map_slot(arena, map, key, size);
+  if (!*slot)
+    *slot = ARENA_NEW(arena, Parts);
+  Parts *parts = *slot;
+  VEC_PUSH(arena, parts, part);
+}
+
+static void mark_parts(Collector *collector, const Parts *parts) {
+  for (size_t i = 0; parts && i < parts->count; i++)
+    marker_mark(collector->marker, parts->items[i].unit, parts->items[i].index);
+}
+
+static void mark_bounded(Collector *collector, Name name) {
+  const char *text = names_text(collector->elf->names, name);
+  const char *section = str_after(text, "__start_");
+  if (!section)
+    section = str_after(text, "__stop_");
+  if (section)
+    mark_parts(collector, map_get_str(&collector->named, section));
+}
+
+static void mark_definition(Collector *collector, const Entry *entry) {
+  const Unit *unit = elf_unit(collector->elf, entry->unit);
+  Object *object = unit_object(unit);
+  if (is_ir(object))
+    return;
+  const Contents *contents = object_contents(object);
+  if (entry->global->symbol < contents->symbols.count)
+    marker_mark(collector->marker, unit,
+                contents->symbols.items[entry->global->symbol].place.section);
+}
+
+static void mark_name(Collector *collector, Name name) {
+  Entry *entry = elf_entry(collector->elf, name);
+  if (entry->live)
+    return;
+  entry->live = true;
+  if (is_held_by_object(entry))
+    mark_definition(collector, entry);
+  else if (entry->holder != HELD_BY_SCRIPT)
+    mark_bounded(collector, name);
+}
+
+static void mark_use(Collector *collector, const Unit *unit, const Global *global) {
+  ElfLink *elf = collector->elf;
+  const Name name = elf_reference_key(elf, global);
+  const Entry *entry = elf_entry(elf, name);
+  if (collector->libraries_in_doubt > 0 && entry->holder == HELD_BY_LIBRARY && entry->wanted &&
+      !elf_unit(elf, entry->unit)->kept) {
+    elf_need(elf_unit(elf, entry->unit), NULL, (Reason){REASON_REFERENCE, unit, name});
+    collector->libraries_in_doubt--;
+  }
+  mark_name(collector, name);
+}
+
+static void mark_symbol(Collector *collector, const Unit *unit, const Globals *globals,
+                        const Symbol *symbol) {
+  if (symbol->global >= globals->count) {
+    marker_mark(collector->marker, unit, symbol->place.section);
+    return;
+  }
+  const Global *global = &globals->items[symbol->global];
+  mark_use(collector, unit, global);
+  // In compiled IR, the holder of a name is the IR, which has no section to mark.
+  const Entry *entry = elf_entry(collector->elf, global->name);
+  if (is_definition(global) && entry->global != global && is_ir(unit_object(unit)) &&
+      (!is_held_by_object(entry) || entry->unit == unit->index))
+    marker_mark(collector->marker, unit, symbol->place.section);
+}
+
+static void follow(Collector *collector, Part part) {
+  ElfLink *elf = collector->elf;
+  Object *object = unit_native(part.unit);
+  const Contents *contents = object_contents(object);
+  const Section *section = &contents->sections.items[part.index];
+  if (section->kind == SECTION_OTHER || str_equal(section->name, ".eh_frame"))
+    return;
+  const Globals *globals = object_globals(object);
+  const References *references = object_references(object, part.index);
+  VEC_EACH (reference, references)
+    if (reference->symbol != NO_INDEX)
+      mark_symbol(collector, part.unit, globals, &contents->symbols.items[reference->symbol]);
+  if (section->group != NO_INDEX && elf->traits->groups_live_together) {
+    const Group *group = &contents->groups.items[section->group];
+    // Every member leads to the first, and the first to all.
+    for (size_t i = 0; i < (group->sections.items[0] == part.index ? group->sections.count : 1);
+         i++)
+      marker_mark(collector->marker, part.unit, group->sections.items[i]);
+  }
+  const SectionKey key = {part.unit->index, part.index};
+  if (collector->has_dependents[key.unit])
+    mark_parts(collector, map_get(&collector->dependents, &key, sizeof key));
+}
+
+// Unwind tables keep personality routines and exception tables, but not the code that they
+// describe.
+static void scan_unwind_table(Collector *collector, const Unit *unit, uint32_t index) {
+  Object *object = unit_native(unit);
+  const Contents *contents = object_contents(object);
+  const References *references = object_references(object, index);
+  VEC_EACH (reference, references) {
+    if (reference->symbol == NO_INDEX)
+      continue;
+    const Symbol *symbol = &contents->symbols.items[reference->symbol];
+    const Section *target =
+        symbol->place.section == NO_INDEX ? NULL : &contents->sections.items[symbol->place.section];
+    if (!target || (target->kind != SECTION_CODE && target->parent == NO_INDEX &&
+                    (target->group == NO_INDEX || symbol->global != NO_INDEX)))
+      mark_symbol(collector, unit, object_globals(object), symbol);
+  }
+}
+
+static bool is_kept_by_bounds(const ElfLink *elf, const Section *section) {
+  if (!is_c_identifier(section->name) ||
+      (section->parent != NO_INDEX && elf->traits->obeys_link_order))
+    return false;
+  const Setting setting =
+      elf->traits->obeys_start_stop_gc ? elf->options->start_stop_gc : SETTING_DEFAULT;
+  // lld makes an exception for the tables of older static C libraries.
+  if (elf->traits->named_sections == NAMED_NOT_KEPT)
+    return setting == SETTING_OFF || str_starts_with(section->name, "__libc_");
+  return setting != SETTING_ON;
+}
+
+static bool is_live_bound(const ElfLink *elf, const char *prefix, const char *name) {
+  const Entry *entry = elf_find(elf, prefix, name);
+  return entry && entry->live && entry->holder <= HELD_BY_LIBRARY;
+}
+
+static void scan_section(Collector *collector, Part part, const Section *section) {
+  ElfLink *elf = collector->elf;
+  const bool root = elf_is_root(elf, part.unit, section);
+  const bool bounded = is_kept_by_bounds(elf, section);
+  if (section->parent != NO_INDEX && elf->traits->obeys_link_order) {
+    const SectionKey key = {part.unit->index, section->parent};
+    add_part(collector, &collector->dependents, &key, sizeof key, part);
+    collector->has_dependents[key.unit] = true;
+  }
+  if ((!root && !bounded) || elf_early_fate(elf, part.unit, section) != FATE_KEPT)
+    return;
+  if (root || is_live_bound(elf, "__start_", section->name) ||
+      is_live_bound(elf, "__stop_", section->name))
+    marker_mark(collector->marker, part.unit, part.index);
+  else
+    add_part(collector, &collector->named, section->name, strlen(section->name), part);
+}
+
+static void scan_sections(Collector *collector, const Unit *unit) {
+  const Contents *contents = object_contents(unit_native(unit));
+  collector->scanned[unit->index] = true;
+  for (uint32_t i = 0; i < contents->sections.count; i++) {
+    const Section *section = &contents->sections.items[i];
+    if (section->kind == SECTION_UNWIND && str_equal(section->name, ".eh_frame"))
+      scan_unwind_table(collector, unit, i);
+    else if (section->kind != SECTION_OTHER)
+      scan_section(collector, (Part){unit, i}, section);
+  }
+}
+
+static bool is_exported_root(ElfLink *elf, const Global *global) {
+  const Name name = elf_key(elf, global);
+  if (elf->options->gc_keep_exported && elf_entry(elf, name)->visibility != VISIBILITY_HIDDEN)
+    return true;
+  return elf->link->command->output_kind != OUTPUT_RELOCATABLE && elf_exports(elf, name);
+}
+
+static void scan_unit(Collector *collector, const Unit *unit) {
+  ElfLink *elf = collector->elf;
+  const bool ir = is_ir(unit_object(unit));
+  const Globals *globals = elf_globals(elf, unit);
+  VEC_EACH (global, globals) {
+    if (is_definition(global) && is_exported_root(elf, global))
+      mark_name(collector, elf_key(elf, global));
+    else if (ir && !is_definition(global))
+      mark_use(collector, unit, global);
+  }
+  if (!ir && !collector->scanned[unit->index])
+    scan_sections(collector, unit);
+}
+
+static void mark_option_roots(Collector *collector) {
+  ElfLink *elf = collector->elf;
+  const GnuOptions *options = elf->options;
+  mark_name(collector, elf_intern(elf, "", options->init ? options->init : "_init"));
+  mark_name(collector, elf_intern(elf, "", options->fini ? options->fini : "_fini"));
+  for (Name name = 1; name < names_limit(elf->names); name++) {
+    const Entry *entry = name_table_find(&elf->entries, name);
+    if (entry && entry->asked)
+      mark_name(collector, name);
+  }
+}
+
+static Collector *collector_of(ElfLink *elf) {
+  if (elf->collector)
+    return elf->collector;
+  const size_t unit_count = elf->link->units.count;
+  Collector *collector = elf->collector = ARENA_NEW(elf->arena, Collector);
+  *collector = (Collector){.elf = elf,
+                           .marker = marker_create(elf->link),
+                           .has_dependents = ARENA_ARRAY(elf->arena, bool, unit_count),
+                           .scanned = ARENA_ARRAY(elf->arena, bool, unit_count)};
+  mark_option_roots(collector);
+  return collector;
+}
+
+// Does a little of the work, so that a caller can stop as soon as it has its answer.
+static bool collect_some(Collector *collector) {
+  const Units *objects = &collector->elf->layout_order;
+  Part part;
+  if (marker_next(collector->marker, &part)) {
+    if (!collector->scanned[part.unit->index])
+      scan_sections(collector, part.unit);
+    follow(collector, part);
+    return true;
+  }
+  if (collector->next_scan == objects->count)
+    return false;
+  scan_unit(collector, objects->items[collector->next_scan++]);
+  return true;
+}
+
+static void open_ir(Collector *collector, const Unit *unit) {
+  while (collect_some(collector))
+    continue;
+  Object *object = unit_native(unit);
+  const Contents *contents = object_contents(object);
+  const Globals *globals = object_globals(object);
+  scan_sections(collector, unit);
+  VEC_EACH (global, globals)
+    if (is_definition(global) && global->symbol < contents->symbols.count &&
+        elf_entry(collector->elf, global->name)->live)
+      mark_symbol(collector, unit, globals, &contents->symbols.items[global->symbol]);
+}
+
+bool elf_is_live(ElfLink *elf, const Unit *unit, uint32_t section) {
+  Collector *collector = collector_of(elf);
+  if (is_ir(unit_object(unit)) && !collector->scanned[unit->index])
+    open_ir(collector, unit);
+  while (!marker_is_live(collector->marker, unit, section))
+    if (!collect_some(collector))
+      return false;
+  return true;
+}
+
+void elf_need_by_live_code(ElfLink *elf, size_t libraries_in_doubt) {
+  Collector *collector = collector_of(elf);
+  collector->libraries_in_doubt = libraries_in_doubt;
+  while (collector->libraries_in_doubt > 0 && collect_some(collector))
+    continue;
+  collector->libraries_in_doubt = 0;
+}

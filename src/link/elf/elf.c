@@ -1,0 +1,102 @@
+// The steps of an ELF link, in order, and the family's answers to link.h.
+#include "link/elf/elf.h"
+
+#include "command/gnu/model.h"
+#include "link/elf/state.h"
+
+static void extract(ElfLink *elf) {
+  VEC_EACH (assignment, &elf->options->assignments)
+    if (!assignment->provided)
+      elf_entry(elf, elf_intern(elf, "", assignment->symbol))->assigned = true;
+  if (elf->traits->extraction == EXTRACT_BY_SWEEP)
+    elf_extract_by_sweep(elf);
+  else if (elf->traits->extraction == EXTRACT_LAZILY)
+    elf_extract_lazily(elf);
+  else
+    elf_extract_by_rank(elf);
+  VEC_EACH (assignment, &elf->options->assignments)
+    elf_assign(elf, assignment);
+}
+
+// A name for which the objects use the library strongly, or NO_NAME.
+static Name name_in_use(ElfLink *elf, const Unit *library) {
+  const Globals *globals = unit_globals(library);
+  VEC_EACH (global, globals) {
+    const Keys keys = is_definition(global) ? elf_library_keys(elf, global) : (Keys){0};
+    for (size_t i = 0; i < keys.count; i++) {
+      const Entry *entry = elf_entry(elf, keys.items[i]);
+      if (entry->holder == HELD_BY_LIBRARY && entry->unit == library->index && entry->used &&
+          entry->wanted)
+        return keys.items[i];
+    }
+  }
+  return NO_NAME;
+}
+
+static void need_used_libraries(ElfLink *elf) {
+  size_t in_doubt = 0;
+  VEC_EACH (library, &elf->needed) {
+    const Name name = (*library)->kept ? NO_NAME : name_in_use(elf, *library);
+    if (name && elf->link->command->gc_sections)
+      in_doubt++;
+    else if (name)
+      elf_need(*library, NULL, elf_reason(elf, name));
+  }
+  if (in_doubt > 0)
+    elf_need_by_live_code(elf, in_doubt);
+}
+
+static void simulate(Link *link) {
+  const Linker *linker = &link->command->linker;
+  ElfLink *elf = ARENA_NEW(link->arena, ElfLink);
+  *elf = (ElfLink){.link = link,
+                   .arena = link->arena,
+                   .names = loader_names(link->loader),
+                   .traits = traits_of(linker),
+                   .options = link->command->gnu,
+                   .entries = {.arena = link->arena, .record_size = sizeof(Entry)}};
+  link->state = elf;
+  link->model = gnu_model_name(linker);
+  link->model_is_exact = gnu_model_is_exact(linker);
+  elf_open_inputs(elf);
+  extract(elf);
+  if (elf->traits->needing == NEEDED_BY_LIVE_CODE)
+    need_used_libraries(elf);
+  elf_load_libraries(elf);
+}
+
+static Definer bind(Link *link, const Unit *from, Name name) {
+  return elf_bind(link->state, from, name);
+}
+
+static bool exports(Link *link, Name name) {
+  return elf_exports(link->state, name);
+}
+
+static Fate fate(Link *link, const Unit *unit, Place place) {
+  return elf_fate(link->state, unit, place.section);
+}
+
+// A library's sections are no part of the output's tables.
+static const char *table(Link *link, const Unit *unit, uint32_t section) {
+  Object *object = unit_is_shared(unit) ? NULL : unit_native(unit);
+  if (!object || section >= object_contents(object)->sections.count)
+    return NULL;
+  return elf_table(link->state, unit, &object_contents(object)->sections.items[section]);
+}
+
+static void startup_order(Link *link, StartupOrder *order) {
+  elf_startup_order(link->state, order);
+}
+
+static void faults(Link *link, Faults *found) {
+  elf_faults(link->state, found);
+}
+
+const LinkFamily elf_family = {.simulate = simulate,
+                               .bind = bind,
+                               .exports = exports,
+                               .fate = fate,
+                               .table = table,
+                               .startup_order = startup_order,
+                               .faults = faults};

@@ -1,0 +1,285 @@
+// The reasons for which the real linker would stop. A fix is offered only if it adds none.
+#include "link/elf/state.h"
+
+static void add_fault(ElfLink *elf, Faults *faults, FaultKind kind, Name name, const Unit *unit,
+                      const Unit *other) {
+  VEC_PUSH(elf->arena, faults, (Fault){kind, names_text(elf->names, name), unit, other});
+}
+
+static bool is_left_out(ElfLink *elf, Definer definer) {
+  const Section *section = elf_section_of(definer);
+  return section && (str_starts_with(section->name, ".gnu.linkonce.") ||
+                     elf_early_fate(elf, definer.unit, section) == FATE_OTHER_COPY);
+}
+
+static uint64_t absolute_value(Definer definer) {
+  const Contents *contents = object_contents(unit_object(definer.unit));
+  const uint32_t symbol = definer.global->symbol;
+  return symbol < contents->symbols.count ? contents->symbols.items[symbol].place.offset : 0;
+}
+
+static bool is_duplicate(ElfLink *elf, const Clash *clash) {
+  if (clash->first.global->definition == SYMBOL_ABSOLUTE &&
+      clash->second.global->definition == SYMBOL_ABSOLUTE)
+    return absolute_value(clash->first) != absolute_value(clash->second);
+  if (clash->first.unit != clash->second.unit)
+    return !is_left_out(elf, clash->first) && !is_left_out(elf, clash->second);
+  const Section *section = elf_section_of(clash->first);
+  return clash->first.unit->copies > 1 && (!section || section->group == NO_INDEX);
+}
+
+static void find_duplicates(ElfLink *elf, Faults *faults) {
+  VEC_EACH (clash, &elf->clashes)
+    if (is_duplicate(elf, clash))
+      add_fault(elf, faults, FAULT_DUPLICATE, clash->first.global->name, clash->first.unit,
+                clash->second.unit);
+}
+
+// The last few are not defined, but the calls to them are rewritten away.
+static bool is_linkers_own(const ElfLink *elf, const char *name) {
+  static const char *const everywhere[] = {"_GLOBAL_OFFSET_TABLE_",
+                                           "_DYNAMIC",
+                                           "__ehdr_start",
+                                           "__executable_start",
+                                           "__dso_handle",
+                                           "_TLS_MODULE_BASE_",
+                                           "__GNU_EH_FRAME_HDR",
+                                           "_PROCEDURE_LINKAGE_TABLE_",
+                                           ".TOC.",
+                                           "_SDA_BASE_",
+                                           "__global_pointer$",
+                                           "_gp",
+                                           "_gp_disp",
+                                           "__gnu_local_gp",
+                                           "__tls_get_addr",
+                                           "___tls_get_addr",
+                                           NULL};
+  static const char *const of_default_layout[] = {"__bss_start",
+                                                  "_edata",
+                                                  "edata",
+                                                  "_end",
+                                                  "end",
+                                                  "_etext",
+                                                  "etext",
+                                                  "__etext",
+                                                  "__init_array_start",
+                                                  "__init_array_end",
+                                                  "__fini_array_start",
+                                                  "__fini_array_end",
+                                                  "__preinit_array_start",
+                                                  "__preinit_array_end",
+                                                  "__rela_iplt_start",
+                                                  "__rela_iplt_end",
+                                                  "__rel_iplt_start",
+                                                  "__rel_iplt_end",
+                                                  "__exidx_start",
+                                                  "__exidx_end",
+                                                  "__tdata_start",
+                                                  "__bss_start__",
+                                                  "__bss_end__",
+                                                  "_bss_end__",
+                                                  "__end__",
+                                                  NULL};
+  const Layout *layout = elf->options->layout;
+  return str_is_any(name, everywhere) ||
+         (str_is_any(name, of_default_layout) &&
+          !(layout && layout->replaces_default && elf->traits->roots_come_from_script));
+}
+
+static bool is_in_output(ElfLink *elf, const Unit *unit, uint32_t section) {
+  const Fate fate = elf_fate(elf, unit, section);
+  return fate == FATE_KEPT || fate == FATE_NEVER_RUN;
+}
+
+typedef struct Check {
+  ElfLink *elf;
+  Faults *faults;
+  Map *output_sections; // those whose names are C identifiers
+  bool has_ir;
+  NameTable verdicts;
+} Check;
+
+typedef enum Verdict {
+  VERDICT_UNKNOWN,
+  VERDICT_FINE, // or reported already
+  VERDICT_UNDEFINED
+} Verdict;
+
+static void list_output_sections(Check *check, const Unit *unit) {
+  ElfLink *elf = check->elf;
+  Object *object = unit_object(unit);
+  check->has_ir |= is_ir(object) && !unit->ignored_ir;
+  if (is_ir(object) || !object_may_register(object))
+    return;
+  const Contents *contents = object_contents(object);
+  for (uint32_t i = 0; i < contents->sections.count; i++) {
+    const Section *section = &contents->sections.items[i];
+    const Placement *placement = elf_place(elf, unit, section).placement;
+    const char *name = placement ? placement->output : section->name;
+    if (is_c_identifier(name) && !map_get_str(check->output_sections, name) &&
+        is_in_output(elf, unit, i))
+      *map_slot_str(elf->arena, check->output_sections, name) = check;
+  }
+}
+
+static bool is_bound_of_section(Check *check, const char *name) {
+  const char *section = str_after(name, "__start_");
+  if (!section)
+    section = str_after(name, "__stop_");
+  if (!section)
+    return false;
+  if (!check->output_sections) {
+    check->output_sections = ARENA_NEW(check->elf->arena, Map);
+    VEC_EACH (unit, &check->elf->layout_order)
+      list_output_sections(check, *unit);
+  }
+  return check->has_ir || map_get_str(check->output_sections, section);
+}
+
+static bool undefined_is_allowed(const ElfLink *elf) {
+  const Setting setting = elf->options->undefined_allowed;
+  return elf->options->undefined_only_warns ||
+         (setting ? setting == SETTING_ON : elf->link->command->output_kind == OUTPUT_SHARED);
+}
+
+static bool is_unresolved(Check *check, Name name) {
+  ElfLink *elf = check->elf;
+  const Entry *entry = elf_entry(elf, name);
+  const char *text = names_text(elf->names, name);
+  const bool hidden = entry->visibility != VISIBILITY_DEFAULT;
+  if (!hidden &&
+      (undefined_is_allowed(elf) || strings_contain(&elf->options->ignored_undefined, text)))
+    return false;
+  if (elf->options->copy_needed && elf_library_definer(elf, name, NO_NAME).unit)
+    return false;
+  if (elf->options->data_files.count > 0 && str_starts_with(text, "_binary_"))
+    return false;
+  return !is_linkers_own(elf, text) && !is_bound_of_section(check, text);
+}
+
+// NULL if the reference is no cause for an error.
+static Verdict *pending_verdict(Check *check, const Global *global) {
+  ElfLink *elf = check->elf;
+  if (is_definition(global) && !elf_entry(elf, global->name)->redirected)
+    return NULL;
+  const Name name = elf_reference_key(elf, global);
+  const Entry *entry = elf_entry(elf, name);
+  if (entry->holder > HELD_BY_LIBRARY ||
+      (entry->holder == HELD_BY_LIBRARY && entry->visibility == VISIBILITY_DEFAULT))
+    return NULL;
+  // mold judges each file's reference by itself; the others judge the name.
+  if (elf->traits->extraction == EXTRACT_BY_RANK ? is_weak(global) : !entry->wanted)
+    return NULL;
+  Verdict *verdict = name_table_at(&check->verdicts, name);
+  if (*verdict == VERDICT_UNKNOWN)
+    *verdict = is_unresolved(check, name) ? VERDICT_UNDEFINED : VERDICT_FINE;
+  return *verdict == VERDICT_UNDEFINED ? verdict : NULL;
+}
+
+static void report_use(Check *check, const Unit *unit, const Global *global) {
+  Verdict *verdict = pending_verdict(check, global);
+  if (!verdict)
+    return;
+  *verdict = VERDICT_FINE;
+  add_fault(check->elf, check->faults, FAULT_UNDEFINED, elf_reference_key(check->elf, global), unit,
+            NULL);
+}
+
+// An undefined symbol is an error only where a relocation in the output uses it.
+static void check_relocations(Check *check, const Unit *unit) {
+  Object *object = unit_native(unit);
+  if (!object)
+    return;
+  const Contents *contents = object_contents(object);
+  const Globals *globals = object_globals(object);
+  for (uint32_t i = 0; i < contents->sections.count; i++) {
+    if (contents->sections.items[i].kind == SECTION_OTHER)
+      continue;
+    const References *references = object_references(object, i);
+    VEC_EACH (reference, references) {
+      const uint32_t global = reference->symbol == NO_INDEX
+                                  ? NO_INDEX
+                                  : contents->symbols.items[reference->symbol].global;
+      if (global < globals->count && pending_verdict(check, &globals->items[global]) &&
+          is_in_output(check->elf, unit, i))
+        report_use(check, unit, &globals->items[global]);
+    }
+  }
+}
+
+static void check_object(Check *check, const Unit *unit) {
+  const Globals *globals = elf_globals(check->elf, unit);
+  VEC_EACH (global, globals) {
+    if (pending_verdict(check, global)) {
+      check_relocations(check, unit);
+      return;
+    }
+  }
+}
+
+static bool dependencies_are_on_the_line(const ElfLink *elf, const Unit *library) {
+  VEC_EACH (soname, &library->object->dynamic.needed) {
+    const Unit *dependency = map_get_str(&elf->libraries, *soname);
+    if (!dependency || dependency->kind != UNIT_LIBRARY)
+      return false;
+  }
+  return true;
+}
+
+static void check_library(ElfLink *elf, Faults *faults, const Unit *library) {
+  const Globals *globals = unit_globals(library);
+  const bool by_loader = elf->traits->library_check == CHECK_LOADED;
+  VEC_EACH (global, globals) {
+    if (is_definition(global) || is_weak(global) || (global->version && !by_loader))
+      continue;
+    const Name name = by_loader ? elf_redirect(elf, global->name) : global->name;
+    const Entry *entry = elf_entry(elf, name);
+    const bool defined =
+        by_loader ? elf_exports(elf, name) || elf_library_definer(elf, name, ANY_VERSION).unit
+                  : entry->holder >= HELD_BY_LIBRARY || !entry->wanted;
+    if (!defined && !is_linkers_own(elf, names_text(elf->names, name)))
+      add_fault(elf, faults, FAULT_UNDEFINED, name, library, NULL);
+  }
+}
+
+static void check_libraries(ElfLink *elf, Faults *faults) {
+  const Setting setting = elf->options->library_undefined_allowed;
+  const LibraryCheck check = elf->traits->library_check;
+  if (check == CHECK_NONE || elf->options->undefined_only_warns ||
+      (setting ? setting == SETTING_ON : elf->link->command->output_kind != OUTPUT_PROGRAM))
+    return;
+  const Units *libraries = check == CHECK_LOADED ? &elf->search_order : &elf->needed;
+  VEC_EACH (library, libraries)
+    if (check == CHECK_LOADED || dependencies_are_on_the_line(elf, *library))
+      check_library(elf, faults, *library);
+}
+
+static void check_wants(Check *check) {
+  ElfLink *elf = check->elf;
+  VEC_EACH (want, &elf->options->wants) {
+    if (want->kind != WANT_REQUIRED && want->kind != WANT_EXPRESSION)
+      continue;
+    const Name name = elf_intern(elf, "", want->symbol);
+    if (elf_entry(elf, name)->holder < HELD_BY_LIBRARY && !is_linkers_own(elf, want->symbol) &&
+        !is_bound_of_section(check, want->symbol))
+      add_fault(elf, check->faults, FAULT_UNDEFINED, name, NULL, NULL);
+  }
+}
+
+void elf_faults(ElfLink *elf, Faults *faults) {
+  VEC_EACH (subject, &elf->options->refused)
+    VEC_PUSH(elf->arena, faults, (Fault){.kind = FAULT_REFUSED, .subject = *subject});
+  VEC_EACH (refusal, &elf->refusals)
+    VEC_PUSH(elf->arena, faults, *refusal);
+  if (elf->options->errors_ignored)
+    return;
+  if (!elf->options->duplicates_allowed)
+    find_duplicates(elf, faults);
+  if (elf->link->command->output_kind == OUTPUT_RELOCATABLE)
+    return;
+  Check check = {elf, faults, .verdicts = {.arena = elf->arena, .record_size = sizeof(Verdict)}};
+  check_wants(&check);
+  VEC_EACH (unit, &elf->layout_order)
+    check_object(&check, *unit);
+  check_libraries(elf, faults);
+}

@@ -1,0 +1,272 @@
+// Extraction as lld does it. Each definition in an archive becomes a lazy symbol, and the first one
+// for a name stays. A strong reference, earlier or later, loads that member at once, depth first.
+// A file's definitions are entered before its references.
+#include "command/gnu/patterns.h"
+#include "link/elf/state.h"
+
+// A file whose references are being entered.
+typedef struct Frame {
+  const Unit *unit;
+  const Global *next;
+  const Global *end;
+} Frame;
+
+typedef struct Lazy {
+  ElfLink *elf;
+  VEC(Frame) frames;
+  bool common_pulls;
+} Lazy;
+
+static void push_frame(Lazy *lazy, const Unit *unit, const Globals *globals) {
+  if (globals->count > 0)
+    VEC_PUSH(lazy->elf->arena, &lazy->frames,
+             (Frame){unit, globals->items, globals->items + globals->count});
+}
+
+static void start_object(Lazy *lazy, Unit *unit, const Input *input, Reason reason) {
+  const Globals *globals = elf_take(lazy->elf, unit, input, reason);
+  VEC_EACH (global, globals)
+    if (is_definition(global))
+      elf_define(lazy->elf, unit, global);
+  push_frame(lazy, unit, globals);
+}
+
+static void extract(Lazy *lazy, Unit *unit, const Input *input, Name name) {
+  if (!unit->kept)
+    start_object(lazy, unit, input, elf_reason(lazy->elf, name));
+}
+
+// `from` is NULL for an option.
+static void refer(Lazy *lazy, Name name, const Unit *from, bool weak) {
+  Entry *entry = elf_entry(lazy->elf, name);
+  const bool from_library = from && unit_is_shared(from);
+  if (!entry->seen || entry->holder == HELD_BY_LAZY || (!from_library && (!weak || !entry->used))) {
+    if (!weak && (!entry->wanted || !entry->wanter))
+      entry->wanter = from && !entry->asked ? from->index + 1 : 0;
+    entry->wanted = !weak;
+  }
+  entry->seen = true;
+  if (entry->holder == HELD_BY_LAZY && !weak) {
+    Unit *unit = elf_unit(lazy->elf, entry->unit);
+    elf_hold(entry, HELD_BY_NOTHING, NULL, NULL);
+    extract(lazy, unit, NULL, name);
+  }
+}
+
+static void add_reference(Lazy *lazy, const Unit *unit, const Global *global) {
+  const Name name = elf_key(lazy->elf, global);
+  Entry *entry = elf_entry(lazy->elf, name);
+  elf_narrow(entry, global);
+  if (entry->holder == HELD_BY_LIBRARY && global->visibility != VISIBILITY_DEFAULT) {
+    elf_hold(entry, HELD_BY_NOTHING, NULL, NULL);
+    entry->wanted = !is_weak(global);
+  }
+  // -u has made it strong for good.
+  if (!(entry->asked && is_weak(global)))
+    refer(lazy, name, unit, is_weak(global));
+  entry->used = true;
+  entry->strongly_used |= !is_weak(global);
+}
+
+static void add_library_symbol(Lazy *lazy, const Unit *library, const Global *global) {
+  ElfLink *elf = lazy->elf;
+  if (!is_definition(global)) {
+    const Name name = elf_key(elf, global);
+    elf_entry(elf, name)->library_mentions = true;
+    refer(lazy, name, library, is_weak(global));
+    return;
+  }
+  const Keys keys = elf_library_keys(elf, global);
+  for (size_t i = 0; i < keys.count; i++) {
+    Entry *entry = elf_entry(elf, keys.items[i]);
+    entry->library_mentions = true;
+    if (!entry->seen)
+      entry->wanted = !is_weak(global);
+    if (entry->holder < HELD_BY_LIBRARY && entry->visibility == VISIBILITY_DEFAULT)
+      elf_hold(entry, HELD_BY_LIBRARY, library, global);
+  }
+}
+
+// The linker recurses here. A chain of members may be as long as an archive, so this does not.
+static void finish_frames(Lazy *lazy) {
+  while (lazy->frames.count > 0) {
+    Frame *frame = &VEC_LAST(&lazy->frames);
+    const Unit *unit = frame->unit;
+    const Global *global = frame->next++;
+    lazy->frames.count -= frame->next == frame->end;
+    if (unit_is_shared(unit))
+      add_library_symbol(lazy, unit, global);
+    else if (!is_definition(global))
+      add_reference(lazy, unit, global);
+  }
+}
+
+static bool replaces_common(const ElfLink *elf, const Unit *unit, Name name) {
+  const Globals *globals = elf_globals(elf, unit);
+  VEC_EACH (global, globals)
+    if (global->name == name && is_definition(global))
+      return global->definition != SYMBOL_COMMON && global->binding == BINDING_STRONG;
+  return false;
+}
+
+static void offer(Lazy *lazy, const Mention *mention, Unit *unit, const Global *global) {
+  const Name name = elf_key(lazy->elf, global);
+  Entry *entry = elf_entry(lazy->elf, name);
+  if (entry->holder == HELD_BY_NOTHING && (!entry->seen || !entry->wanted)) {
+    entry->wanted = !entry->seen;
+    elf_hold(entry, HELD_BY_LAZY, unit, NULL);
+  } else if (entry->holder == HELD_BY_NOTHING ||
+             (entry->holder == HELD_BY_COMMON && lazy->common_pulls &&
+              replaces_common(lazy->elf, unit, name))) {
+    if (entry->holder == HELD_BY_COMMON)
+      entry->wanter = entry->unit + 1;
+    extract(lazy, unit, mention->input, name);
+    finish_frames(lazy);
+  }
+}
+
+static void offer_members(Lazy *lazy, const Mention *mention) {
+  for (uint32_t i = 0; i < mention->source->count; i++) {
+    Unit *unit = elf_unit(lazy->elf, mention->source->first + i);
+    if (unit->kept)
+      continue;
+    const Globals *globals = elf_globals(lazy->elf, unit);
+    for (size_t g = 0; g < globals->count && !unit->kept; g++)
+      if (is_definition(&globals->items[g]))
+        offer(lazy, mention, unit, &globals->items[g]);
+  }
+}
+
+static void offer_index(Lazy *lazy, const Mention *mention) {
+  const ArchiveIndex *index = archive_index(mention->source->file->archive);
+  VEC_EACH (listed, index) {
+    const Global global = elf_index_global(lazy->elf, listed->name);
+    offer(lazy, mention, elf_unit(lazy->elf, mention->source->first + listed->member), &global);
+  }
+}
+
+static void add_library(Lazy *lazy, const Mention *mention) {
+  ElfLink *elf = lazy->elf;
+  Unit *library = elf_library_of(elf, mention);
+  if (!mention->input->as_needed)
+    elf_need(library, mention->input, (Reason){.kind = REASON_ON_THE_LINE});
+  if (elf_state(elf, library)->admitted)
+    return;
+  VEC_PUSH(elf->arena, &elf->needed, library);
+  push_frame(lazy, library, unit_globals(library));
+  finish_frames(lazy);
+  elf_index_library(elf, library);
+  elf_state(elf, library)->admitted = true;
+}
+
+static void add_mention(Lazy *lazy, const Mention *mention) {
+  ElfLink *elf = lazy->elf;
+  const File *file = mention->source->file;
+  if (mention_is_library(mention)) {
+    add_library(lazy, mention);
+  } else if (!mention_is_lazy(elf, mention)) {
+    for (uint32_t i = 0; i < mention->source->count; i++) {
+      start_object(lazy, elf_unit(elf, mention->source->first + i), mention->input,
+                   mention_reason(mention));
+      finish_frames(lazy);
+    }
+  } else if (file->kind == FILE_ARCHIVE && file->archive->has_index &&
+             !elf->traits->reads_members) {
+    offer_index(lazy, mention);
+  } else {
+    offer_members(lazy, mention);
+  }
+}
+
+static void ask(Lazy *lazy, Name name, bool weak) {
+  refer(lazy, name, NULL, weak);
+  finish_frames(lazy);
+}
+
+static void ask_for(Lazy *lazy, WantKind kind) {
+  ElfLink *elf = lazy->elf;
+  VEC_EACH (want, &elf->options->wants) {
+    if (want->kind != kind)
+      continue;
+    const Name name = elf_intern(elf, "", want->symbol);
+    elf_entry(elf, name)->asked = true;
+    ask(lazy, name, false);
+  }
+}
+
+static void ask_if_lazy(Lazy *lazy, Name name) {
+  Entry *entry = elf_entry(lazy->elf, name);
+  entry->asked = true;
+  if (entry->holder == HELD_BY_LAZY)
+    ask(lazy, name, false);
+}
+
+static void ask_for_glob(Lazy *lazy, const char *glob) {
+  ElfLink *elf = lazy->elf;
+  const size_t limit = names_limit(elf->names);
+  for (Name name = 1; name < limit; name++)
+    if (elf_entry(elf, name)->seen && wildcard_matches(glob, names_text(elf->names, name)))
+      ask_if_lazy(lazy, name);
+}
+
+// lld first resolves the names as they are written, then pulls in what the wrapping needs.
+static void wrap(Lazy *lazy, const char *symbol) {
+  ElfLink *elf = lazy->elf;
+  const Name name = elf_intern(elf, "", symbol);
+  const Name real_name = elf_intern(elf, "__real_", symbol);
+  const Name wrapper_name = elf_intern(elf, "__wrap_", symbol);
+  Entry *entry = elf_entry(elf, name);
+  Entry *real = elf_entry(elf, real_name);
+  if (!entry->seen)
+    return;
+  const bool weak = is_held_by_object(entry) ? is_weak(entry->global) : !entry->wanted;
+  if (!elf->traits->real_pulls_only_if_used)
+    ask(lazy, real_name, false);
+  ask(lazy, wrapper_name, weak);
+  if (elf->traits->real_pulls_only_if_used && real->seen)
+    ask(lazy, name, weak);
+  Entry *wrapper = elf_entry(elf, wrapper_name);
+  wrapper->used |= entry->used;
+  wrapper->strongly_used |= entry->strongly_used;
+  entry->used = real->used;
+  entry->strongly_used = real->strongly_used;
+  real->used = real->strongly_used = false;
+}
+
+// The libraries that objects name in their .deplibs sections follow the whole line.
+static void add_dependent_libraries(Lazy *lazy) {
+  ElfLink *elf = lazy->elf;
+  for (size_t i = 0; i < elf->layout_order.count; i++) {
+    const Unit *unit = elf->layout_order.items[i];
+    const Strings *names = &unit_object(unit)->directives;
+    VEC_EACH (name, names) {
+      Mention mention;
+      if (elf_open_dependent_library(elf, unit, *name, &mention))
+        add_mention(lazy, &mention);
+    }
+  }
+}
+
+void elf_extract_lazily(ElfLink *elf) {
+  const Setting fortran = elf->options->fortran_common;
+  Lazy lazy = {.elf = elf,
+               .common_pulls =
+                   fortran ? fortran == SETTING_ON : elf->traits->common_pull == COMMON_PULLS_ANY};
+  ask_for(&lazy, WANT_UNDEFINED);
+  ask_for(&lazy, WANT_REQUIRED);
+  ask_for(&lazy, WANT_EXTERN);
+  VEC_EACH (mention, &elf->mentions)
+    add_mention(&lazy, mention);
+  if (!elf->options->no_dependent_libraries)
+    add_dependent_libraries(&lazy);
+  ask_for(&lazy, WANT_EXPRESSION);
+  const Name entry_point = elf_entry_point(elf);
+  if (entry_point)
+    ask_if_lazy(&lazy, entry_point);
+  VEC_EACH (want, &elf->options->wants)
+    if (want->kind == WANT_GLOB)
+      ask_for_glob(&lazy, want->symbol);
+  VEC_EACH (wrapped, &elf->options->wrapped)
+    wrap(&lazy, *wrapped);
+  elf_start_wrapping(elf);
+}

@@ -1,0 +1,157 @@
+// What becomes of a section of a linked object, short of following references.
+#include "command/gnu/patterns.h"
+#include "link/elf/state.h"
+
+#include <string.h>
+
+enum {
+  ELF_TYPE_NOTE = 7,
+  ELF_TYPE_INIT_ARRAY = 14,
+  ELF_TYPE_PREINIT_ARRAY = 16
+};
+
+bool is_c_identifier(const char *name) {
+  static const char allowed[] = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_";
+  return name[0] > '9' && name[strspn(name, allowed)] == '\0';
+}
+
+Placed elf_place(const ElfLink *elf, const Unit *unit, const Section *section) {
+  const InputSection input = {unit->file, unit->member ? unit->member->name : NULL, section->name};
+  return layout_place(elf->options->layout, input);
+}
+
+static const char *signature_of(const Unit *unit, const Section *section) {
+  return object_contents(unit_native(unit))->groups.items[section->group].signature;
+}
+
+static const Unit *owner_by_search(ElfLink *elf, const char *signature) {
+  if (!elf->group_owners) {
+    elf->group_owners = ARENA_NEW(elf->arena, Map);
+    VEC_EACH (unit, &elf->layout_order) {
+      if (is_ir(unit_object(*unit)))
+        continue;
+      const Contents *contents = object_contents(unit_object(*unit));
+      VEC_EACH (group, &contents->groups) {
+        void **owner = map_slot_str(elf->arena, elf->group_owners, group->signature);
+        *owner = *owner ? *owner : *unit;
+      }
+    }
+  }
+  return map_get_str(elf->group_owners, signature);
+}
+
+const Section *elf_section_of(Definer definer) {
+  Object *object = unit_object(definer.unit);
+  if (is_ir(object))
+    return NULL;
+  const Contents *contents = object_contents(object);
+  if (definer.global->symbol >= contents->symbols.count)
+    return NULL;
+  const uint32_t section = contents->symbols.items[definer.global->symbol].place.section;
+  return section == NO_INDEX ? NULL : &contents->sections.items[section];
+}
+
+// The first copy of a group is kept. Its signature is nearly always a weak symbol inside it, whose
+// holder is then that copy; only otherwise must the groups of all objects be read.
+static const Unit *group_owner(ElfLink *elf, const char *signature) {
+  const Entry *entry = elf_find(elf, "", signature);
+  if (entry && entry->holder == HELD_BY_WEAK) {
+    const Definer definer = {elf_unit(elf, entry->unit), entry->global};
+    const Section *section = elf_section_of(definer);
+    if (is_ir(unit_object(definer.unit)) ||
+        (section && section->group != NO_INDEX &&
+         str_equal(signature_of(definer.unit, section), signature)))
+      return definer.unit;
+  }
+  return owner_by_search(elf, signature);
+}
+
+Fate elf_early_fate(ElfLink *elf, const Unit *unit, const Section *section) {
+  const Unit *owner =
+      section->group == NO_INDEX ? NULL : group_owner(elf, signature_of(unit, section));
+  if (owner && owner != unit)
+    return FATE_OTHER_COPY;
+  const Placement *placement = elf_place(elf, unit, section).placement;
+  return placement && placement->discard ? FATE_DISCARDED : FATE_KEPT;
+}
+
+static bool has_root_name(const ElfLink *elf, const char *name) {
+  const Layout *layout = elf->options->layout;
+  if (elf->traits->roots_come_from_script && layout && layout->replaces_default)
+    return false;
+  for (const char *const *root = elf->traits->root_sections; *root; root++)
+    if ((*root)[1] == name[1] && wildcard_matches(*root, name))
+      return true;
+  return false;
+}
+
+static bool has_root_type(const ElfLink *elf, const Section *section) {
+  if (section->format_type == ELF_TYPE_NOTE)
+    return section->group == NO_INDEX || elf->traits->group_notes_are_roots;
+  return section->format_type >= ELF_TYPE_INIT_ARRAY &&
+         section->format_type <= ELF_TYPE_PREINIT_ARRAY &&
+         (elf->traits->array_types_are_roots ||
+          elf->link->command->output_kind == OUTPUT_RELOCATABLE);
+}
+
+bool elf_is_root(const ElfLink *elf, const Unit *unit, const Section *section) {
+  if (section->retained || has_root_type(elf, section))
+    return true;
+  const Placement *placement = elf_place(elf, unit, section).placement;
+  if (placement && (placement->keep || elf->traits->roots_come_from_script))
+    return placement->keep;
+  if (section->name[0] == '.')
+    return has_root_name(elf, section->name);
+  return elf->traits->named_sections == NAMED_ALWAYS_KEPT && is_c_identifier(section->name);
+}
+
+// Start files older than .init_array walk .ctors themselves, between two entries of their own.
+static bool has_legacy_walker(ElfLink *elf) {
+  if (elf->legacy_walker == SETTING_DEFAULT) {
+    elf->legacy_walker = SETTING_OFF;
+    VEC_EACH (unit, &elf->layout_order) {
+      if (!str_starts_with(path_base((*unit)->file), "crtbegin") || is_ir(unit_object(*unit)))
+        continue;
+      const Contents *contents = object_contents(unit_object(*unit));
+      VEC_EACH (section, &contents->sections)
+        if (section->stage == STAGE_LEGACY)
+          elf->legacy_walker = SETTING_ON;
+    }
+  }
+  return elf->legacy_walker == SETTING_ON;
+}
+
+bool elf_merges_ctors(const ElfLink *elf, const Unit *unit, const Section *section) {
+  const Placement *placement = elf_place(elf, unit, section).placement;
+  const Layout *layout = elf->options->layout;
+  if (placement)
+    return str_equal(placement->output, ".init_array");
+  return elf->traits->ctors != CTORS_APART && !elf->options->ctors_kept_apart &&
+         !(layout && layout->replaces_default);
+}
+
+static bool initializers_run(ElfLink *elf, const Unit *unit, const Section *section) {
+  const OutputKind kind = elf->link->command->output_kind;
+  if (kind == OUTPUT_RELOCATABLE)
+    return true;
+  if (section->stage == STAGE_PREINIT && kind == OUTPUT_SHARED)
+    return false;
+  return section->stage != STAGE_LEGACY || elf_merges_ctors(elf, unit, section) ||
+         elf_script_bound(elf, unit, section) || has_legacy_walker(elf);
+}
+
+Fate elf_fate(ElfLink *elf, const Unit *unit, uint32_t index) {
+  if (unit->ignored_ir)
+    return FATE_UNIT_DROPPED;
+  Object *object = unit_is_shared(unit) ? NULL : unit_native(unit);
+  if (!object || index >= object_contents(object)->sections.count)
+    return FATE_KEPT;
+  const Section *section = &object_contents(object)->sections.items[index];
+  const Fate early = elf_early_fate(elf, unit, section);
+  if (early != FATE_KEPT)
+    return early;
+  if (elf->link->command->gc_sections && section->kind != SECTION_OTHER &&
+      !elf_is_root(elf, unit, section) && !elf_is_live(elf, unit, index))
+    return FATE_COLLECTED;
+  return initializers_run(elf, unit, section) ? FATE_KEPT : FATE_NEVER_RUN;
+}

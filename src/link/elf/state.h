@@ -1,0 +1,276 @@
+// The state of one simulated ELF link, and what the files of this folder offer each other.
+#ifndef REGAUDIT_LINK_ELF_STATE_H
+#define REGAUDIT_LINK_ELF_STATE_H
+
+#include "command/gnu/gnu.h"
+#include "command/gnu/layout.h"
+#include "link/elf/traits.h"
+#include "link/family.h"
+#include "link/name_table.h"
+
+// What holds a name. A definition takes the place of any that stands before it here.
+typedef enum Holder {
+  HELD_BY_NOTHING,
+  HELD_BY_LAZY, // a member that is not extracted yet
+  HELD_BY_LIBRARY,
+  HELD_BY_WEAK,
+  HELD_BY_COMMON,
+  HELD_BY_STRONG,
+  HELD_BY_SCRIPT // or by --defsym
+} Holder;
+
+// A name in the linker's symbol table. f@V has an entry of its own, beside that of f.
+typedef struct Entry {
+  const Global *global; // the definition, in `unit`
+  uint32_t unit;
+  uint32_t wanter;    // one more than the index of the unit that made it wanted; 0 for an option
+  uint32_t offers;    // starts a list in sweep.c
+  uint32_t exporters; // starts a list in ElfLink.exporters
+  Holder holder : 3;
+  Visibility visibility : 2; // the narrowest that an object gives it
+  bool seen : 1;
+  bool wanted : 1; // while nothing holds it, it pulls a member
+  bool asked : 1;  // by an option or a script
+  bool used : 1;   // by an object
+  bool strongly_used : 1;
+  bool library_wants : 1;    // a library refers to it strongly
+  bool library_mentions : 1; // a library refers to it or defines it
+  bool has_versions : 1;     // f, if some f@V has an entry
+  bool redirected : 1;       // by --wrap
+  bool assigned : 1;
+  bool live : 1; // the collector has reached it
+  // For ranked.c
+  unsigned rank : 3;
+  bool owner_is_required : 1;
+  bool skips_libraries : 1;
+} Entry;
+
+// A library's definition of a name.
+typedef struct Exporter {
+  const Global *global;
+  uint32_t unit;
+  uint32_t next; // one more than an index, as the head of the list is; 0 ends it
+} Exporter;
+
+// One place on the line where a file is named.
+typedef struct Mention {
+  const Input *input;
+  Source *source;
+  uint32_t position; // in Command.inputs
+} Mention;
+
+// What is known about a unit besides its Unit.
+typedef struct UnitState {
+  uint32_t position; // for mold: where it ranks. For a loaded library: its turn in the search
+  bool admitted : 1; // a library whose symbols took part in resolution
+  bool indexed : 1;  // a library whose definitions are among the exporters
+} UnitState;
+
+// Two strong definitions of one name.
+typedef struct Clash {
+  Definer first;
+  Definer second;
+} Clash;
+
+typedef struct ElfLink {
+  Link *link;
+  Arena *arena;
+  Names *names;
+  const Traits *traits;
+  const GnuOptions *options;
+  NameTable entries;
+  Map redirections; // Name -> Name, for --wrap
+  Map aliases;      // Name -> Name, for --defsym
+  VEC(Mention) mentions;
+  VEC(UnitState) states; // by unit
+  VEC(Exporter) exporters;
+  VEC(Clash) clashes;
+  Units layout_order; // the objects, in the order of their sections in the output
+  Units search_order; // the loaded libraries, in the order in which the loader looks for symbols
+  Units needed;       // the kept libraries, in the order of the output's DT_NEEDED entries
+  Map libraries;      // soname -> Unit
+  Map dependent_libraries;
+  Faults refusals;
+  const Object *model_object; // the first, whose machine all must share
+  bool all_indexed;
+  bool dependencies_read;
+  struct Collector *collector;
+  Map *group_owners;
+  Setting legacy_walker;
+  Strings *system_folders;
+} ElfLink;
+
+static inline Entry *elf_entry(ElfLink *elf, Name name) {
+  return name_table_at(&elf->entries, name);
+}
+
+static inline Unit *elf_unit(const ElfLink *elf, uint32_t index) {
+  return elf->link->units.items[index];
+}
+
+static inline UnitState *elf_state(const ElfLink *elf, const Unit *unit) {
+  return &elf->states.items[unit->index];
+}
+
+static inline bool is_definition(const Global *global) {
+  return global->definition != SYMBOL_UNDEFINED;
+}
+
+static inline bool is_weak(const Global *global) {
+  return global->binding == BINDING_WEAK;
+}
+
+static inline bool is_function(const Global *global) {
+  return global->type == TYPE_FUNCTION || global->type == TYPE_IFUNC;
+}
+
+static inline bool is_held_by_object(const Entry *entry) {
+  return entry->holder >= HELD_BY_WEAK && entry->holder != HELD_BY_SCRIPT;
+}
+
+static inline bool is_ir(const Object *object) {
+  return object && (object->lto == LTO_GCC_SLIM || object->lto == LTO_BITCODE);
+}
+
+// inputs.c
+
+// Makes the units of all inputs, and lists the mentions that this linker heeds.
+void elf_open_inputs(ElfLink *elf);
+
+// Opens one more file. NULL if it cannot be read.
+Source *elf_open(ElfLink *elf, const char *path, const Input *input);
+
+// Opens a library that an object names. False if it was opened before, or cannot be.
+bool elf_open_dependent_library(ElfLink *elf, const Unit *unit, const char *name, Mention *mention);
+
+void elf_refuse(ElfLink *elf, const char *subject, const Unit *unit);
+
+// The globals that this linker sees in a unit: none in IR that it cannot read.
+const Globals *elf_globals(const ElfLink *elf, const Unit *unit);
+
+// Keeps an object, and gives its globals.
+const Globals *elf_take(ElfLink *elf, Unit *unit, const Input *input, Reason reason);
+
+bool mention_is_library(const Mention *mention);
+
+// Whether it is an archive or a --start-lib object, of which only what is wanted is linked.
+bool mention_is_lazy(const ElfLink *elf, const Mention *mention);
+
+// Why the units of a mention that is not lazy are linked.
+Reason mention_reason(const Mention *mention);
+
+// symbols.c
+
+Name elf_intern(ElfLink *elf, const char *prefix, const char *text);
+
+// NULL if no input has mentioned the name.
+Entry *elf_find(const ElfLink *elf, const char *prefix, const char *text);
+
+// The name that a global is entered under: f@V for a reference with a version or for a definition
+// that is not the default, else f.
+Name elf_key(ElfLink *elf, const Global *global);
+
+// The second name of a definition f@@V, which is f@V. Otherwise NO_NAME.
+Name elf_second_key(ElfLink *elf, const Global *global);
+
+typedef struct Keys {
+  Name items[2];
+  size_t count;
+} Keys;
+
+// The names that a library's definition is entered under: f, f@V, both or neither.
+Keys elf_library_keys(ElfLink *elf, const Global *global);
+
+// A name from an archive's index, as a Global without a type.
+Global elf_index_global(ElfLink *elf, Name spelled);
+
+// What an object's reference means, after --wrap.
+Name elf_reference_key(ElfLink *elf, const Global *global);
+Name elf_redirect(ElfLink *elf, Name name);
+void elf_start_wrapping(ElfLink *elf);
+
+Reason elf_reason(ElfLink *elf, Name name);
+void elf_hold(Entry *entry, Holder holder, const Unit *unit, const Global *global);
+void elf_narrow(Entry *entry, const Global *global);
+
+// Enters an object's definition, under both of its names.
+void elf_define(ElfLink *elf, const Unit *unit, const Global *global);
+
+// Adds a library's definitions to the exporters, once.
+void elf_index_library(ElfLink *elf, const Unit *library);
+
+// The entry point's name; NO_NAME if the output has none.
+Name elf_entry_point(ElfLink *elf);
+
+void elf_assign(ElfLink *elf, const GnuAssignment *assignment);
+
+// The three algorithms. Each keeps objects and libraries, and leaves each name with its holder.
+void elf_extract_by_sweep(ElfLink *elf);
+void elf_extract_lazily(ElfLink *elf);
+void elf_extract_by_rank(ElfLink *elf);
+
+// libraries.c
+
+const char *elf_soname(const Unit *library);
+
+// The library that a mention stands for: the first with its soname.
+Unit *elf_library_of(ElfLink *elf, const Mention *mention);
+
+void elf_need(Unit *library, const Input *input, Reason reason);
+
+// Finds what all libraries depend on, and which of them will be loaded.
+void elf_load_libraries(ElfLink *elf);
+
+// library_search.c
+
+// The file that the loader would open for a DT_NEEDED entry of `library`; NULL if none is found.
+const char *elf_find_dependency(ElfLink *elf, const Unit *library, const char *soname);
+
+// bind.c
+
+bool elf_exports(ElfLink *elf, Name name);
+Definer elf_bind(ElfLink *elf, const Unit *from, Name name);
+
+#define ANY_VERSION ((Name)UINT32_MAX)
+
+// The first loaded library that defines the name. NO_NAME asks for the default version.
+Definer elf_library_definer(ElfLink *elf, Name name, Name version);
+
+// sections.c
+
+bool is_c_identifier(const char *name);
+Placed elf_place(const ElfLink *elf, const Unit *unit, const Section *section);
+
+// Whether the section is left out before collection starts, and if so why.
+Fate elf_early_fate(ElfLink *elf, const Unit *unit, const Section *section);
+
+bool elf_is_root(const ElfLink *elf, const Unit *unit, const Section *section);
+
+// Whether a .ctors section becomes part of .init_array.
+bool elf_merges_ctors(const ElfLink *elf, const Unit *unit, const Section *section);
+
+// NULL for IR, and for a definition that is in no section.
+const Section *elf_section_of(Definer definer);
+
+Fate elf_fate(ElfLink *elf, const Unit *unit, uint32_t index);
+
+// tables.c
+
+const char *elf_table(ElfLink *elf, const Unit *unit, const Section *section);
+
+// The symbol at which the script starts the section's table, if the program uses it; else NULL.
+const char *elf_script_bound(ElfLink *elf, const Unit *unit, const Section *section);
+
+// collect.c
+
+bool elf_is_live(ElfLink *elf, const Unit *unit, uint32_t section);
+
+// Keeps the libraries that live code refers to. It stops once so many more are kept.
+void elf_need_by_live_code(ElfLink *elf, size_t libraries_in_doubt);
+
+// order.c and faults.c
+
+void elf_startup_order(ElfLink *elf, StartupOrder *order);
+void elf_faults(ElfLink *elf, Faults *faults);
+
+#endif

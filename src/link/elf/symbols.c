@@ -1,0 +1,168 @@
+// The parts of symbol resolution on which all the linkers agree.
+//
+// A library has thousands of versioned symbols, and few are ever asked for by version. So an entry
+// for f@V is made only when something needs it, and then looks back over the libraries so far.
+#include "link/elf/state.h"
+
+#include <string.h>
+
+Name elf_intern(ElfLink *elf, const char *prefix, const char *text) {
+  const char *whole = prefix[0] ? str_format(elf->arena, "%s%s", prefix, text) : text;
+  const Name known = names_find(elf->names, whole);
+  return known ? known
+               : names_intern_str(elf->names, str_copy(loader_arena(elf->link->loader), whole));
+}
+
+Entry *elf_find(const ElfLink *elf, const char *prefix, const char *text) {
+  const char *whole = prefix[0] ? str_format(elf->arena, "%s%s", prefix, text) : text;
+  const Name name = names_find(elf->names, whole);
+  return name ? name_table_find(&elf->entries, name) : NULL;
+}
+
+void elf_hold(Entry *entry, Holder holder, const Unit *unit, const Global *global) {
+  entry->holder = holder;
+  entry->unit = unit ? unit->index : 0;
+  entry->global = global;
+  entry->seen = true;
+}
+
+static Name versioned_key(ElfLink *elf, const Global *global) {
+  const char *text = str_format(elf->arena, "%s@%s", names_text(elf->names, global->name),
+                                names_text(elf->names, global->version));
+  const Name key = elf_intern(elf, "", text);
+  Entry *plain = elf_entry(elf, global->name);
+  Entry *entry = elf_entry(elf, key);
+  plain->has_versions = true;
+  if (entry->seen)
+    return key;
+  // The list runs from the latest library to the first, which wins.
+  for (uint32_t at = plain->exporters; at; at = elf->exporters.items[at - 1].next) {
+    const Exporter *exporter = &elf->exporters.items[at - 1];
+    if (exporter->global->version == global->version && elf->states.items[exporter->unit].admitted)
+      elf_hold(entry, HELD_BY_LIBRARY, elf_unit(elf, exporter->unit), exporter->global);
+  }
+  return key;
+}
+
+Name elf_key(ElfLink *elf, const Global *global) {
+  if (!global->version || (is_definition(global) && !global->version_hidden))
+    return global->name;
+  return versioned_key(elf, global);
+}
+
+Name elf_second_key(ElfLink *elf, const Global *global) {
+  return global->version && !global->version_hidden ? versioned_key(elf, global) : NO_NAME;
+}
+
+Global elf_index_global(ElfLink *elf, Name spelled) {
+  Global global = {.name = spelled, .definition = SYMBOL_DEFINED, .binding = BINDING_STRONG};
+  const char *text = names_text(elf->names, spelled);
+  const char *at = strchr(text, '@');
+  if (at && at > text && at[1]) {
+    global.name = elf_intern(elf, "", str_copy_n(elf->arena, text, (size_t)(at - text)));
+    global.version_hidden = at[1] != '@';
+    global.version = elf_intern(elf, "", at + (global.version_hidden ? 1 : 2));
+  }
+  return global;
+}
+
+static void map_name(ElfLink *elf, Map *map, Name from, Name to) {
+  Name *value = ARENA_NEW(elf->arena, Name);
+  *value = to;
+  *map_slot(elf->arena, map, &from, sizeof from) = value;
+}
+
+void elf_start_wrapping(ElfLink *elf) {
+  VEC_EACH (wrapped, &elf->options->wrapped) {
+    const Name name = elf_intern(elf, "", *wrapped);
+    const Name real = elf_intern(elf, "__real_", *wrapped);
+    map_name(elf, &elf->redirections, name, elf_intern(elf, "__wrap_", *wrapped));
+    map_name(elf, &elf->redirections, real, name);
+    elf_entry(elf, name)->redirected = true;
+    elf_entry(elf, real)->redirected = true;
+  }
+}
+
+Name elf_redirect(ElfLink *elf, Name name) {
+  if (!elf_entry(elf, name)->redirected)
+    return name;
+  return *(const Name *)map_get(&elf->redirections, &name, sizeof name);
+}
+
+Name elf_reference_key(ElfLink *elf, const Global *global) {
+  const Name key = elf_key(elf, global);
+  // lld redirects after resolution, when a file's own definitions look like any others.
+  const bool redirects = !is_definition(global) || elf->traits->extraction == EXTRACT_LAZILY;
+  return redirects ? elf_redirect(elf, key) : key;
+}
+
+Reason elf_reason(ElfLink *elf, Name name) {
+  const uint32_t wanter = elf_entry(elf, name)->wanter;
+  return wanter ? (Reason){REASON_REFERENCE, elf_unit(elf, wanter - 1), name}
+                : (Reason){REASON_OPTION, NULL, name};
+}
+
+void elf_narrow(Entry *entry, const Global *global) {
+  if (global->visibility > entry->visibility)
+    entry->visibility = global->visibility;
+}
+
+static void define_as(ElfLink *elf, Name key, const Unit *unit, const Global *global) {
+  Entry *entry = elf_entry(elf, key);
+  const Holder holder = global->definition == SYMBOL_COMMON ? HELD_BY_COMMON
+                        : global->binding == BINDING_STRONG ? HELD_BY_STRONG
+                                                            : HELD_BY_WEAK;
+  elf_narrow(entry, global);
+  if (holder > entry->holder)
+    elf_hold(entry, holder, unit, global);
+  else if (holder == HELD_BY_STRONG && entry->holder == HELD_BY_STRONG)
+    VEC_PUSH(elf->arena, &elf->clashes,
+             (Clash){{elf_unit(elf, entry->unit), entry->global}, {unit, global}});
+}
+
+void elf_define(ElfLink *elf, const Unit *unit, const Global *global) {
+  define_as(elf, elf_key(elf, global), unit, global);
+  const Name second = elf_second_key(elf, global);
+  if (second)
+    define_as(elf, second, unit, global);
+}
+
+void elf_index_library(ElfLink *elf, const Unit *library) {
+  if (elf_state(elf, library)->indexed)
+    return;
+  elf_state(elf, library)->indexed = true;
+  const Globals *globals = unit_globals(library);
+  VEC_EACH (global, globals) {
+    if (!is_definition(global))
+      continue;
+    Entry *entry = elf_entry(elf, global->name);
+    VEC_PUSH(elf->arena, &elf->exporters, (Exporter){global, library->index, entry->exporters});
+    entry->exporters = (uint32_t)elf->exporters.count;
+  }
+}
+
+Keys elf_library_keys(ElfLink *elf, const Global *global) {
+  Keys keys = {0};
+  if (!global->version_hidden)
+    keys.items[keys.count++] = global->name;
+  if (global->version && elf_entry(elf, global->name)->has_versions)
+    keys.items[keys.count++] = versioned_key(elf, global);
+  return keys;
+}
+
+Name elf_entry_point(ElfLink *elf) {
+  if (elf->options->entry)
+    return elf_intern(elf, "", elf->options->entry);
+  return elf->link->command->output_kind == OUTPUT_PROGRAM ? elf_intern(elf, "", "_start")
+                                                           : NO_NAME;
+}
+
+void elf_assign(ElfLink *elf, const GnuAssignment *assignment) {
+  const Name name = elf_intern(elf, "", assignment->symbol);
+  Entry *entry = elf_entry(elf, name);
+  if (assignment->provided && entry->holder > HELD_BY_LIBRARY)
+    return;
+  elf_hold(entry, HELD_BY_SCRIPT, NULL, NULL);
+  if (assignment->alias_of)
+    map_name(elf, &elf->aliases, name, elf_intern(elf, "", assignment->alias_of));
+}

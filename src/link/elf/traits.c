@@ -1,0 +1,125 @@
+#include "link/elf/traits.h"
+
+#include "command/gnu/model.h"
+
+#include <stddef.h>
+
+// The KEEPs of its default script.
+static const char *const bfd_roots[] = {".init",
+                                        ".fini",
+                                        ".preinit_array",
+                                        ".init_array",
+                                        ".init_array.*",
+                                        ".fini_array",
+                                        ".fini_array.*",
+                                        ".ctors",
+                                        ".ctors.*",
+                                        ".dtors",
+                                        ".dtors.*",
+                                        ".jcr",
+                                        NULL};
+
+static const char *const gold_roots[] = {".init*",
+                                         ".fini*",
+                                         ".preinit_array*",
+                                         ".ctors*",
+                                         ".dtors*",
+                                         ".jcr*",
+                                         ".note*",
+                                         ".gcc_except_table*",
+                                         ".text*personality*",
+                                         ".data*personality*",
+                                         ".sdata*personality*",
+                                         ".rodata*nptl_version*",
+                                         NULL};
+
+static const char *const lld_roots[] = {".init", ".fini", ".init_array*", ".ctors*", ".dtors*",
+                                        ".jcr",  NULL};
+
+static const char *const mold_roots[] = {".init*", ".fini*", ".ctors*", ".dtors*", NULL};
+
+static const Traits bfd = {
+    .extraction = EXTRACT_BY_SWEEP,
+    .needing = NEEDED_ON_ARRIVAL,
+    .common_pull = COMMON_PULLS_DATA,
+    .named_sections = NAMED_KEPT_BY_BOUNDS,
+    .ctors = CTORS_MERGED,
+    .library_check = CHECK_LOADED,
+    .root_sections = bfd_roots,
+    .needs_index = true,
+    .assigns_in_place = true,
+    .library_strengthens = true,
+    .hidden_passes_libraries = true,
+    .library_versions_count = true,
+    .reads_dependencies = true,
+    .roots_come_from_script = true,
+    .groups_live_together = true,
+    .obeys_link_order = true,
+    .obeys_start_stop_gc = true,
+};
+
+static const Traits gold = {
+    .extraction = EXTRACT_BY_SWEEP,
+    .needing = NEEDED_ON_BINDING,
+    .named_sections = NAMED_KEPT_BY_BOUNDS,
+    .ctors = CTORS_LAST,
+    .library_check = CHECK_COMPLETE,
+    .root_sections = gold_roots,
+    .needs_index = true,
+    .whole_reaches_lazy = true,
+    .assignment_stops_pull = true,
+    .library_versions_count = true,
+    .dropped_library_uses = true,
+    .array_types_are_roots = true,
+    .group_notes_are_roots = true,
+};
+
+#define LLD_TRAITS                                                                                 \
+  .extraction = EXTRACT_LAZILY, .needing = NEEDED_BY_LIVE_CODE, .named_sections = NAMED_NOT_KEPT,  \
+  .ctors = CTORS_APART, .library_check = CHECK_COMPLETE, .root_sections = lld_roots,               \
+  .hidden_passes_libraries = true, .library_versions_count = true, .dropped_library_uses = true,   \
+  .array_types_are_roots = true, .groups_live_together = true, .obeys_link_order = true,           \
+  .obeys_start_stop_gc = true, .reads_bitcode = true, .ir_comes_last = true
+
+static const Traits lld14 = {LLD_TRAITS, .common_pull = COMMON_PULLS_ANY};
+static const Traits lld19 = {LLD_TRAITS, .reads_members = true, .real_pulls_only_if_used = true};
+
+#define MOLD_TRAITS                                                                                \
+  .extraction = EXTRACT_BY_RANK, .needing = NEEDED_BY_RANK, .common_pull = COMMON_PULLS_ANY,       \
+  .named_sections = NAMED_ALWAYS_KEPT, .library_check = CHECK_NONE, .root_sections = mold_roots,   \
+  .reads_members = true, .assignment_stops_pull = true, .array_types_are_roots = true,             \
+  .group_notes_are_roots = true, .ir_comes_last = true
+
+static const Traits mold1 = {
+    MOLD_TRAITS,
+    .repeats = REPEATS_OF_PATH_IGNORED,
+    .ctors = CTORS_APART,
+    .objects_outrank_members = true,
+    .library_weak_pulls = true,
+    .option_needs = true,
+};
+
+static const Traits mold2 = {
+    MOLD_TRAITS,
+    .repeats = REPEATS_OF_LIBRARY_IGNORED,
+    .ctors = CTORS_MERGED,
+    .hidden_passes_libraries = true,
+    .weak_use_needs = true,
+};
+
+const Traits *traits_of(const Linker *linker) {
+  switch (gnu_model(linker)) {
+  case MODEL_GOLD:
+    return &gold;
+  case MODEL_LLD14:
+    return &lld14;
+  case MODEL_LLD19:
+    return &lld19;
+  case MODEL_MOLD1:
+    return &mold1;
+  case MODEL_MOLD2:
+    return &mold2;
+  default:
+    return &bfd;
+  }
+}

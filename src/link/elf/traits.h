@@ -1,0 +1,100 @@
+// How the ELF linkers differ. Each is one of three extraction algorithms and a row of traits; every
+// trait is held against the real linker by tests/differential.
+#ifndef REGAUDIT_LINK_ELF_TRAITS_H
+#define REGAUDIT_LINK_ELF_TRAITS_H
+
+#include "command/linker.h"
+
+typedef enum Extraction {
+  EXTRACT_BY_SWEEP, // see sweep.c
+  EXTRACT_LAZILY,   // see lazy.c
+  EXTRACT_BY_RANK   // see ranked.c
+} Extraction;
+
+// When a library under --as-needed is found to be needed.
+typedef enum Needing {
+  NEEDED_ON_ARRIVAL,   // if it defines what is wanted by then; otherwise it is forgotten
+  NEEDED_ON_BINDING,   // as soon as a strong reference and its definition meet
+  NEEDED_BY_LIVE_CODE, // if a strong reference that survives ends up bound to it
+  NEEDED_BY_RANK       // as an archive member is
+} Needing;
+
+typedef enum Repeats {
+  REPEATS_COUNT,
+  REPEATS_OF_PATH_IGNORED,   // an archive or library whose path was seen before
+  REPEATS_OF_LIBRARY_IGNORED // a -l that was seen before
+} Repeats;
+
+// What a common symbol pulls out of an archive.
+typedef enum CommonPull {
+  COMMON_PULLS_NOTHING,
+  COMMON_PULLS_DATA,
+  COMMON_PULLS_ANY
+} CommonPull;
+
+// What keeps a section whose name is a C identifier.
+typedef enum NamedSections {
+  NAMED_KEPT_BY_BOUNDS, // a live reference to its __start_ or __stop_ symbol
+  NAMED_NOT_KEPT,
+  NAMED_ALWAYS_KEPT
+} NamedSections;
+
+typedef enum Ctors {
+  CTORS_MERGED, // into .init_array, file by file
+  CTORS_LAST,   // into .init_array, after its own entries
+  CTORS_APART   // left where only old start files would call them
+} Ctors;
+
+// Which libraries' undefined symbols are errors in a program.
+typedef enum LibraryCheck {
+  CHECK_LOADED,   // all that will be loaded
+  CHECK_COMPLETE, // those on the line whose dependencies are on the line too
+  CHECK_NONE
+} LibraryCheck;
+
+typedef struct Traits {
+  Extraction extraction;
+  Needing needing;
+  Repeats repeats;
+  CommonPull common_pull;
+  NamedSections named_sections;
+  Ctors ctors;
+  LibraryCheck library_check;
+  const char *const *root_sections; // wildcards for the sections that are never collected
+
+  // Archives
+  bool needs_index;
+  bool reads_members;           // and not the index
+  bool whole_reaches_lazy;      // --whole-archive acts on --start-lib objects
+  bool assigns_in_place;        // --defsym and scripts act where they stand, not from the start
+  bool assignment_stops_pull;   // an assigned symbol pulls no member
+  bool library_strengthens;     // a library's strong reference makes an earlier weak one strong
+  bool hidden_passes_libraries; // a hidden reference looks past a library's definition
+  bool real_pulls_only_if_used; // --wrap wants the original for __real_ only if that is mentioned
+  bool objects_outrank_members; // even weak definitions against strong ones
+  bool library_weak_pulls;      // a library's weak reference pulls a member
+  bool library_versions_count;  // a library's reference to f@V is not one to f
+
+  // Shared libraries
+  bool weak_use_needs;            // a weak reference keeps a library
+  bool option_needs;              // -u keeps a library
+  bool dropped_library_uses;      // a dropped library's symbols still cause exports
+  bool exports_without_libraries; // -E acts on a program that has no dynamic section too
+  bool reads_dependencies;        // the symbols of libraries that are not on the line count too
+
+  // Sections
+  bool roots_come_from_script; // a -T script takes away the default KEEPs
+  bool array_types_are_roots;  // SHT_INIT_ARRAY and the like, under any name
+  bool group_notes_are_roots;
+  bool groups_live_together;
+  bool obeys_link_order;
+  bool obeys_start_stop_gc;
+
+  // LTO
+  bool reads_bitcode; // by itself, with no plugin; it then takes no plugin for GCC's IR either
+  bool ir_comes_last; // compiled IR follows all native objects
+} Traits;
+
+const Traits *traits_of(const Linker *linker);
+
+#endif
