@@ -127,8 +127,7 @@ const char *text_plural(size_t count) {
 
 // zsh expands a word that starts with "=".
 static bool needs_no_quotes(const char *word) {
-  static const char plain[] =
-      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=,./:@%";
+  static const char plain[] = ASCII_ALPHANUMERICS "_-+=,./:@%";
   return *word && *word != '=' && word[strspn(word, plain)] == '\0';
 }
 

@@ -8,6 +8,8 @@
 
 #include <stdint.h>
 
+#define ASCII_ALPHANUMERICS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+
 // The length of the well-formed UTF-8 character that starts `text`, or 0 if there is none.
 size_t utf8_decode(const char *text, uint32_t *point);
 

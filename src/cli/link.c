@@ -52,8 +52,7 @@ static const char *saved_name(Arena *arena, const char *folder, const char *outp
   char *stem =
       str_copy(arena, tail + (strlen(tail) > LONGEST_STEM ? strlen(tail) - LONGEST_STEM : 0));
   for (char *at = stem; *at; at++)
-    if (!strchr("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789", *at) &&
-        (at == stem || !strchr("-.+", *at)))
+    if (!strchr(ASCII_ALPHANUMERICS, *at) && (at == stem || !strchr("-.+", *at)))
       *at = '_';
   return str_format(arena, "%s-%012" PRIx64 ".json", stem, hash_bytes(way, strlen(way)) >> 16);
 }

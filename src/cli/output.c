@@ -39,22 +39,6 @@ bool output_may_remark(const Options *options) {
   return options->format == AS_TEXT || destination(options) != STDERR_FILENO;
 }
 
-FILE *draft_open(Draft *draft) {
-  draft->stream = open_memstream(&draft->data, &draft->size);
-  if (!draft->stream)
-    out_of_memory();
-  return draft->stream;
-}
-
-Bytes draft_close(Arena *arena, Draft *draft) {
-  if (ferror(draft->stream) || fclose(draft->stream) != 0)
-    out_of_memory();
-  uint8_t *copy = arena_alloc(arena, draft->size + 1, 1);
-  memcpy(copy, draft->data, draft->size);
-  free(draft->data);
-  return (Bytes){copy, draft->size};
-}
-
 static bool check_written(bool written, const char *where, const Error *error) {
   if (!written)
     complain("cannot write %s: %s", where, error->message);

@@ -4,6 +4,7 @@
 #define REGAUDIT_CLI_OUTPUT_H
 
 #include "cli/options.h"
+#include "report/draft.h"
 
 // Prints "regaudit: error: ..." safely to stderr, and returns STATUS_TROUBLE.
 int complain(const char *format, ...) PRINTF_LIKE(1, 2);
@@ -13,16 +14,6 @@ Style output_style(const Options *options);
 
 // False where a line for people on stderr would land inside JSON or HTML.
 bool output_may_remark(const Options *options);
-
-// Must stay where it is between draft_open() and draft_close().
-typedef struct Draft {
-  FILE *stream;
-  char *data;
-  size_t size;
-} Draft;
-
-FILE *draft_open(Draft *draft);
-Bytes draft_close(Arena *arena, Draft *draft);
 
 // Writes to --output, or else to the command's own stream. Complains and is false on failure.
 bool output_write(const Options *options, Bytes contents);

@@ -89,13 +89,6 @@ const char *json_to_bytes(Arena *arena, const json_t *value) {
   return bytes;
 }
 
-// "</" and "<!" are all that can end or confuse a script element.
-static bool needs_escape(const char *at, uint32_t point) {
-  if (point == '<')
-    return at[1] == '/' || at[1] == '!';
-  return point >= 0x7f && (is_carrier(point) || !unicode_is_printable(point));
-}
-
 void json_write(json_t *value, bool indented, FILE *out) {
   char *text = json_dumps(value, JSON_ENCODE_ANY | (indented ? JSON_INDENT(2) : 0));
   if (!text)
@@ -104,7 +97,7 @@ void json_write(json_t *value, bool indented, FILE *out) {
   for (const char *at = text; *at;) {
     uint32_t point = 0;
     const size_t length = utf8_decode(at, &point);
-    if (needs_escape(at, point)) {
+    if (point >= 0x7f && (is_carrier(point) || !unicode_is_printable(point))) {
       fwrite(pending, 1, (size_t)(at - pending), out);
       fprintf(out, "\\u%04x", is_carrier(point) ? point - CARRIER_BASE + SURROGATE_BASE : point);
       pending = at + length;

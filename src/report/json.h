@@ -25,8 +25,7 @@ json_t *json_from_path_list(const Strings *list);
 // The bytes that a string stands for; NULL if `value` is no string.
 const char *json_to_bytes(Arena *arena, const json_t *value);
 
-// Writes a value on one line, or indented, and releases it. The text is safe for a terminal and
-// for the inside of an HTML script element.
+// Writes a value on one line, or indented, and releases it. The text is safe for a terminal.
 void json_write(json_t *value, bool indented, FILE *out);
 
 // The caller releases the result. NULL on failure.

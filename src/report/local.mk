@@ -1,8 +1,16 @@
+libregaudit_a_SOURCES += src/report/draft.c src/report/draft.h
+libregaudit_a_SOURCES += src/report/group.c src/report/group.h
+libregaudit_a_SOURCES += src/report/html.c src/report/html.h
+libregaudit_a_SOURCES += src/report/html_assets.c
+libregaudit_a_SOURCES += src/report/html_findings.c
+libregaudit_a_SOURCES += src/report/html_matrix.c
 libregaudit_a_SOURCES += src/report/json.c src/report/json.h
 libregaudit_a_SOURCES += src/report/json_read.c
 libregaudit_a_SOURCES += src/report/json_write.c
 libregaudit_a_SOURCES += src/report/merge.c src/report/merge.h
 libregaudit_a_SOURCES += src/report/report.c src/report/report.h
+libregaudit_a_SOURCES += src/report/rule_text.c src/report/rule_text.h
+libregaudit_a_SOURCES += src/report/sarif.c
 libregaudit_a_SOURCES += src/report/text.c src/report/text.h
 libregaudit_a_SOURCES += src/report/text_fix.c
 libregaudit_a_SOURCES += src/report/text_group.c src/report/text_group.h

@@ -107,6 +107,32 @@ Strings merge_labels(Arena *arena, const Document *document) {
   return labels;
 }
 
+static const char *model_caveat(Arena *arena, const Report *report) {
+  const ReportLinker *linker = &report->linker;
+  if (linker->exact || !linker->name || !linker->model)
+    return NULL;
+  const bool numbered = linker->version && *linker->version;
+  return str_format(arena, "%s%s%s has not been measured, so it is simulated as %s", linker->name,
+                    numbered ? " " : "", numbered ? linker->version : "", linker->model);
+}
+
+Strings merge_remarks(Arena *arena, const Document *document, const Strings *labels) {
+  Strings remarks = {0};
+  Map said = {0};
+  for (size_t i = 0; i < document->reports.count; i++) {
+    const Report *report = &document->reports.items[i];
+    const char *caveat = model_caveat(arena, report);
+    if (caveat && map_add_str(arena, &said, caveat))
+      VEC_PUSH(arena, &remarks, caveat);
+    if (report->link_failed && document->merged)
+      VEC_PUSH(arena, &remarks,
+               str_format(arena, "%s is not audited, because its link failed", labels->items[i]));
+  }
+  VEC_EACH (entry, &document->stale)
+    VEC_PUSH(arena, &remarks, str_format(arena, "stale baseline entry: %s", *entry));
+  return remarks;
+}
+
 Strings merged_places(Arena *arena, const MergedFinding *merged, const Strings *labels) {
   Strings places = {0};
   VEC_EACH (occurrence, &merged->occurrences)

@@ -23,6 +23,10 @@ MergedFindings merge_findings(Arena *arena, const Document *document);
 // A name for each report: its output, with its own file added where two outputs are spelled alike.
 Strings merge_labels(Arena *arena, const Document *document);
 
+// What a reader should know beside the findings: an inexact linker model, a failed link, a stale
+// baseline entry.
+Strings merge_remarks(Arena *arena, const Document *document, const Strings *labels);
+
 // The labels of the reports that have the finding.
 Strings merged_places(Arena *arena, const MergedFinding *merged, const Strings *labels);
 

@@ -90,19 +90,20 @@ const char *tally_describe(Arena *arena, const Tally *tally) {
   return parts.count ? strings_join(arena, &parts, " and ") : "no errors or warnings";
 }
 
-const char *report_model_caveat(Arena *arena, const Report *report) {
-  const ReportLinker *linker = &report->linker;
-  if (linker->exact || !linker->name || !linker->model)
-    return NULL;
-  const bool numbered = linker->version && *linker->version;
-  return str_format(arena, "%s%s%s has not been measured, so it is simulated as %s", linker->name,
-                    numbered ? " " : "", numbered ? linker->version : "", linker->model);
-}
-
 void document_write(Arena *arena, const Document *document, ReportFormat format, Style style,
                     FILE *out) {
-  if (format == AS_TEXT)
+  switch (format) {
+  case AS_TEXT:
     write_text(arena, document, style, out);
-  else
+    break;
+  case AS_JSON:
     write_json(arena, document, out);
+    break;
+  case AS_SARIF:
+    write_sarif(arena, document, style, out);
+    break;
+  case AS_HTML:
+    write_html(arena, document, out);
+    break;
+  }
 }

@@ -81,9 +81,6 @@ Tally report_tally(const Report *report);
 // "1 error and 2 warnings", or "no errors or warnings".
 const char *tally_describe(Arena *arena, const Tally *tally);
 
-// A sentence if the link's linker is not one that the simulation was measured against, else NULL.
-const char *report_model_caveat(Arena *arena, const Report *report);
-
 // The reports must be sorted. `out` is checked for errors by the caller.
 void document_write(Arena *arena, const Document *document, ReportFormat format, Style style,
                     FILE *out);

@@ -1,33 +1,20 @@
 // The text report, in the manner of a compiler: the place, the severity, one sentence, the rule.
 #include "base/text.h"
-#include "base/name.h"
 #include "report/text_group.h"
 #include "report/writers.h"
 
-#include <inttypes.h>
-
 enum {
   MOST_GROUPS = 10, // of one rule and severity
-  LONGEST_COMMAND = 1500,
-  MOST_LINKS = 5
+  LONGEST_COMMAND = 1500
 };
 
 static const char *kind_of(Arena *arena, const MergedFinding *merged) {
   return str_format(arena, "%d %d", merged->finding->severity, merged->finding->rule);
 }
 
-static const char *cause_of(Arena *arena, const MergedFinding *merged) {
-  uint64_t links = 0;
-  VEC_EACH (occurrence, &merged->occurrences)
-    links = hash_combine(links, occurrence->report + 1);
-  const char *cause = merged->finding->cause;
-  return cause ? str_format(arena, "%zu %" PRIx64 " %s", merged->occurrences.count, links, cause)
-               : NULL;
-}
-
-static void write_kind(GroupWriter *writer, const TextGroup *kind) {
+static void write_kind(GroupWriter *writer, const FindingGroup *kind) {
   const Printer *printer = &writer->printer;
-  const TextGroups groups = text_split(printer->arena, &kind->findings, cause_of);
+  const FindingGroups groups = merged_split(printer->arena, &kind->findings, merged_cause);
   const size_t shown = text_fitting(printer, groups.count, MOST_GROUPS);
   size_t left = kind->findings.count;
   for (size_t i = 0; i < shown; i++) {
@@ -47,14 +34,10 @@ static void write_note(const Printer *printer, const char *place, const char *te
           text_tinted(printer, TINT_NOTE, "note:"), text_safe(printer->arena, text));
 }
 
-static void write_models(const GroupWriter *writer) {
-  Arena *arena = writer->printer.arena;
-  Map said = {0};
-  VEC_EACH (report, &writer->document->reports) {
-    const char *caveat = report_model_caveat(arena, report);
-    if (caveat && map_add_str(arena, &said, caveat))
-      write_note(&writer->printer, "regaudit", caveat);
-  }
+static void write_remarks(const GroupWriter *writer) {
+  const Strings remarks = merge_remarks(writer->printer.arena, writer->document, &writer->labels);
+  VEC_EACH (remark, &remarks)
+    write_note(&writer->printer, "regaudit", *remark);
 }
 
 // After a single fix, that fix is the thing to paste.
@@ -77,19 +60,9 @@ static void write_fixed_command(const GroupWriter *writer, const Report *report)
 static void write_build_summary(const GroupWriter *writer, const MergedFindings *all) {
   const Printer *printer = &writer->printer;
   const Reports *reports = &writer->document->reports;
-  Strings failed = {0};
   size_t troubled = 0;
-  for (size_t i = 0; i < reports->count; i++) {
-    troubled += report_reaches(&reports->items[i], SEVERITY_WARNING);
-    if (reports->items[i].link_failed)
-      VEC_PUSH(printer->arena, &failed, writer->labels.items[i]);
-  }
-  VEC_EACH (entry, &writer->document->stale)
-    write_note(printer, "regaudit", str_format(printer->arena, "stale baseline entry: %s", *entry));
-  if (failed.count)
-    write_note(printer, "regaudit",
-               str_format(printer->arena, "not audited, because the link failed: %s",
-                          text_list(printer, &failed, MOST_LINKS)));
+  VEC_EACH (report, reports)
+    troubled += report_reaches(report, SEVERITY_WARNING);
   Tally tally = {0};
   VEC_EACH (merged, all)
     tally_add(&tally, (*merged)->finding);
@@ -121,9 +94,9 @@ void write_text(Arena *arena, const Document *document, Style style, FILE *out) 
   VEC_EACH (merged, &all)
     if (!(*merged)->finding->suppressed && (style.verbose || finding_is_loud((*merged)->finding)))
       VEC_PUSH(arena, &shown, *merged);
-  if (shown.count || style.verbose)
-    write_models(&writer);
-  const TextGroups kinds = text_split(arena, &shown, kind_of);
+  if (shown.count || style.verbose || document->merged)
+    write_remarks(&writer);
+  const FindingGroups kinds = merged_split(arena, &shown, kind_of);
   VEC_EACH (kind, &kinds)
     write_kind(&writer, *kind);
   if (document->merged) {

@@ -2,7 +2,6 @@
 // arranged by registry. Each paragraph says what is lost, then why, and ends with the fix.
 #include "report/text_group.h"
 
-#include "base/name.h"
 #include "base/text.h"
 
 enum {
@@ -15,25 +14,6 @@ enum {
   MOST_FIXES = 3,
   MOST_PLACES = 5
 };
-
-TextGroups text_split(Arena *arena, const MergedFindings *findings,
-                      const char *(*key_of)(Arena *arena, const MergedFinding *merged)) {
-  TextGroups groups = {0};
-  Map by_key = {0};
-  VEC_EACH (merged, findings) {
-    const char *key = key_of(arena, *merged);
-    void *alone = NULL;
-    void **slot = key ? map_slot_str(arena, &by_key, key) : &alone;
-    if (!*slot) {
-      *slot = ARENA_NEW(arena, TextGroup);
-      VEC_PUSH(arena, &groups, *slot);
-    }
-    TextGroup *group = *slot;
-    group->key = key;
-    VEC_PUSH(arena, &group->findings, *merged);
-  }
-  return groups;
-}
 
 // Bazel passes a library as loose objects; there the target stands for the archive.
 static const char *place_of(Arena *arena, const MergedFinding *merged) {
@@ -49,7 +29,7 @@ static const char *registry_of(Arena *arena, const MergedFinding *merged) {
   return merged->finding->registry ? merged->finding->registry : "";
 }
 
-static const Finding *first_of(const TextGroup *group) {
+static const Finding *first_of(const FindingGroup *group) {
   return group->findings.items[0]->finding;
 }
 
@@ -71,30 +51,13 @@ static const char *holder_of(Arena *arena, const MergedFinding *merged, bool wit
   return loose ? path_base(finding->file) : finding->member;
 }
 
-static Rows rows_of(Arena *arena, const TextGroup *group, bool with_files) {
+static Rows rows_of(Arena *arena, const FindingGroup *group, bool with_files) {
   Rows rows = {0};
   VEC_EACH (merged, &group->findings)
     text_add_rows(arena, &rows, &(*merged)->finding->names,
                   (Row){.holder = holder_of(arena, *merged, with_files),
                         .remark = text_source(arena, (*merged)->finding->source)});
   return rows;
-}
-
-static size_t count_registrations(const TextGroup *group) {
-  size_t count = 0;
-  VEC_EACH (merged, &group->findings)
-    count += (*merged)->finding->names.count ? (*merged)->finding->names.count : 1;
-  return count;
-}
-
-typedef struct Distinct {
-  Map seen;
-  Strings list;
-} Distinct;
-
-static void add_distinct(Arena *arena, Distinct *distinct, const char *text) {
-  if (text && map_add_str(arena, &distinct->seen, text))
-    VEC_PUSH(arena, &distinct->list, text);
 }
 
 static void write_remarks(const Printer *printer, const char *label, const Strings *remarks) {
@@ -105,61 +68,19 @@ static void write_remarks(const Printer *printer, const char *label, const Strin
     text_line(printer, "  %s... and %zu more (-v lists all)", label, remarks->count - shown);
 }
 
-static void write_explanation(const GroupWriter *writer, const TextGroup *group) {
+static void write_explanation(const GroupWriter *writer, const FindingGroup *group) {
   const Printer *printer = &writer->printer;
-  Distinct owners = {0};
-  Distinct details = {0};
-  Distinct advice = {0};
-  VEC_EACH (merged, &group->findings) {
-    add_distinct(printer->arena, &owners, (*merged)->finding->owner);
-    VEC_EACH (detail, &(*merged)->finding->details)
-      add_distinct(printer->arena, &details, *detail);
-    add_distinct(printer->arena, &advice, (*merged)->finding->advice);
-  }
-  if (owners.list.count)
-    text_line(printer, "  target%s: %s", text_plural(owners.list.count),
-              text_list(printer, &owners.list, MOST_PLACES));
+  const Explanation explanation = group_explanation(printer->arena, group);
+  if (explanation.owners.count)
+    text_line(printer, "  target%s: %s", text_plural(explanation.owners.count),
+              text_list(printer, &explanation.owners, MOST_PLACES));
   const Strings places = merged_places(printer->arena, group->findings.items[0], &writer->labels);
   if (writer->document->merged)
     text_line(printer, "  in: %s", text_list(printer, &places, MOST_PLACES));
   Printer uncut = *printer; // one finding's details are a single account
   uncut.style.verbose |= group->findings.count == 1;
-  write_remarks(&uncut, "", &details.list);
-  write_remarks(printer, "advice: ", &advice.list);
-}
-
-// The fixes that one link needs for a group, and the other links that need the very same.
-typedef struct FixSet {
-  VEC(const Occurrence *) occurrences; // one for each fix
-  Strings links;
-} FixSet;
-
-typedef VEC(FixSet *) FixSets;
-
-static FixSets collect_fixes(const GroupWriter *writer, const TextGroup *group) {
-  Arena *arena = writer->printer.arena;
-  FixSets sets = {0};
-  Map by_hash = {0};
-  const MergedFinding *first = group->findings.items[0];
-  for (size_t link = 0; link < first->occurrences.count; link++) {
-    FixSet *set = ARENA_NEW(arena, FixSet);
-    Map seen = {0};
-    uint64_t hash = 0;
-    VEC_EACH (merged, &group->findings) {
-      const Occurrence *occurrence = &(*merged)->occurrences.items[link];
-      if (occurrence->fix_hash && map_add(arena, &seen, &occurrence->fix_hash, sizeof hash)) {
-        VEC_PUSH(arena, &set->occurrences, occurrence);
-        hash = hash_combine(hash, occurrence->fix_hash);
-      }
-    }
-    void **slot = map_slot(arena, &by_hash, &hash, sizeof hash);
-    if (!*slot && set->occurrences.count)
-      VEC_PUSH(arena, &sets, set);
-    *slot = *slot ? *slot : set;
-    VEC_PUSH(arena, &((FixSet *)*slot)->links,
-             writer->labels.items[first->occurrences.items[link].report]);
-  }
-  return sets;
+  write_remarks(&uncut, "", &explanation.details);
+  write_remarks(printer, "advice: ", &explanation.advice);
 }
 
 static void write_fix_set(GroupWriter *writer, const FixSet *set) {
@@ -185,9 +106,9 @@ static void write_fix_set(GroupWriter *writer, const FixSet *set) {
   text_write_build_edits(printer, &build_edits);
 }
 
-static void write_fixes(GroupWriter *writer, const TextGroup *group) {
+static void write_fixes(GroupWriter *writer, const FindingGroup *group) {
   const Printer *printer = &writer->printer;
-  const FixSets sets = collect_fixes(writer, group);
+  const FixSets sets = group_fixes(printer->arena, group, &writer->labels);
   const size_t shown = text_fitting(printer, sets.count, MOST_FIXES - 1);
   for (size_t i = 0; i < shown; i++) {
     if (sets.items[i]->links.count < group->findings.items[0]->occurrences.count)
@@ -199,8 +120,7 @@ static void write_fixes(GroupWriter *writer, const TextGroup *group) {
               sets.count - shown);
 }
 
-// Every finding of a group is in the same links, in the same order.
-static void write_single(GroupWriter *writer, const TextGroup *group) {
+static void write_single(GroupWriter *writer, const FindingGroup *group) {
   const Printer *printer = &writer->printer;
   const Finding *finding = first_of(group);
   const char *file = finding->file ? finding->file : "regaudit";
@@ -218,33 +138,27 @@ static void write_single(GroupWriter *writer, const TextGroup *group) {
     text_line(printer, "  registry: %s", finding->registry);
 }
 
-static const char *sentence(Arena *arena, const TextGroup *group, const char *scope) {
-  const size_t count = count_registrations(group);
-  return str_format(arena, "%zu registration%s%s never run%s, because %s", count,
-                    text_plural(count), scope, count == 1 ? "s" : "", first_of(group)->cause);
-}
-
 static int compare_by_size(const void *left, const void *right) {
-  const TextGroup *a = *(TextGroup *const *)left;
-  const TextGroup *b = *(TextGroup *const *)right;
+  const FindingGroup *a = *(FindingGroup *const *)left;
+  const FindingGroup *b = *(FindingGroup *const *)right;
   const int order = ORDER_OF(b->findings.count, a->findings.count);
   return order ? order : strcmp(a->key, b->key);
 }
 
-static void write_other_registries(const Printer *printer, const TextGroups *registries,
+static void write_other_registries(const Printer *printer, const FindingGroups *registries,
                                    size_t shown) {
   size_t left = 0;
   for (size_t i = shown; i < registries->count; i++)
-    left += count_registrations(registries->items[i]);
+    left += group_count_registrations(registries->items[i]);
   if (left)
     text_line(printer, "  ... and %zu more in %zu other registries (-v lists all)", left,
               registries->count - shown);
 }
 
-static void write_for_one_file(const Printer *printer, const TextGroup *group) {
+static void write_for_one_file(const Printer *printer, const FindingGroup *group) {
   Arena *arena = printer->arena;
-  write_heading(printer, first_of(group), group->key, sentence(arena, group, ""));
-  TextGroups registries = text_split(arena, &group->findings, registry_of);
+  write_heading(printer, first_of(group), group->key, group_sentence(arena, group, ""));
+  FindingGroups registries = merged_split(arena, &group->findings, registry_of);
   VEC_SORT(&registries, compare_by_size);
   const size_t shown = text_fitting(printer, registries.count, MOST_REGISTRIES / 2);
   for (size_t i = 0; i < shown; i++) {
@@ -256,20 +170,21 @@ static void write_for_one_file(const Printer *printer, const TextGroup *group) {
   write_other_registries(printer, &registries, shown);
 }
 
-static void write_for_many_files(const GroupWriter *writer, const TextGroup *group, size_t files) {
+static void write_for_many_files(const GroupWriter *writer, const FindingGroup *group,
+                                 size_t files) {
   const Printer *printer = &writer->printer;
   Arena *arena = printer->arena;
   const Strings places = merged_places(arena, group->findings.items[0], &writer->labels);
   const char *scope =
       str_format(arena, " in %zu %s", files, first_of(group)->member ? "archives" : "libraries");
   write_heading(printer, first_of(group), text_list(printer, &places, 1),
-                sentence(arena, group, scope));
-  TextGroups registries = text_split(arena, &group->findings, registry_of);
+                group_sentence(arena, group, scope));
+  FindingGroups registries = merged_split(arena, &group->findings, registry_of);
   VEC_SORT(&registries, compare_by_size);
-  const size_t total = count_registrations(group);
+  const size_t total = group_count_registrations(group);
   const size_t shown = text_fitting(printer, registries.count, MOST_REGISTRIES);
   for (size_t i = 0; i < shown; i++) {
-    const TextGroup *registry = registries.items[i];
+    const FindingGroup *registry = registries.items[i];
     const Rows rows = rows_of(arena, registry, true);
     text_line(printer, "  registry: %s (%zu)", *registry->key ? registry->key : "unknown",
               rows.count);
@@ -281,13 +196,13 @@ static void write_for_many_files(const GroupWriter *writer, const TextGroup *gro
   write_other_registries(printer, &registries, shown);
 }
 
-static void write_ending(GroupWriter *writer, const TextGroup *group) {
+static void write_ending(GroupWriter *writer, const FindingGroup *group) {
   write_explanation(writer, group);
   write_fixes(writer, group);
 }
 
-void text_write_group(GroupWriter *writer, const TextGroup *group) {
-  const TextGroups files = text_split(writer->printer.arena, &group->findings, place_of);
+void text_write_group(GroupWriter *writer, const FindingGroup *group) {
+  const FindingGroups files = merged_split(writer->printer.arena, &group->findings, place_of);
   if (!first_of(group)->cause) {
     write_single(writer, group);
     write_ending(writer, group);

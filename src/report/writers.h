@@ -6,7 +6,7 @@
 
 void write_text(Arena *arena, const Document *document, Style style, FILE *out);
 void write_json(Arena *arena, const Document *document, FILE *out);
-void write_sarif(Arena *arena, const Document *document, FILE *out);
+void write_sarif(Arena *arena, const Document *document, Style style, FILE *out);
 void write_html(Arena *arena, const Document *document, FILE *out);
 
 // The order of report_sort(), for qsort().

@@ -1,0 +1,94 @@
+// Grouping, and what the members of a group have in common.
+#include "report/group.h"
+
+#include "base/map.h"
+#include "base/name.h"
+#include "base/text.h"
+
+#include <inttypes.h>
+
+FindingGroups merged_split(Arena *arena, const MergedFindings *findings,
+                           const char *(*key_of)(Arena *arena, const MergedFinding *merged)) {
+  FindingGroups groups = {0};
+  Map by_key = {0};
+  VEC_EACH (merged, findings) {
+    const char *key = key_of(arena, *merged);
+    void *alone = NULL;
+    void **slot = key ? map_slot_str(arena, &by_key, key) : &alone;
+    if (!*slot) {
+      *slot = ARENA_NEW(arena, FindingGroup);
+      VEC_PUSH(arena, &groups, *slot);
+    }
+    FindingGroup *group = *slot;
+    group->key = key;
+    VEC_PUSH(arena, &group->findings, *merged);
+  }
+  return groups;
+}
+
+const char *merged_cause(Arena *arena, const MergedFinding *merged) {
+  const Finding *finding = merged->finding;
+  if (!finding->cause)
+    return NULL;
+  uint64_t links = 0;
+  VEC_EACH (occurrence, &merged->occurrences)
+    links = hash_combine(links, occurrence->report + 1);
+  return str_format(arena, "%d %d %d %zu %" PRIx64 " %s", finding->rule, finding->severity,
+                    finding->suppressed, merged->occurrences.count, links, finding->cause);
+}
+
+size_t group_count_registrations(const FindingGroup *group) {
+  size_t count = 0;
+  VEC_EACH (merged, &group->findings)
+    count += (*merged)->finding->names.count ? (*merged)->finding->names.count : 1;
+  return count;
+}
+
+const char *group_sentence(Arena *arena, const FindingGroup *group, const char *scope) {
+  const size_t count = group_count_registrations(group);
+  return str_format(arena, "%zu registration%s%s never run%s, because %s", count,
+                    text_plural(count), scope, count == 1 ? "s" : "",
+                    group->findings.items[0]->finding->cause);
+}
+
+static void add_new(Arena *arena, Map *seen, Strings *list, const char *text) {
+  if (text && map_add_str(arena, seen, text))
+    VEC_PUSH(arena, list, text);
+}
+
+Explanation group_explanation(Arena *arena, const FindingGroup *group) {
+  Explanation explanation = {0};
+  Map seen = {0};
+  VEC_EACH (merged, &group->findings) {
+    add_new(arena, &seen, &explanation.owners, (*merged)->finding->owner);
+    VEC_EACH (detail, &(*merged)->finding->details)
+      add_new(arena, &seen, &explanation.details, *detail);
+    add_new(arena, &seen, &explanation.advice, (*merged)->finding->advice);
+  }
+  return explanation;
+}
+
+FixSets group_fixes(Arena *arena, const FindingGroup *group, const Strings *labels) {
+  FixSets sets = {0};
+  Map by_hash = {0};
+  const MergedFinding *first = group->findings.items[0];
+  for (size_t link = 0; link < first->occurrences.count; link++) {
+    FixSet *set = ARENA_NEW(arena, FixSet);
+    Map seen = {0};
+    uint64_t hash = 0;
+    VEC_EACH (merged, &group->findings) {
+      const Occurrence *occurrence = &(*merged)->occurrences.items[link];
+      if (occurrence->fix_hash && map_add(arena, &seen, &occurrence->fix_hash, sizeof hash)) {
+        VEC_PUSH(arena, &set->occurrences, occurrence);
+        hash = hash_combine(hash, occurrence->fix_hash);
+      }
+    }
+    void **slot = map_slot(arena, &by_hash, &hash, sizeof hash);
+    if (!*slot && set->occurrences.count)
+      VEC_PUSH(arena, &sets, set);
+    *slot = *slot ? *slot : set;
+    VEC_PUSH(arena, &((FixSet *)*slot)->links,
+             labels->items[first->occurrences.items[link].report]);
+  }
+  return sets;
+}

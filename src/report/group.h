@@ -1,0 +1,46 @@
+// Findings that a report for people explains together.
+#ifndef REGAUDIT_REPORT_GROUP_H
+#define REGAUDIT_REPORT_GROUP_H
+
+#include "report/merge.h"
+
+typedef struct FindingGroup {
+  const char *key;
+  MergedFindings findings;
+} FindingGroup;
+
+typedef VEC(FindingGroup *) FindingGroups;
+
+// Splits findings by a key, in the order of first appearance. A NULL key gives a group of one.
+FindingGroups merged_split(Arena *arena, const MergedFindings *findings,
+                           const char *(*key_of)(Arena *arena, const MergedFinding *merged));
+
+// The key of findings with one rule, severity and cause, in the same links; NULL without a cause.
+// The functions below need a group that was split by this key, or by a finer one.
+const char *merged_cause(Arena *arena, const MergedFinding *merged);
+
+size_t group_count_registrations(const FindingGroup *group);
+
+// "2 registrations SCOPE never run, because ...".
+const char *group_sentence(Arena *arena, const FindingGroup *group, const char *scope);
+
+// Each text once.
+typedef struct Explanation {
+  Strings owners;
+  Strings details;
+  Strings advice;
+} Explanation;
+
+Explanation group_explanation(Arena *arena, const FindingGroup *group);
+
+// The fixes that a link needs for a group, and all the links that need the very same.
+typedef struct FixSet {
+  VEC(const Occurrence *) occurrences; // one for each fix
+  Strings links;
+} FixSet;
+
+typedef VEC(FixSet *) FixSets;
+
+FixSets group_fixes(Arena *arena, const FindingGroup *group, const Strings *labels);
+
+#endif

@@ -1,0 +1,28 @@
+// The parts of the HTML report. The page is complete without its script, which only filters and
+// copies. Whatever comes from an input passes through html_text().
+#ifndef REGAUDIT_REPORT_HTML_H
+#define REGAUDIT_REPORT_HTML_H
+
+#include "report/merge.h"
+
+typedef struct Page {
+  Arena *arena;
+  FILE *out;
+  const Document *document;
+  Strings labels; // of the reports
+  MergedFindings findings;
+} Page;
+
+// Safe between tags and inside a quoted attribute. "" for NULL.
+const char *html_text(const Page *page, const char *text);
+
+// A box of text, which may have several lines, with a button that copies it.
+void html_write_copyable(const Page *page, const char *caption, const char *text);
+
+void html_write_findings(const Page *page);
+void html_write_matrix(const Page *page);
+
+void html_write_style(FILE *out);
+void html_write_script(FILE *out);
+
+#endif
