@@ -6,6 +6,7 @@ libregaudit_a_SOURCES += src/base/map.c src/base/map.h
 libregaudit_a_SOURCES += src/base/name.c src/base/name.h
 libregaudit_a_SOURCES += src/base/path.c src/base/path.h
 libregaudit_a_SOURCES += src/base/process.c src/base/process.h
+libregaudit_a_SOURCES += src/base/scratch.c src/base/scratch.h
 libregaudit_a_SOURCES += src/base/str.c src/base/str.h
 libregaudit_a_SOURCES += src/base/text.c src/base/text.h
 libregaudit_a_SOURCES += src/base/vec.c src/base/vec.h

@@ -73,6 +73,19 @@ bool process_run(Arena *arena, const Strings *argv, ProcessResult *result, Error
          process_finish(arena, &process, result, error);
 }
 
+const char *process_complaint(Arena *arena, const char *output) {
+  const Strings lines = str_split(arena, output, '\n');
+  VEC_EACH (line, &lines)
+    if (strstr(*line, "error"))
+      return *line;
+  return lines.items[0][0] ? lines.items[0] : "it printed nothing";
+}
+
+size_t process_job_count(unsigned jobs) {
+  const long count = jobs ? (long)jobs : sysconf(_SC_NPROCESSORS_ONLN);
+  return count > 1 ? (size_t)count : 1;
+}
+
 const char *process_find_program(Arena *arena, const char *name) {
   if (strchr(name, '/'))
     return access(name, X_OK) == 0 ? name : NULL;

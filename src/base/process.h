@@ -25,6 +25,12 @@ bool process_finish(Arena *arena, Process *process, ProcessResult *result, Error
 // Both steps. True whenever the program ran, whatever its status.
 bool process_run(Arena *arena, const Strings *argv, ProcessResult *result, Error *error);
 
+// The line of a failed command's output that says most.
+const char *process_complaint(Arena *arena, const char *output);
+
+// How many children to run at once: `jobs`, or one a processor if that is 0.
+size_t process_job_count(unsigned jobs);
+
 // The file that execvp() would run for `name`, or NULL.
 const char *process_find_program(Arena *arena, const char *name);
 

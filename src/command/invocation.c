@@ -1,6 +1,7 @@
 // The steps from a user's command to a linker and its words. The parts are in driver/.
 #include "command/invocation.h"
 
+#include "base/scratch.h"
 #include "command/driver/compile.h"
 #include "command/driver/identity.h"
 #include "command/driver/probe.h"

@@ -2,10 +2,12 @@
 #include "object/reader.h"
 
 #include "object/elf/elf.h"
+#include "object/lto/lto.h"
 
 // The first to recognize a file gets it, so formats with a weak signature come last.
 static const FileFormat *const formats[] = {
     &elf_format,
+    &bitcode_format,
 };
 
 const FileFormat *format_of(Bytes bytes) {

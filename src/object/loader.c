@@ -28,6 +28,7 @@ struct Loader {
   LoaderOptions options;
   Map by_path;
   Map by_identity;
+  Map states;
   VEC(Bytes) mappings;
   VEC(Release) releases;
   uint32_t object_count;
@@ -78,6 +79,10 @@ const LoaderOptions *loader_options(Loader *loader) {
 
 void loader_on_free(Loader *loader, void (*release)(void *resource), void *resource) {
   VEC_PUSH(loader->arena, &loader->releases, (Release){release, resource});
+}
+
+void **loader_state(Loader *loader, const char *module) {
+  return map_slot_str(loader->arena, &loader->states, module);
 }
 
 bool loader_read(Loader *loader, const char *path, Bytes *bytes, Error *error) {

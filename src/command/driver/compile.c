@@ -1,83 +1,12 @@
-// The objects go into a temporary folder, which a second process removes as soon as a pipe from
-// this one closes. So the folder also goes when the audit crashes or is killed.
+// The objects go into a temporary folder, which lasts as long as the invocation.
 #include "command/driver/compile.h"
 
 #include "base/file.h"
 #include "base/process.h"
+#include "base/scratch.h"
 #include "command/driver/probe.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <ftw.h>
-#include <signal.h>
-#include <stdio.h>
-#include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
-
-typedef struct Scratch {
-  const char *folder;
-  pid_t janitor;
-  int lifeline;
-} Scratch;
-
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk) {
-  (void)status, (void)type, (void)walk;
-  (void)remove(path);
-  return 0;
-}
-
-// A compiler that outlives the audit may write one more file while the folder is emptied.
-static void remove_folder(const char *folder) {
-  for (int attempt = 0; attempt < 20; attempt++) {
-    nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
-    if (!file_is_folder(folder))
-      return;
-    nanosleep(&(struct timespec){.tv_nsec = 10000000}, NULL);
-  }
-}
-
-// In a process group of its own, it is spared the signal that stops a build.
-static _Noreturn void run_janitor(const char *folder, const int ends[2]) {
-  setpgid(0, 0);
-  for (int descriptor = 0; descriptor < 256; descriptor++)
-    if (descriptor != ends[0])
-      close(descriptor);
-  close(ends[1]);
-  char byte = 0;
-  while (read(ends[0], &byte, 1) < 0 && errno == EINTR)
-    continue;
-  remove_folder(folder);
-  _exit(0);
-}
-
-static Scratch *scratch_open(Arena *arena, Error *error) {
-  const char *parent = getenv("TMPDIR");
-  parent = parent && file_is_folder(parent) ? parent : "/tmp";
-  char *folder = str_format(arena, "%s/regaudit-XXXXXX", parent);
-  int ends[2] = {-1, -1};
-  const pid_t janitor = mkdtemp(folder) && pipe(ends) == 0 ? fork() : -1;
-  if (janitor == 0)
-    run_janitor(folder, ends);
-  if (janitor < 0) {
-    error_set(error, "cannot make a folder in %s: %s", parent, strerror(errno));
-    rmdir(folder);
-    return NULL;
-  }
-  close(ends[0]);
-  fcntl(ends[1], F_SETFD, FD_CLOEXEC);
-  Scratch *scratch = ARENA_NEW(arena, Scratch);
-  *scratch = (Scratch){.folder = folder, .janitor = janitor, .lifeline = ends[1]};
-  return scratch;
-}
-
-void scratch_close(Scratch *scratch) {
-  if (!scratch)
-    return;
-  close(scratch->lifeline);
-  while (waitpid(scratch->janitor, NULL, 0) < 0 && errno == EINTR)
-    continue;
-}
 
 typedef struct Job {
   Item *item;
@@ -129,7 +58,7 @@ static bool finish_job(Invocation *invocation, Job *job) {
   if (!job->started || !process_finish(invocation->arena, &job->process, &result, &job->error))
     return false;
   return result.status == 0 || error_set(&job->error, "it does not compile: %s",
-                                         probe_complaint(invocation->arena, result.output));
+                                         process_complaint(invocation->arena, result.output));
 }
 
 // A source may need a module that an earlier one writes, so one that failed beside others gets a
@@ -169,6 +98,5 @@ bool compile_sources(Invocation *invocation, unsigned jobs) {
     problems_add(&invocation->problems, list.items[0].source, NULL, "%s", error.message);
     return false;
   }
-  const long processors = jobs ? jobs : sysconf(_SC_NPROCESSORS_ONLN);
-  return run_jobs(invocation, list.items, list.count, processors > 1 ? (size_t)processors : 1);
+  return run_jobs(invocation, list.items, list.count, process_job_count(jobs));
 }

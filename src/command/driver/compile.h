@@ -8,7 +8,4 @@
 // a problem that names the source.
 bool compile_sources(Invocation *invocation, unsigned jobs);
 
-// Removes the objects. `scratch` may be NULL.
-void scratch_close(struct Scratch *scratch);
-
 #endif

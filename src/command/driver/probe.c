@@ -113,14 +113,6 @@ static Strings find_link(Arena *arena, const char *output) {
   return last;
 }
 
-const char *probe_complaint(Arena *arena, const char *output) {
-  const Strings lines = str_split(arena, output, '\n');
-  VEC_EACH (line, &lines)
-    if (strstr(*line, "error"))
-      return *line;
-  return lines.items[0][0] ? lines.items[0] : "it printed nothing";
-}
-
 // collect2 answers --version with its own version and then the command that it runs.
 static Linker read_version(Arena *arena, const char *output) {
   const char *banner = strstr(output, "collect2 version ");
@@ -181,7 +173,7 @@ bool probe_link(Arena *arena, const Line *line, const char *linker, Answer *answ
   const Strings link = find_link(arena, output);
   if (link.count == 0)
     return error_set(error, "asked with -###, it names no linker: %s",
-                     probe_complaint(arena, output));
+                     process_complaint(arena, output));
   answer->linker = identify(arena, line, linker, link.items[0], version);
   answer->words = (Strings){link.items + 1, link.count - 1, 0};
   return true;

@@ -26,7 +26,4 @@ bool probe_link(Arena *arena, const Line *line, const char *linker, Answer *answ
 // The linker that the driver would run for -fuse-ld=NAME; false if it has none.
 bool probe_linker(Arena *arena, const Line *line, const char *name, Linker *linker);
 
-// The line of a failed command's output that says most.
-const char *probe_complaint(Arena *arena, const char *output);
-
 #endif

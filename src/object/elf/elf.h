@@ -113,6 +113,9 @@ static inline const char *elf_section_name(const Elf *elf, const ElfSection *sec
 bool elf_section_bytes(const Elf *elf, uint32_t index, Bytes *bytes, Error *error);
 bool elf_read_symbol_table(const Elf *elf, uint32_t index, SymbolTable *table, Error *error);
 
+// The linker option for a library that `#pragma comment(lib, ...)` names.
+const char *elf_dependent_library(Arena *arena, const char *name);
+
 // image.c
 bool elf_open_image(Elf *elf, Error *error);
 // From `address` to the end of the file's bytes for it; empty if there are none.
@@ -129,6 +132,7 @@ bool elf_is_ordinary_section(const char *name);
 // symbols.c
 bool elf_read_globals(Object *object, Globals *globals, Error *error);
 bool elf_read_symbols(const Elf *elf, Contents *contents, Error *error);
+bool elf_has_global(const Elf *elf, const char *name);
 // Splits "f@V" or "f@@V" into the global's name and version.
 void elf_name_global(Loader *loader, const char *text, size_t length, Global *global);
 

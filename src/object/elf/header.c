@@ -1,6 +1,8 @@
 // Opening an ELF file: its header, and one pass over the section headers to find the tables.
 #include "object/elf/elf.h"
 
+#include "object/lto/lto.h"
+
 enum {
   CLASS_AT = 4,
   ORDER_AT = 5,
@@ -77,7 +79,11 @@ static bool locate_sections(Elf *elf, Error *error) {
   return names == SHN_UNDEF || read_strings(elf, names, &elf->section_names, error);
 }
 
-// From `#pragma comment(lib, ...)`. A name with a dot or a slash is a file's.
+// A name with a dot or a slash is a file's.
+const char *elf_dependent_library(Arena *arena, const char *name) {
+  return str_format(arena, "-l%s%s", strpbrk(name, "./") ? ":" : "", name);
+}
+
 static bool read_dependent_libraries(const Elf *elf, uint32_t index, Error *error) {
   Bytes names;
   if (!elf_section_bytes(elf, index, &names, error))
@@ -87,14 +93,13 @@ static bool read_dependent_libraries(const Elf *elf, uint32_t index, Error *erro
   const char *name = NULL;
   for (size_t at = 0; (name = bytes_string(names, at)); at += strlen(name) + 1)
     if (*name)
-      VEC_PUSH(elf->arena, &elf->object->directives,
-               str_format(elf->arena, "-l%s%s", strpbrk(name, "./") ? ":" : "", name));
+      VEC_PUSH(elf->arena, &elf->object->directives, elf_dependent_library(elf->arena, name));
   return true;
 }
 
 static bool holds_ir(const Elf *elf, const ElfSection *section) {
   const char *name = elf_section_name(elf, section);
-  return str_starts_with(name, ".gnu.lto_") || str_equal(name, ".llvm.lto");
+  return str_starts_with(name, GCC_IR_PREFIX) || str_equal(name, ".llvm.lto");
 }
 
 static bool note_section(Elf *elf, uint32_t index, Error *error) {
@@ -185,6 +190,21 @@ static bool read_identity(Elf *elf, Error *error) {
   return true;
 }
 
+static bool adopt_gcc_ir(const Elf *elf, Error *error) {
+  IrSections sections = {0};
+  for (uint32_t i = 1; i < elf->section_count; i++) {
+    const ElfSection header = elf_section(elf, i);
+    IrSection section = {.name = elf_section_name(elf, &header)};
+    if (!str_starts_with(section.name, GCC_IR_PREFIX))
+      continue;
+    if (!elf_section_bytes(elf, i, &section.bytes, error))
+      return false;
+    VEC_PUSH(elf->arena, &sections, section);
+  }
+  gcc_ir_adopt(elf->object, &sections);
+  return true;
+}
+
 static bool open_elf(Object *object, Error *error) {
   Arena *arena = loader_arena(object->loader);
   Elf *elf = object->reader_state = ARENA_NEW(arena, Elf);
@@ -199,6 +219,8 @@ static bool open_elf(Object *object, Error *error) {
     if (!note_section(elf, i, error))
       return false;
   object->reader = elf->image ? &image_reader : &relocatable_reader;
+  if (object->lto == LTO_FAT && elf_has_global(elf, GCC_SLIM_MARKER))
+    return adopt_gcc_ir(elf, error);
   return !elf->image || elf_open_image(elf, error);
 }
 

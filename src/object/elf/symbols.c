@@ -79,6 +79,16 @@ static const SymbolTable *linked_table(const Elf *elf) {
   return elf->image ? &elf->image->dynamic_symbols : &elf->symbols;
 }
 
+bool elf_has_global(const Elf *elf, const char *name) {
+  const SymbolTable *table = linked_table(elf);
+  for (uint32_t i = table->first_global; i < table->count; i++) {
+    const uint32_t offset = decode(elf, table, i).name;
+    if (offset < table->strings.size && str_equal((const char *)table->strings.data + offset, name))
+      return true;
+  }
+  return false;
+}
+
 bool elf_read_globals(Object *object, Globals *globals, Error *error) {
   const Elf *elf = object->reader_state;
   const SymbolTable *table = linked_table(elf);

@@ -1,1 +1,11 @@
+libregaudit_a_SOURCES += src/object/lto/bitcode.c
+libregaudit_a_SOURCES += src/object/lto/bitstream.c
+libregaudit_a_SOURCES += src/object/lto/bitstream.h
+libregaudit_a_SOURCES += src/object/lto/gcc.c
+libregaudit_a_SOURCES += src/object/lto/lto.h
 libregaudit_a_SOURCES += src/object/lto/native.c
+libregaudit_a_SOURCES += src/object/lto/recipe.c
+libregaudit_a_SOURCES += src/object/lto/recipe.h
+libregaudit_a_SOURCES += src/object/lto/store.c
+libregaudit_a_SOURCES += src/object/lto/store.h
+libregaudit_a_SOURCES += src/object/lto/triple.c
