@@ -17,10 +17,12 @@ LINKED_ATTRIBUTES = ["deps", "implementation_deps", "dynamic_deps", "roots"]
 _BINARY_KINDS = ["cc_binary", "cc_test", "cc_shared_library"]
 _LIBRARY_ATTRIBUTES = ["static_library", "pic_static_library", "shared_library", "interface_library"]
 
+def _repository(label):
+    return label.repo_name if hasattr(label, "repo_name") else label.workspace_name
+
 def label_text(label):
     """Spells a label as a BUILD file of the main repository would."""
-    repository = "@" + label.workspace_name if label.workspace_name else ""
-    return "%s//%s:%s" % (repository, label.package, label.name)
+    return str(label) if _repository(label) else "//%s:%s" % (label.package, label.name)
 
 def _targets_in(ctx, names):
     found = []
@@ -36,7 +38,7 @@ def _libraries_in(ctx, attributes):
     """Each library that those attributes name, with the entry that names it."""
     found = []
     for source in _targets_in(ctx, attributes):
-        local = source.label.workspace_name == ctx.label.workspace_name and source.label.package == ctx.label.package
+        local = _repository(source.label) == _repository(ctx.label) and source.label.package == ctx.label.package
         entry = source.label.name if local else label_text(source.label)
         found += [(file, entry) for file in source[DefaultInfo].files.to_list() if _is_library(file)]
     return tuple(found)
