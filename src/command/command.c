@@ -1,6 +1,7 @@
 // Hands a linker's words to the reader of that linker's dialect.
 #include "command/command.h"
 
+#include "command/darwin/darwin.h"
 #include "command/gnu/gnu.h"
 
 const Command *command_parse(Arena *arena, const Linker *linker, const Words *words) {
@@ -14,6 +15,10 @@ const Command *command_parse(Arena *arena, const Linker *linker, const Words *wo
   case LINKER_MINGW_BFD:
   case LINKER_MINGW_LLD:
     gnu_parse(arena, command);
+    break;
+  case LINKER_LD64:
+  case LINKER_LD64_LLD:
+    darwin_parse(arena, command);
     break;
   default:
     problems_add(&command->problems, linker->name, NULL, "this linker's options are not modelled");

@@ -1,5 +1,6 @@
 // The part of the simulation that is the same for every linker: making units from files, and
 // passing each question on to the linker's family.
+#include "link/darwin/darwin.h"
 #include "link/elf/elf.h"
 #include "link/family.h"
 #include "link/name_table.h"
@@ -18,6 +19,9 @@ static const LinkFamily *family_of(LinkerKind kind) {
   case LINKER_LLD:
   case LINKER_MOLD:
     return &elf_family;
+  case LINKER_LD64:
+  case LINKER_LD64_LLD:
+    return &darwin_family;
   default:
     return NULL;
   }

@@ -38,4 +38,15 @@ static inline int64_t cursor_sleb(Cursor *cursor) {
   return (int64_t)cursor_leb(cursor, true);
 }
 
+static inline const char *cursor_string(Cursor *cursor) {
+  const char *text = bytes_string(cursor->bytes, cursor->at);
+  if (!text) {
+    cursor->at = cursor->bytes.size;
+    cursor->overrun = true;
+    return "";
+  }
+  cursor->at += strlen(text) + 1;
+  return text;
+}
+
 #endif

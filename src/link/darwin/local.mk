@@ -1,0 +1,12 @@
+libregaudit_a_SOURCES += src/link/darwin/darwin.h
+libregaudit_a_SOURCES += src/link/darwin/family.c
+libregaudit_a_SOURCES += src/link/darwin/faults.c
+libregaudit_a_SOURCES += src/link/darwin/inputs.c
+libregaudit_a_SOURCES += src/link/darwin/ld64.c
+libregaudit_a_SOURCES += src/link/darwin/libraries.c
+libregaudit_a_SOURCES += src/link/darwin/lld.c
+libregaudit_a_SOURCES += src/link/darwin/runtime.c
+libregaudit_a_SOURCES += src/link/darwin/state.h
+libregaudit_a_SOURCES += src/link/darwin/strip.c
+libregaudit_a_SOURCES += src/link/darwin/symbols.c
+libregaudit_a_SOURCES += src/link/darwin/tables.c

@@ -62,7 +62,7 @@ static bool is_wide(Bytes bytes) {
   return bytes_start_with(bytes, "\xca\xfe\xba\xbf");
 }
 
-bool universal_matches(Bytes bytes) {
+static bool recognizes(Bytes bytes) {
   return (bytes_start_with(bytes, "\xca\xfe\xba\xbe") || is_wide(bytes)) &&
          bytes.size >= TABLE_AT && load_u32(bytes.data + 4, ORDER_BIG) <= MOST_SLICES;
 }
@@ -103,7 +103,9 @@ static bool refuse_architecture(const Slice *slices, size_t count, const char *a
   return error_set(error, "universal file has no %s slice (it has %s)", architecture, names);
 }
 
-bool universal_slice(Bytes bytes, const char *architecture, Bytes *slice, Error *error) {
+// With `architecture` NULL, takes the first slice whose code can be analysed.
+static bool take_slice(Bytes *slice, const char *architecture, Error *error) {
+  const Bytes bytes = *slice;
   const size_t count = load_u32(bytes.data + 4, ORDER_BIG);
   const size_t entry_size = is_wide(bytes) ? 32 : 20;
   if (count > MOST_SLICES || !bytes_has(bytes, TABLE_AT, count * entry_size))
@@ -120,3 +122,5 @@ bool universal_slice(Bytes bytes, const char *architecture, Bytes *slice, Error 
   return bytes_slice(bytes, best->offset, best->size, slice) ||
          error_set(error, "the %s slice runs past the end of the file", slice_name(best));
 }
+
+const FileFormat universal_format = {.recognizes = recognizes, .unwrap = take_slice};

@@ -1,6 +1,6 @@
 // Mach-O symbols have no sizes. A symbol reaches to the next one, a literal to its own end, and a
 // function of a linked image to the next entry in the image's table of function starts.
-#include "object/macho/cursor.h"
+#include "object/leb128.h"
 #include "object/macho/file.h"
 
 enum {
@@ -157,7 +157,7 @@ static void read_function_starts(MachoFile *file) {
   file->functions_read = true;
   for (uint64_t address = file->base;;) {
     const uint64_t step = cursor_uleb(&cursor);
-    if (step == 0 || cursor.failed || step > UINT64_MAX - address)
+    if (step == 0 || cursor.overrun || step > UINT64_MAX - address)
       return;
     address += step;
     VEC_PUSH(file->arena, &file->functions, address);

@@ -4,8 +4,8 @@
 #define REGAUDIT_OBJECT_MACHO_FILE_H
 
 #include "base/map.h"
-#include "object/loader.h"
 #include "object/macho/macho.h"
+#include "object/reader.h"
 
 enum {
   POINTER_SIZE = 8,
@@ -110,6 +110,8 @@ typedef struct MachoFile {
   Bytes function_starts;
   uint64_t routine; // the address that -init names, or 0
 
+  NameBudget names;
+
   // Worked out when first needed.
   Contents *contents;
   uint32_t first_section_symbol;
@@ -160,7 +162,8 @@ bool macho_may_register(Object *object);
 bool macho_nlist(const MachoFile *file, uint32_t index, Nlist *entry, Error *error);
 Symbol macho_symbol_of(const MachoFile *file, const Nlist *entry);
 SymbolType macho_type_in(const MachoFile *file, uint32_t section);
-Global macho_global_of(const MachoFile *file, const Symbol *symbol, uint32_t index);
+bool macho_intern(MachoFile *file, const char *text, Name *name, Error *error);
+Global macho_global_of(const Symbol *symbol, Name name, uint32_t index);
 bool macho_read_object_globals(MachoFile *file, Globals *globals, Error *error);
 bool macho_read_object_symbols(MachoFile *file, Error *error);
 
@@ -173,7 +176,9 @@ bool macho_find_function(Object *object, Place place, Extent *function);
 // image_symbols.c
 bool macho_read_image_globals(MachoFile *file, Globals *globals, Error *error);
 bool macho_read_image_symbols(MachoFile *file, Error *error);
-uint32_t macho_image_symbol(MachoFile *file, const char *name); // adds an undefined one if need be
+
+// Adds an undefined symbol if none has the name. NO_INDEX once the budget for names is spent.
+uint32_t macho_image_symbol(MachoFile *file, const char *text);
 
 // relocations.c and fixups.c fill MachoSection.references.
 bool macho_decode_relocations(MachoFile *file, uint32_t section, Error *error);

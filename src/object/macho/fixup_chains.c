@@ -131,7 +131,7 @@ static bool add_import(Chains *chains, const uint8_t *entry, uint32_t format) {
   if (format != IMPORT_PLAIN)
     import.addend = wide ? le64(entry + 8) : sign_extend(le32(entry + 4), 32);
   VEC_PUSH(chains->fixups->scratch, &chains->imports, import);
-  return true;
+  return import.symbol != NO_INDEX;
 }
 
 static bool read_imports(Chains *chains, Error *error) {

@@ -1,6 +1,6 @@
 // The classic encoding of fixups: programs for a small machine that has a current segment, offset,
 // symbol and addend. The high half of each byte is an opcode and the low half an operand.
-#include "object/macho/cursor.h"
+#include "object/leb128.h"
 #include "object/macho/fixups.h"
 
 enum {
@@ -61,8 +61,8 @@ static bool emit_one(Interpreter *state) {
 }
 
 static bool emit(Interpreter *state, uint64_t count, uint64_t skip) {
-  for (; count > 0 && !state->cursor.failed; count--) {
-    state->cursor.failed = !emit_one(state);
+  for (; count > 0 && !state->cursor.overrun; count--) {
+    state->cursor.overrun = !emit_one(state);
     state->offset += POINTER_SIZE + skip;
   }
   return true;
@@ -117,9 +117,10 @@ static bool bind_step(Interpreter *state, unsigned opcode, unsigned operand) {
     return true;
   case BIND_SET_SYMBOL:
     state->symbol = macho_image_symbol(state->fixups->file, cursor_string(&state->cursor));
+    state->cursor.overrun |= state->symbol == NO_INDEX;
     return true;
   case BIND_SET_ADDEND:
-    state->addend = cursor_number(&state->cursor, true);
+    state->addend = cursor_leb(&state->cursor, true);
     return true;
   case BIND_SET_SEGMENT_AND_OFFSET:
     return move_to(state, operand, cursor_uleb(&state->cursor));
@@ -140,12 +141,12 @@ static bool bind_step(Interpreter *state, unsigned opcode, unsigned operand) {
 
 static bool interpret(Fixups *fixups, Bytes stream, Step *step, const char *what, Error *error) {
   Interpreter state = {.fixups = fixups, .cursor = {.bytes = stream}, .symbol = NO_INDEX};
-  while (cursor_has_more(&state.cursor)) {
+  while (!state.cursor.overrun && state.cursor.at < stream.size) {
     const unsigned byte = cursor_byte(&state.cursor);
     if (!step(&state, byte & OPCODE_MASK, byte & OPERAND_MASK))
       return error_set(error, "unknown %s opcode 0x%02x", what, byte);
   }
-  return !state.cursor.failed ||
+  return !state.cursor.overrun ||
          error_set(error, "the %s opcodes are cut short or point outside their segment", what);
 }
 

@@ -1,15 +1,13 @@
 // The symbols of a dylib or program. Its exports are in a trie, which survives stripping: each node
 // may end a name, and each edge adds letters. Imports and local names are in the symbol table.
-#include "object/macho/cursor.h"
+#include "object/leb128.h"
 #include "object/macho/file.h"
 
 enum {
   EXPORT_KIND = 0x03,
   EXPORT_ABSOLUTE = 0x02,
   EXPORT_WEAK = 0x04,
-  EXPORT_REEXPORT = 0x08,
-  // Names share their beginnings, so together they are longer than the trie, but not by this much.
-  MOST_NAME_BYTES_A_TRIE_BYTE = 1024
+  EXPORT_REEXPORT = 0x08
 };
 
 typedef struct TrieNode {
@@ -24,18 +22,23 @@ typedef struct TrieWalk {
   Arena *scratch;
   VEC(TrieNode) pending;
   VEC(char) name;
-  uint64_t nodes_left;
-  uint64_t name_bytes_left;
+  uint64_t edge_bytes_left;
+  Error *error;
 } TrieWalk;
 
-static void add_global(MachoFile *file, Globals *globals, const Symbol *symbol, ImageSymbol more) {
-  const Global global = macho_global_of(file, symbol, (uint32_t)globals->count);
+static bool add_global(MachoFile *file, Globals *globals, const Symbol *symbol, ImageSymbol more,
+                       Error *error) {
+  Name name = NO_NAME;
+  if (!macho_intern(file, symbol->name, &name, error))
+    return false;
+  const Global global = macho_global_of(symbol, name, (uint32_t)globals->count);
   VEC_PUSH(file->arena, globals, global);
   VEC_PUSH(file->arena, &file->image_symbols, more);
+  return true;
 }
 
 // A name that is passed on from another library has no address here.
-static void add_export(TrieWalk *walk, Cursor *cursor) {
+static bool add_export(TrieWalk *walk, Cursor *cursor) {
   MachoFile *file = walk->file;
   const uint64_t flags = cursor_uleb(cursor);
   const uint64_t address = file->base + cursor_uleb(cursor);
@@ -47,14 +50,25 @@ static void add_export(TrieWalk *walk, Cursor *cursor) {
     symbol.definition = SYMBOL_DEFINED;
     symbol.type = macho_type_in(file, symbol.place.section);
   }
-  add_global(file, walk->globals, &symbol, (ImageSymbol){.address = address});
+  return add_global(file, walk->globals, &symbol, (ImageSymbol){.address = address}, walk->error);
 }
 
-static bool spend(uint64_t *budget, uint64_t amount) {
-  if (amount > *budget)
-    return false;
-  *budget -= amount;
-  return true;
+static bool damaged(const TrieWalk *walk) {
+  return error_set(walk->error, "the export trie is cut short or has a loop");
+}
+
+static bool push_children(TrieWalk *walk, Cursor *cursor) {
+  for (unsigned children = cursor_byte(cursor); children > 0; children--) {
+    const char *edge = cursor_string(cursor);
+    const uint64_t offset = cursor_uleb(cursor);
+    // Each edge of a tree is read once, so they cannot add up to more than the trie.
+    const size_t size = strlen(edge) + 1;
+    if (size > walk->edge_bytes_left)
+      return false;
+    walk->edge_bytes_left -= size;
+    VEC_PUSH(walk->scratch, &walk->pending, (TrieNode){offset, walk->name.count, edge});
+  }
+  return !cursor->overrun;
 }
 
 static bool visit_node(TrieWalk *walk, TrieNode node) {
@@ -63,34 +77,26 @@ static bool visit_node(TrieWalk *walk, TrieNode node) {
     VEC_PUSH(walk->scratch, &walk->name, *letter);
   Cursor cursor = {.bytes = walk->file->exports, .at = node.offset};
   const uint64_t export_size = cursor_uleb(&cursor);
-  if (!bytes_has(cursor.bytes, cursor.at, export_size) ||
-      !spend(&walk->name_bytes_left, walk->name.count))
-    return false;
+  if (!bytes_has(cursor.bytes, cursor.at, export_size))
+    return damaged(walk);
   const uint64_t children_at = cursor.at + export_size;
-  if (export_size > 0 && walk->name.count > 0)
-    add_export(walk, &cursor);
+  if (export_size > 0 && walk->name.count > 0 && !add_export(walk, &cursor))
+    return false;
   cursor.at = children_at;
-  for (unsigned children = cursor_byte(&cursor); children > 0; children--) {
-    const char *edge = cursor_string(&cursor);
-    const uint64_t offset = cursor_uleb(&cursor);
-    if (!spend(&walk->nodes_left, 1))
-      return false;
-    VEC_PUSH(walk->scratch, &walk->pending, (TrieNode){offset, walk->name.count, edge});
-  }
-  return !cursor.failed;
+  return push_children(walk, &cursor) || damaged(walk);
 }
 
 static bool read_exports(MachoFile *file, Globals *globals, Error *error) {
   TrieWalk walk = {.file = file,
                    .globals = globals,
                    .scratch = arena_create(),
-                   .nodes_left = file->exports.size,
-                   .name_bytes_left = (uint64_t)file->exports.size * MOST_NAME_BYTES_A_TRIE_BYTE};
+                   .edge_bytes_left = file->exports.size,
+                   .error = error};
   bool sound = visit_node(&walk, (TrieNode){0, 0, ""});
   while (sound && walk.pending.count > 0)
     sound = visit_node(&walk, walk.pending.items[--walk.pending.count]);
   arena_free(walk.scratch);
-  return sound || error_set(error, "the export trie is cut short or has a loop");
+  return sound;
 }
 
 bool macho_read_image_globals(MachoFile *file, Globals *globals, Error *error) {
@@ -103,9 +109,10 @@ bool macho_read_image_globals(MachoFile *file, Globals *globals, Error *error) {
       return false;
     const Symbol symbol = macho_symbol_of(file, &entry);
     const bool imported = symbol.definition == SYMBOL_UNDEFINED;
-    if (symbol.binding != BINDING_LOCAL && (imported || !has_trie))
-      add_global(file, globals, &symbol,
-                 (ImageSymbol){entry.value, imported ? entry.description >> 8U : 0});
+    const ImageSymbol more = {entry.value, imported ? entry.description >> 8U : 0};
+    if (symbol.binding != BINDING_LOCAL && (imported || !has_trie) &&
+        !add_global(file, globals, &symbol, more, error))
+      return false;
   }
   return true;
 }
@@ -150,8 +157,11 @@ bool macho_read_image_symbols(MachoFile *file, Error *error) {
   return true;
 }
 
-uint32_t macho_image_symbol(MachoFile *file, const char *name) {
-  const Name interned = names_intern_str(loader_names(file->object->loader), name);
+uint32_t macho_image_symbol(MachoFile *file, const char *text) {
+  Name interned = NO_NAME;
+  Error error;
+  if (!macho_intern(file, text, &interned, &error))
+    return NO_INDEX;
   const uint32_t *known = *symbol_slot(file, interned);
   const Symbol unlisted = {.place = {NO_INDEX, 0}, .global = NO_INDEX, .binding = BINDING_STRONG};
   return known ? *known : push_named(file, interned, unlisted);

@@ -8,18 +8,9 @@
 
 #include "object/object.h"
 
-bool macho_matches(Bytes bytes);
-bool macho_open(Object *object, Error *error);
-
-bool tbd_matches(Bytes bytes);
-
-// With `architecture` NULL, the stub's first one is taken.
-bool tbd_open(Object *object, const char *architecture, Error *error);
-
-bool universal_matches(Bytes bytes);
-
-// With `architecture` NULL, takes the first slice whose code can be analysed.
-bool universal_slice(Bytes bytes, const char *architecture, Bytes *slice, Error *error);
+extern const struct FileFormat macho_format;
+extern const struct FileFormat universal_format;
+extern const struct FileFormat tbd_format;
 
 // Whether an object's code suits a link for `architecture`. True if either is not known.
 bool macho_suits(const Object *object, const char *architecture);

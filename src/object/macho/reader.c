@@ -102,7 +102,7 @@ static const ObjectReader READER = {.read_globals = read_globals,
                                     .may_register = macho_may_register,
                                     .find_function = macho_find_function};
 
-bool macho_matches(Bytes bytes) {
+static bool recognizes(Bytes bytes) {
   static const char *const MAGICS[] = {"\xcf\xfa\xed\xfe", "\xce\xfa\xed\xfe", "\xfe\xed\xfa\xcf",
                                        "\xfe\xed\xfa\xce"};
   for (size_t i = 0; i < COUNT_OF(MAGICS); i++)
@@ -123,15 +123,17 @@ static bool read_kind(Object *object, uint32_t type, Error *error) {
   return true;
 }
 
-bool macho_open(Object *object, Error *error) {
+static bool open_macho(Object *object, Error *error) {
   const Bytes bytes = object->bytes;
   if (!bytes_start_with(bytes, "\xcf\xfa\xed\xfe"))
     return error_set(error, "32-bit and big-endian Mach-O files are not supported");
   if (bytes.size < HEADER_SIZE)
     return error_set(error, "the file ends inside its Mach-O header");
   MachoFile *file = ARENA_NEW(loader_arena(object->loader), MachoFile);
-  *file = (MachoFile){
-      .object = object, .arena = loader_arena(object->loader), .flags = le32(bytes.data + 24)};
+  *file = (MachoFile){.object = object,
+                      .arena = loader_arena(object->loader),
+                      .names = name_budget(bytes.size),
+                      .flags = le32(bytes.data + 24)};
   object->format = FORMAT_MACHO;
   object->format_machine = le32(bytes.data + 4);
   object->machine = macho_machine(object->format_machine);
@@ -145,6 +147,8 @@ bool macho_open(Object *object, Error *error) {
     return error_set(error, "Mach-O processor type 0x%x is not supported", object->format_machine);
   return read_kind(object, le32(bytes.data + 12), error) && macho_read_load_commands(file, error);
 }
+
+const FileFormat macho_format = {.recognizes = recognizes, .open = open_macho};
 
 static bool has_flag(const Object *object, uint32_t flag) {
   return object->reader == &READER && ((const MachoFile *)object->reader_state)->flags & flag;

@@ -144,7 +144,18 @@ bool macho_may_register(Object *object) {
   return file->routine != 0;
 }
 
+// In bitcode, the name of the list is in the string table as plain text.
+static bool names_category_list(Bytes bytes) {
+  for (size_t at = 0; at < bytes.size; at++)
+    if (bytes.data[at] == 'O' &&
+        bytes_start_with((Bytes){bytes.data + at, bytes.size - at}, "OBJC_LABEL_CATEGORY_$"))
+      return true;
+  return false;
+}
+
 bool macho_has_runtime_metadata(const Object *object) {
+  if (object->lto == LTO_BITCODE)
+    return names_category_list(object->bytes);
   const MachoFile *file = object->reader_state;
   VEC_EACH (each, &file->sections)
     if (str_equal(each->section.name, "__DATA,__objc_catlist") ||

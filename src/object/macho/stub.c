@@ -52,13 +52,7 @@ static bool read_globals(Object *object, Globals *globals, Error *error) {
   return true;
 }
 
-static bool read_no_contents(Object *object, Contents *contents, Error *error) {
-  (void)object, (void)contents, (void)error;
-  return true;
-}
-
-static const ObjectReader READER = {.read_globals = read_globals,
-                                    .read_contents = read_no_contents};
+static const ObjectReader READER = {.read_globals = read_globals};
 
 static bool is_json(Bytes bytes) {
   static const char KEY[] = "\"main_library\"";
@@ -76,7 +70,7 @@ static bool is_json(Bytes bytes) {
   return false;
 }
 
-bool tbd_matches(Bytes bytes) {
+static bool recognizes(Bytes bytes) {
   return bytes_start_with(bytes, "--- !tapi-tbd") || bytes_start_with(bytes, "---\narchs:") ||
          is_json(bytes);
 }
@@ -95,7 +89,8 @@ static void list_reexports(Stub *stub, Dynamic *dynamic) {
   dynamic->needed = dynamic->reexported;
 }
 
-bool tbd_open(Object *object, const char *architecture, Error *error) {
+static bool open_stub(Object *object, Error *error) {
+  const char *architecture = loader_options(object->loader)->architecture;
   Stub *stub = ARENA_NEW(loader_arena(object->loader), Stub);
   *stub = (Stub){.arena = loader_arena(object->loader), .architecture = architecture};
   if (!(is_json(object->bytes) ? stub_read_json : stub_read_yaml)(stub, object->bytes, error))
@@ -117,3 +112,5 @@ bool tbd_open(Object *object, const char *architecture, Error *error) {
   object->reader_state = stub;
   return true;
 }
+
+const FileFormat tbd_format = {.recognizes = recognizes, .open = open_stub};

@@ -77,8 +77,16 @@ Symbol macho_symbol_of(const MachoFile *file, const Nlist *entry) {
   return symbol;
 }
 
-Global macho_global_of(const MachoFile *file, const Symbol *symbol, uint32_t index) {
-  return (Global){.name = names_intern_str(loader_names(file->object->loader), symbol->name),
+bool macho_intern(MachoFile *file, const char *text, Name *name, Error *error) {
+  const size_t length = strlen(text);
+  if (!name_budget_spend(&file->names, length, error))
+    return false;
+  *name = names_intern(loader_names(file->object->loader), text, length);
+  return true;
+}
+
+Global macho_global_of(const Symbol *symbol, Name name, uint32_t index) {
+  return (Global){.name = name,
                   .symbol = index,
                   .definition = symbol->definition,
                   .binding = symbol->binding,
@@ -96,12 +104,13 @@ bool macho_read_object_globals(MachoFile *file, Globals *globals, Error *error) 
   globals->items = ARENA_ARRAY(file->arena, Global, globals->capacity);
   for (uint32_t i = 0; i < macho_nlist_count(file); i++) {
     Nlist entry;
+    Name name = NO_NAME;
     if (!is_external(file, i))
       continue;
-    if (!macho_nlist(file, i, &entry, error))
+    if (!macho_nlist(file, i, &entry, error) || !macho_intern(file, entry.name, &name, error))
       return false;
     const Symbol symbol = macho_symbol_of(file, &entry);
-    globals->items[globals->count++] = macho_global_of(file, &symbol, i);
+    globals->items[globals->count++] = macho_global_of(&symbol, name, i);
   }
   return true;
 }

@@ -1,0 +1,175 @@
+// Apple's ld64 reads every object first. Then, in rounds, it sorts the names that are still
+// undefined and searches the libraries for each, from the first library on. After each round it
+// looks in the archives for real definitions of common symbols.
+#include "link/darwin/state.h"
+
+typedef struct Wanted {
+  const char *text;
+  Name name;
+} Wanted;
+
+typedef VEC(Wanted) WantedList;
+
+typedef struct Rounds {
+  WantedList undefined; // since the last round
+  WantedList commons;   // likewise
+  WantedList unmet;     // searched for in vain; an autolinked library may yet have them
+} Rounds;
+
+static void want(Darwin *darwin, WantedList *list, Name name) {
+  VEC_PUSH(darwin->arena, list, (Wanted){names_text(darwin->names, name), name});
+}
+
+static void refer(Darwin *darwin, Name name, const Unit *referrer) {
+  Rounds *rounds = darwin->resolver;
+  if (darwin_refer(darwin, name, referrer) && !darwin_entry(darwin, name)->definer.unit)
+    want(darwin, &rounds->undefined, name);
+}
+
+// A name in the symbol table that no relocation uses is no reference.
+static void take(Darwin *darwin, Mention *mention, Unit *unit, Reason reason) {
+  Rounds *rounds = darwin->resolver;
+  if (!darwin_take(darwin, mention, unit, reason))
+    return;
+  VEC_PUSH(darwin->arena, &darwin->taken, (Taken){unit, mention});
+  const Globals *globals = unit_globals(unit);
+  VEC_EACH (global, globals) {
+    if (global->definition == SYMBOL_COMMON)
+      want(darwin, &rounds->commons, global->name);
+    else if (global->definition == SYMBOL_UNDEFINED && darwin_uses(unit, global))
+      refer(darwin, global->name, unit);
+  }
+}
+
+// Of several members of one archive that define a name, only the first can be found.
+static void offer(Darwin *darwin, Name name, Offer offered) {
+  Entry *entry = darwin_entry(darwin, name);
+  if (entry->last_offer && entry->last_offer->mention == offered.mention)
+    return;
+  Offer *added = ARENA_NEW(darwin->arena, Offer);
+  *added = offered;
+  *(entry->last_offer ? &entry->last_offer->next : &entry->offers) = added;
+  entry->last_offer = added;
+}
+
+static bool is_taken(const Offer *member) {
+  return member->mention->taken[member->unit->index - member->mention->source->first];
+}
+
+// A dylib's weak definition does not end the search, but that dylib counts as used.
+static void search(Darwin *darwin, Name name) {
+  Entry *entry = darwin_entry(darwin, name);
+  for (Offer *found = entry->offers; found; found = found->next) {
+    if (!found->global && is_taken(found))
+      continue;
+    if (!found->global) {
+      take(darwin, found->mention, found->unit, darwin_reason_for(darwin, name));
+      return;
+    }
+    found->mention->users++;
+    if (!entry->offer || found->global->binding != BINDING_WEAK)
+      entry->offer = found;
+    if (found->global->binding != BINDING_WEAK)
+      return;
+  }
+}
+
+static bool defines_data(const Unit *unit, Name name) {
+  const Globals *globals = unit_globals(unit);
+  VEC_EACH (global, globals)
+    if (global->name == name && global->definition != SYMBOL_UNDEFINED)
+      return global->type != TYPE_FUNCTION;
+  return false;
+}
+
+static bool is_common(Darwin *darwin, Name name) {
+  return darwin_entry(darwin, name)->definer.global->definition == SYMBOL_COMMON;
+}
+
+// A member that has it only as a common symbol is taken too, and the next round looks further.
+static void search_common(Darwin *darwin, Name name) {
+  const Entry *entry = darwin_entry(darwin, name);
+  for (const Offer *found = entry->offers; found; found = found->next) {
+    if (!found->global && !is_taken(found) && defines_data(found->unit, name)) {
+      take(darwin, found->mention, found->unit,
+           (Reason){REASON_REFERENCE, entry->definer.unit, name});
+      return;
+    }
+  }
+}
+
+static int compare_wanted(const void *left, const void *right) {
+  return strcmp(((const Wanted *)left)->text, ((const Wanted *)right)->text);
+}
+
+static WantedList take_sorted(WantedList *list) {
+  WantedList taken = *list;
+  *list = (WantedList){0};
+  VEC_SORT(&taken, compare_wanted);
+  return taken;
+}
+
+static bool is_met(Darwin *darwin, Name name) {
+  const Entry *entry = darwin_entry(darwin, name);
+  return entry->definer.unit || entry->offer;
+}
+
+static void read_autolinks(Darwin *darwin) {
+  Rounds *rounds = darwin->resolver;
+  const size_t before = darwin->mentions.count;
+  darwin_read_autolinks(darwin);
+  if (darwin->mentions.count == before)
+    return;
+  VEC_EACH (wanted, &rounds->unmet)
+    want(darwin, &rounds->undefined, wanted->name);
+  rounds->unmet.count = 0;
+}
+
+static void run_round(Darwin *darwin) {
+  Rounds *rounds = darwin->resolver;
+  const WantedList undefined = take_sorted(&rounds->undefined);
+  VEC_EACH (wanted, &undefined) {
+    if (!is_met(darwin, wanted->name))
+      search(darwin, wanted->name);
+    if (!is_met(darwin, wanted->name))
+      want(darwin, &rounds->unmet, wanted->name);
+    read_autolinks(darwin);
+  }
+  const WantedList commons = take_sorted(&rounds->commons);
+  for (size_t i = 0; i < commons.count; i++) {
+    const Name name = commons.items[i].name;
+    if ((i == 0 || name != commons.items[i - 1].name) && is_common(darwin, name))
+      search_common(darwin, name);
+    read_autolinks(darwin);
+  }
+}
+
+static void refer_to_all(Darwin *darwin, const Strings *names) {
+  VEC_EACH (name, names)
+    refer(darwin, darwin_name(darwin, *name), NULL);
+}
+
+static void resolve(Darwin *darwin) {
+  const DarwinOptions *options = darwin->options;
+  Rounds *rounds = darwin->resolver = ARENA_NEW(darwin->arena, Rounds);
+  darwin_read_line(darwin);
+  read_autolinks(darwin);
+  if (options->entry)
+    refer(darwin, darwin_name(darwin, options->entry), NULL);
+  refer_to_all(darwin, &options->required);
+  refer_to_all(darwin, &options->exported_names);
+  VEC_EACH (alias, &options->aliases)
+    refer(darwin, darwin_name(darwin, alias->symbol), NULL);
+  while (rounds->undefined.count > 0 || rounds->commons.count > 0)
+    run_round(darwin);
+}
+
+const DarwinLinker darwin_ld64 = {.model = "ld64 956",
+                                  .major = 956,
+                                  .resolve = resolve,
+                                  .take = take,
+                                  .offer = offer,
+                                  .orders_by_position = true,
+                                  .loads_autolinks_whole = true,
+                                  .strips_only_split_code = true,
+                                  .forgives_dead_duplicates = true};
