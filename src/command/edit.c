@@ -43,7 +43,6 @@ static void add_edit(Changes *changes, const Edit *edit) {
   changes->linker = edit->linker ? edit->linker : changes->linker;
   if (span.count == 0) {
     pieces_append(changes->arena, &changes->appended, &edit->before);
-    pieces_append(changes->arena, &changes->appended, &edit->after);
     return;
   }
   if (edit->before.count)
@@ -67,7 +66,9 @@ static Changes collect(Arena *arena, const Invocation *invocation, const Edits *
     add_edit(&changes, edit);
   for (size_t i = edits->count; i-- > 0;) {
     const Edit *edit = &edits->items[i];
-    if (edit->words.count && edit->after.count)
+    if (edit->words.count == 0)
+      pieces_append(arena, &changes.appended, &edit->after);
+    else if (edit->after.count)
       pieces_append(arena, &make_change(&changes, edit->words.first + edit->words.count - 1)->after,
                     &edit->after);
   }
@@ -91,66 +92,90 @@ bool edit_is_possible(const Invocation *invocation, WordSpan words) {
          item_of(invocation->line, words.first + words.count - 1)->in_place;
 }
 
-const char *edit_source_of(const Invocation *invocation, uint32_t word) {
-  const Item *item = item_of(invocation->line, word);
+// The source file that a word is the temporary object of, or NULL.
+static const char *source_of(const Invocation *invocation, const Word *word) {
+  const Item *item = item_of(invocation->line, (uint32_t)(word - invocation->words.items));
   return item && item->kind == ITEM_SOURCE ? line_argument(invocation->line, item->first) : NULL;
 }
 
-static void add_new_words(Arena *arena, const Pieces *pieces, Words *words, EditedCommand *edited) {
-  VEC_EACH (piece, pieces) {
-    VEC_PUSH(arena, words, (Word){.text = piece->text, .origin = ORIGIN_USER});
-    VEC_PUSH(arena, &edited->old_index, NEW_WORD);
-  }
+// What a source is depends on the -x that stands before it.
+bool edit_can_move(const Invocation *invocation, WordSpan words) {
+  return edit_is_possible(invocation, words) &&
+         !(invocation->line->has_language &&
+           source_of(invocation, &invocation->words.items[words.first]));
 }
 
-// Adds what only the invocation knows to a parsed command.
-static const Command *complete(Arena *arena, const Invocation *invocation,
-                               const EditedCommand *edited) {
-  Command *command = ARENA_NEW(arena, Command);
-  *command = *edited->command;
-  command->problems.arena = arena;
-  VEC_EACH (problem, &invocation->problems.list)
+typedef struct Applied {
+  Arena *arena;
+  const Invocation *invocation;
+  Words words;
+  Strings sources; // for each word: see source_of()
+  EditedCommand edited;
+} Applied;
+
+static void add_word(Applied *applied, Word word, const Word *original, uint32_t old_index,
+                     uint32_t anchor) {
+  VEC_PUSH(applied->arena, &applied->words, word);
+  VEC_PUSH(applied->arena, &applied->sources,
+           original ? source_of(applied->invocation, original) : NULL);
+  VEC_PUSH(applied->arena, &applied->edited.old_index, old_index);
+  VEC_PUSH(applied->arena, &applied->edited.anchor, anchor);
+}
+
+static void add_pieces(Applied *applied, const Pieces *pieces, uint32_t anchor) {
+  VEC_EACH (piece, pieces)
+    add_word(applied, (Word){piece->text, ORIGIN_USER}, piece->moved, NEW_WORD, anchor);
+}
+
+// Parses the words, and adds what only the invocation knows.
+static const Command *parse(const Applied *applied, const Linker *linker) {
+  Command *command = ARENA_NEW(applied->arena, Command);
+  *command = *command_parse(applied->arena, linker, &applied->words);
+  VEC_EACH (problem, &applied->invocation->problems.list)
     problems_add(&command->problems, problem->file, problem->member, "%s", problem->message);
-  VEC_EACH (input, &command->inputs) {
-    const uint32_t old =
-        input->words.count ? edited->old_index.items[input->words.first] : NEW_WORD;
-    if (old != NEW_WORD)
-      input->source = edit_source_of(invocation, old);
-  }
+  VEC_EACH (input, &command->inputs)
+    if (input->words.count && input->words.first < applied->sources.count)
+      input->source = applied->sources.items[input->words.first];
   return command;
 }
 
 EditedCommand edits_apply(Arena *arena, const Invocation *invocation, const Edits *edits) {
   const Changes changes = collect(arena, invocation, edits);
   const Change unchanged = {0};
-  EditedCommand edited = {0};
-  Words words = {0};
+  Applied applied = {.arena = arena, .invocation = invocation};
   for (uint32_t i = 0; i <= invocation->words.count; i++) {
     if (i == changes.line->end_of_inputs)
-      add_new_words(arena, &changes.appended, &words, &edited);
+      add_pieces(&applied, &changes.appended, NEW_WORD);
     if (i == invocation->words.count)
       break;
     const Change *change = change_at(&changes, i) ? change_at(&changes, i) : &unchanged;
-    add_new_words(arena, &change->before, &words, &edited);
-    if (!change->removed) {
-      VEC_PUSH(arena, &words, invocation->words.items[i]);
-      VEC_PUSH(arena, &edited.old_index, i);
-    }
-    add_new_words(arena, &change->after, &words, &edited);
+    add_pieces(&applied, &change->before, i);
+    if (!change->removed)
+      add_word(&applied, invocation->words.items[i], &invocation->words.items[i], i, i);
+    add_pieces(&applied, &change->after, i);
   }
-  edited.command =
-      command_parse(arena, changes.linker ? changes.linker : &invocation->linker, &words);
-  edited.command = complete(arena, invocation, &edited);
-  return edited;
+  applied.edited.command = parse(&applied, changes.linker ? changes.linker : &invocation->linker);
+  return applied.edited;
 }
 
 static void spell(const Changes *changes, const Item *item, const Pieces *pieces, Strings *out) {
-  if (changes->line->role == ROLE_DRIVER) {
-    changes->line->syntax->spell(changes->arena, changes->line, item, pieces, out);
+  if (changes->line->role != ROLE_DRIVER) {
+    VEC_EACH (piece, pieces)
+      VEC_PUSH(changes->arena, out, piece->text);
     return;
   }
-  VEC_EACH (piece, pieces)
-    VEC_PUSH(changes->arena, out, piece->text);
+  Pieces run = {0};
+  VEC_EACH (piece, pieces) {
+    const char *source = piece->moved ? source_of(changes->invocation, piece->moved) : NULL;
+    if (!source) {
+      VEC_PUSH(changes->arena, &run, *piece);
+      continue;
+    }
+    changes->line->syntax->spell(changes->arena, changes->line, item, &run, out);
+    run.count = 0;
+    VEC_PUSH(changes->arena, out, source);
+  }
+  changes->line->syntax->spell(changes->arena, changes->line, item, &run, out);
 }
 
 static bool is_touched(const Changes *changes, const Item *item) {
@@ -175,14 +200,15 @@ static void write_pieces(const Changes *changes, const Item *item, Strings *out)
   Pieces pieces = {0};
   VEC_EACH (text, &item->unseen)
     if (**text)
-      VEC_PUSH(changes->arena, &pieces, (Piece){*text, false});
+      VEC_PUSH(changes->arena, &pieces, (Piece){.text = *text});
   for (uint32_t word = item->words.first; word < item->words.first + item->words.count; word++) {
     const Change *change = change_at(changes, word);
     if (change)
       pieces_append(changes->arena, &pieces, &change->before);
     if ((!change || !change->removed) && item_of(changes->line, word) == item)
       VEC_PUSH(changes->arena, &pieces,
-               (Piece){changes->invocation->words.items[word].text, item->kind == ITEM_INPUT});
+               (Piece){.text = changes->invocation->words.items[word].text,
+                       .plain = item->kind == ITEM_INPUT});
     if (change)
       pieces_append(changes->arena, &pieces, &change->after);
   }

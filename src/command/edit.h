@@ -9,6 +9,7 @@
 typedef struct Piece {
   const char *text;
   bool plain; // a file or -lNAME, which a driver takes as it is; anything else travels in -Wl,
+  const Word *moved; // the one of Invocation.words that it is, in a new place; or NULL
 } Piece;
 
 typedef VEC(Piece) Pieces;
@@ -28,7 +29,9 @@ typedef VEC(Edit) Edits;
 
 typedef struct EditedCommand {
   const Command *command;
-  VEC(uint32_t) old_index; // for each of its words, the index in Invocation.words, or NEW_WORD
+  // For each of its words, as indexes in Invocation.words:
+  VEC(uint32_t) old_index; // the word itself, or NEW_WORD
+  VEC(uint32_t) anchor;    // the word at or beside which it stands, or NEW_WORD if it was appended
 } EditedCommand;
 
 // Consecutive words of the user's line (or of one of its response files), and what they become.
@@ -43,8 +46,8 @@ bool edit_is_possible(const Invocation *invocation, WordSpan words);
 // The same for an Edit that only removes, which also serves for `-u f` given to a driver.
 bool edit_can_remove(const Invocation *invocation, WordSpan words);
 
-// The source file that this word is the temporary object of, or NULL. Such a word cannot be moved.
-const char *edit_source_of(const Invocation *invocation, uint32_t word);
+// The same for words to be taken out and put elsewhere, as Piece.moved.
+bool edit_can_move(const Invocation *invocation, WordSpan words);
 
 // What the linker would get after the edits. The driver is not asked again.
 EditedCommand edits_apply(Arena *arena, const Invocation *invocation, const Edits *edits);

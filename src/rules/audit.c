@@ -17,6 +17,7 @@ Audit *audit_run(Arena *arena, Link *link, const AuditOptions *options) {
   Audit *audit = ARENA_NEW(arena, Audit);
   *audit = (Audit){.arena = arena, .link = link, .options = options};
   rule_cpu_unsupported(audit);
+  rule_ineffective_flag(audit);
   // Last, because files are read lazily: any rule may come upon damage.
   rule_incomplete_audit(audit);
   return audit;

@@ -6,6 +6,7 @@
 
 void rule_cpu_unsupported(Audit *audit);
 void rule_incomplete_audit(Audit *audit);
+void rule_ineffective_flag(Audit *audit);
 
 // The incomplete-audit warning for one problem.
 Finding finding_from_problem(Arena *arena, const Problem *problem);

@@ -1,0 +1,144 @@
+// Building attempts. Text is copied, since an attempt outlives the trial that suggested it.
+#include "fix/attempt.h"
+
+#include "base/file.h"
+
+Attempt *propose(Proposals *proposals, FixKind kind, const char *format, ...) {
+  Attempt *attempt = ARENA_NEW(proposals->arena, Attempt);
+  va_list arguments;
+  va_start(arguments, format);
+  *attempt = (Attempt){.kind = kind, .summary = str_vformat(proposals->arena, format, arguments)};
+  va_end(arguments);
+  VEC_PUSH(proposals->arena, &proposals->attempts, attempt);
+  return attempt;
+}
+
+Pieces pieces_of_options(Arena *arena, const char *const *words) {
+  Pieces pieces = {0};
+  for (; *words; words++)
+    VEC_PUSH(arena, &pieces, (Piece){.text = str_copy(arena, *words)});
+  return pieces;
+}
+
+Pieces pieces_of_input(Arena *arena, const char *word) {
+  Pieces pieces = OPTIONS(arena, word);
+  VEC_EACH (piece, &pieces)
+    piece->plain = true;
+  return pieces;
+}
+
+Pieces pieces_join(Arena *arena, Pieces first, Pieces second) {
+  Pieces pieces = {0};
+  VEC_EACH (piece, &first)
+    VEC_PUSH(arena, &pieces, *piece);
+  VEC_EACH (piece, &second)
+    VEC_PUSH(arena, &pieces, *piece);
+  return pieces;
+}
+
+// The same words in the user's line; empty if a fix has added or parted them.
+static WordSpan original(const Proposals *proposals, WordSpan words) {
+  const uint32_t *old = proposals->trial->edited.old_index.items;
+  for (uint32_t i = 0; i < words.count; i++)
+    if (old[words.first] == NEW_WORD || old[words.first + i] != old[words.first] + i)
+      return (WordSpan){0};
+  return words.count ? (WordSpan){old[words.first], words.count} : words;
+}
+
+bool proposals_can_edit(const Proposals *proposals, WordSpan words) {
+  return edit_is_possible(proposals->invocation, original(proposals, words));
+}
+
+static void add(Proposals *proposals, Attempt *attempt, Edit edit, bool possible) {
+  attempt->impossible |= !possible;
+  if (possible)
+    VEC_PUSH(proposals->arena, &attempt->edits, edit);
+}
+
+void attempt_wrap(Proposals *proposals, Attempt *attempt, WordSpan words, Pieces before,
+                  Pieces after) {
+  const Edit edit = {.words = original(proposals, words), .before = before, .after = after};
+  add(proposals, attempt, edit, proposals_can_edit(proposals, words));
+}
+
+void attempt_replace(Proposals *proposals, Attempt *attempt, WordSpan words, Pieces with) {
+  const Edit edit = {.words = original(proposals, words), .before = with, .remove = true};
+  add(proposals, attempt, edit,
+      with.count ? proposals_can_edit(proposals, words)
+                 : edit_can_remove(proposals->invocation, edit.words));
+}
+
+Pieces attempt_take(Proposals *proposals, Attempt *attempt, WordSpan words) {
+  const Edit edit = {.words = original(proposals, words), .remove = true};
+  add(proposals, attempt, edit, edit_can_move(proposals->invocation, edit.words));
+  Pieces pieces = {0};
+  for (uint32_t i = 0; i < edit.words.count; i++) {
+    const Word *word = &proposals->invocation->words.items[edit.words.first + i];
+    VEC_PUSH(proposals->arena, &pieces,
+             (Piece){.text = word->text, .plain = edit.words.count == 1, .moved = word});
+  }
+  return pieces;
+}
+
+void attempt_append(Proposals *proposals, Attempt *attempt, Pieces pieces) {
+  add(proposals, attempt, (Edit){.before = pieces}, true);
+}
+
+void attempt_insert(Proposals *proposals, Attempt *attempt, WordSpan words, Pieces pieces) {
+  if (proposals_can_edit(proposals, words))
+    attempt_wrap(proposals, attempt, words, pieces, NO_PIECES);
+  else
+    attempt_append(proposals, attempt, pieces);
+}
+
+void attempt_follow(Proposals *proposals, Attempt *attempt, WordSpan words, Pieces pieces) {
+  const uint32_t anchor =
+      words.count ? proposals->trial->edited.anchor.items[words.first + words.count - 1] : NEW_WORD;
+  Edit edit = {.words = {anchor, 1}, .after = pieces};
+  if (anchor == NEW_WORD || !edit_is_possible(proposals->invocation, edit.words))
+    edit.words = (WordSpan){0};
+  add(proposals, attempt, edit, true);
+}
+
+Attempt *propose_options(Proposals *proposals, Pieces options, const char *summary) {
+  Attempt *attempt = propose(proposals, FIX_ADD_OPTIONS, "%s", summary);
+  attempt_append(proposals, attempt, options);
+  VEC_EACH (piece, &options)
+    VEC_PUSH(proposals->arena, &attempt->options, piece->text);
+  return attempt;
+}
+
+void propose_linker(Proposals *proposals, const char *name, const char *advice) {
+  Linker *linker = ARENA_NEW(proposals->arena, Linker);
+  if (str_equal(proposals->link->command->linker.name, name) ||
+      !invocation_find_linker(proposals->invocation, name, linker))
+    return;
+  Attempt *attempt =
+      propose(proposals, FIX_OTHER, "link with %s", str_equal(name, "bfd") ? "GNU ld" : name);
+  attempt->advice = advice;
+  add(proposals, attempt, (Edit){.linker = linker}, true);
+}
+
+// The file that -lNAME finds, or NULL.
+static const char *search(const Proposals *proposals, const char *name, bool static_only) {
+  static const char *const endings[] = {"tbd", "dylib", "so", "dll.a", "a"};
+  VEC_EACH (folder, &proposals->link->command->library_folders)
+    for (size_t i = static_only ? COUNT_OF(endings) - 1 : 0; i < COUNT_OF(endings); i++) {
+      const char *path =
+          str_format(proposals->trial->arena, "%s/lib%s.%s", *folder, name, endings[i]);
+      if (file_is_regular(path))
+        return path;
+    }
+  return NULL;
+}
+
+const char *proposals_library_word(const Proposals *proposals, const char *path, bool static_only) {
+  const char *name = str_after(path_base(path), "lib");
+  if (!name || proposals->link->command->msvc)
+    return path;
+  name = str_copy_n(proposals->arena, name, strcspn(name, "."));
+  const char *found = search(proposals, name, static_only);
+  Loader *loader = proposals->link->loader;
+  const bool same = found && loader_open(loader, found) == loader_open(loader, path);
+  return same ? str_format(proposals->arena, "-l%s", name) : path;
+}

@@ -1,0 +1,16 @@
+// Which dialect each linker speaks.
+#include "fix/dialect.h"
+
+const Dialect *dialect_of(const Linker *linker) {
+  switch (linker->kind) {
+  case LINKER_BFD:
+  case LINKER_GOLD:
+  case LINKER_LLD:
+  case LINKER_MOLD:
+  case LINKER_MINGW_BFD:
+  case LINKER_MINGW_LLD:
+    return &gnu_dialect;
+  default:
+    return NULL;
+  }
+}

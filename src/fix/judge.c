@@ -1,0 +1,235 @@
+// An edited line is acceptable if it links, loads, loses nothing and does no new harm. New findings
+// of something dropped are no objection: they were hidden before, and the next round mends them.
+#include "fix/judge.h"
+
+#include "link/family.h"
+
+typedef struct Case {
+  Arena *arena;
+  Trial *before;
+  Trial *after;
+  Objections objections;
+} Case;
+
+static void object(Case *c, Objection objection) {
+  VEC_PUSH(c->arena, &c->objections, objection);
+}
+
+static const char *describe(const Case *c, const Unit *unit) {
+  return unit ? unit_describe(c->arena, unit) : "the line";
+}
+
+static const char *readable(const Case *c, const Unit *unit, const char *symbol) {
+  const Object *binary = unit ? unit_object(unit) : NULL;
+  return demangle(c->arena, binary ? object_plain_name(binary, symbol) : symbol, DETAIL_NAME);
+}
+
+static void object_undefined(Case *c, const Unit *unit, const char *symbol) {
+  object(c, (Objection){.kind = OBJECTION_UNDEFINED,
+                        .unit = unit,
+                        .symbol = names_find(loader_names(c->after->link->loader), symbol),
+                        .text = str_format(c->arena, "leave %s undefined, which %s needs",
+                                           readable(c, unit, symbol), describe(c, unit))});
+}
+
+static void check_faults(Case *c) {
+  VEC_EACH (fault, link_faults(c->after->link)) {
+    if (trial_has_fault(c->before, fault))
+      continue;
+    if (fault->kind == FAULT_UNDEFINED) {
+      object_undefined(c, fault->unit, fault->subject);
+      continue;
+    }
+    const char *text = fault->kind == FAULT_DUPLICATE
+                           ? str_format(c->arena, "define %s twice, in %s and %s",
+                                        readable(c, fault->unit, fault->subject),
+                                        describe(c, fault->unit), describe(c, fault->other))
+                           : str_format(c->arena, "make the linker refuse %s", fault->subject);
+    object(c, (Objection){OBJECTION_OTHER, fault->unit, fault->other, NO_NAME, text});
+  }
+}
+
+static size_t problem_count(const Trial *trial) {
+  return trial->link->command->problems.list.count + trial->link->problems.list.count;
+}
+
+// A linker lets a shared library, be it an input or the output, keep undefined symbols. If the line
+// could have supplied one, the program would fail only when it runs.
+static void check_references(Case *c, const Unit *unit) {
+  Link *link = c->after->link;
+  VEC_EACH (global, unit_globals(unit))
+    if (global->definition == SYMBOL_UNDEFINED && global->binding != BINDING_WEAK &&
+        !link_bind(link, unit, global->name).unit && link_dropped_definer(link, global->name).unit)
+      object_undefined(c, unit, names_text(loader_names(link->loader), global->name));
+}
+
+static void check_new_units(Case *c) {
+  const Link *link = c->after->link;
+  VEC_EACH (each, &link->units) {
+    const Unit *unit = *each;
+    if (!unit->loaded || trial_loads(c->before, unit))
+      continue;
+    const Object *binary = unit_object(unit);
+    if (binary && binary->damaged)
+      object(c, (Objection){.kind = OBJECTION_OTHER,
+                            .unit = unit,
+                            .text = str_format(c->arena, "bring in %s, which is damaged",
+                                               describe(c, unit))});
+    else if (unit_is_shared(unit) || link->command->output_kind == OUTPUT_SHARED)
+      check_references(c, unit);
+  }
+  if (problem_count(c->after) > problem_count(c->before))
+    object(c, (Objection){.kind = OBJECTION_OTHER, .text = "give a line that cannot be audited"});
+}
+
+static void object_lost(Case *c, const Unit *unit, const char *what) {
+  const Name symbol = unit->reason.symbol;
+  object(c, (Objection){.kind = OBJECTION_LOST,
+                        .unit = unit,
+                        .other = symbol ? link_bind(c->after->link, NULL, symbol).unit : NULL,
+                        .text = str_format(c->arena, "lose %s", what)});
+}
+
+static const char *place_key(Arena *arena, const char *file, const char *member) {
+  return str_format(arena, "%s\n%s", file, member ? member : "");
+}
+
+// Each registration's names, or its registry alone if it has none, as keys.
+static Strings registration_keys(Arena *arena, const ListedRegistration *registration) {
+  Strings keys = {0};
+  const char *registry = registration->registry ? registration->registry : "";
+  VEC_EACH (name, &registration->names)
+    VEC_PUSH(arena, &keys, place_key(arena, registry, *name));
+  if (keys.count == 0)
+    VEC_PUSH(arena, &keys,
+             place_key(arena, registry,
+                       registration->member ? registration->member : registration->file));
+  return keys;
+}
+
+// Objects to each unit among `gone` that registered something which nothing registers now.
+static void check_registrations(Case *c, const Units *gone) {
+  Map units = {0};
+  VEC_EACH (unit, gone)
+    *map_slot_str(
+        c->arena, &units,
+        place_key(c->arena, (*unit)->file, (*unit)->member ? (*unit)->member->name : NULL)) = *unit;
+  Map kept = {0};
+  const ListedRegistrations after = audit_registrations(trial_audit(c->after));
+  VEC_EACH (registration, &after) {
+    const Strings keys =
+        registration->kept ? registration_keys(c->arena, registration) : (Strings){0};
+    VEC_EACH (key, &keys)
+      *map_slot_str(c->arena, &kept, *key) = c;
+  }
+  const ListedRegistrations before = audit_registrations(trial_audit(c->before));
+  VEC_EACH (registration, &before) {
+    const Unit *unit =
+        map_get_str(&units, place_key(c->arena, registration->file, registration->member));
+    const Strings keys =
+        unit && registration->kept ? registration_keys(c->arena, registration) : (Strings){0};
+    VEC_EACH (key, &keys)
+      if (!map_get_str(&kept, *key)) {
+        object_lost(c, unit, str_format(c->arena, "what %s registers", describe(c, unit)));
+        break;
+      }
+  }
+}
+
+// Others may call what the output exports, though nothing on this line does.
+static void check_exports(Case *c, const Unit *unit) {
+  if (unit_is_shared(unit))
+    return;
+  VEC_EACH (global, unit_globals(unit))
+    if (global->definition != SYMBOL_UNDEFINED && global->binding == BINDING_STRONG &&
+        link_exports(c->before->link, global->name) &&
+        !link_bind(c->after->link, NULL, global->name).unit) {
+      object_lost(c, unit, str_format(c->arena, "what %s exports", describe(c, unit)));
+      return;
+    }
+}
+
+// A member that came in only for a weak default may go when the override arrives, and so may what
+// it alone needed.
+static bool was_only_a_default(Case *c, const Unit *unit) {
+  for (size_t steps = 0; unit && steps < 64; steps++, unit = unit->reason.unit) {
+    if (unit->reason.kind != REASON_REFERENCE || trial_loads(c->after, unit))
+      return false;
+    const Definer old = link_bind(c->before->link, NULL, unit->reason.symbol);
+    const Definer now = link_bind(c->after->link, NULL, unit->reason.symbol);
+    if (old.unit == unit && now.unit)
+      return old.global->binding == BINDING_WEAK;
+  }
+  return false;
+}
+
+// What an unclosed --whole-archive swept in from the toolchain was never wanted.
+static bool was_swept_in(const Unit *unit) {
+  return unit->input && unit->input->origin == ORIGIN_DRIVER && unit->input->whole_archive;
+}
+
+static void check_losses(Case *c, Losses losses) {
+  Units gone = {0};
+  VEC_EACH (each, &c->before->link->units) {
+    Unit *unit = *each;
+    if (!unit->loaded || trial_loads(c->after, unit) || was_swept_in(unit))
+      continue;
+    if (losses == LOSE_NOTHING && !was_only_a_default(c, unit))
+      object_lost(c, unit, describe(c, unit));
+    else
+      VEC_PUSH(c->arena, &gone, unit);
+  }
+  if (c->objections.count || gone.count == 0)
+    return;
+  check_registrations(c, &gone);
+  VEC_EACH (unit, &gone)
+    check_exports(c, *unit);
+}
+
+static bool does_harm(const Case *c, const Finding *finding) {
+  const Remedy *remedy = &finding->remedy;
+  switch (finding->rule) {
+  case RULE_DUPLICATE_REGISTRATION:
+  case RULE_SPLIT_REGISTRY:
+  case RULE_INIT_ORDER:
+  case RULE_CPU_UNSUPPORTED:
+  case RULE_MISSING_REGISTRATION:
+    return true;
+  case RULE_INEFFECTIVE_FLAG: // the user's own can be tidied in the next round
+    return c->after->edited.old_index.items[remedy->words.first] == NEW_WORD;
+  case RULE_DROPPED_SECTION: {
+    const Unit *old =
+        remedy->kind == REMEDY_KEEP_SECTION ? trial_unit(c->before, remedy->unit) : NULL;
+    return old && old->loaded && !old->ignored_ir &&
+           link_fate(c->before->link, old, remedy->place) == FATE_KEPT;
+  }
+  default:
+    return false;
+  }
+}
+
+static void check_findings(Case *c) {
+  VEC_EACH (finding, &trial_audit(c->after)->findings) {
+    if (!finding_is_loud(finding) || trial_has_finding(c->before, trial_key(c->after, finding)) ||
+        !does_harm(c, finding))
+      continue;
+    object(c,
+           (Objection){.kind = finding->rule == RULE_INIT_ORDER ? OBJECTION_ORDER : OBJECTION_OTHER,
+                       .unit = finding->remedy.unit,
+                       .other = finding->remedy.other,
+                       .text = str_format(c->arena, "cause %s (%s)", rule_id(finding->rule),
+                                          finding->message)});
+  }
+}
+
+Objections judge(Trial *before, Trial *after, Losses losses) {
+  Case c = {.arena = after->arena, .before = before, .after = after};
+  check_faults(&c);
+  if (c.objections.count == 0)
+    check_new_units(&c);
+  if (c.objections.count == 0)
+    check_losses(&c, losses);
+  if (c.objections.count == 0)
+    check_findings(&c);
+  return c.objections;
+}

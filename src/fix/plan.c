@@ -1,0 +1,117 @@
+// Planning goes in rounds, because a fix can uncover findings: a bus that is brought in makes its
+// drivers matter. Each round groups the findings of the best line so far into goals.
+#include "fix/plan.h"
+
+#include "fix/planner.h"
+
+enum {
+  MOST_ROUNDS = 32,
+  // The number of simulations is bounded by the units that they may visit together.
+  UNIT_BUDGET = 1000000,
+  FEWEST_TRIALS = 16,
+  MOST_TRIALS = 400
+};
+
+// Cures that take something out are tried apart from those that must lose nothing.
+static Losses losses_of(const Remedy *remedy) {
+  const bool adds = remedy->kind == REMEDY_KEEP_UNIT || remedy->kind == REMEDY_ADD_LIBRARY;
+  return adds ? LOSE_NOTHING : LOSE_SPARE_CODE;
+}
+
+typedef struct Accepted {
+  Map findings; // those that a baseline accepts
+  Map homes;    // and the archives that they are in
+} Accepted;
+
+static Accepted find_accepted(Planner *planner) {
+  Accepted accepted = {0};
+  VEC_EACH (finding, &planner->first->audit->findings) {
+    if (!finding->suppressed)
+      continue;
+    const FindingKey key = trial_key(planner->first, finding);
+    *map_slot(planner->arena, &accepted.findings, &key, sizeof key) = finding;
+    if (finding->remedy.kind == REMEDY_KEEP_UNIT)
+      *map_slot_pointer(planner->arena, &accepted.homes, unit_home(finding->remedy.unit)) = finding;
+  }
+  return accepted;
+}
+
+static Goal *new_goal(Planner *planner, const Accepted *accepted, const Remedy *remedy) {
+  Goal *goal = ARENA_NEW(planner->arena, Goal);
+  goal->dialect = planner->dialect;
+  goal->proposals = (Proposals){.arena = planner->arena,
+                                .invocation = planner->invocation,
+                                .trial = planner->best,
+                                .link = planner->best->link};
+  goal->narrow_first = remedy->unit && map_get_pointer(&accepted->homes, unit_home(remedy->unit));
+  return goal;
+}
+
+static Goals find_goals(Planner *planner, const Accepted *accepted, Losses losses) {
+  Goals goals = {0};
+  Map groups = {0};
+  VEC_EACH (finding, &trial_audit(planner->best)->findings) {
+    const Remedy *remedy = &finding->remedy;
+    if (!finding_is_loud(finding) || remedy->kind == REMEDY_NONE || losses_of(remedy) != losses)
+      continue;
+    const FindingKey key = trial_key(planner->best, finding);
+    if (map_get(&accepted->findings, &key, sizeof key) ||
+        map_get(&planner->goal_of_finding, &key, sizeof key))
+      continue;
+    const uint64_t group = goal_group_of(planner->best->link, remedy);
+    void **slot = map_slot(planner->arena, &groups, &group, sizeof group);
+    if (!*slot) {
+      *slot = new_goal(planner, accepted, remedy);
+      VEC_PUSH(planner->arena, &goals, *slot);
+    }
+    Goal *goal = *slot;
+    VEC_PUSH(planner->arena, &goal->targets, (Target){.finding = finding, .key = key});
+    *map_slot(planner->arena, &planner->goal_of_finding, &key, sizeof key) = goal;
+  }
+  return goals;
+}
+
+static bool run_round(Planner *planner, const Accepted *accepted, Losses losses) {
+  const Goals goals = find_goals(planner, accepted, losses);
+  VEC_EACH (goal, &goals) {
+    goal_propose(*goal);
+    goal_advance(*goal);
+  }
+  search_settle(planner, goals, losses);
+  return goals.count > 0;
+}
+
+static bool has_work(const Audit *audit) {
+  VEC_EACH (finding, &audit->findings)
+    if (finding_is_loud(finding) && finding->remedy.kind != REMEDY_NONE)
+      return true;
+  return false;
+}
+
+static size_t trial_budget(const Link *link) {
+  const size_t trials = UNIT_BUDGET / (link->units.count + 1);
+  if (trials < FEWEST_TRIALS)
+    return FEWEST_TRIALS;
+  return trials < MOST_TRIALS ? trials : MOST_TRIALS;
+}
+
+Strings fix_plan(Audit *audit, const Invocation *invocation) {
+  Planner planner = {.arena = audit->arena,
+                     .invocation = invocation,
+                     .dialect = dialect_of(&invocation->linker),
+                     .trials_left = trial_budget(audit->link)};
+  if (!planner.dialect || !has_work(audit))
+    return (Strings){0};
+  planner.first = planner.best = trial_of_audit(audit);
+  const Accepted accepted = find_accepted(&planner);
+  for (int round = 0; round < MOST_ROUNDS; round++)
+    if (!run_round(&planner, &accepted, LOSE_SPARE_CODE) &&
+        !run_round(&planner, &accepted, LOSE_NOTHING))
+      break;
+  search_smaller_forms(&planner);
+  present_fixes(&planner);
+  VEC_EACH (trial, &planner.trials)
+    trial_free(*trial);
+  const Edits edits = goals_edits(planner.arena, &planner.accepted);
+  return edits.count ? edits_line(planner.arena, invocation, &edits) : (Strings){0};
+}

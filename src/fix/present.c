@@ -1,0 +1,206 @@
+// The planner's result in words: a Fix for each accepted goal, and advice where there is none.
+#include "base/text.h"
+#include "fix/planner.h"
+#include "link/family.h"
+
+static const char *describe_size(Arena *arena, uint64_t bytes) {
+  if (bytes < 1024)
+    return str_format(arena, "%u bytes", (unsigned)bytes);
+  const bool large = bytes >= 1 << 20;
+  const uint64_t tenths = bytes * 10 >> (large ? 20 : 10);
+  return str_format(arena, "%ju.%ju %s", (uintmax_t)(tenths / 10), (uintmax_t)(tenths % 10),
+                    large ? "MiB" : "KiB");
+}
+
+static const char *describe_growth(Arena *arena, const Growth *growth) {
+  Strings parts = {0};
+  if (growth->members)
+    VEC_PUSH(arena, &parts,
+             str_format(arena, "adds %zu member%s (%s)", growth->members,
+                        text_plural(growth->members), describe_size(arena, growth->bytes)));
+  if (growth->libraries)
+    VEC_PUSH(arena, &parts,
+             str_format(arena, "loads %zu more shared librar%s", growth->libraries,
+                        growth->libraries == 1 ? "y" : "ies"));
+  return strings_join(arena, &parts, " and ");
+}
+
+static const char *describe_effect(Planner *planner, const Goal *goal, bool has_narrow) {
+  Arena *arena = planner->arena;
+  Strings parts = {0};
+  const char *growth = describe_growth(arena, &goal->growth);
+  if (growth[0] && has_narrow)
+    growth = str_format(arena, "%s, where the narrow form %s", growth,
+                        describe_growth(arena, &goal->smaller_growth));
+  if (growth[0])
+    VEC_PUSH(arena, &parts, growth);
+  if (goal->is_narrow && goal->objection)
+    VEC_PUSH(arena, &parts, goal->objection);
+  VEC_PUSH(arena, &parts,
+           link_faults(planner->best->link)->count ? "checked: no new duplicate or undefined symbol"
+                                                   : "checked: no duplicate or undefined symbol");
+  return strings_join(arena, &parts, "; ");
+}
+
+static Rewrite rewrite_of(Planner *planner, Goal *goal) {
+  const Edits edits = goals_edits(planner->arena, &(Goals){&goal, 1, 0});
+  return edits_rewrite(planner->arena, planner->invocation, &edits);
+}
+
+// The narrow form can be shown only if it replaces the same words.
+static void add_narrow_form(Planner *planner, const Goal *goal, Fix *fix) {
+  Goal narrowed = *goal;
+  narrowed.attempt = goal->smaller;
+  const Rewrite rewrite = rewrite_of(planner, &narrowed);
+  if (!str_equal(strings_join(planner->arena, &rewrite.replace, "\n"),
+                 strings_join(planner->arena, &fix->replace, "\n")))
+    return;
+  fix->narrow = rewrite.with;
+  fix->options = goal->smaller->options;
+}
+
+static const char *summary_of(Arena *arena, const Goal *goal) {
+  return goal->repairs.summary
+             ? str_format(arena, "%s, and %s", goal->attempt->summary, goal->repairs.summary)
+             : goal->attempt->summary;
+}
+
+static Fix *make_fix(Planner *planner, Goal *goal) {
+  const Rewrite rewrite = rewrite_of(planner, goal);
+  Fix *fix = ARENA_NEW(planner->arena, Fix);
+  *fix = (Fix){.summary = summary_of(planner->arena, goal),
+               .replace = rewrite.replace,
+               .with = rewrite.with,
+               .kind = goal->attempt->kind,
+               .options = goal->attempt->options,
+               .removed = goal->attempt->removed};
+  if (goal->smaller)
+    add_narrow_form(planner, goal, fix);
+  fix->effect = describe_effect(planner, goal, fix->narrow.count > 0);
+  return fix;
+}
+
+// Goals that only came up once others were mended have no finding to be shown with.
+static void add_follow_ups(Planner *planner) {
+  enum {
+    MOST_NAMED = 3
+  };
+  Arena *arena = planner->arena;
+  Strings summaries = {0};
+  size_t count = 0;
+  Fix *last = NULL;
+  VEC_EACH (goal, &planner->accepted) {
+    if ((*goal)->fix)
+      last = (*goal)->fix;
+    else if (count++ < MOST_NAMED)
+      VEC_PUSH(arena, &summaries, summary_of(arena, *goal));
+  }
+  if (!last || count == 0)
+    return;
+  if (count > MOST_NAMED)
+    VEC_PUSH(arena, &summaries, str_format(arena, "make %zu more edits", count - MOST_NAMED));
+  last->summary =
+      str_format(arena, "%s; then %s", last->summary, strings_join(arena, &summaries, ", and "));
+  if (count + 1 < planner->accepted.count) {
+    last->summary = str_format(arena, "%s, as the fixed command does", last->summary);
+    return;
+  }
+  const Edits edits = goals_edits(arena, &planner->accepted);
+  const Rewrite rewrite = edits_rewrite(arena, planner->invocation, &edits);
+  last->replace = rewrite.replace;
+  last->with = rewrite.with;
+  last->narrow = (Strings){0};
+}
+
+static const char *advise_on_member(Arena *arena, const Unit *unit, const char *objection) {
+  const char *name = unit->member ? unit->member->name : unit->file;
+  if (objection)
+    return str_format(arena, "%s alone would %s; mend that in its source first", name, objection);
+  return str_format(arena,
+                    "name %s itself on the line, or give it a global symbol and refer to that "
+                    "from the program",
+                    name);
+}
+
+static const char *advise_on_section(Arena *arena, Link *link, const Remedy *remedy) {
+  const char *name =
+      object_contents(unit_native(remedy->unit))->sections.items[remedy->place.section].name;
+  switch (link_fate(link, remedy->unit, remedy->place)) {
+  case FATE_DISCARDED:
+    return str_format(
+        arena, "take %s out of /DISCARD/ in the linker script, and list it there as KEEP(*(%s))",
+        name, name);
+  case FATE_NEVER_RUN:
+    return str_format(arena, "compile %s so that its constructors go into .init_array, not %s",
+                      unit_describe(arena, remedy->unit), name);
+  default:
+    return str_format(arena, "mark the entries of %s to be retained", name);
+  }
+}
+
+static const char *advise(Arena *arena, Link *link, const Remedy *remedy, const Target *target) {
+  const char *unit = remedy->unit ? unit_describe(arena, remedy->unit) : NULL;
+  switch (remedy->kind) {
+  case REMEDY_KEEP_UNIT:
+    return unit_is_shared(remedy->unit)
+               ? str_format(arena, "call a function of %s from the program, or load it with dlopen",
+                            unit)
+               : advise_on_member(arena, remedy->unit, target ? target->objection : NULL);
+  case REMEDY_KEEP_SECTION:
+    return advise_on_section(arena, link, remedy);
+  case REMEDY_READ_IR:
+    return str_format(arena, "compile %s without -flto, or with -ffat-lto-objects", unit);
+  case REMEDY_ADD_LIBRARY:
+    return str_format(arena, "build the registrar of %s into one of this program's own libraries",
+                      remedy->path);
+  case REMEDY_ONE_COPY:
+    return "register each name in one place only, and link that code into one module only";
+  case REMEDY_SHARE_SYMBOL:
+    return "define the registry in one source file of one library, and give it default visibility";
+  case REMEDY_ORDER:
+    return "make the registry a static variable inside a function that returns it, so that it is "
+           "constructed on first use";
+  case REMEDY_DROP_UNIT:
+    return str_format(arena, "rebuild %s, or take it out of the link", unit);
+  default:
+    return "take the flag out where the build adds it";
+  }
+}
+
+// The rule that raised a finding knows its source better, so its own advice stays.
+static void add_advice(Planner *planner, Finding *finding, const Goal *goal, const Target *target) {
+  Arena *arena = planner->arena;
+  const char *advice = finding->advice
+                           ? finding->advice
+                           : advise(arena, planner->first->link, &finding->remedy, target);
+  if (goal && goal->attempt && !goal->is_accepted && planner->trials_left == 0)
+    advice = str_format(arena, "the search for a safe edit reached its limit; %s", advice);
+  else if (goal && goal->objection && !(target && target->objection))
+    advice = str_format(arena, "%s; instead, %s", goal->objection, advice);
+  finding->advice = advice;
+}
+
+static const Target *find_target(Planner *planner, Map *targets, const Goal *goal, FindingKey key) {
+  if (goal && !map_get(targets, &key, sizeof key))
+    VEC_EACH (target, &goal->targets)
+      *map_slot(planner->arena, targets, &target->key, sizeof key) = target;
+  return map_get(targets, &key, sizeof key);
+}
+
+void present_fixes(Planner *planner) {
+  Map targets = {0};
+  VEC_EACH (finding, &planner->first->audit->findings) {
+    if (!finding_is_loud(finding))
+      continue;
+    const FindingKey key = trial_key(planner->first, finding);
+    Goal *goal = map_get(&planner->goal_of_finding, &key, sizeof key);
+    if (goal && goal->is_accepted && !trial_has_finding(planner->best, key)) {
+      goal->fix = goal->fix ? goal->fix : make_fix(planner, goal);
+      finding->fix = goal->fix;
+      finding->advice = goal->attempt->advice ? goal->attempt->advice : finding->advice;
+    } else if (finding->remedy.kind != REMEDY_NONE) {
+      add_advice(planner, finding, goal, find_target(planner, &targets, goal, key));
+    }
+  }
+  add_follow_ups(planner);
+}

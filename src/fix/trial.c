@@ -1,0 +1,128 @@
+// Simulating an edited line, and the indexes that compare it with another.
+#include "fix/trial.h"
+
+Trial *trial_of_audit(Audit *audit) {
+  Trial *trial = ARENA_NEW(audit->arena, Trial);
+  *trial = (Trial){.arena = audit->arena,
+                   .edited.command = audit->link->command,
+                   .link = audit->link,
+                   .options = audit->options,
+                   .audit = audit};
+  for (uint32_t i = 0; i < audit->link->command->words.count; i++) {
+    VEC_PUSH(trial->arena, &trial->edited.old_index, i);
+    VEC_PUSH(trial->arena, &trial->edited.anchor, i);
+  }
+  return trial;
+}
+
+Trial *trial_run(const Trial *first, const Invocation *invocation, const Edits *edits) {
+  Arena *arena = arena_create();
+  Trial *trial = ARENA_NEW(arena, Trial);
+  *trial = (Trial){
+      .arena = arena, .edited = edits_apply(arena, invocation, edits), .options = first->options};
+  trial->link = link_simulate(arena, trial->edited.command, first->link->loader);
+  return trial;
+}
+
+void trial_free(Trial *trial) {
+  arena_free(trial->arena);
+}
+
+Audit *trial_audit(Trial *trial) {
+  if (!trial->audit)
+    trial->audit = audit_run(trial->arena, trial->link, trial->options);
+  return trial->audit;
+}
+
+const void *unit_identity(const Unit *unit) {
+  return unit->member ? (const void *)unit->member : unit->object;
+}
+
+const void *unit_home(const Unit *unit) {
+  return unit->member ? (const void *)unit->member->archive : unit->object;
+}
+
+const Unit *trial_unit(Trial *trial, const Unit *unit) {
+  // Most edits leave every unit at its index.
+  const Units *units = &trial->link->units;
+  const void *wanted = unit_identity(unit);
+  if (unit->index < units->count && unit_identity(units->items[unit->index]) == wanted)
+    return units->items[unit->index];
+  if (!trial->units.entries)
+    VEC_EACH (each, units)
+      *map_slot_pointer(trial->arena, &trial->units, unit_identity(*each)) = *each;
+  return map_get_pointer(&trial->units, wanted);
+}
+
+bool trial_loads(Trial *trial, const Unit *unit) {
+  const Unit *own = trial_unit(trial, unit);
+  return own && own->loaded;
+}
+
+static void index_mentions(Trial *trial) {
+  VEC_EACH (input, &trial->link->command->inputs) {
+    const File *file = loader_open(trial->link->loader, input->path);
+    const void *home = file->archive ? (const void *)file->archive : file->object;
+    void **slot = map_slot_pointer(trial->arena, &trial->mentions, home);
+    if (!*slot)
+      *slot = ARENA_NEW(trial->arena, Mentions);
+    VEC_PUSH(trial->arena, (Mentions *)*slot, input);
+  }
+}
+
+Mentions trial_mentions(Trial *trial, const Unit *unit) {
+  if (!trial->mentions.entries)
+    index_mentions(trial);
+  const Mentions *found = map_get_pointer(&trial->mentions, unit_home(unit));
+  Mentions mentions = found ? *found : (Mentions){0};
+  // A library that an object asks for is not among the command's inputs.
+  if (!found && unit->input)
+    VEC_PUSH(trial->arena, &mentions, unit->input);
+  return mentions;
+}
+
+static uint64_t hash_text(uint64_t hash, const char *text) {
+  return hash_combine(hash, text ? hash_bytes(text, strlen(text)) : 0);
+}
+
+static uint64_t hash_unit(const Unit *unit) {
+  const uintptr_t identity = unit ? (uintptr_t)unit_identity(unit) : 0;
+  return hash_bytes(&identity, sizeof identity);
+}
+
+FindingKey trial_key(const Trial *trial, const Finding *finding) {
+  const Remedy *remedy = &finding->remedy;
+  uint64_t key = hash_combine(hash_combine(1, finding->rule), remedy->kind);
+  if (remedy->kind == REMEDY_MEND_FLAG)
+    return hash_combine(key, trial->edited.old_index.items[remedy->words.first]);
+  // A sum, because an edit may swap the two.
+  key = hash_combine(key, hash_unit(remedy->unit) + hash_unit(remedy->other));
+  key = hash_combine(hash_combine(key, remedy->place.section), remedy->place.offset);
+  key = hash_text(hash_combine(key, remedy->symbol), remedy->path);
+  if (remedy->unit)
+    return key;
+  key = hash_text(key, finding->names.count ? finding->names.items[0] : NULL);
+  return hash_text(hash_text(key, finding->file), finding->member);
+}
+
+bool trial_has_finding(Trial *trial, FindingKey key) {
+  if (!trial->findings.entries) {
+    *map_slot_str(trial->arena, &trial->findings, "made") = trial;
+    VEC_EACH (finding, &trial_audit(trial)->findings) {
+      const FindingKey own = trial_key(trial, finding);
+      if (finding->severity != SEVERITY_NOTE)
+        *map_slot(trial->arena, &trial->findings, &own, sizeof own) = finding;
+    }
+  }
+  return map_get(&trial->findings, &key, sizeof key) != NULL;
+}
+
+bool trial_has_fault(Trial *trial, const Fault *fault) {
+  if (!trial->faults.entries)
+    VEC_EACH (own, link_faults(trial->link)) {
+      const uint64_t key = hash_text(own->kind, own->subject);
+      *map_slot(trial->arena, &trial->faults, &key, sizeof key) = trial;
+    }
+  const uint64_t key = hash_text(fault->kind, fault->subject);
+  return map_get(&trial->faults, &key, sizeof key) != NULL;
+}

@@ -1,0 +1,55 @@
+// A trial is the user's line after some edits, simulated. Units and findings belong to one
+// simulation, so comparing two trials goes through identities that do not.
+#ifndef REGAUDIT_FIX_TRIAL_H
+#define REGAUDIT_FIX_TRIAL_H
+
+#include "base/map.h"
+#include "command/edit.h"
+#include "rules/audit.h"
+
+typedef VEC(const Input *) Mentions;
+typedef uint64_t FindingKey;
+
+typedef struct Trial {
+  Arena *arena;
+  EditedCommand edited;
+  Link *link;
+  const AuditOptions *options;
+  // Made on first use.
+  Audit *audit;
+  Map units;
+  Map mentions;
+  Map findings;
+  Map faults;
+} Trial;
+
+// The line as it is, which has been audited already.
+Trial *trial_of_audit(Audit *audit);
+
+// It has an arena of its own, which trial_free() frees.
+Trial *trial_run(const Trial *first, const Invocation *invocation, const Edits *edits);
+void trial_free(Trial *trial);
+
+Audit *trial_audit(Trial *trial);
+
+// What stands for a unit in every trial: its member or its object.
+const void *unit_identity(const Unit *unit);
+
+// The same for the file that it is in.
+const void *unit_home(const Unit *unit);
+
+// This trial's unit for a unit of any trial, or NULL.
+const Unit *trial_unit(Trial *trial, const Unit *unit);
+bool trial_loads(Trial *trial, const Unit *unit);
+
+// Each place where the line names the unit's file, in order.
+Mentions trial_mentions(Trial *trial, const Unit *unit);
+
+// The same for the same finding in any trial. `finding` is one of this trial's.
+FindingKey trial_key(const Trial *trial, const Finding *finding);
+
+// Whether it has that error or warning, suppressed or not.
+bool trial_has_finding(Trial *trial, FindingKey key);
+bool trial_has_fault(Trial *trial, const Fault *fault);
+
+#endif
