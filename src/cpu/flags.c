@@ -12,6 +12,8 @@ static bool is_understood(const CpuModel *model, const CpuDescription *cpu,
                           const Vocabulary *vocabulary) {
   if (strings_contain(&vocabulary->refused_names, model->name))
     return false;
+  if (model->vendor == VENDOR_OTHER && model != cpu->march)
+    return false;
   return model->renown == KNOWN_TO_ALL ||
          (model->renown == KNOWN_TO_RECENT && (vocabulary->recent_models || model == cpu->march));
 }

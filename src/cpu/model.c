@@ -69,13 +69,28 @@ const CpuModel *cpu_model_named(const CpuCatalog *catalog, const char *name, siz
   return map_get(&catalog->by_name, name, length);
 }
 
+// What vendors and emulators call CPUs that compilers know under another name.
+static const char *const TRADE_NAMES[][2] = {
+    {"phenom", "amdfam10"},   {"k10", "amdfam10"},       {"bulldozer", "bdver1"},
+    {"piledriver", "bdver2"}, {"steamroller", "bdver3"}, {"excavator", "bdver4"},
+    {"bobcat", "btver1"},     {"jaguar", "btver2"},      {"zen", "znver1"},
+    {"ryzen", "znver1"},      {"epyc", "znver1"},        {"zen2", "znver2"},
+    {"zen3", "znver3"},       {"zen4", "znver4"},        {"zen5", "znver5"},
+    {"conroe", "core2"},      {"kabylake", "skylake"},   {"coffeelake", "skylake"},
+    {"amd64", "x86-64"},      {"qemu64", "x86-64"},      {"generic", "x86-64"}};
+
 // Names that a slip could have produced, or else those that start alike.
 static Strings nearest_names(Arena *arena, const CpuCatalog *catalog, const char *name) {
   Strings all = {0};
   VEC_EACH (model, &catalog->models)
     strings_append(arena, &all, &model->spellings);
   VEC_PUSH(arena, &all, "native");
-  Strings nearest = str_nearest(arena, name, &all, NEAREST_SHOWN);
+  Strings nearest = {0};
+  for (size_t i = 0; i < COUNT_OF(TRADE_NAMES); i++)
+    if (str_equal(name, TRADE_NAMES[i][0]))
+      VEC_PUSH(arena, &nearest, TRADE_NAMES[i][1]);
+  if (!nearest.count)
+    nearest = str_nearest(arena, name, &all, NEAREST_SHOWN);
   for (size_t length = strlen(name) > 8 ? 8 : strlen(name); length >= 2 && !nearest.count; length--)
     VEC_EACH (candidate, &all)
       if (strncmp(*candidate, name, length) == 0 && nearest.count < NEAREST_SHOWN)

@@ -75,7 +75,9 @@ static void mend_broken_word(const Paste *paste, PasteLine *before, PasteLine *l
   if (strlen(head) + strlen(tail) > LONGEST_BROKEN_WORD)
     return;
   const char *whole = str_format(paste->arena, "%s%s", head, tail);
-  if (!paste_is_list_word(paste, whole) && !paste_is_cpu_flag(paste, whole))
+  const bool is_label = str_starts_with(whole, "machdep.cpu.") &&
+                        str_ends_with(whole, "features") && !strchr(tail, '.');
+  if (!is_label && !paste_is_list_word(paste, whole) && !paste_is_cpu_flag(paste, whole))
     return;
   VEC_LAST(&before->words) = whole;
   line->words.items++;

@@ -102,8 +102,9 @@ bool paste_is_cpu_flag(const Paste *paste, const char *word) {
   static const char *const OPTIONS[] = {"-target-cpu", "-target-feature", "--param", NULL};
   const char *wrapped = str_after(word, "--copt=");
   const char *flag = wrapped ? wrapped : word;
-  if (!str_starts_with(flag, "-m"))
-    return str_is_any(flag, OPTIONS);
+  if (!str_starts_with(flag, "-m") || is_feature_name(paste, flag + 1, strlen(flag + 1)))
+    return str_is_any(flag, OPTIONS) || cpu_model_named(paste->catalog, flag, strlen(flag)) ||
+           (strchr("+-", *flag) && *flag && is_feature_name(paste, flag + 1, strlen(flag + 1)));
   FlagGroup group = {0};
   if (*read_flag(paste, &group, flag, ""))
     return false;
@@ -126,6 +127,8 @@ static bool is_sentence(const PasteLine *line) {
   size_t plain = 0;
   size_t options = 0;
   VEC_EACH (word, &line->words) {
+    if (str_starts_with(*word, "-target-"))
+      return false;
     options += **word == '-';
     plain += **word != '-' && !strpbrk(*word, "/=:+$");
   }
@@ -147,7 +150,10 @@ static void merge(FlagGroup *group, const FlagGroup *later) {
 static bool starts_another(const FlagGroup *group, const FlagGroup *line) {
   const FeatureSet repeated =
       features_common(features_union(group->on, group->off), features_union(line->on, line->off));
-  return (line->march && group->march) || features_count(repeated) > WORDS_IN_A_SENTENCE;
+  const bool overturns = !features_empty(features_common(group->on, line->off)) &&
+                         count_flags(line) >= FLAGS_IN_A_FULL_ACCOUNT;
+  return (line->march && group->march) || overturns ||
+         features_count(repeated) > WORDS_IN_A_SENTENCE;
 }
 
 static const char *group_fault(const Paste *paste, const FlagGroup *group) {

@@ -24,7 +24,8 @@ typedef struct List {
 typedef struct ListReader {
   const Paste *paste;
   VEC(List) lists;
-  bool open; // the last line was part of the last list
+  bool open;          // the last line was part of the last list
+  bool ended_unknown; // and its last word may be the first half of one
   bool leaf7_was_asked_for;
 } ListReader;
 
@@ -33,10 +34,11 @@ static bool is_ellipsis(const char *word) {
 }
 
 static bool is_prose(const char *word) {
-  static const char *const COMMON[] = {"a",  "and",   "but",  "has",     "have",     "i",    "is",
-                                       "it", "lacks", "no",   "missing", "not",      "only", "or",
-                                       "so", "the",   "with", "without", "disabled", NULL};
-  return str_is_any(word, COMMON) || strpbrk(word, "?!$") || *word == '-';
+  static const char *const COMMON[] = {"a",     "and", "are",     "absent",  "need",     "needs",
+                                       "but",   "has", "have",    "i",       "is",       "it",
+                                       "lacks", "no",  "missing", "not",     "only",     "or",
+                                       "so",    "the", "with",    "without", "disabled", NULL};
+  return str_is_any(word, COMMON) || strpbrk(word, "?!$") || *word == '-' || *word == ':';
 }
 
 // The words after the line's label, up to where prose or another label begins.
@@ -68,7 +70,6 @@ static size_t count_known(const Paste *paste, const Strings *words) {
 }
 
 static void add_word(const Paste *paste, List *list, const char *word) {
-  list->cut_short |= is_ellipsis(word);
   if (!paste_is_list_word(paste, word))
     return;
   list->known_words++;
@@ -103,18 +104,31 @@ static List *list_for(ListReader *reader, const PasteLine *line, const Strings *
   return list;
 }
 
+static size_t count_features(const Paste *paste, const Strings *words) {
+  size_t count = 0;
+  VEC_EACH (word, words)
+    count += feature_named(&paste->catalog->features, *word, strlen(*word)) != NO_FEATURE;
+  return count;
+}
+
 static bool is_list_line(const ListReader *reader, const PasteLine *line, const Strings *words,
                          const char *label) {
   const size_t known = count_known(reader->paste, words);
-  if (is_darwin_label(label) || (known >= WORDS_THAT_PROVE_A_LIST && 2 * known > words->count))
+  const bool whole = words->items + words->count == line->words.items + line->words.count;
+  if (is_darwin_label(label))
+    return true;
+  // People list extensions too, but they leave out the kernel's other words.
+  if (known >= WORDS_THAT_PROVE_A_LIST && 2 * known > words->count &&
+      (label || count_features(reader->paste, words) < known))
     return !str_equal(label, "bugs");
-  if (!words->count || words->items + words->count != line->words.items + line->words.count)
+  if (!words->count || !whole)
     return false;
   if (label)
     return known == words->count && (known > 1 || str_equal(words->items[0], "fpu"));
+  // Words that we do not know do no harm where none of the line's words is an extension.
   if (reader->open)
-    return 2 * known > words->count || (words->count == 1 && !strchr(words->items[0], '.')) ||
-           is_ellipsis(words->items[0]);
+    return 2 * known + reader->ended_unknown > words->count ||
+           !count_features(reader->paste, words);
   return known == words->count && !(reader->lists.count && VEC_LAST(&reader->lists).has_fpu);
 }
 
@@ -130,7 +144,11 @@ static void read_line(ListReader *reader, const PasteLine *line) {
   List *list = list_for(reader, line, &words, label);
   VEC_EACH (word, &words)
     add_word(reader->paste, list, *word);
+  // An ellipsis on a line of its own stands for other lines.
+  VEC_EACH (word, &words)
+    list->cut_short |= is_ellipsis(*word) && count_known(reader->paste, &words) > 1;
   reader->open = true;
+  reader->ended_unknown = words.count && !paste_is_list_word(reader->paste, VEC_LAST(&words));
 }
 
 // What macOS never lists, or lists on a line that people leave out, but every Mac with the first
