@@ -105,7 +105,21 @@ static Finding read_finding(Reader *reader, const json_t *object) {
   return finding;
 }
 
+static CpuLoad read_cpu_load(Reader *reader, const json_t *item) {
+  const CpuOutlook known = read_flag(reader, item, "loads") ? OUTLOOK_LOADS : OUTLOOK_DIES;
+  return (CpuLoad){.file = read_required(reader, item, "file"),
+                   .cpu = read_required(reader, item, "cpu"),
+                   .outlook = field(reader, item, "loads", JSON_TRUE) ? known : OUTLOOK_UNKNOWN,
+                   .level = read_text(reader, item, "level"),
+                   .oldest = read_text(reader, item, "oldest"),
+                   .needs = read_list(reader, item, "needs"),
+                   .lacking = read_list(reader, item, "lacking")};
+}
+
 static void read_listings(Reader *reader, const json_t *object, Report *report) {
+  const json_t *loads = field(reader, object, "cpu", JSON_ARRAY);
+  for (size_t i = 0; i < json_array_size(loads); i++)
+    VEC_PUSH(reader->arena, &report->cpu_loads, read_cpu_load(reader, json_array_get(loads, i)));
   const json_t *inputs = field(reader, object, "inputs", JSON_ARRAY);
   report->lists_inputs = inputs != NULL;
   for (size_t i = 0; i < json_array_size(inputs); i++) {

@@ -61,6 +61,16 @@ static json_t *json_from_input(const ListedInput *input) {
                    json_from_path(input->member), "kept", input->kept);
 }
 
+static json_t *json_from_cpu_load(const CpuLoad *load) {
+  json_t *loads =
+      load->outlook == OUTLOOK_UNKNOWN ? json_null() : json_boolean(load->outlook == OUTLOOK_LOADS);
+  return json_pack("{so so so so so so so}", "file", json_from_path(load->file), "cpu",
+                   json_from_prose(load->cpu), "loads", loads, "level",
+                   json_from_prose(load->level), "oldest", json_from_prose(load->oldest), "needs",
+                   json_from_prose_list(&load->needs), "lacking",
+                   json_from_prose_list(&load->lacking));
+}
+
 static json_t *json_from_shared_fix(Writer *writer, const Fix *fix) {
   void **slot = map_slot(writer->arena, &writer->fixes, (const void *)&fix, sizeof(void *));
   FixUse *use = *slot ? *slot : ARENA_NEW(writer->arena, FixUse);
@@ -98,6 +108,12 @@ static void write_findings(Arena *arena, const Findings *findings, FILE *out) {
 }
 
 static void write_listings(const Report *report, FILE *out) {
+  if (report->cpu_loads.count) {
+    fputs(",\n \"cpu\": [", out);
+    VEC_EACH (load, &report->cpu_loads)
+      write_element(json_from_cpu_load(load), load == report->cpu_loads.items, out);
+    fputc(']', out);
+  }
   if (report->lists_inputs) {
     fputs(",\n \"inputs\": [", out);
     VEC_EACH (input, &report->inputs)

@@ -12,6 +12,7 @@ libregaudit_a_SOURCES += src/report/report.c src/report/report.h
 libregaudit_a_SOURCES += src/report/rule_text.c src/report/rule_text.h
 libregaudit_a_SOURCES += src/report/sarif.c
 libregaudit_a_SOURCES += src/report/text.c src/report/text.h
+libregaudit_a_SOURCES += src/report/text_cpu.c
 libregaudit_a_SOURCES += src/report/text_fix.c
 libregaudit_a_SOURCES += src/report/text_group.c src/report/text_group.h
 libregaudit_a_SOURCES += src/report/text_parts.c

@@ -3,6 +3,7 @@
 #ifndef REGAUDIT_REPORT_REPORT_H
 #define REGAUDIT_REPORT_REPORT_H
 
+#include "rules/cpu_scan.h"
 #include "rules/finding.h"
 
 #include <stdio.h>
@@ -39,6 +40,7 @@ typedef struct Report {
   ListedInputs inputs;
   bool lists_registrations;
   ListedRegistrations registrations;
+  CpuLoads cpu_loads; // of a scan with --cpu
   const char *read_from; // the file that it was saved in, or NULL
 } Report;
 

@@ -86,9 +86,12 @@ void write_text(Arena *arena, const Document *document, Style style, FILE *out) 
   GroupWriter writer = {.printer = {arena, out, style},
                         .document = document,
                         .labels = merge_labels(arena, document)};
-  VEC_EACH (report, &document->reports)
-    if (report->kind == REPORT_SCAN)
+  VEC_EACH (report, &document->reports) {
+    // With --cpu the question is whether the files load, and -v asks for the rest.
+    if (report->kind == REPORT_SCAN && (!report->cpu_loads.count || style.verbose))
       text_write_registrations(&writer.printer, report);
+    text_write_cpu_loads(&writer.printer, &report->cpu_loads);
+  }
   const MergedFindings all = merge_findings(arena, document);
   MergedFindings shown = {0};
   VEC_EACH (merged, &all)

@@ -64,4 +64,7 @@ void text_write_build_edits(const Printer *printer, const Strings *edits);
 // What a scan found, by registry.
 void text_write_registrations(const Printer *printer, const Report *report);
 
+// Whether each scanned file loads on the CPU.
+void text_write_cpu_loads(const Printer *printer, const CpuLoads *loads);
+
 #endif

@@ -5,6 +5,7 @@ libregaudit_a_SOURCES += src/rules/finding.c src/rules/finding.h
 libregaudit_a_SOURCES += src/rules/incomplete_audit.c
 libregaudit_a_SOURCES += src/rules/rules.h
 libregaudit_a_SOURCES += src/rules/cpu_finding.c src/rules/cpu_finding.h
+libregaudit_a_SOURCES += src/rules/cpu_scan.c src/rules/cpu_scan.h
 libregaudit_a_SOURCES += src/rules/cpu_unsupported.c
 libregaudit_a_SOURCES += src/rules/ineffective_flag.c src/rules/ineffective_flag.h
 libregaudit_a_SOURCES += src/rules/whole_range.c src/rules/whole_range.h

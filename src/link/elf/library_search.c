@@ -10,57 +10,56 @@ enum {
   CONFIGURATION_FILE_LIMIT = 1000
 };
 
-static void add_included_files(ElfLink *elf, Strings *files, const char *from,
+static void add_included_files(LibraryFinder *finder, Strings *files, const char *from,
                                const char *pattern) {
   const char *full = pattern[0] == '/'
-                         ? str_format(elf->arena, "%s%s", elf->options->sysroot, pattern)
-                         : path_join(elf->arena, path_folder(elf->arena, from), pattern);
+                         ? str_format(finder->arena, "%s%s", finder->sysroot, pattern)
+                         : path_join(finder->arena, path_folder(finder->arena, from), pattern);
   glob_t found;
   if (glob(full, 0, NULL, &found) != 0)
     return;
   for (size_t i = 0; i < found.gl_pathc && files->count < CONFIGURATION_FILE_LIMIT; i++)
-    strings_add_once(elf->arena, files, str_copy(elf->arena, found.gl_pathv[i]));
+    strings_add_once(finder->arena, files, str_copy(finder->arena, found.gl_pathv[i]));
   globfree(&found);
 }
 
-static void add_system_folder(ElfLink *elf, const char *folder) {
-  VEC_PUSH(elf->arena, elf->system_folders,
-           str_format(elf->arena, "%s%s", elf->options->sysroot, folder));
+static void add_system_folder(LibraryFinder *finder, const char *folder) {
+  VEC_PUSH(finder->arena, &finder->system_folders,
+           str_format(finder->arena, "%s%s", finder->sysroot, folder));
 }
 
-static void read_configuration(ElfLink *elf, Strings *files, const char *path) {
+static void read_configuration(LibraryFinder *finder, Strings *files, const char *path) {
   Error error;
-  const char *text = file_is_regular(path) ? file_read_text(elf->arena, path, &error) : NULL;
-  const Strings lines = str_split(elf->arena, text ? text : "", '\n');
+  const char *text = file_is_regular(path) ? file_read_text(finder->arena, path, &error) : NULL;
+  const Strings lines = str_split(finder->arena, text ? text : "", '\n');
   VEC_EACH (line, &lines) {
     const char *start = *line + strspn(*line, " \t");
     const char *included = str_after(start, "include");
     if (included)
       start = included + strspn(included, " \t");
-    const char *word = str_copy_n(elf->arena, start, strcspn(start, " \t#"));
+    const char *word = str_copy_n(finder->arena, start, strcspn(start, " \t#"));
     if (included)
-      add_included_files(elf, files, path, word);
+      add_included_files(finder, files, path, word);
     else if (word[0] == '/')
-      add_system_folder(elf, word);
+      add_system_folder(finder, word);
   }
 }
 
-static const Strings *system_folders(ElfLink *elf) {
+static const Strings *system_folders(LibraryFinder *finder) {
   static const char *const defaults[] = {"/lib64", "/usr/lib64", "/lib", "/usr/lib"};
-  if (elf->system_folders)
-    return elf->system_folders;
-  elf->system_folders = ARENA_NEW(elf->arena, Strings);
+  if (finder->system_folders.count)
+    return &finder->system_folders;
   Strings files = {0};
-  VEC_PUSH(elf->arena, &files, str_format(elf->arena, "%s/etc/ld.so.conf", elf->options->sysroot));
+  VEC_PUSH(finder->arena, &files, str_format(finder->arena, "%s/etc/ld.so.conf", finder->sysroot));
   for (size_t i = 0; i < files.count; i++)
-    read_configuration(elf, &files, files.items[i]);
+    read_configuration(finder, &files, files.items[i]);
   for (size_t i = 0; i < COUNT_OF(defaults); i++)
-    add_system_folder(elf, defaults[i]);
-  return elf->system_folders;
+    add_system_folder(finder, defaults[i]);
+  return &finder->system_folders;
 }
 
 typedef struct Search {
-  ElfLink *elf;
+  LibraryFinder *finder;
   const Object *needer;
   const char *soname;
   const char *found;
@@ -69,7 +68,7 @@ typedef struct Search {
 static void try_path(Search *search, const char *path) {
   if (search->found || !file_is_regular(path))
     return;
-  const File *file = loader_open(search->elf->link->loader, path);
+  const File *file = loader_open(search->finder->loader, path);
   const Object *object = file->kind == FILE_OBJECT ? file->object : NULL;
   if (object && object->format == FORMAT_ELF && object->kind == OBJECT_SHARED &&
       object->format_machine == search->needer->format_machine &&
@@ -79,15 +78,14 @@ static void try_path(Search *search, const char *path) {
 
 // `owner` is the file whose folder $ORIGIN stands for, or NULL for folders of this machine.
 static void try_folder(Search *search, const char *folder, const char *owner) {
-  Arena *arena = search->elf->arena;
+  Arena *arena = search->finder->arena;
   const char *rest = str_after(folder, "$ORIGIN");
   if (!rest)
     rest = str_after(folder, "${ORIGIN}");
   if (rest && owner)
     folder = str_format(arena, "%s%s", path_folder(arena, owner), rest);
-  else if (owner && folder[0] == '/' && search->elf->options->sysroot[0])
-    try_path(search,
-             str_format(arena, "%s%s/%s", search->elf->options->sysroot, folder, search->soname));
+  else if (owner && folder[0] == '/' && search->finder->sysroot[0])
+    try_path(search, str_format(arena, "%s%s/%s", search->finder->sysroot, folder, search->soname));
   try_path(search, path_join(arena, folder[0] ? folder : ".", search->soname));
 }
 
@@ -98,9 +96,9 @@ static void try_folders(Search *search, const Strings *folders, const char *owne
 
 static void try_variable(Search *search, const char *variable) {
   const char *value = getenv(variable);
-  if (!value || !value[0] || search->elf->options->sysroot[0])
+  if (!value || !value[0] || search->finder->sysroot[0])
     return;
-  const Strings folders = str_split(search->elf->arena, value, ':');
+  const Strings folders = str_split(search->finder->arena, value, ':');
   try_folders(search, &folders, NULL);
 }
 
@@ -115,9 +113,11 @@ static void try_beside_target(Search *search, const char *file, const Strings *f
 }
 
 const char *elf_find_dependency(ElfLink *elf, const Unit *library, const char *soname) {
+  elf->finder = (LibraryFinder){elf->arena, elf->link->loader, elf->options->sysroot,
+                                elf->finder.system_folders};
   const Dynamic *dynamic = &library->object->dynamic;
   const Command *command = elf->link->command;
-  Search search = {elf, library->object, soname, NULL};
+  Search search = {&elf->finder, library->object, soname, NULL};
   if (strchr(soname, '/')) {
     try_path(&search, soname);
     return search.found;
@@ -134,9 +134,30 @@ const char *elf_find_dependency(ElfLink *elf, const Unit *library, const char *s
   try_variable(&search, "LD_RUN_PATH");
   try_folders(&search, &command->library_folders, NULL);
   if (!search.found)
-    try_folders(&search, system_folders(elf), NULL);
+    try_folders(&search, system_folders(&elf->finder), NULL);
   try_folder(&search, "$ORIGIN", library->file);
   try_beside_target(&search, library->file,
                     dynamic->runpath.count ? &dynamic->runpath : &dynamic->rpath);
+  return search.found;
+}
+
+const char *library_finder_find(LibraryFinder *finder, const Object *root, const Object *needer,
+                                const char *soname) {
+  const Dynamic *dynamic = &needer->dynamic;
+  Search search = {finder, needer, soname, NULL};
+  if (strchr(soname, '/')) {
+    try_path(&search, soname);
+    return search.found;
+  }
+  if (dynamic->runpath.count == 0) {
+    try_folders(&search, &dynamic->rpath, needer->file);
+    try_folders(&search, &root->dynamic.rpath, root->file);
+  }
+  try_variable(&search, "LD_LIBRARY_PATH");
+  try_folders(&search, &dynamic->runpath, needer->file);
+  try_folder(&search, "$ORIGIN", root->file);
+  try_beside_target(&search, needer->file,
+                    dynamic->runpath.count ? &dynamic->runpath : &dynamic->rpath);
+  try_folders(&search, system_folders(finder), NULL);
   return search.found;
 }

@@ -4,6 +4,7 @@
 
 #include "command/gnu/gnu.h"
 #include "command/gnu/layout.h"
+#include "link/elf/library_finder.h"
 #include "link/elf/traits.h"
 #include "link/family.h"
 #include "link/name_table.h"
@@ -97,7 +98,7 @@ typedef struct ElfLink {
   struct Collector *collector;
   Map *group_owners;
   Setting legacy_walker;
-  Strings *system_folders;
+  LibraryFinder finder;
 } ElfLink;
 
 static inline Entry *elf_entry(ElfLink *elf, Name name) {

@@ -1,0 +1,19 @@
+// Where the dynamic loader finds the libraries that a prebuilt file needs, outside any link.
+#ifndef REGAUDIT_LINK_ELF_LIBRARY_FINDER_H
+#define REGAUDIT_LINK_ELF_LIBRARY_FINDER_H
+
+#include "object/loader.h"
+
+typedef struct LibraryFinder {
+  Arena *arena;
+  Loader *loader;
+  const char *sysroot;    // "" for none
+  Strings system_folders; // read on first use
+} LibraryFinder;
+
+// The file for a DT_NEEDED entry of `needer`, which `root` loads or is; NULL if none is found. A
+// file that was shipped beside `root` wins over this machine's.
+const char *library_finder_find(LibraryFinder *finder, const Object *root, const Object *needer,
+                                const char *soname);
+
+#endif
