@@ -17,10 +17,12 @@ include src/cpu/local.mk
 include src/command/local.mk
 include src/command/gnu/local.mk
 include src/command/darwin/local.mk
+include src/command/msvc/local.mk
 include src/object/local.mk
 include src/object/macho/local.mk
 include src/link/local.mk
 include src/link/darwin/local.mk
+include src/link/coff/local.mk
 include src/startup/local.mk
 include src/rules/local.mk
 include src/fix/local.mk

@@ -3,6 +3,7 @@
 
 #include "command/darwin/darwin.h"
 #include "command/gnu/gnu.h"
+#include "command/msvc/msvc.h"
 
 const Command *command_parse(Arena *arena, const Linker *linker, const Words *words) {
   Command *command = ARENA_NEW(arena, Command);
@@ -20,8 +21,8 @@ const Command *command_parse(Arena *arena, const Linker *linker, const Words *wo
   case LINKER_LD64_LLD:
     darwin_parse(arena, command);
     break;
-  default:
-    problems_add(&command->problems, linker->name, NULL, "this linker's options are not modelled");
+  case LINKER_LLD_LINK:
+    msvc_parse(arena, command);
     break;
   }
   return command;

@@ -1,5 +1,6 @@
 // The part of the simulation that is the same for every linker: making units from files, and
 // passing each question on to the linker's family.
+#include "link/coff/coff.h"
 #include "link/darwin/darwin.h"
 #include "link/elf/elf.h"
 #include "link/family.h"
@@ -22,9 +23,12 @@ static const LinkFamily *family_of(LinkerKind kind) {
   case LINKER_LD64:
   case LINKER_LD64_LLD:
     return &darwin_family;
-  default:
-    return NULL;
+  case LINKER_LLD_LINK:
+  case LINKER_MINGW_BFD:
+  case LINKER_MINGW_LLD:
+    break;
   }
+  return &coff_family;
 }
 
 Link *link_simulate(Arena *arena, const Command *command, Loader *loader) {

@@ -1,6 +1,7 @@
 // The table of binary formats.
 #include "object/reader.h"
 
+#include "object/coff/coff.h"
 #include "object/elf/elf.h"
 #include "object/lto/lto.h"
 
@@ -8,6 +9,7 @@
 static const FileFormat *const formats[] = {
     &elf_format,
     &bitcode_format,
+    &coff_format,
 };
 
 const FileFormat *format_of(Bytes bytes) {

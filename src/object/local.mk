@@ -5,6 +5,7 @@ libregaudit_a_SOURCES += src/object/demangle.c
 libregaudit_a_SOURCES += src/object/describe.h
 libregaudit_a_SOURCES += src/object/formats.c
 libregaudit_a_SOURCES += src/object/leb128.h
+libregaudit_a_SOURCES += src/object/libbfd.c src/object/libbfd.h
 libregaudit_a_SOURCES += src/object/loader.c src/object/loader.h
 libregaudit_a_SOURCES += src/object/object.c src/object/object.h
 libregaudit_a_SOURCES += src/object/places.c
@@ -12,5 +13,6 @@ libregaudit_a_SOURCES += src/object/reader.h
 libregaudit_a_SOURCES += src/object/references.c
 libregaudit_a_SOURCES += src/object/source_lines.c
 
+include src/object/coff/local.mk
 include src/object/elf/local.mk
 include src/object/lto/local.mk

@@ -1,14 +1,10 @@
-// Source lines from debug information. This is the only module that uses libbfd, which reads the
-// object through callbacks from the bytes that the loader already holds.
-#include "config.h"
+// Source lines from debug information, through libbfd.
+#include "object/libbfd.h"
 
 #include "base/map.h"
 #include "object/cache.h"
 #include "object/describe.h"
 #include "object/reader.h"
-
-#include <bfd.h>
-#include <sys/stat.h>
 
 typedef struct DebugInfo {
   Bytes bytes;
@@ -17,36 +13,8 @@ typedef struct DebugInfo {
   asection **sections; // by our index; NULL where libbfd has none
 } DebugInfo;
 
-static void *open_stream(bfd *file, void *info) {
-  (void)file;
-  return info;
-}
-
-static file_ptr read_stream(bfd *file, void *info, void *buffer, file_ptr size, file_ptr offset) {
-  (void)file;
-  const Bytes bytes = ((const DebugInfo *)info)->bytes;
-  if (size <= 0 || offset < 0 || (uint64_t)offset >= bytes.size)
-    return 0;
-  const size_t room = bytes.size - (size_t)offset;
-  const size_t count = (uint64_t)size < room ? (size_t)size : room;
-  memcpy(buffer, bytes.data + offset, count);
-  return (file_ptr)count;
-}
-
-static int stat_stream(bfd *file, void *info, struct stat *status) {
-  (void)file;
-  *status = (struct stat){.st_size = (off_t)((const DebugInfo *)info)->bytes.size};
-  return 0;
-}
-
 static void close_file(void *file) {
   bfd_close(file);
-}
-
-// A line is a courtesy: what libbfd dislikes about an object is no concern of the user's.
-static void ignore_complaint(const char *format, va_list arguments) {
-  (void)format;
-  (void)arguments;
 }
 
 static bool has_line_table(const Contents *contents) {
@@ -80,11 +48,8 @@ static bool read_symbols(Arena *arena, DebugInfo *info) {
 }
 
 static void open_debug_info(Object *object, DebugInfo *info) {
-  bfd_init();
-  bfd_set_error_handler(ignore_complaint);
   info->bytes = object->bytes;
-  bfd *file =
-      bfd_openr_iovec(object->file, NULL, open_stream, info, read_stream, NULL, stat_stream);
+  bfd *file = libbfd_open(object->file, NULL, &info->bytes);
   if (!file)
     return;
   loader_on_free(object->loader, close_file, file);

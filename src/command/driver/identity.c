@@ -3,6 +3,7 @@
 
 #include "base/process.h"
 #include "command/invocation.h"
+#include "command/msvc/words.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -22,7 +23,7 @@ static const LinkerRow rows[] = {
     [LINKER_MOLD] = {"mold", "mold ", "mold", "2.40", quoting_gnu},
     [LINKER_LD64] = {"ld64", "PROJECT:", "darwin", NULL, quoting_gnu},
     [LINKER_LD64_LLD] = {"ld64.lld", NULL, "ld64.lld", NULL, quoting_gnu},
-    [LINKER_LLD_LINK] = {"lld-link", NULL, "link", NULL, quoting_gnu},
+    [LINKER_LLD_LINK] = {"lld-link", NULL, "link", NULL, msvc_split},
     [LINKER_MINGW_BFD] = {"bfd", NULL, "mingw", NULL, quoting_gnu},
     [LINKER_MINGW_LLD] = {"lld", NULL, NULL, NULL, quoting_gnu},
 };

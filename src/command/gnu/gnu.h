@@ -92,7 +92,8 @@ typedef struct GnuOptions {
   Strings rpath_link;
   Strings excluded_libraries;
   Strings plugins;
-  Strings data_files; // linked under --format binary
+  Strings definition_files; // .def, for MinGW
+  Strings data_files;       // linked under --format binary
   Strings ignored_undefined;
   const char *entry;     // or NULL
   const char *emulation; // -m, or NULL

@@ -30,6 +30,11 @@ static void add_path(Reader *reader, const char *path, bool searched) {
     VEC_PUSH(reader->arena, &reader->options->data_files, path);
     return;
   }
+  if (reader->model == MODEL_MINGW &&
+      (str_ends_with(path, ".def") || str_ends_with(path, ".DEF"))) {
+    VEC_PUSH(reader->arena, &reader->options->definition_files, path);
+    return;
+  }
   if (sniff_file(path).is_text) {
     script_read_file(&(Script){.reader = reader}, path, script_command);
     return;

@@ -1,0 +1,260 @@
+// How lld searches archives for COFF. Each symbol in an index is on offer from then on, and the
+// first offer stands. A reference does not load the member at once, as it does for ELF: the member
+// joins a queue, behind all the files of the line. So every plain object is read before any member,
+// and a member is loaded even if one of them has defined the symbol in the meantime.
+#include "link/coff/state.h"
+
+void queue_request(CoffLink *coff, Entry *entry) {
+  Offer offer = entry->offer;
+  entry->requested = true;
+  if (offer.shelf->taken[offer.position])
+    return;
+  offer.shelf->taken[offer.position] = true;
+  offer.reason = entry->wanted;
+  VEC_PUSH(coff->arena, &coff->tasks, (Task){.offer = offer});
+}
+
+static void make_offer(CoffLink *coff, Name name, Shelf *shelf, uint32_t position) {
+  Entry *entry = coff_entry(coff, name);
+  const bool awaited = entry->state == STATE_UNDEFINED && !entry->requested &&
+                       !entry->weak.global && !entry->fallback;
+  if (entry->state != STATE_UNSEEN && !awaited)
+    return;
+  entry->offer = (Offer){.shelf = shelf, .position = position};
+  if (awaited)
+    queue_request(coff, entry);
+  else
+    entry->state = STATE_OFFERED;
+}
+
+static void offer_definitions(CoffLink *coff, Shelf *shelf, uint32_t position) {
+  Object *object = shelf_object(shelf, position);
+  if (!object)
+    return;
+  VEC_EACH (global, object_globals(object))
+    if (global->definition != SYMBOL_UNDEFINED)
+      make_offer(coff, global->name, shelf, position);
+}
+
+static bool is_excluded(CoffLink *coff, const char *library) {
+  VEC_EACH (excluded, &coff->options.excluded)
+    if (str_equal(coff_folded(coff->arena, msvc_library_name(coff->arena, *excluded)), library))
+      return true;
+  return coff->options.no_default_libraries;
+}
+
+static bool is_new_library(CoffLink *coff, const char *folded) {
+  void **seen = map_slot_str(coff->arena, &coff->libraries_seen, folded);
+  const bool first = !*seen;
+  *seen = coff;
+  return first;
+}
+
+static void queue_default_library(CoffLink *coff, const MsvcDefaultLibrary *library) {
+  const Command *command = coff->link->command;
+  const char *name = msvc_library_name(coff->arena, library->name);
+  const char *folded = coff_folded(coff->arena, name);
+  if (is_excluded(coff, folded) || !is_new_library(coff, folded))
+    return;
+  const char *path = msvc_find_file(coff->arena, command, name);
+  if (!path && coff->traits.mingw)
+    path = msvc_find_file(coff->arena, command, str_format(coff->arena, "lib%s.a", library->name));
+  if (!path) {
+    problems_add(&coff->link->problems, name, NULL, "this default library is not found");
+    VEC_PUSH(coff->arena, &coff->faults, (Fault){.kind = FAULT_REFUSED, .subject = name});
+    return;
+  }
+  Input *input = ARENA_NEW(coff->arena, Input);
+  *input = (Input){.path = path, .words = library->words, .searched = true};
+  input->origin =
+      library->words.count ? command->words.items[library->words.first].origin : ORIGIN_USER;
+  VEC_PUSH(coff->arena, &coff->tasks, (Task){.input = input});
+}
+
+static void obey_directives(CoffLink *coff, const Unit *unit, const Object *object) {
+  const MsvcOptions given = msvc_parse_directives(coff->arena, &object->directives);
+  MsvcOptions *options = &coff->options;
+  strings_append(coff->arena, &options->exported, &given.exported);
+  strings_append(coff->arena, &options->excluded, &given.excluded);
+  VEC_EACH (alternate, &given.alternates)
+    VEC_PUSH(coff->arena, &options->alternates, *alternate);
+  VEC_EACH (symbol, &given.included)
+    coff_want(coff, *symbol, true, unit);
+  VEC_EACH (library, &given.default_libraries)
+    queue_default_library(coff, library);
+  options->entry = options->entry ? options->entry : given.entry;
+  options->subsystem = options->subsystem ? options->subsystem : given.subsystem;
+}
+
+static void load(CoffLink *coff, const Offer *offer) {
+  const Object *object = coff_load(coff, offer);
+  if (object && object->directives.count)
+    obey_directives(coff, offer->shelf->units[offer->position], object);
+}
+
+static const Input **whole_mention(CoffLink *coff, const Input *input) {
+  const uintptr_t key = (uintptr_t)loader_open(coff->link->loader, input->path);
+  return (const Input **)map_slot(coff->arena, &coff->whole_files, &key, sizeof key);
+}
+
+// A file is read once, where it is first named, and is whole if any mention says so.
+static void read_input(CoffLink *coff, const Input *input) {
+  bool first = false;
+  const Input *whole = *whole_mention(coff, input);
+  Shelf *shelf = coff_open_shelf(coff, whole ? whole : input, &first);
+  if (!shelf || !first)
+    return;
+  Archive *archive = shelf->file->archive;
+  if (!archive && input->lazy_range) {
+    offer_definitions(coff, shelf, 0);
+  } else if (!archive && (shelf->units[0] || shelf->file->object->kind == OBJECT_STUB)) {
+    load(coff, &(Offer){shelf, 0, {.kind = REASON_ON_THE_LINE}});
+  } else if (archive && whole) {
+    for (uint32_t i = 0; i < shelf->count; i++)
+      load(coff, &(Offer){shelf, i, {.kind = REASON_WHOLE_ARCHIVE}});
+  } else if (archive) {
+    VEC_EACH (entry, archive_index(archive))
+      make_offer(coff, entry->name, shelf, entry->member);
+  }
+}
+
+static bool run_queue(CoffLink *coff) {
+  const bool any = coff->next_task < coff->tasks.count;
+  while (coff->next_task < coff->tasks.count) {
+    const Task task = coff->tasks.items[coff->next_task++];
+    if (task.input)
+      read_input(coff, task.input);
+    else
+      load(coff, &task.offer);
+  }
+  return any;
+}
+
+static void queue_line(CoffLink *coff) {
+  VEC_EACH (input, &coff->link->command->inputs) {
+    const Input **whole = whole_mention(coff, input);
+    if (input->whole_archive && !*whole)
+      *whole = input;
+    is_new_library(coff, coff_folded(coff->arena, path_base(input->path)));
+    VEC_PUSH(coff->arena, &coff->tasks, (Task){.input = input});
+  }
+  if (coff->traits.defers_defaults)
+    run_queue(coff);
+  VEC_EACH (library, &coff->options.default_libraries)
+    queue_default_library(coff, library);
+  run_queue(coff);
+}
+
+static Entry *entry_named(CoffLink *coff, const char *symbol) {
+  return coff_entry(coff, names_find(coff->names, symbol));
+}
+
+static void want_if_offered(CoffLink *coff, const char *symbol) {
+  if (entry_named(coff, symbol)->state == STATE_OFFERED)
+    coff_want(coff, symbol, false, NULL);
+}
+
+static void fall_back(CoffLink *coff, Entry *entry, const char *symbol) {
+  if (entry->state != STATE_UNDEFINED || entry->weak.global || entry->fallback)
+    return;
+  coff_want(coff, symbol, false, NULL);
+  entry->fallback = VEC_LAST(&coff->roots);
+}
+
+// An entry point or export may be given without the decoration of C++ or of __stdcall.
+static const char *find_decorated(CoffLink *coff, const char *symbol) {
+  const char *function = str_format(coff->arena, "?%s@@Y", symbol + coff->underscored);
+  const char *standard = str_format(coff->arena, "%s@", symbol);
+  for (Name name = 1; name < names_limit(coff->names); name++) {
+    const Entry *entry = name_table_find(&coff->entries, name);
+    const char *text = names_text(coff->names, name);
+    if (entry && entry->state != STATE_UNSEEN &&
+        (str_starts_with(text, function) || (coff->underscored && str_starts_with(text, standard))))
+      return text;
+  }
+  return NULL;
+}
+
+static void want_loosely(CoffLink *coff, const char *symbol) {
+  enum {
+    MOST_SEARCHES = 1000
+  };
+  coff_want(coff, symbol, true, NULL);
+  Entry *entry = entry_named(coff, symbol);
+  if (entry->state != STATE_UNDEFINED || entry->requested || !*symbol ||
+      coff->loose_searches++ >= MOST_SEARCHES)
+    return;
+  const char *decorated = find_decorated(coff, symbol);
+  if (decorated)
+    fall_back(coff, entry, decorated);
+}
+
+// A directive spells its export as the linker does, and the line spells it as C does.
+static void want_exports(CoffLink *coff, size_t *done, size_t from_line) {
+  for (; *done < coff->options.exported.count; ++*done) {
+    const char *symbol = coff->options.exported.items[*done];
+    want_loosely(coff,
+                 *done < from_line || coff->traits.mingw ? coff_decorate(coff, symbol) : symbol);
+  }
+}
+
+static void settle_options(CoffLink *coff, size_t exports_from_line) {
+  const char *entry = coff->options.entry ? coff->options.entry : coff_default_entry(coff);
+  size_t exports_done = 0;
+  // MinGW's drivers give the entry point already decorated.
+  if (entry)
+    want_loosely(coff, coff->traits.mingw && entry[0] == '_' && coff->options.entry
+                           ? entry
+                           : coff_decorate(coff, entry));
+  do {
+    want_exports(coff, &exports_done, exports_from_line);
+    VEC_EACH (alternate, &coff->options.alternates)
+      fall_back(coff, entry_named(coff, alternate->symbol), alternate->fallback);
+    want_if_offered(coff, coff_decorate(coff, "_load_config_used"));
+  } while (run_queue(coff));
+}
+
+static void want_wrappers(CoffLink *coff) {
+  VEC_EACH (wrapped, &coff->wrapped) {
+    const char *symbol = coff_decorate(coff, *wrapped);
+    if (entry_named(coff, symbol)->state == STATE_UNSEEN)
+      continue;
+    coff_want(coff, names_text(coff->names, entry_named(coff, symbol)->wrapper), false, NULL);
+    const char *real = coff_decorate(coff, str_format(coff->arena, "__real_%s", *wrapped));
+    if (entry_named(coff, real)->state == STATE_UNDEFINED)
+      want_if_offered(coff, symbol);
+  }
+}
+
+// MinGW code may use a DLL's variable without dllimport; only its slot is on offer.
+static void want_import_slots(CoffLink *coff) {
+  for (size_t i = 0; i < coff->undefined.count; i++) {
+    const Entry *entry = coff_entry(coff, coff->undefined.items[i]);
+    if (entry->state != STATE_UNDEFINED || entry->weak.global ||
+        str_starts_with(names_text(coff->names, coff->undefined.items[i]), COFF_IMPORT_PREFIX))
+      continue;
+    const Name slot = coff_import_twin(coff, coff->undefined.items[i]);
+    if (coff_entry(coff, slot)->state == STATE_OFFERED)
+      coff_refer(coff, slot, entry->wanted);
+  }
+}
+
+void coff_extract_by_queue(CoffLink *coff) {
+  const size_t exports_from_line = coff->options.exported.count;
+  VEC_EACH (symbol, &coff->options.included)
+    coff_want(coff, *symbol, true, NULL);
+  queue_line(coff);
+  settle_options(coff, exports_from_line);
+  VEC_EACH (symbol, &coff->options.optional)
+    want_if_offered(coff, *symbol);
+  run_queue(coff);
+  want_wrappers(coff);
+  run_queue(coff);
+  if (coff->traits.mingw)
+    want_import_slots(coff);
+  run_queue(coff);
+  // A DLL on the line has no index to be on offer from, so an optional symbol is wanted outright.
+  VEC_EACH (symbol, &coff->options.optional)
+    if (entry_named(coff, *symbol)->state == STATE_UNSEEN)
+      coff_want(coff, *symbol, false, NULL);
+}

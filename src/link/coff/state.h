@@ -1,0 +1,186 @@
+// What the parts of the COFF simulation share.
+//
+// An import library is an archive, and its members are extracted like any other. But they are not
+// units: all those for one DLL stand behind a single UNIT_LIBRARY, whose file is the import library
+// and whose object is the DLL itself if it can be found.
+#ifndef REGAUDIT_LINK_COFF_STATE_H
+#define REGAUDIT_LINK_COFF_STATE_H
+
+#include "command/msvc/msvc.h"
+#include "link/coff/coff.h"
+#include "link/marker.h"
+#include "link/name_table.h"
+#include "object/coff/coff.h"
+
+typedef struct Traits {
+  const char *model;
+  bool sweeps;          // searches an archive where it stands; else any archive serves at any time
+  bool mingw;           // runs .ctors, imports data by itself, and takes a DLL as an input
+  bool collects_all;    // garbage collection is not limited to COMDATs
+  bool defers_defaults; // /DEFAULTLIB waits until the line's inputs are settled
+} Traits;
+
+typedef struct Dll {
+  const char *name;
+  Unit *unit;
+  bool pinned;  // a member that no collector removes is in use
+  Reason cause; // why the first member was extracted
+} Dll;
+
+// A file on the line, as a row of things to take: an archive's members, or one object or DLL.
+typedef struct Shelf {
+  const File *file;
+  const Input *input; // the mention being read
+  Unit **units;       // NULL for an import member
+  bool *taken;
+  uint32_t count;
+  VEC(Dll *) dlls;
+  Map index; // Name -> IndexEntry; only where members must be traced to one of several DLLs
+} Shelf;
+
+// Something on a shelf, and why it is wanted.
+typedef struct Offer {
+  Shelf *shelf;
+  uint32_t position;
+  Reason reason;
+} Offer;
+
+typedef enum SymbolState {
+  STATE_UNSEEN,
+  STATE_OFFERED, // only an archive's index names it
+  STATE_WEAK,    // only weak externals do
+  STATE_UNDEFINED,
+  STATE_COMMON,
+  STATE_DEFINED
+} SymbolState;
+
+typedef struct Entry {
+  SymbolState state;
+  Definer definer;       // of an import: its library, and the global of the member
+  CoffExternal external; // of the definer
+  Definer weak;          // the first weak external, whose default serves if nothing else does
+  Name fallback;         // or this symbol does
+  Name wrapper;          // --wrap: what references reach instead
+  Offer offer;
+  Reason wanted;  // the first strong reference
+  uint32_t visit; // the sweep that `places` belongs to
+  uint32_t places;
+  bool requested; // its member is on its way
+  bool required;  // something needs it to end up defined
+  bool demanded;  // an option does
+  bool exported;
+} Entry;
+
+typedef struct Task {
+  Offer offer;        // a member to load, or else
+  const Input *input; // a file to read
+} Task;
+
+typedef struct CoffLink {
+  Link *link;
+  Arena *arena;
+  Names *names;
+  Traits traits;
+  MsvcOptions options; // a MinGW line is put in these terms, and directives add to them
+  Strings wrapped;
+  Strings assigned; // by --defsym
+  bool exports_all;
+  bool underscored;
+  NameTable entries;
+  VEC(Name) undefined; // in order of first reference; some are defined by now
+  VEC(Name) roots;
+  Units loaded; // objects and members, in the order of loading
+  Map dlls;     // lower-case name -> Dll
+  VEC(Dll *) dll_list;
+  VEC(Shelf *) shelves;
+  Faults faults;
+  // For lld.
+  VEC(Task) tasks;
+  size_t next_task;
+  unsigned loose_searches;
+  Map libraries_seen; // by lower-case name
+  Map whole_files;    // by File
+  // For GNU ld.
+  struct Sweep *sweep;
+  uint32_t visits;
+  // Worked out when asked.
+  Marker *marker;
+  Map *tables;
+  NameTable *offers; // the first dropped unit that defines each name
+  Map definitions;   // unit index -> Map of Name -> Global
+  Map folders;       // path -> Map of lower-case name -> name
+} CoffLink;
+
+static inline Entry *coff_entry(CoffLink *coff, Name name) {
+  return name_table_at(&coff->entries, name);
+}
+
+static inline bool entry_is_defined(const Entry *entry) {
+  return entry->state >= STATE_COMMON;
+}
+
+// options.c
+void coff_read_options(CoffLink *coff);
+
+// A C name as the linker spells it.
+const char *coff_decorate(const CoffLink *coff, const char *name);
+
+// The C runtime's entry point for this kind of output; NULL if it has none.
+const char *coff_default_entry(CoffLink *coff);
+
+// shelf.c. NULL, with a problem recorded, if the file cannot be read.
+Shelf *coff_open_shelf(CoffLink *coff, const Input *input, bool *first_mention);
+Object *shelf_object(const Shelf *shelf, uint32_t position);
+
+// The DLL behind an import member, or NULL.
+Dll *shelf_dll(CoffLink *coff, Shelf *shelf, uint32_t position);
+
+// symbols.c
+void coff_refer(CoffLink *coff, Name name, Reason reason);
+
+// An option asks for the symbol, which also keeps it from the collector.
+void coff_want(CoffLink *coff, const char *symbol, bool required, const Unit *asker);
+
+// Enters the symbols of what is on offer, and returns it; NULL if it cannot be read.
+Object *coff_load(CoffLink *coff, const Offer *offer);
+
+// Lets DLLs that are on the line themselves define what is still undefined.
+void coff_import_directly(CoffLink *coff);
+
+// The name with `__imp_` put before it or taken off it; NO_NAME if no file has that name.
+Name coff_import_twin(CoffLink *coff, Name name);
+
+// What a reference from an object reaches, through defaults, aliases and imports.
+Definer coff_resolve(CoffLink *coff, Name name);
+
+// queue.c and sweep.c
+void coff_extract_by_queue(CoffLink *coff);
+void coff_extract_by_sweeps(CoffLink *coff);
+void queue_request(CoffLink *coff, Entry *entry);
+void sweep_notice(CoffLink *coff, const Entry *entry);
+
+// dlls.c
+const char *coff_folded(Arena *arena, const char *name);
+Dll *coff_add_dll(CoffLink *coff, const char *name, Unit *unit);
+void coff_settle_dlls(CoffLink *coff);
+
+// NULL unless the unit defines `name`.
+const Global *coff_definition_in(CoffLink *coff, const Unit *unit, Name name);
+
+// NULL unless the DLL is at hand and exports `name`.
+const Global *coff_export_of(CoffLink *coff, const Unit *library, Name name);
+
+// collect.c
+const Marker *coff_live_sections(CoffLink *coff);
+Fate coff_fate(Link *link, const Unit *unit, Place place);
+
+// tables.c
+const char *coff_table(Link *link, const Unit *unit, uint32_t section);
+
+// order.c
+void coff_startup_order(Link *link, StartupOrder *order);
+
+// faults.c
+void coff_faults(Link *link, Faults *faults);
+
+#endif

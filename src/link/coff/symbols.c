@@ -1,0 +1,207 @@
+// The symbol table: what a reference or a definition does to an entry. The two ways of searching
+// archives are told here when a symbol becomes undefined.
+#include "link/coff/state.h"
+
+enum {
+  LONGEST_ALIAS_CHAIN = 64
+};
+
+static bool has_default(const Entry *entry) {
+  return entry->weak.global || entry->fallback;
+}
+
+void coff_refer(CoffLink *coff, Name name, Reason reason) {
+  Entry *entry = coff_entry(coff, name);
+  entry->required |= reason.kind == REASON_REFERENCE;
+  if (entry->state >= STATE_UNDEFINED)
+    return;
+  // Once lld has a default for a symbol it looks no further, where GNU ld does.
+  if (entry->state == STATE_WEAK && !coff->traits.sweeps)
+    return;
+  const bool offered = entry->state == STATE_OFFERED;
+  entry->state = STATE_UNDEFINED;
+  entry->wanted = reason;
+  VEC_PUSH(coff->arena, &coff->undefined, name);
+  if (coff->traits.sweeps)
+    sweep_notice(coff, entry);
+  else if (offered)
+    queue_request(coff, entry);
+}
+
+void coff_want(CoffLink *coff, const char *symbol, bool required, const Unit *asker) {
+  const Name name =
+      names_intern_str(coff->names, str_copy(loader_arena(coff->link->loader), symbol));
+  VEC_PUSH(coff->arena, &coff->roots, name);
+  coff_refer(coff, name, (Reason){asker ? REASON_REFERENCE : REASON_OPTION, asker, name});
+  coff_entry(coff, name)->required |= required;
+  coff_entry(coff, name)->demanded |= required;
+}
+
+static void add_duplicate(CoffLink *coff, Name name, const Unit *first, const Unit *second) {
+  if (!coff->options.duplicates_allowed)
+    VEC_PUSH(coff->arena, &coff->faults,
+             (Fault){FAULT_DUPLICATE, names_text(coff->names, name), first, second});
+}
+
+// Only lld-link objects to two weak externals, since MinGW's weak functions are made of them.
+static void add_weak(CoffLink *coff, Entry *entry, Definer weak, const CoffExternal *external) {
+  if (entry->state <= STATE_OFFERED)
+    entry->state = STATE_WEAK;
+  if (!has_default(entry)) {
+    entry->weak = weak;
+    entry->fallback = external->fallback;
+  } else if (!coff->traits.mingw && !entry_is_defined(entry) && entry->weak.unit != weak.unit &&
+             weak.global->definition == SYMBOL_DEFINED && !external->selection &&
+             entry->weak.global && entry->weak.global->definition == SYMBOL_DEFINED) {
+    add_duplicate(coff, external->name, entry->weak.unit, weak.unit);
+  }
+}
+
+// Whether two COMDAT copies can be merged.
+static bool copies_agree(const CoffLink *coff, const CoffExternal *old, const CoffExternal *new) {
+  if (old->selection <= COFF_SELECT_ONLY || new->selection <= COFF_SELECT_ONLY)
+    return false;
+  const bool sized = old->selection == COFF_SELECT_SAME_SIZE || old->selection == COFF_SELECT_EXACT;
+  return coff->traits.mingw || !sized || old->section == NO_INDEX || new->section == NO_INDEX ||
+         old->section_size == new->section_size;
+}
+
+static bool replaces(CoffLink *coff, const Entry *entry, Definer definer, const CoffExternal *new) {
+  const CoffExternal *old = &entry->external;
+  if (entry->state != STATE_DEFINED)
+    return true;
+  if (!entry->definer.global) // an assignment on the line
+    return false;
+  const bool was_import = entry->definer.unit && unit_is_shared(entry->definer.unit);
+  if (was_import && !coff->traits.sweeps && definer.unit && !unit_is_shared(definer.unit))
+    return true;
+  const bool both_absolute = entry->definer.global->definition == SYMBOL_ABSOLUTE &&
+                             definer.global->definition == SYMBOL_ABSOLUTE;
+  if (!copies_agree(coff, old, new)) {
+    if (!both_absolute && entry->definer.unit && definer.unit)
+      add_duplicate(coff, new->name, entry->definer.unit, definer.unit);
+    return false;
+  }
+  return !coff->traits.sweeps && new->section_size > old->section_size &&
+         (old->selection == COFF_SELECT_LARGEST || new->selection == COFF_SELECT_LARGEST);
+}
+
+static void add_definition(CoffLink *coff, Definer definer, const CoffExternal *external) {
+  Entry *entry = coff_entry(coff, external->name);
+  const bool common = definer.global->definition == SYMBOL_COMMON;
+  if (common ? entry_is_defined(entry) : !replaces(coff, entry, definer, external))
+    return;
+  entry->state = common ? STATE_COMMON : STATE_DEFINED;
+  entry->definer = definer;
+  entry->external = *external;
+}
+
+static void add_global(CoffLink *coff, const Unit *unit, Object *object, const Global *global) {
+  const CoffExternal external = coff_external(object, global);
+  Entry *entry = coff_entry(coff, external.name);
+  if (external.weak) {
+    add_weak(coff, entry, (Definer){unit, global}, &external);
+  } else if (global->definition != SYMBOL_UNDEFINED) {
+    add_definition(coff, (Definer){unit, global}, &external);
+  } else {
+    // GNU ld renames a wrapped reference at once; lld first resolves it as it stands.
+    const Name name = coff->traits.sweeps && entry->wrapper ? entry->wrapper : external.name;
+    coff_refer(coff, name, (Reason){REASON_REFERENCE, unit, name});
+  }
+}
+
+static void check_machine(CoffLink *coff, const Object *object) {
+  coff->underscored |= object->underscored;
+  if (coff_is_hybrid(object))
+    problems_add(&coff->link->problems, coff->link->command->output, NULL,
+                 "the symbol rules of ARM64EC are not modelled");
+}
+
+// Only lld can drop an import again, and only that of a short member, which names its DLL.
+static const Unit *use_import(CoffLink *coff, const Offer *offer, const Object *stub) {
+  Dll *dll = shelf_dll(coff, offer->shelf, offer->position);
+  if (!dll)
+    return NULL;
+  if (dll->cause.kind == REASON_NONE)
+    dll->cause = offer->reason;
+  dll->pinned |= coff->traits.sweeps || !stub->dynamic.soname;
+  return dll->unit;
+}
+
+Object *coff_load(CoffLink *coff, const Offer *offer) {
+  Shelf *shelf = offer->shelf;
+  Object *object = shelf_object(shelf, offer->position);
+  Unit *unit = shelf->units[offer->position];
+  shelf->taken[offer->position] = true;
+  if (unit) {
+    unit_keep(unit, shelf->input, offer->reason);
+    VEC_PUSH(coff->arena, &coff->loaded, unit);
+  }
+  if (!object)
+    return NULL;
+  if (object->format != FORMAT_COFF && object->lto != LTO_BITCODE) {
+    problems_add(&coff->link->problems, object->file, object->member, "it is no COFF object");
+    return NULL;
+  }
+  if (unit && object->lto == LTO_GCC_SLIM && !coff->traits.sweeps) {
+    unit->ignored_ir = true;
+    return NULL;
+  }
+  check_machine(coff, object);
+  const Unit *definer = unit ? unit : use_import(coff, offer, object);
+  VEC_EACH (global, object_globals(object))
+    add_global(coff, definer, object, global);
+  return object;
+}
+
+static void import_symbol(CoffLink *coff, Dll *dll, const Global *global, const char *spelling) {
+  const Name name = names_find(coff->names, spelling);
+  Entry *entry = coff_entry(coff, name);
+  if (entry->state != STATE_UNDEFINED)
+    return;
+  if (dll->cause.kind == REASON_NONE)
+    dll->cause = entry->wanted;
+  dll->pinned |= coff->traits.sweeps;
+  add_definition(coff, (Definer){dll->unit, global},
+                 &(CoffExternal){.name = name, .section = NO_INDEX});
+}
+
+void coff_import_directly(CoffLink *coff) {
+  VEC_EACH (shelf, &coff->shelves) {
+    Object *object = (*shelf)->file->object;
+    if (!object || object->kind == OBJECT_STUB || !(*shelf)->dlls.count)
+      continue;
+    VEC_EACH (global, object_globals(object)) {
+      if (global->definition == SYMBOL_UNDEFINED)
+        continue;
+      const char *name = coff_decorate(coff, names_text(coff->names, global->name));
+      import_symbol(coff, (*shelf)->dlls.items[0], global, name);
+      import_symbol(coff, (*shelf)->dlls.items[0], global,
+                    str_format(coff->arena, COFF_IMPORT_PREFIX "%s", name));
+    }
+  }
+}
+
+Name coff_import_twin(CoffLink *coff, Name name) {
+  const char *text = names_text(coff->names, name);
+  const char *plain = str_after(text, COFF_IMPORT_PREFIX);
+  return names_find(coff->names,
+                    plain ? plain : str_format(coff->arena, COFF_IMPORT_PREFIX "%s", text));
+}
+
+Definer coff_resolve(CoffLink *coff, Name name) {
+  const Entry *entry = coff_entry(coff, name);
+  if (entry->wrapper)
+    name = entry->wrapper;
+  for (int i = 0; i < LONGEST_ALIAS_CHAIN && name; i++, name = entry->fallback) {
+    entry = coff_entry(coff, name);
+    if (entry_is_defined(entry) && entry->definer.global)
+      return entry->definer;
+    if (entry->weak.global && entry->weak.global->definition == SYMBOL_DEFINED)
+      return entry->weak;
+    const Entry *twin = coff_entry(coff, coff_import_twin(coff, name));
+    if (entry_is_defined(twin) && !has_default(entry))
+      return twin->definer;
+  }
+  return (Definer){0};
+}

@@ -1,0 +1,16 @@
+libregaudit_a_SOURCES += src/object/coff/coff.h
+libregaudit_a_SOURCES += src/object/coff/directories.c
+libregaudit_a_SOURCES += src/object/coff/externals.c
+libregaudit_a_SOURCES += src/object/coff/format.h
+libregaudit_a_SOURCES += src/object/coff/header.c
+libregaudit_a_SOURCES += src/object/coff/image.c
+libregaudit_a_SOURCES += src/object/coff/image.h
+libregaudit_a_SOURCES += src/object/coff/image_startup.c
+libregaudit_a_SOURCES += src/object/coff/import.c
+libregaudit_a_SOURCES += src/object/coff/open.c
+libregaudit_a_SOURCES += src/object/coff/reader.h
+libregaudit_a_SOURCES += src/object/coff/references.c
+libregaudit_a_SOURCES += src/object/coff/relocatable.c
+libregaudit_a_SOURCES += src/object/coff/sections.c
+libregaudit_a_SOURCES += src/object/coff/tables.c
+libregaudit_a_SOURCES += src/object/coff/tables_bfd.c
