@@ -4,12 +4,11 @@
 #include "object/coff/coff.h"
 #include "object/elf/elf.h"
 #include "object/lto/lto.h"
+#include "object/macho/macho.h"
 
 // The first to recognize a file gets it, so formats with a weak signature come last.
 static const FileFormat *const formats[] = {
-    &elf_format,
-    &bitcode_format,
-    &coff_format,
+    &elf_format, &bitcode_format, &macho_format, &universal_format, &tbd_format, &coff_format,
 };
 
 const FileFormat *format_of(Bytes bytes) {
