@@ -22,3 +22,4 @@ EXTRA_DIST += tests/check-install
 installcheck-local: bundle
 	REGAUDIT='$(DESTDIR)$(bindir)/regaudit' $(top_srcdir)/tests/check-install \
 	  '$(DESTDIR)$(pkgdatadir)' '$(BUNDLE)'
+include tests/differential/local.mk
