@@ -4,6 +4,7 @@
 #include "base/map.h"
 #include "object/cache.h"
 #include "object/describe.h"
+#include "object/macho/macho.h"
 #include "object/reader.h"
 
 typedef struct DebugInfo {
@@ -19,14 +20,16 @@ static void close_file(void *file) {
 
 static bool has_line_table(const Contents *contents) {
   VEC_EACH (section, &contents->sections)
-    if (str_equal(section->name, ".debug_line") || str_equal(section->name, ".zdebug_line"))
+    if (str_equal(section->name, ".debug_line") || str_equal(section->name, ".zdebug_line") ||
+        str_equal(section->name, "__DWARF,__debug_line"))
       return true;
   return false;
 }
 
 // libbfd hides the sections that it takes for tables, and keeps the order of the rest except
 // around groups. Their position in the file is the one thing that both sides agree on.
-static void match_sections(Arena *arena, const Contents *contents, DebugInfo *info) {
+static void match_sections(Arena *arena, Object *object, DebugInfo *info) {
+  const Contents *contents = object_contents(object);
   Map by_position = {0};
   for (asection *section = info->file->sections; section; section = section->next)
     if (section->size && section->flags & SEC_HAS_CONTENTS)
@@ -34,7 +37,7 @@ static void match_sections(Arena *arena, const Contents *contents, DebugInfo *in
   info->sections = ARENA_ARRAY(arena, asection *, contents->sections.count);
   for (size_t i = 0; i < contents->sections.count; i++) {
     const Section *section = &contents->sections.items[i];
-    const file_ptr position = section->bytes.size ? section->bytes.data - info->bytes.data : -1;
+    const file_ptr position = section->bytes.size ? section->bytes.data - object->bytes.data : -1;
     info->sections[i] = map_get(&by_position, &position, sizeof position);
   }
 }
@@ -48,7 +51,7 @@ static bool read_symbols(Arena *arena, DebugInfo *info) {
 }
 
 static void open_debug_info(Object *object, DebugInfo *info) {
-  info->bytes = object->bytes;
+  info->bytes = object->format == FORMAT_MACHO ? macho_debug_image(object) : object->bytes;
   bfd *file = libbfd_open(object->file, NULL, &info->bytes);
   if (!file)
     return;
@@ -57,7 +60,7 @@ static void open_debug_info(Object *object, DebugInfo *info) {
   info->file = file;
   Arena *arena = loader_arena(object->loader);
   if (bfd_check_format(file, bfd_object) && read_symbols(arena, info))
-    match_sections(arena, object_contents(object), info);
+    match_sections(arena, object, info);
   else
     info->file = NULL;
 }

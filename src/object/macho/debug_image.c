@@ -2,7 +2,6 @@
 // it holds addresses in the object's own layout. So a copy of the file with an ELF header written
 // over its start, and ELF tables after its end, is a program whose debug information libbfd can
 // read.
-#include "object/describe.h"
 #include "object/macho/file.h"
 
 enum {
@@ -88,8 +87,7 @@ static void put_symbols(Writer *writer, MachoFile *file) {
     if (!name_budget_spend(&file->names, strlen(symbol->name), &error))
       return;
     const Section *section = &file->sections.items[symbol->place.section].section;
-    put(writer->arena, &writer->symbols,
-        put_string(writer, object_plain_name(file->object, symbol->name)), 4);
+    put(writer->arena, &writer->symbols, put_string(writer, symbol->name), 4);
     put(writer->arena, &writer->symbols, symbol->type == TYPE_FUNCTION ? ELF_FUNCTION : ELF_OBJECT,
         2);
     put(writer->arena, &writer->symbols, symbol->place.section + 1, 2);
