@@ -7,9 +7,12 @@ const Dialect *dialect_of(const Linker *linker) {
   case LINKER_GOLD:
   case LINKER_LLD:
   case LINKER_MOLD:
+    return &gnu_dialect;
   case LINKER_MINGW_BFD:
   case LINKER_MINGW_LLD:
-    return &gnu_dialect;
+    return &mingw_dialect;
+  case LINKER_LLD_LINK:
+    return &msvc_dialect;
   default:
     return NULL;
   }

@@ -28,6 +28,12 @@ typedef struct Dialect {
 } Dialect;
 
 extern const Dialect gnu_dialect;
+extern const Dialect mingw_dialect;
+extern const Dialect msvc_dialect;
+
+// The cures that the two dialects for Windows share.
+void windows_keep_dll(Proposals *proposals, const Unit *unit);
+void windows_keep_section(Proposals *proposals, const Remedy *remedy);
 
 // NULL for a linker whose lines cannot be edited.
 const Dialect *dialect_of(const Linker *linker);

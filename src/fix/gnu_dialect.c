@@ -270,3 +270,13 @@ const Dialect gnu_dialect = {.want_symbol = want_symbol,
                              .share_symbol = share_symbol,
                              .mend_flag = mend_flag,
                              .search_again = search_again};
+
+const Dialect mingw_dialect = {.want_symbol = want_symbol,
+                               .keep_archive = keep_archive,
+                               .keep_library = windows_keep_dll,
+                               .add_library = add_library,
+                               .release_archive = release_archive,
+                               .keep_section = windows_keep_section,
+                               .read_ir = read_ir,
+                               .mend_flag = mend_flag,
+                               .search_again = search_again};

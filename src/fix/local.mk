@@ -19,3 +19,4 @@ libregaudit_a_SOURCES += src/fix/repair.c src/fix/repair.h
 libregaudit_a_SOURCES += src/fix/search.c
 libregaudit_a_SOURCES += src/fix/trial.c src/fix/trial.h
 libregaudit_a_SOURCES += src/fix/planner.h
+libregaudit_a_SOURCES += src/fix/windows_dialect.c

@@ -1,6 +1,7 @@
 // Symbol names as the source spells them, through libiberty.
 #include "config.h"
 
+#include "object/coff/demangle.h"
 #include "object/describe.h"
 
 #ifdef HAVE_LIBIBERTY_DEMANGLE_H
@@ -42,6 +43,9 @@ static bool try_demangler(Demangler *demangler, const char *name, int options, O
 }
 
 const char *demangle(Arena *arena, const char *name, Detail detail) {
+  const char *microsoft = name[0] == '?' ? msvc_demangle(arena, name, detail) : NULL;
+  if (microsoft)
+    return microsoft;
   if ((!str_starts_with(name, "_Z") && !str_starts_with(name, "_R")) ||
       strnlen(name, LONGEST_MANGLED) == LONGEST_MANGLED)
     return name;

@@ -4,6 +4,7 @@
 
 #include "rules/rules.h"
 #include "rules/whole_range.h"
+#include "rules/windows_flags.h"
 
 static Finding *add(Audit *audit, const GnuFlag *flag, const char *file, const char *message) {
   Finding *finding = audit_add(audit, RULE_INEFFECTIVE_FLAG, SEVERITY_WARNING, NULL);
@@ -110,6 +111,7 @@ static void check_undefined(Audit *audit, const GnuFlag *flag) {
 }
 
 void rule_ineffective_flag(Audit *audit) {
+  windows_flags_check(audit);
   const GnuOptions *gnu = audit->link->command->gnu;
   size_t covered = 0; // a flag inside another's range is only a repeat
   for (size_t i = 0; gnu && i < gnu->flags.count; i++) {

@@ -45,7 +45,7 @@ static bool names_a_tool(const Strings *parts) {
   return str_is_any(parts->items[last], tools);
 }
 
-static void guess_role(Arena *arena, Line *line) {
+static void guess_role(Arena *arena, Line *line, const Strings *argv) {
   const Strings parts = name_parts(arena, line->program);
   line->syntax = &gcc_syntax;
   line->role = names_a_tool(&parts) ? ROLE_TOOL : ROLE_UNKNOWN;
@@ -57,8 +57,18 @@ static void guess_role(Arena *arena, Line *line) {
         line->role = hints[i].role;
         line->syntax = hints[i].syntax;
       }
+  if (line->role == ROLE_UNKNOWN && linker_kind_by_name(line->program) == LINKER_LLD_LINK)
+    line->role = ROLE_LINKER;
+  if (line->role == ROLE_DRIVER &&
+      (strstr(path_base(line->program), "clang-cl") || strings_contain(argv, "--driver-mode=cl")))
+    line->syntax = &cl_syntax;
   line->quoting = line->role == ROLE_LINKER ? linker_quoting(linker_kind_by_name(line->program))
                                             : line->syntax->quoting;
+  if (strings_contain(argv, "--rsp-quoting=posix"))
+    line->quoting = quoting_gnu;
+  else if (strings_contain(argv, "--rsp-quoting=windows") ||
+           (strings_contain(argv, "-flavor") && strings_contain(argv, "link")))
+    line->quoting = linker_quoting(LINKER_LLD_LINK);
 }
 
 typedef struct Launcher {
@@ -150,7 +160,7 @@ void line_read_head(Arena *arena, Line *line, const Strings *argv, Problems *pro
   for (size_t i = 0; i <= at; i++)
     VEC_PUSH(arena, &line->head, argv->items[i]);
   line->program = argv->items[at];
-  guess_role(arena, line);
+  guess_role(arena, line, argv);
 }
 
 Strings line_command(Arena *arena, const Line *line) {

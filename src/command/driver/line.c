@@ -32,8 +32,8 @@ void line_read_items(Arena *arena, Line *line, Role role) {
 // Options after which a linker prints something and leaves. (After -v and -V it goes on.)
 static bool is_linker_query(const char *word) {
   static const char *const queries[] = {
-      "--version",        "-version", "--help", "-help", "/?", "--target-help",
-      "-version_details", "/help",    "/lib",   "-lib",  NULL};
+      "--version", "-version", "--help", "-help", "/?",   "--target-help", "-version_details",
+      "/help",     "/lib",     "-lib",   "/HELP", "/LIB", "-LIB",          NULL};
   return str_is_any(word, queries);
 }
 

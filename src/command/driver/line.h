@@ -53,9 +53,13 @@ typedef struct DriverSyntax {
                   Strings *out);
   // Put before a word, gives an argument that hands it to the linker in order; NULL if none does.
   const char *marker_prefix;
+  // Where none does: appends the arguments of the probe, with its markers.
+  void (*plan)(Arena *arena, const Line *line, Strings *out);
+  bool moves_inputs; // they reach the linker apart from the words that are meant for it
 } DriverSyntax;
 
 extern const DriverSyntax gcc_syntax;
+extern const DriverSyntax cl_syntax;
 
 typedef enum Role {
   ROLE_UNKNOWN,

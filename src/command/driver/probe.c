@@ -34,8 +34,7 @@ Strings probe_options(Arena *arena, const Line *line, const char *linker) {
 }
 
 static void add_marker(Arena *arena, const Line *line, const char *name, Strings *argv) {
-  if (line->syntax->marker_prefix)
-    VEC_PUSH(arena, argv, str_format(arena, "%s" MARKER "%s", line->syntax->marker_prefix, name));
+  VEC_PUSH(arena, argv, str_format(arena, "%s" MARKER "%s", line->syntax->marker_prefix, name));
 }
 
 static bool is_long(const Line *line) {
@@ -47,10 +46,8 @@ static bool is_long(const Line *line) {
 
 // Sources are compiled apart, so the probe needs only their place. Drivers move or rename a few
 // libraries, and must see those.
-static bool is_left_out(const Line *line, const Item *item, bool shorten) {
+static bool is_left_out(const Item *item, bool shorten) {
   static const char *const special[] = {"-lm", "-lc", "-lstdc++", "-lgfortran", NULL};
-  if (!line->syntax->marker_prefix)
-    return false;
   if (item->kind == ITEM_INPUT)
     return shorten && !str_is_any(item->passes.items[0], special);
   return item->kind == ITEM_SOURCE ||
@@ -67,13 +64,17 @@ static bool is_in_plan(const Line *line, const Item *item, const char *linker) {
 static Strings plan_command(Arena *arena, const Line *line, const char *linker) {
   Strings argv = start_command(arena, line, linker);
   VEC_PUSH(arena, &argv, "-###");
+  if (line->syntax->plan) {
+    line->syntax->plan(arena, line, &argv);
+    return argv;
+  }
   add_marker(arena, line, "start", &argv);
   const bool shorten = is_long(line);
   const Item *items = line->items.items;
   for (size_t i = 0; i < line->items.count; i++) {
-    if (is_left_out(line, &items[i], shorten)) {
+    if (is_left_out(&items[i], shorten)) {
       const size_t first = i;
-      while (i + 1 < line->items.count && is_left_out(line, &items[i + 1], shorten))
+      while (i + 1 < line->items.count && is_left_out(&items[i + 1], shorten))
         i++;
       add_marker(arena, line, str_format(arena, "%zu-%zu", first, i), &argv);
     } else if (is_in_plan(line, &items[i], linker)) {

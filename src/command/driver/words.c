@@ -31,9 +31,10 @@ typedef struct Pairing {
   size_t end;
 } Pairing;
 
-static bool keeps_order(const Item *item) {
-  return item->kind == ITEM_SOURCE || item->kind == ITEM_INPUT || item->kind == ITEM_LIST ||
-         item->kind == ITEM_ESCAPED;
+static bool keeps_order(const Line *line, const Item *item) {
+  if (item->kind == ITEM_SOURCE || item->kind == ITEM_INPUT)
+    return !line->syntax->moves_inputs;
+  return item->kind == ITEM_LIST || item->kind == ITEM_ESCAPED;
 }
 
 static void add_passes(Arena *arena, const Line *line, size_t index, PassedList *list) {
@@ -45,7 +46,7 @@ static void add_passes(Arena *arena, const Line *line, size_t index, PassedList 
 static void read_answer(Pairing *pairing, const Strings *answer) {
   pairing->end = SIZE_MAX;
   VEC_EACH (text, answer) {
-    const char *marker = str_after(*text, MARKER);
+    const char *marker = str_after(path_base(*text), MARKER);
     if (!marker) {
       VEC_PUSH(pairing->arena, &pairing->actual, (Passed){*text, NO_ITEM});
     } else if (str_equal(marker, "start")) {
@@ -75,7 +76,7 @@ static size_t distance(const PassedList *list, size_t from, size_t end, const ch
 static void pair_in_order(Pairing *pairing) {
   PassedList expected = {0};
   for (size_t i = 0; i < pairing->line->items.count; i++)
-    if (keeps_order(&pairing->line->items.items[i]))
+    if (keeps_order(pairing->line, &pairing->line->items.items[i]))
       add_passes(pairing->arena, pairing->line, i, &expected);
   Passed *actual = pairing->actual.items;
   size_t at = pairing->start;
@@ -109,7 +110,9 @@ static void pair_forwarded(Pairing *pairing) {
   const size_t count = pairing->actual.count;
   for (uint32_t index = 0; index < pairing->line->items.count; index++) {
     const Item *item = &pairing->line->items.items[index];
-    for (size_t step = 0; item->kind == ITEM_FORWARDED && step < count; step++) {
+    const bool moved = item->kind == ITEM_FORWARDED ||
+                       (item->kind == ITEM_INPUT && !keeps_order(pairing->line, item));
+    for (size_t step = 0; moved && step < count; step++) {
       const size_t at = (cursor + step) % count;
       if (!stands_at(pairing, at, &item->passes))
         continue;

@@ -1,4 +1,6 @@
 libregaudit_a_SOURCES += src/command/msvc/definitions.c
+libregaudit_a_SOURCES += src/command/msvc/foreign.c
+libregaudit_a_SOURCES += src/command/msvc/foreign.h
 libregaudit_a_SOURCES += src/command/msvc/msvc.c
 libregaudit_a_SOURCES += src/command/msvc/msvc.h
 libregaudit_a_SOURCES += src/command/msvc/search.c

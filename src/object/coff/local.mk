@@ -1,4 +1,8 @@
 libregaudit_a_SOURCES += src/object/coff/coff.h
+libregaudit_a_SOURCES += src/object/coff/demangle.c
+libregaudit_a_SOURCES += src/object/coff/demangle.h
+libregaudit_a_SOURCES += src/object/coff/demangle_types.c
+libregaudit_a_SOURCES += src/object/coff/demangler.h
 libregaudit_a_SOURCES += src/object/coff/directories.c
 libregaudit_a_SOURCES += src/object/coff/externals.c
 libregaudit_a_SOURCES += src/object/coff/format.h

@@ -1,7 +1,7 @@
 // Opening a COFF file: telling its kind, and reading the little that every link needs at once.
 #include "command/msvc/words.h"
 #include "object/coff/reader.h"
-#include "object/reader.h"
+#include "object/lto/lto.h"
 
 void coff_set_machine(Object *object, uint16_t machine) {
   object->format = FORMAT_COFF;
@@ -39,6 +39,32 @@ static void read_directives(Object *object, const CoffHeader *header) {
   }
 }
 
+static bool has_slim_marker(Object *object, const CoffHeader *header) {
+  CoffTables tables;
+  Error ignored; // it will come up again when the symbols are read
+  if (!coff_read_tables(loader_arena(object->loader), header, true, &tables, &ignored))
+    return false;
+  VEC_EACH (symbol, &tables.symbols)
+    if (str_equal(symbol->name + (object->underscored && symbol->name[0]), GCC_SLIM_MARKER))
+      return true;
+  return false;
+}
+
+static void detect_gcc_ir(Object *object, const CoffHeader *header) {
+  IrSections sections = {0};
+  for (uint32_t i = 0; i < header->section_count; i++) {
+    char buffer[COFF_SHORT_NAME_SIZE + 1];
+    const CoffSection section = coff_section(header, i);
+    const char *name = coff_section_name(header, &section, buffer);
+    if (name && name != buffer && str_starts_with(name, GCC_IR_PREFIX))
+      VEC_PUSH(loader_arena(object->loader), &sections, (IrSection){name, section.bytes});
+  }
+  if (sections.count && has_slim_marker(object, header))
+    gcc_ir_adopt(object, &sections);
+  else if (sections.count)
+    object->lto = LTO_FAT;
+}
+
 static bool open_file(Object *object, Error *error) {
   if (coff_is_short_import(object->bytes))
     return coff_open_short_import(object, error);
@@ -52,6 +78,7 @@ static bool open_file(Object *object, Error *error) {
   object->reader = &coff_object_reader;
   read_directives(object, &header);
   coff_detect_long_import(object, &header);
+  detect_gcc_ir(object, &header);
   return true;
 }
 
