@@ -118,8 +118,9 @@ static bool check_string_map(json_t *map, const char *what, Error *error) {
     return error_set(error, "\"%s\" must be an object", what);
   const char *path = NULL;
   json_t *value = NULL;
-  json_object_foreach(map, path, value) if (!json_string_length(value)) return error_set(
-      error, "the value for \"%s\" must be a string that names a target", path);
+  json_object_foreach (map, path, value)
+    if (!json_string_length(value))
+      return error_set(error, "the value for \"%s\" must be a string that names a target", path);
   return true;
 }
 
@@ -128,8 +129,8 @@ static bool read_prebuilt(Arena *arena, json_t *prebuilt, Target *target, Error 
     return false;
   const char *path = NULL;
   json_t *entry = NULL;
-  json_object_foreach(prebuilt, path, entry) * map_slot_str(arena, &target->prebuilt, path) =
-      str_copy(arena, json_string_value(entry));
+  json_object_foreach (prebuilt, path, entry)
+    *map_slot_str(arena, &target->prebuilt, path) = str_copy(arena, json_string_value(entry));
   return true;
 }
 
@@ -155,7 +156,7 @@ static bool read_targets(Owners *owners, json_t *targets, Error *error) {
     return error_set(error, "\"targets\" must be an object");
   const char *name = NULL;
   json_t *facts = NULL;
-  json_object_foreach(targets, name, facts) {
+  json_object_foreach (targets, name, facts) {
     Error cause;
     if (!read_target(owners->arena, facts, owners_target(owners, name), &cause))
       return error_set(error, "target \"%s\": %s", name, cause.message);
@@ -168,8 +169,8 @@ static bool read_files(Owners *owners, json_t *files, Error *error) {
     return false;
   const char *path = NULL;
   json_t *name = NULL;
-  json_object_foreach(files, path, name)
-      owners_add_file(owners, path, owners_target(owners, json_string_value(name)));
+  json_object_foreach (files, path, name)
+    owners_add_file(owners, path, owners_target(owners, json_string_value(name)));
   return true;
 }
 
