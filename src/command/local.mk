@@ -12,3 +12,4 @@ libregaudit_a_SOURCES += src/command/driver/line.c src/command/driver/line.h
 libregaudit_a_SOURCES += src/command/driver/probe.c src/command/driver/probe.h
 libregaudit_a_SOURCES += src/command/driver/response.c src/command/driver/response.h
 libregaudit_a_SOURCES += src/command/driver/words.c src/command/driver/words.h
+unit_tests += tests/unit/invocation_test

@@ -219,22 +219,37 @@ static void share_symbol(Proposals *proposals, const Remedy *remedy) {
   propose_without(proposals, GNU_EXCLUDE_LIBS);
 }
 
-static void mend_range(Proposals *proposals, const WholeRange *range) {
-  if (range->leaked && range->archives) {
-    Attempt *attempt = propose(proposals, FIX_OTHER,
-                               "end --whole-archive after the last library that it is meant for");
-    attempt_insert(proposals, attempt, range->leaked->words,
-                   OPTIONS(proposals->arena, "--no-whole-archive"));
-    return;
-  }
-  Attempt *attempt = propose(proposals, FIX_REMOVE_FLAG, "take out the --whole-archive that %s",
-                             range->leaked ? "never ends" : "does nothing");
+static void remove_range(Proposals *proposals, Attempt *attempt, const WholeRange *range) {
   remove_flag(proposals, attempt, range->open);
   // The --pop-state stays if it ends other flags too.
   if (range->push || (range->close && range->close->kind == GNU_NO_WHOLE_ARCHIVE)) {
     remove_flag(proposals, attempt, range->push);
     remove_flag(proposals, attempt, range->close);
   }
+}
+
+// If the link lacks a symbol that an archive on the line has, the flag was meant for that archive.
+static void propose_moving_range(Proposals *proposals, const WholeRange *range) {
+  const Unit *member = missed_member(proposals->link);
+  if (!member)
+    return;
+  Attempt *attempt = propose(proposals, FIX_OTHER, "move --whole-archive to %s", member->file);
+  remove_range(proposals, attempt, range);
+  put_under(proposals, attempt, member->input, "--whole-archive");
+}
+
+static void mend_range(Proposals *proposals, const WholeRange *range) {
+  if (range->leaked && range->archives) {
+    attempt_insert(proposals,
+                   propose(proposals, FIX_OTHER, "end --whole-archive after your own libraries"),
+                   range->leaked->words, OPTIONS(proposals->arena, "--no-whole-archive"));
+    return;
+  }
+  propose_moving_range(proposals, range);
+  remove_range(proposals,
+               propose(proposals, FIX_REMOVE_FLAG, "take out the --whole-archive that %s",
+                       range->leaked ? "never ends" : "does nothing"),
+               range);
 }
 
 // The flag is a --whole-archive, or with a unit, a -u that was meant to keep that library.

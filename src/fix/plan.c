@@ -71,8 +71,22 @@ static Goals find_goals(Planner *planner, const Accepted *accepted, Losses losse
   return goals;
 }
 
+static size_t place_of(const Goal *goal) {
+  const Remedy *remedy = goal_remedy(goal);
+  return remedy->unit ? remedy->unit->index : remedy->words.first;
+}
+
+// Findings lie in one array, so their addresses break ties the same way on every run.
+static int compare_goals(const void *left, const void *right) {
+  const Goal *a = *(const Goal *const *)left;
+  const Goal *b = *(const Goal *const *)right;
+  const int order = ORDER_OF(place_of(a), place_of(b));
+  return order ? order : ORDER_OF(goal_remedy(a), goal_remedy(b));
+}
+
 static bool run_round(Planner *planner, const Accepted *accepted, Losses losses) {
-  const Goals goals = find_goals(planner, accepted, losses);
+  Goals goals = find_goals(planner, accepted, losses);
+  VEC_SORT(&goals, compare_goals);
   VEC_EACH (goal, &goals) {
     goal_propose(*goal);
     goal_advance(*goal);

@@ -80,6 +80,52 @@ static Fix *make_fix(Planner *planner, Goal *goal) {
   return fix;
 }
 
+static bool is_plain_keep(const Planner *planner, const Goal *goal) {
+  return goal->attempt->kind == FIX_KEEP_ARCHIVE && goal->attempt->edits.count == 1 &&
+         goal->repairs.edits.count == 0 && goal->proposals.trial == planner->first;
+}
+
+static bool continues_run(const Planner *planner, const Goal *last, const Goal *next) {
+  if (!is_plain_keep(planner, last) || !is_plain_keep(planner, next))
+    return false;
+  const WordSpan words = last->attempt->edits.items[0].words;
+  return words.count && words.first + words.count == next->attempt->edits.items[0].words.first;
+}
+
+static void share_fix(Planner *planner, Goals run) {
+  Arena *arena = planner->arena;
+  Goal whole = {0};
+  VEC_EACH (goal, &run) {
+    whole.growth.members += (*goal)->growth.members;
+    whole.growth.libraries += (*goal)->growth.libraries;
+    whole.growth.bytes += (*goal)->growth.bytes;
+  }
+  const Edits edits = goals_edits(arena, &run);
+  const Rewrite rewrite = edits_rewrite(arena, planner->invocation, &edits);
+  Fix *fix = ARENA_NEW(arena, Fix);
+  *fix = (Fix){.summary = str_format(arena, "link these %zu archives whole", run.count),
+               .replace = rewrite.replace,
+               .with = rewrite.with,
+               .effect = describe_effect(planner, &whole, false),
+               .kind = FIX_KEEP_ARCHIVE};
+  VEC_EACH (goal, &run)
+    (*goal)->fix = fix;
+}
+
+// A long row of archives reads better as one edit than as one for each.
+static void share_fixes_of_runs(Planner *planner) {
+  enum {
+    SHORTEST_RUN = 4
+  };
+  Goal **goals = planner->accepted.items;
+  for (size_t first = 0, end = 1; first < planner->accepted.count; first = end++) {
+    while (end < planner->accepted.count && continues_run(planner, goals[end - 1], goals[end]))
+      end++;
+    if (end - first >= SHORTEST_RUN)
+      share_fix(planner, (Goals){goals + first, end - first, 0});
+  }
+}
+
 // Goals that only came up once others were mended have no finding to be shown with.
 static void add_follow_ups(Planner *planner) {
   enum {
@@ -189,6 +235,7 @@ static const Target *find_target(Planner *planner, Map *targets, const Goal *goa
 
 void present_fixes(Planner *planner) {
   Map targets = {0};
+  share_fixes_of_runs(planner);
   VEC_EACH (finding, &planner->first->audit->findings) {
     if (!finding_is_loud(finding))
       continue;

@@ -128,48 +128,50 @@ void rule_ineffective_flag(Audit *audit) {
   }
 }
 
-// The first duplicate that a toolchain archive has only because it is linked whole, or NULL.
-static const Fault *swept_in_duplicate(Link *link) {
+// Whether the link stops at something that is there only because its archive is linked whole.
+static bool fails_on_whole_archive(Link *link) {
   VEC_EACH (fault, link_faults(link)) {
     const Unit *unit = fault->other ? fault->other : fault->unit;
-    if (fault->kind != FAULT_UNDEFINED && unit && unit->reason.kind == REASON_WHOLE_ARCHIVE)
-      return fault;
+    if (unit && unit->reason.kind == REASON_WHOLE_ARCHIVE)
+      return true;
+  }
+  return false;
+}
+
+static const GnuFlag *unended_flag(const Link *link) {
+  const GnuOptions *gnu = link->command->gnu;
+  for (size_t i = 0; i < gnu->flags.count; i++) {
+    if (gnu->flags.items[i].kind != GNU_WHOLE_ARCHIVE)
+      continue;
+    const WholeRange range = whole_range_at(link, i);
+    if (!range.close)
+      return range.leaked ? range.open : NULL;
+    i = (size_t)(range.close - gnu->flags.items);
   }
   return NULL;
 }
 
-static bool never_ends(const Link *link, const Finding *finding) {
-  const GnuOptions *gnu = link->command->gnu;
-  for (size_t i = 0; gnu && i < gnu->flags.count; i++)
-    if (gnu->flags.items[i].kind == GNU_WHOLE_ARCHIVE &&
-        gnu->flags.items[i].words.first == finding->remedy.words.first)
-      return whole_range_at(link, i).leaked != NULL;
-  return false;
-}
-
 // A flag that does nothing breaks a link only through what it was meant to bring in.
-static bool misses_dropped_symbol(Link *link) {
-  VEC_EACH (fault, link_faults(link))
-    if (fault->kind == FAULT_UNDEFINED &&
-        link_dropped_definer(link, names_find(loader_names(link->loader), fault->subject)).unit)
-      return true;
-  return false;
-}
-
 Findings ineffective_flag_explain_failure(Audit *audit) {
   Findings findings = {0};
-  const Fault *duplicate = swept_in_duplicate(audit->link);
-  const bool misses_symbol = misses_dropped_symbol(audit->link);
+  Link *link = audit->link;
+  if (!link->command->gnu)
+    return findings;
+  const GnuFlag *unended = fails_on_whole_archive(link) ? unended_flag(link) : NULL;
+  const Unit *missed = missed_member(link);
   VEC_EACH (finding, &audit->findings) {
     if (finding->rule != RULE_INEFFECTIVE_FLAG)
       continue;
-    const bool explains_duplicate = duplicate && never_ends(audit->link, finding);
-    if (!explains_duplicate && !misses_symbol)
-      continue;
-    VEC_PUSH(audit->arena, &findings, *finding);
-    if (explains_duplicate)
-      VEC_LAST(&findings).message =
+    Finding explained = *finding;
+    if (unended && unended->words.first == finding->remedy.words.first)
+      explained.message =
           str_format(audit->arena, "%s; that is why the link fails", finding->message);
+    else if (missed && !finding->remedy.unit)
+      explained.message = str_format(audit->arena, "%s; the link fails for lack of %s",
+                                     finding->message, unit_describe(audit->arena, missed));
+    else
+      continue;
+    VEC_PUSH(audit->arena, &findings, explained);
   }
   return findings;
 }

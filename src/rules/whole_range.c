@@ -65,3 +65,14 @@ WholeRange whole_range_at(const Link *link, size_t index) {
   range.unknown += count_unfound(command, &range);
   return range;
 }
+
+const Unit *missed_member(Link *link) {
+  VEC_EACH (fault, link_faults(link)) {
+    const Name name = names_find(loader_names(link->loader), fault->subject);
+    const Unit *unit =
+        fault->kind == FAULT_UNDEFINED && name ? link_dropped_definer(link, name).unit : NULL;
+    if (unit && unit->member && unit->input->origin == ORIGIN_USER)
+      return unit;
+  }
+  return NULL;
+}

@@ -21,4 +21,7 @@ typedef struct WholeRange {
 // `index` is that of a GNU_WHOLE_ARCHIVE in GnuOptions.flags.
 WholeRange whole_range_at(const Link *link, size_t index);
 
+// A member of the user's that defines a symbol for lack of which the link fails, or NULL.
+const Unit *missed_member(Link *link);
+
 #endif

@@ -1,0 +1,33 @@
+#!/bin/bash
+# A linker is asked again whenever its answer could have changed, and --linker predicts for another.
+# shellcheck source=tests/fixing.sh
+source "$(dirname "$0")/../fixing.sh"
+needs ld.lld ld.gold
+
+version_is() {
+  audit -- "$1" -shared registry.o -o libout.so
+  json_is report.json '.linker | [.name, .version]' "$2"
+}
+lld=$(ld.lld --version | grep -o '[0-9][0-9.]*' | head -1)
+
+version_is ld.lld "[\"lld\",\"$lld\"]"
+grep -rqF "$lld" "$XDG_CACHE_HOME/regaudit/linkers" || fail 'not cached'
+version_is ld.lld "[\"lld\",\"$lld\"]"
+
+# The script stays the same while the linker behind it changes.
+printf '#!/bin/sh\nexec ./real "$@"\n' >ld && chmod +x ld
+printf '#!/bin/sh\necho "mold 2.99.1 (compatible with GNU ld)"\n' >real && chmod +x real
+version_is ./ld '["mold","2.99.1"]'
+ln -sf "$(command -v ld.gold)" real
+version_is ./ld '["gold","1.16"]'
+
+# GNU ld takes the later of two definers, and lld the earlier.
+unit caller 'int sum(void); int call(void) { return sum(); }'
+unit early 'PLUGIN(early) __attribute__((weak)) int sum(void) { return 0; }'
+unit late 'PLUGIN(late) __attribute__((weak)) int sum(void) { return 0; }'
+for name in caller early late; do ar rcs lib$name.a $name.o; done
+line=(gcc -u call main.o registry.o -L. -learly -lcaller -llate -o app)
+audit -- "${line[@]}"
+json_is report.json '[.findings[].member]' '["early.o"]'
+audit --linker lld -- "${line[@]}"
+json_is report.json '[.linker.version, .findings[].member]' "[\"$lld\",\"late.o\"]"
