@@ -2,7 +2,7 @@
 // share a fix. Each file in build/ speaks one build system's language.
 #include "fix/build_system.h"
 
-#include "fix/build/dialect.h"
+#include "fix/build/edit.h"
 
 // Spelling an edit may read the whole line or a whole build file, so their number is bounded.
 enum {
@@ -30,14 +30,6 @@ typedef struct Translation {
   size_t edits;
 } Translation;
 
-// True the first time that `key` is given.
-static bool is_new(Arena *arena, Map *seen, const char *key) {
-  void **slot = map_slot_str(arena, seen, key);
-  const bool fresh = !*slot;
-  *slot = seen;
-  return fresh;
-}
-
 static const BuildDialect *choose_dialect(Build *build) {
   const char *stated = owners_build_system(build->owners);
   for (size_t i = 0; i < COUNT_OF(dialects); i++) {
@@ -49,17 +41,17 @@ static const BuildDialect *choose_dialect(Build *build) {
   return NULL;
 }
 
-static const Target *find_owner(Translation *translation, const char *file) {
+static const BuildTarget *find_owner(Translation *translation, const char *file) {
   Build *build = &translation->build;
   void **slot = map_slot_str(build->arena, &translation->owner_of_file, file);
   if (!*slot) {
-    const Target **owner = ARENA_NEW(build->arena, const Target *);
+    const BuildTarget **owner = ARENA_NEW(build->arena, const BuildTarget *);
     *owner = owners_find(build->owners, file);
     if (!*owner && translation->dialect && translation->dialect->guess_owner)
       *owner = translation->dialect->guess_owner(build, file);
     *slot = owner;
   }
-  return *(const Target **)*slot;
+  return *(const BuildTarget **)*slot;
 }
 
 static const char *edited_file(const Finding *finding) {
@@ -115,17 +107,17 @@ static void spell_fix(Translation *translation, const Finding *finding) {
   Gathered *gathered = gathered_for(translation, finding->fix);
   BuildEdit edit = start_edit(translation, finding);
   if (translation->edits == MAX_BUILD_EDITS ||
-      !is_new(edit.arena, &gathered->subjects, subject_of(&edit)))
+      !map_add_str(edit.arena, &gathered->subjects, subject_of(&edit)))
     return;
   translation->edits++;
   translation->dialect->spell(&edit);
   const char *block = strings_join(edit.arena, &edit.lines, "\n");
-  if (*block && is_new(edit.arena, &gathered->texts, block))
+  if (*block && map_add_str(edit.arena, &gathered->texts, block))
     VEC_PUSH(edit.arena, &gathered->blocks, block);
 }
 
 static void translate(Translation *translation, Finding *finding) {
-  const Target *owner = finding->file ? find_owner(translation, finding->file) : NULL;
+  const BuildTarget *owner = finding->file ? find_owner(translation, finding->file) : NULL;
   if (owner)
     finding->owner = owner->name;
   if (!translation->dialect || !finding_is_loud(finding))

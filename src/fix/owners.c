@@ -15,13 +15,13 @@ enum {
 
 typedef struct OwnedFile {
   const char *path;
-  Target *target;
+  BuildTarget *target;
 } OwnedFile;
 
 struct Owners {
   Arena *arena;
   const char *build_system;
-  Targets targets;
+  BuildTargets targets;
   VEC(OwnedFile) files;
   size_t files_resolved;
   Map by_name;
@@ -39,14 +39,14 @@ const char *owners_build_system(const Owners *owners) {
   return owners->build_system;
 }
 
-const Targets *owners_targets(const Owners *owners) {
+const BuildTargets *owners_targets(const Owners *owners) {
   return &owners->targets;
 }
 
-Target *owners_target(Owners *owners, const char *name) {
+BuildTarget *owners_target(Owners *owners, const char *name) {
   void **slot = map_slot_str(owners->arena, &owners->by_name, name);
   if (!*slot) {
-    Target *target = ARENA_NEW(owners->arena, Target);
+    BuildTarget *target = ARENA_NEW(owners->arena, BuildTarget);
     target->name = str_copy(owners->arena, name);
     VEC_PUSH(owners->arena, &owners->targets, target);
     *slot = target;
@@ -54,7 +54,7 @@ Target *owners_target(Owners *owners, const char *name) {
   return *slot;
 }
 
-void owners_add_file(Owners *owners, const char *path, Target *target) {
+void owners_add_file(Owners *owners, const char *path, BuildTarget *target) {
   *map_slot_str(owners->arena, &owners->by_path, path) = target;
   VEC_PUSH(owners->arena, &owners->files, (OwnedFile){str_copy(owners->arena, path), target});
 }
@@ -78,8 +78,8 @@ static void resolve_files(Owners *owners) {
 }
 
 // The entry for `path`, or for the nearest folder above it.
-static const Target *find_in(Arena *arena, const Map *map, const char *path) {
-  const Target *target = map_get_str(map, path);
+static const BuildTarget *find_in(Arena *arena, const Map *map, const char *path) {
+  const BuildTarget *target = map_get_str(map, path);
   char *folder = target ? NULL : str_copy(arena, path);
   for (char *slash = NULL; !target && (slash = strrchr(folder, '/'));) {
     *slash = '\0';
@@ -88,8 +88,8 @@ static const Target *find_in(Arena *arena, const Map *map, const char *path) {
   return target;
 }
 
-const Target *owners_find(Owners *owners, const char *path) {
-  const Target *target = find_in(owners->arena, &owners->by_path, path);
+const BuildTarget *owners_find(Owners *owners, const char *path) {
+  const BuildTarget *target = find_in(owners->arena, &owners->by_path, path);
   if (target || !owners->files.count)
     return target;
   resolve_files(owners);
@@ -124,7 +124,7 @@ static bool check_string_map(json_t *map, const char *what, Error *error) {
   return true;
 }
 
-static bool read_prebuilt(Arena *arena, json_t *prebuilt, Target *target, Error *error) {
+static bool read_prebuilt(Arena *arena, json_t *prebuilt, BuildTarget *target, Error *error) {
   if (!check_string_map(prebuilt, "prebuilt", error))
     return false;
   const char *path = NULL;
@@ -134,7 +134,7 @@ static bool read_prebuilt(Arena *arena, json_t *prebuilt, Target *target, Error 
   return true;
 }
 
-static bool read_target(Arena *arena, const json_t *facts, Target *target, Error *error) {
+static bool read_target(Arena *arena, const json_t *facts, BuildTarget *target, Error *error) {
   if (!json_is_object(facts))
     return error_set(error, "it must be an object");
   const json_t *alwayslink = json_object_get(facts, "alwayslink");

@@ -13,7 +13,7 @@ typedef enum Alwayslink {
   ALWAYSLINK_UNAVAILABLE // the target's rule has no such attribute
 } Alwayslink;
 
-typedef struct Target {
+typedef struct BuildTarget {
   const char *name;
   const char *kind;       // the build system's word for it, such as "cc_library", or NULL
   const char *defined_in; // a build file, or NULL
@@ -21,9 +21,9 @@ typedef struct Target {
   Strings link_flags; // as the build file spells them
   Strings deps;
   Map prebuilt; // the path of a library among its sources -> that entry of the sources
-} Target;
+} BuildTarget;
 
-typedef VEC(Target *) Targets;
+typedef VEC(BuildTarget *) BuildTargets;
 typedef struct Owners Owners;
 
 Owners *owners_create(Arena *arena);
@@ -34,15 +34,15 @@ Owners *owners_read(Arena *arena, const char *path, Error *error);
 // What the file says wrote it, or NULL.
 const char *owners_build_system(const Owners *owners);
 
-const Targets *owners_targets(const Owners *owners);
+const BuildTargets *owners_targets(const Owners *owners);
 
 // The target of that name, which is added if it is new.
-Target *owners_target(Owners *owners, const char *name);
+BuildTarget *owners_target(Owners *owners, const char *name);
 
 // `path` may be a folder, or a bare file name that stands for that name in any folder.
-void owners_add_file(Owners *owners, const char *path, Target *target);
+void owners_add_file(Owners *owners, const char *path, BuildTarget *target);
 
 // The owner of a file, however its path is spelled, or NULL.
-const Target *owners_find(Owners *owners, const char *path);
+const BuildTarget *owners_find(Owners *owners, const char *path);
 
 #endif

@@ -1,7 +1,7 @@
 // Fixes as a line for Makefile.am. libtool moves flags ahead of libraries, which turns
 // `--whole-archive libx.la --no-whole-archive` into an empty pair; only one word that holds all
 // three survives it.
-#include "fix/build/dialect.h"
+#include "fix/build/edit.h"
 
 #include <ctype.h>
 
@@ -14,7 +14,7 @@ static bool recognise(Build *build) {
 
 // libtool writes FOLDER/.libs/NAME for the program FOLDER/NAME, and FOLDER/.libs/libNAME.so.1 or
 // .a for FOLDER/libNAME.la.
-static const Target *guess_owner(Build *build, const char *file) {
+static const BuildTarget *guess_owner(Build *build, const char *file) {
   Arena *arena = build->arena;
   const char *path = str_starts_with(file, "./") ? file + strlen("./") : file;
   const char *inner = strstr(path, libtool_folder);

@@ -1,7 +1,7 @@
 // Fixes as buildozer commands. `alwayslink = True` is the usual one, but it reaches only what its
 // own target compiles or imports: not that target's deps, not a prebuilt archive in its srcs, and
 // never a shared library.
-#include "fix/build/dialect.h"
+#include "fix/build/edit.h"
 
 static const char output_root[] = "bazel-out/";
 
@@ -10,7 +10,7 @@ static bool is_label(const char *name) {
 }
 
 static bool recognise(Build *build) {
-  const Targets *targets = owners_targets(build->owners);
+  const BuildTargets *targets = owners_targets(build->owners);
   return (targets->count && is_label(targets->items[0]->name)) ||
          (build->command->output && str_starts_with(build->command->output, output_root));
 }
@@ -22,7 +22,7 @@ static const char *path_in_bin(const char *file) {
   return slash ? str_after(slash, "/bin/") : NULL;
 }
 
-static const Target *target_in(Build *build, const char *package, const char *name) {
+static const BuildTarget *target_in(Build *build, const char *package, const char *name) {
   const char *external = str_after(package, "external/");
   const int length = external ? (int)strcspn(external, "/") : 0;
   const char *label = external ? str_format(build->arena, "@%.*s//%s:%s", length, external,
@@ -32,7 +32,7 @@ static const Target *target_in(Build *build, const char *package, const char *na
 }
 
 // Bazel writes PACKAGE/_objs/NAME/x.o, PACKAGE/libNAME.a and PACKAGE/NAME.
-static const Target *guess_owner(Build *build, const char *file) {
+static const BuildTarget *guess_owner(Build *build, const char *file) {
   Arena *arena = build->arena;
   const char *path = path_in_bin(file);
   if (!path || str_starts_with(path, "_solib_"))
@@ -48,7 +48,7 @@ static const Target *guess_owner(Build *build, const char *file) {
   return name ? target_in(build, package, name) : NULL;
 }
 
-static const char *flags_attribute(const Target *target) {
+static const char *flags_attribute(const BuildTarget *target) {
   return str_equal(target->kind, "cc_shared_library") ? "user_link_flags" : "linkopts";
 }
 
@@ -66,7 +66,8 @@ static void buildozer(BuildEdit *edit, const char *commands, const char *label) 
             shell_quote(edit->arena, label));
 }
 
-static void edit_flags(BuildEdit *edit, const char *verb, const Target *target, const char *flag) {
+static void edit_flags(BuildEdit *edit, const char *verb, const BuildTarget *target,
+                       const char *flag) {
   const char *change = str_format(edit->arena, "%s %s", verb, flags_attribute(target));
   buildozer(edit, command(edit, change, flag), target->name);
 }
@@ -84,7 +85,7 @@ static const char *prebuilt_source(const BuildEdit *edit) {
   return map_get_str(&edit->owner->prebuilt, edit->file);
 }
 
-static const Target *alwayslink_parent(const BuildEdit *edit) {
+static const BuildTarget *alwayslink_parent(const BuildEdit *edit) {
   VEC_EACH (target, owners_targets(edit->build->owners))
     if ((*target)->alwayslink == ALWAYSLINK_ON &&
         strings_contain(&(*target)->deps, edit->owner->name))
@@ -93,7 +94,7 @@ static const Target *alwayslink_parent(const BuildEdit *edit) {
 }
 
 static void set_alwayslink(BuildEdit *edit) {
-  const Target *parent = alwayslink_parent(edit);
+  const BuildTarget *parent = alwayslink_parent(edit);
   edit_line(edit, "# add alwayslink = True to %s", edit->owner->name);
   if (parent)
     edit_line(edit, "# (%s has it, but it does not reach that target's deps)", parent->name);
@@ -129,7 +130,7 @@ static void move_to_import(BuildEdit *edit, const char *source) {
 }
 
 static void keep_archive(BuildEdit *edit) {
-  const Target *owner = edit->owner;
+  const BuildTarget *owner = edit->owner;
   const bool has_attribute = owner && owner->alwayslink == ALWAYSLINK_OFF;
   const bool editable = owner && owner->name[0] != '@';
   if (owner && prebuilt_source(edit))
@@ -154,7 +155,7 @@ static void link_statically(BuildEdit *edit) {
 }
 
 static void keep_library(BuildEdit *edit) {
-  const Target *product = edit->build->product;
+  const BuildTarget *product = edit->build->product;
   if (!product)
     return;
   if (edit->owner && str_equal(edit->owner->kind, "cc_library") && !prebuilt_source(edit)) {
@@ -174,7 +175,7 @@ static void keep_library(BuildEdit *edit) {
 }
 
 // The entries of a target's flags that are one of the linker's words in `span`.
-static Strings flags_in_span(const Build *build, const Target *target, WordSpan span) {
+static Strings flags_in_span(const Build *build, const BuildTarget *target, WordSpan span) {
   Strings found = {0};
   for (uint32_t i = 0; i < span.count && target->link_flags.count; i++) {
     const char *word = build->command->words.items[span.first + i].text;
@@ -185,7 +186,7 @@ static Strings flags_in_span(const Build *build, const Target *target, WordSpan 
   return found;
 }
 
-static size_t count_whole_archive_flags(const Target *target) {
+static size_t count_whole_archive_flags(const BuildTarget *target) {
   size_t count = 0;
   VEC_EACH (flag, &target->link_flags)
     count += strstr(*flag, "whole-archive") != NULL;
@@ -193,8 +194,8 @@ static size_t count_whole_archive_flags(const Target *target) {
 }
 
 // Several targets may have the flag. The one at fault has no more of its kind than the span has.
-static const Target *flag_owner(const Build *build, WordSpan span) {
-  const Target *owner = NULL;
+static const BuildTarget *flag_owner(const Build *build, WordSpan span) {
+  const BuildTarget *owner = NULL;
   VEC_EACH (target, owners_targets(build->owners)) {
     const size_t count = count_whole_archive_flags(*target);
     if (!count || flags_in_span(build, *target, span).count != count)
@@ -207,7 +208,7 @@ static const Target *flag_owner(const Build *build, WordSpan span) {
 
 static void remove_flag(BuildEdit *edit) {
   const WordSpan span = edit->finding->remedy.words;
-  const Target *owner = flag_owner(edit->build, span);
+  const BuildTarget *owner = flag_owner(edit->build, span);
   if (!owner)
     return;
   const Strings flags = flags_in_span(edit->build, owner, span);
@@ -217,7 +218,7 @@ static void remove_flag(BuildEdit *edit) {
 }
 
 static void remove_input(BuildEdit *edit) {
-  const Target *product = edit->build->product;
+  const BuildTarget *product = edit->build->product;
   if (!edit->owner || !product)
     return;
   edit_line(edit, "# %s must not depend on %s", product->name, edit->owner->name);
@@ -228,7 +229,7 @@ static void remove_input(BuildEdit *edit) {
 static void explain(Build *build, Finding *finding) {
   if (finding->rule != RULE_INEFFECTIVE_FLAG)
     return;
-  const Target *owner = flag_owner(build, finding->remedy.words);
+  const BuildTarget *owner = flag_owner(build, finding->remedy.words);
   if (!owner)
     return;
   finding->owner = owner->name;

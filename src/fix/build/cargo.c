@@ -1,13 +1,13 @@
 // Fixes as lines for a build script. rustc packs a crate's native static libraries into its .rlib,
 // so there the library's own name is lost.
-#include "fix/build/dialect.h"
+#include "fix/build/edit.h"
 
 static bool recognise(Build *build) {
   return build_find_input(build, ".rcgu.o") != NULL;
 }
 
 // An .rlib is libCRATE-HASH.rlib.
-static const Target *guess_owner(Build *build, const char *file) {
+static const BuildTarget *guess_owner(Build *build, const char *file) {
   const char *crate = str_ends_with(file, ".rlib") ? str_after(path_base(file), "lib") : NULL;
   if (!crate)
     return NULL;

@@ -1,5 +1,5 @@
 // Fixes as CMake commands, each of which works anywhere after the target is defined.
-#include "fix/build/dialect.h"
+#include "fix/build/edit.h"
 
 #include "base/file.h"
 
@@ -12,7 +12,7 @@ static bool recognise(Build *build) {
 }
 
 // A target's objects are in CMakeFiles/NAME.dir, and a link starts with its own.
-static const Target *guess_product(Build *build) {
+static const BuildTarget *guess_product(Build *build) {
   const char *object = build_find_input(build, object_folder);
   const char *name = object ? strstr(object, object_folder) + strlen(object_folder) : NULL;
   const char *end = name ? strstr(name, ".dir/") : NULL;
@@ -21,7 +21,7 @@ static const Target *guess_product(Build *build) {
 }
 
 // A library need not be named after its target, so its folder of objects must confirm the guess.
-static const Target *guess_owner(Build *build, const char *file) {
+static const BuildTarget *guess_owner(Build *build, const char *file) {
   if (str_equal(file, build->command->output))
     return guess_product(build);
   const char *stem = library_stem(build->arena, file);
@@ -125,7 +125,7 @@ static void spell_commands(BuildEdit *edit) {
 }
 
 static void spell(BuildEdit *edit) {
-  const Target *product = edit->build->product;
+  const BuildTarget *product = edit->build->product;
   if (!product)
     return;
   edit_line(edit, "# in %s, after %s is defined",

@@ -1,6 +1,6 @@
 // Fixes for a Makefile written by hand. The edit to the line is nearly make's language already;
 // this finds where in the Makefile those words come from.
-#include "fix/build/dialect.h"
+#include "fix/build/edit.h"
 
 typedef struct Mention {
   const char *line;

@@ -1,6 +1,6 @@
 // Fixes as keyword arguments for a Meson target. Meson lists its targets in the build folder,
 // which is also where it runs every link.
-#include "fix/build/dialect.h"
+#include "fix/build/edit.h"
 
 #include "base/file.h"
 
@@ -15,8 +15,8 @@ static void read_target(Build *build, const json_t *entry) {
   const char *defined_in = json_string_value(json_object_get(entry, "defined_in"));
   if (!name || !file)
     return;
-  // A library and a program may share a name, so each entry has a Target of its own.
-  Target *target = ARENA_NEW(build->arena, Target);
+  // A library and a program may share a name, so each entry has a BuildTarget of its own.
+  BuildTarget *target = ARENA_NEW(build->arena, BuildTarget);
   target->name = str_copy(build->arena, name);
   target->kind = str_copy(build->arena, json_string_value(json_object_get(entry, "type")));
   target->defined_in = str_copy(build->arena, defined_in);
@@ -65,7 +65,7 @@ static const char *variable_before(Arena *arena, const char *text, const char *a
 }
 
 // link_whole takes a variable, whose name only the library's own meson.build knows.
-static const char *find_variable(Arena *arena, const Target *library) {
+static const char *find_variable(Arena *arena, const BuildTarget *library) {
   Error ignored;
   if (!library->defined_in || !file_is_regular(library->defined_in))
     return NULL;
@@ -78,7 +78,7 @@ static const char *find_variable(Arena *arena, const Target *library) {
 }
 
 static void say_where(BuildEdit *edit) {
-  const Target *product = edit->build->product;
+  const BuildTarget *product = edit->build->product;
   edit_line(edit, "# in %s, add to the arguments of '%s'",
             product->defined_in ? product->defined_in : "meson.build", product->name);
 }

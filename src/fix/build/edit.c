@@ -1,5 +1,5 @@
 // The words that all build systems share.
-#include "fix/build/dialect.h"
+#include "fix/build/edit.h"
 
 #include "base/file.h"
 

@@ -1,6 +1,6 @@
 // What each build system provides, and the few words that they share.
-#ifndef REGAUDIT_FIX_BUILD_DIALECT_H
-#define REGAUDIT_FIX_BUILD_DIALECT_H
+#ifndef REGAUDIT_FIX_BUILD_EDIT_H
+#define REGAUDIT_FIX_BUILD_EDIT_H
 
 #include "base/text.h"
 #include "fix/owners.h"
@@ -10,8 +10,8 @@ typedef struct Build {
   Arena *arena;
   const Command *command;
   Owners *owners;
-  const Target *product; // the target being linked, or NULL
-  const char *makefile;  // the name and text of the one in the current folder, or NULL
+  const BuildTarget *product; // the target being linked, or NULL
+  const char *makefile;       // the name and text of the one in the current folder, or NULL
   const char *makefile_text;
 } Build;
 
@@ -21,9 +21,9 @@ typedef struct BuildEdit {
   Arena *arena;
   const Finding *finding;
   const Fix *fix;
-  const char *file;    // what is to be kept, added or removed; NULL for a flag or an option
-  bool shared;         // whether that is a shared library
-  const Target *owner; // of that file, or NULL
+  const char *file;         // what is to be kept, added or removed; NULL for a flag or an option
+  bool shared;              // whether that is a shared library
+  const BuildTarget *owner; // of that file, or NULL
   Strings lines;
 } BuildEdit;
 
@@ -32,7 +32,7 @@ typedef struct BuildDialect {
   // Whether the line or its surroundings show that this build system runs the link.
   bool (*recognise)(Build *build);
   // Optional. The owner of a file that the owners file does not list, or NULL.
-  const Target *(*guess_owner)(Build *build, const char *file);
+  const BuildTarget *(*guess_owner)(Build *build, const char *file);
   // Optional. Adds what only this build system explains, whether or not there is a fix.
   void (*explain)(Build *build, Finding *finding);
   // Adds no line where it knows no edit that does the same as the fix.
