@@ -12,3 +12,12 @@ libregaudit_a_SOURCES += src/cli/pipeline.c src/cli/pipeline.h
 libregaudit_a_SOURCES += src/cli/process_tree.c src/cli/process_tree.h
 libregaudit_a_SOURCES += src/cli/supervisor.c src/cli/supervisor.h
 libregaudit_a_SOURCES += src/cli/verdict.c src/cli/verdict.h
+
+man_MANS = doc/man/regaudit.1 doc/man/regaudit-baseline.5
+
+bashcompletiondir = $(datadir)/bash-completion/completions
+dist_bashcompletion_DATA = integrations/completion/regaudit
+zshcompletiondir = $(datadir)/zsh/site-functions
+dist_zshcompletion_DATA = integrations/completion/_regaudit
+
+EXTRA_DIST += tests/formats tests/kernels.sh

@@ -1,0 +1,25 @@
+#!/bin/bash
+# The bash and zsh completions offer what the program accepts.
+# shellcheck source=tests/lib.sh
+source "$(dirname "$0")/../lib.sh"
+
+needs zsh
+# shellcheck source=integrations/completion/regaudit
+source "$top/integrations/completion/regaudit"
+
+# offers WANTED WORD...: completing the last word gives WANTED.
+offers() {
+  local wanted=$1
+  shift
+  COMP_WORDS=(regaudit "$@") COMP_CWORD=$# COMPREPLY=()
+  _regaudit
+  [ "${COMPREPLY[*]}" = "$wanted" ] || fail "'$*' offers '${COMPREPLY[*]}', not '$wanted'"
+}
+
+offers link li
+offers '--expect --expect-file' link --exp
+offers '' scan --exp
+offers 'text json sarif html' link --format ''
+offers 'text json' why --format ''
+offers warning link --fail-on = w
+zsh -n "$top/integrations/completion/_regaudit"

@@ -1,0 +1,28 @@
+#!/bin/bash
+# A report or baseline is written whole or not at all, and a failure is exit 2.
+# shellcheck source=tests/lib.sh
+source "$(dirname "$0")/../lib.sh"
+# shellcheck source=tests/kernels.sh
+source "$top/tests/kernels.sh"
+make_kernels
+
+run 2 regaudit link --output /dev/full -- "${losing[@]}"
+has stderr 'cannot write /dev/full: No space left'
+run 2 regaudit link --dry-run --output absent/report -- "${losing[@]}"
+has stderr 'cannot write absent/report'
+
+run 0 regaudit link --dry-run --format json --output saved.json -- "${losing[@]}"
+run 0 python3 -c 'import os, subprocess, sys
+reader, writer = os.pipe()
+os.close(reader)
+assert subprocess.call(sys.argv[1:], stdout=writer) == 2' regaudit report saved.json
+has stderr 'Broken pipe'
+
+# A size limit stands in for a disk that fills up midway.
+mkdir out
+echo earlier >out/report.html
+for i in $(seq 100); do echo "init-order lib$i.a * *"; done >out/baseline
+cp -r out before
+run 2 bash -c 'ulimit -f 1; regaudit report --format html --output out/report.html saved.json'
+run 2 bash -c 'ulimit -f 1; regaudit report --write-baseline out/baseline saved.json'
+diff -r before out

@@ -1,0 +1,35 @@
+#!/bin/bash
+# Help, the version, and what bad usage is told.
+# shellcheck source=tests/lib.sh
+source "$(dirname "$0")/../lib.sh"
+
+run 0 regaudit --version
+has stdout 'regaudit 0.'
+for command in link why scan report cpu-flags; do
+  run 0 regaudit --help
+  has stdout "  $command "
+  run 0 regaudit "$command" --help
+  has stdout "usage: regaudit $command "
+  # Each option is also in the manual and in both completions.
+  while read -r option; do
+    has "$top/doc/commands.md" "$option"
+    has "$top/doc/man/regaudit.1" "${option//-/\\-}"
+    has "$top/integrations/completion/_regaudit" "$option"
+  done < <(grep -oE '^  (-., )?--[a-z-]+' stdout | grep -oE -e '--[a-z-]+')
+done
+
+run 2 regaudit
+run 2 regaudit lnik -- true
+has stderr "did you mean 'link'?"
+run 2 regaudit link --fail-no never -- touch ran
+has stderr "unknown option '--fail-no'; did you mean '--fail-on'?"
+run 2 regaudit link --linker lld -- touch ran
+has stderr 'add --dry-run'
+REGAUDIT_OPTIONS='--format "json' run 2 regaudit link -- touch ran
+has stderr 'in REGAUDIT_OPTIONS: a quote is not closed'
+[ ! -e ran ] || fail 'the command ran after bad usage'
+run 2 regaudit link --
+has stderr 'the link command is missing'
+run 2 regaudit report
+run 2 bash -c 'regaudit --help >/dev/full'
+has stderr 'No space left'
