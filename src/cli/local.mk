@@ -21,3 +21,6 @@ zshcompletiondir = $(datadir)/zsh/site-functions
 dist_zshcompletion_DATA = integrations/completion/_regaudit
 
 EXTRA_DIST += tests/formats tests/kernels.sh
+unit_tests += tests/unit/baseline_test
+unit_tests += tests/unit/options_test
+unit_tests += tests/unit/text_test

@@ -1,0 +1,87 @@
+// What a baseline's lines mean, and what writing keeps.
+#include "unit.h"
+
+#include "base/file.h"
+#include "rules/baseline.h"
+
+#include <unistd.h>
+
+static Finding finding_of(Arena *arena, const char *names) {
+  return (Finding){.rule = RULE_DROPPED_MEMBER,
+                   .severity = SEVERITY_WARNING,
+                   .file = "../lib/libk.a",
+                   .member = "src/add.o",
+                   .names = str_split(arena, names, '|')};
+}
+
+static bool accepts(Arena *arena, const char *text, Finding finding) {
+  Baseline baseline = {.arena = arena};
+  Error error;
+  assert_true(baseline_parse(&baseline, "b", text, &error));
+  baseline_apply(&baseline, &(Findings){&finding, 1, 1});
+  return finding.suppressed;
+}
+
+static void every_name_must_be_accepted(void **state) {
+  const Finding finding = finding_of(*state, "Add|AddV2");
+  assert_false(accepts(*state, "dropped-member libk.a add.o Add", finding));
+  assert_false(accepts(*state, "dropped-library * * *", finding));
+  assert_false(accepts(*state, "dropped-member libk.a - *", finding));
+  assert_true(accepts(*state, "\tdropped-member  libk.a add.o Add # why\n\n* * * ???V2", finding));
+}
+
+static void a_written_entry_accepts_its_name_alone(void **state) {
+  static const char *const names[] = {"*",     "-", "a b", " ",      "#",        "\"",
+                                      "[a-z]", "?", "a\\", "\n\xff", "a\xc2\xa0"};
+  for (size_t i = 0; i < COUNT_OF(names); i++) {
+    Finding written = finding_of(*state, names[i]);
+    const char *lines = baseline_accept(*state, &(Findings){&written, 1, 1});
+    for (size_t j = 0; j < COUNT_OF(names); j++)
+      assert_int_equal(accepts(*state, lines, finding_of(*state, names[j])), i == j);
+    assert_false(accepts(*state, lines, finding_of(*state, "a")));
+  }
+}
+
+static void a_bad_line_is_named(void **state) {
+  static const char *const pairs[][2] = {
+      {"\ndroped-member a b c",
+       "b:2: unknown rule 'droped-member'; did you mean 'dropped-member'?"},
+      {"init-order a b", "b:1: a field is missing"},
+      {"init-order a b c d", "b:1: more than"},
+      {"init-order a b \"c", "b:1: field 4 has a stray quote"},
+      {"init-order a b c\\", "b:1: field 4 has a stray quote"},
+      {"#\n<<<<<<< HEAD", "b:2: unknown rule"},
+      {BASELINE_HEADER "99999999999999999999", "b:1: format version 99999999999999999999 needs"},
+  };
+  for (size_t i = 0; i < COUNT_OF(pairs); i++) {
+    Error error;
+    assert_false(baseline_parse(&(Baseline){.arena = *state}, "b", pairs[i][0], &error));
+    assert_string_equal(str_copy_n(*state, error.message, strlen(pairs[i][1])), pairs[i][1]);
+  }
+}
+
+static void adding_sorts_and_keeps_comments(void **state) {
+  const char old[] = "# Ours.\n\n# about z\ninit-order z * *\ninit-order m - A # m\n# end\n";
+  char path[] = "baseline_test.XXXXXX";
+  close(mkstemp(path));
+  Error error;
+  size_t added = 0;
+  assert_true(file_write(path, (Bytes){(const uint8_t *)old, strlen(old)}, &error));
+  assert_true(baseline_add_to_file(
+      *state, path, "init-order z - B\ninit-order a - C\ninit-order a - C\n", &added, &error));
+  const char *text = file_read_text(*state, path, &error);
+  unlink(path);
+  assert_int_equal(added, 1);
+  assert_string_equal(text, BASELINE_HEADER "1\n# Ours.\n\ninit-order a - C\ninit-order m - A # m\n"
+                                            "# about z\ninit-order z * *\n# end\n");
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      ARENA_TEST(every_name_must_be_accepted),
+      ARENA_TEST(a_written_entry_accepts_its_name_alone),
+      ARENA_TEST(a_bad_line_is_named),
+      ARENA_TEST(adding_sorts_and_keeps_comments),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
