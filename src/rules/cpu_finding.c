@@ -28,10 +28,12 @@ typedef struct Worst {
 static Danger danger_of(const CpuVerdict *verdict) {
   if (cpu_verdict_is_certain(verdict))
     return DANGER_CERTAIN;
+  // Code that asks the CPU is dispatch at work, and not worth even a note.
+  if (verdict->asks_cpu)
+    return DANGER_NONE;
   if (cpu_witness_exists(&verdict->miscount))
     return DANGER_MISCOUNT;
-  // Code that asks the CPU first is dispatch at work, and not worth even a note.
-  return cpu_witness_exists(&verdict->fault) && !verdict->asks_cpu ? DANGER_POSSIBLE : DANGER_NONE;
+  return cpu_witness_exists(&verdict->fault) ? DANGER_POSSIBLE : DANGER_NONE;
 }
 
 static const char *object_name(Arena *arena, const Object *object) {
