@@ -14,7 +14,8 @@ typedef struct ObjectCache {
   struct SectionReferences **references; // by section
   struct SectionSymbols *symbols;        // by section
   struct AddressMap *addresses;
-  struct DebugInfo *debug_info;
+  struct Dwarf *dwarf;
+  struct BfdFile *bfd_file;
 } ObjectCache;
 
 // Marks the object as damaged, and records why.

@@ -20,7 +20,8 @@ const char *demangle(Arena *arena, const char *name, Detail detail);
 // A symbol's name without the underscore that the object's format puts before it.
 const char *object_plain_name(const Object *object, const char *name);
 
-// From debug information. For inlined code, the line of the outermost caller.
+// From debug information. For inlined code, the line of the outermost caller that a person wrote.
+// A path under the current folder is relative to it.
 SourceLine object_code_line(Object *object, Place place);
 
 // Where a variable or function is declared.

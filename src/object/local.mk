@@ -1,5 +1,6 @@
 libregaudit_a_SOURCES += src/object/archive.c src/object/archive.h
 libregaudit_a_SOURCES += src/object/archive_index.c
+libregaudit_a_SOURCES += src/object/bfd_lines.c src/object/bfd_lines.h
 libregaudit_a_SOURCES += src/object/cache.h
 libregaudit_a_SOURCES += src/object/demangle.c
 libregaudit_a_SOURCES += src/object/describe.h
@@ -12,7 +13,10 @@ libregaudit_a_SOURCES += src/object/places.c
 libregaudit_a_SOURCES += src/object/reader.h
 libregaudit_a_SOURCES += src/object/references.c
 libregaudit_a_SOURCES += src/object/source_lines.c
+libregaudit_a_SOURCES += src/object/source_path.c src/object/source_path.h
+libregaudit_a_SOURCES += src/object/unpack.c src/object/unpack.h
 
 include src/object/coff/local.mk
+include src/object/dwarf/local.mk
 include src/object/elf/local.mk
 include src/object/lto/local.mk

@@ -35,6 +35,8 @@ static int64_t mips_low_half(const Table *table, size_t high, uint32_t symbol) {
 
 // A machine without a table still gets its pointers followed, and its code's symbols listed.
 static Form form_of(const Table *table, uint32_t type) {
+  if (table->target->format_flags & SHF_COMPRESSED) // whoever unpacks it has the addends
+    return (Form){REFERENCE_OTHER, FIELD_NONE};
   if (!table->forms.by_type && table->target->kind != SECTION_CODE)
     return (Form){REFERENCE_ABSOLUTE, FIELD_WORD};
   const Form form = forms_get(table->forms, type);

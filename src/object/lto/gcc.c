@@ -2,8 +2,7 @@
 // a name, a COMDAT key, and 14 bytes. `ld -r` joins objects, so each section may come many times.
 #include "object/lto/lto.h"
 
-#include <zlib.h>
-#include <zstd.h>
+#include "object/unpack.h"
 
 enum {
   FIELDS_SIZE = 14,
@@ -97,16 +96,6 @@ static bool read_globals(Object *object, Globals *globals, Error *error) {
       return false;
   }
   return found || error_set(error, "it is a GCC LTO object without a symbol table");
-}
-
-// Its size, or 0 if it is damaged or does not fit. GCC uses zstd where it was built with it.
-static size_t unpack(Bytes packed, uint8_t *buffer, size_t capacity) {
-  if (bytes_start_with(packed, "\x28\xb5\x2f\xfd")) {
-    const size_t size = ZSTD_decompress(buffer, capacity, packed.data, packed.size);
-    return ZSTD_isError(size) ? 0 : size;
-  }
-  uLongf size = capacity;
-  return uncompress(buffer, &size, packed.data, packed.size) == Z_OK ? size : 0;
 }
 
 static bool contains(Bytes bytes, const char *text) {

@@ -12,11 +12,18 @@ enum {
   NEWER_CLANGS = 8
 };
 
-// An incremental link keeps every global. One partition saves a second run of the compiler.
-static const char *const gcc_flags[] = {
-    "-flto",     "-flto-partition=none", "-flinker-output=nolto-rel", "-r",
-    "-nostdlib", "-ffunction-sections",  "-fdata-sections",           "-w",
-    NULL};
+// An incremental link keeps every global. One partition saves a second run of the compiler. The
+// cdtor pass would merge the constructors into one function that has no source lines.
+static const char *const gcc_flags[] = {"-flto",
+                                        "-flto-partition=none",
+                                        "-flinker-output=nolto-rel",
+                                        "-r",
+                                        "-nostdlib",
+                                        "-fdisable-ipa-cdtor",
+                                        "-ffunction-sections",
+                                        "-fdata-sections",
+                                        "-w",
+                                        NULL};
 
 // The IR is already optimized, and running the optimizer again would delete the inline functions
 // and variables that the object defines but does not use.

@@ -1,5 +1,4 @@
 libregaudit_a_SOURCES += src/object/macho/architecture.c
-libregaudit_a_SOURCES += src/object/macho/debug_image.c
 libregaudit_a_SOURCES += src/object/macho/extents.c
 libregaudit_a_SOURCES += src/object/macho/file.h
 libregaudit_a_SOURCES += src/object/macho/fixup_chains.c

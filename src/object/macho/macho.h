@@ -39,7 +39,7 @@ bool macho_symbol_is_interior(const Object *object, uint32_t symbol);
 // Whether a section's contents live only while something that they refer to does.
 bool macho_section_follows_targets(const Section *section);
 
-// An object that has DWARF, as an ELF file with each section at the same offset, for libbfd.
-Bytes macho_debug_image(Object *object);
+// Where a section lies in the file's own layout, which an object's DWARF refers to.
+uint64_t macho_section_address(const Object *object, uint32_t section);
 
 #endif

@@ -68,6 +68,11 @@ static bool read_globals(Object *object, Globals *globals, Error *error) {
                               : macho_read_object_globals(file, globals, error);
 }
 
+uint64_t macho_section_address(const Object *object, uint32_t section) {
+  const MachoFile *file = object->reader_state;
+  return section < file->sections.count ? file->sections.items[section].section.address : 0;
+}
+
 // An image's fixups are read here and not later, because they can add symbols.
 static bool read_contents(Object *object, Contents *contents, Error *error) {
   MachoFile *file = object->reader_state;
