@@ -10,6 +10,7 @@ libregaudit_a_SOURCES += src/cpu/paste_lists.c
 libregaudit_a_SOURCES += src/cpu/paste_words.c
 libregaudit_a_SOURCES += src/cpu/probe.c src/cpu/probe.h
 libregaudit_a_SOURCES += src/cpu/target.c src/cpu/target.h
+unit_tests += tests/unit/cpu_decode_test
 unit_tests += tests/unit/cpu_model_test
 EXTRA_DIST += tests/cpu
 

@@ -145,8 +145,9 @@ static void read_line(ListReader *reader, const PasteLine *line) {
   VEC_EACH (word, &words)
     add_word(reader->paste, list, *word);
   // An ellipsis on a line of its own stands for other lines.
-  VEC_EACH (word, &words)
-    list->cut_short |= is_ellipsis(*word) && count_known(reader->paste, &words) > 1;
+  if (count_known(reader->paste, &words) > 1)
+    VEC_EACH (word, &words)
+      list->cut_short |= is_ellipsis(*word);
   reader->open = true;
   reader->ended_unknown = words.count && !paste_is_list_word(reader->paste, VEC_LAST(&words));
 }

@@ -78,6 +78,8 @@ bool cpu_decodes(const Object *object) {
 
 static FeatureSet needs_of(const CpuDecoder *decoder, const ZydisDecodedInstruction *decoded) {
   const FeatureSet needs = decoder->needs[decoded->meta.isa_set];
+  if (decoded->mnemonic == ZYDIS_MNEMONIC_MOVDIR64B)
+    return features_of(FEATURE_MOVDIR64B);
   const bool wide = decoded->machine_mode == ZYDIS_MACHINE_MODE_LONG_64;
   if (decoded->mnemonic == ZYDIS_MNEMONIC_LZCNT ||
       (decoded->meta.isa_set == ZYDIS_ISA_SET_LAHF && !wide))
@@ -144,6 +146,8 @@ bool cpu_decode(const CpuDecoder *decoder, Target at, CpuInstruction *instructio
                                   .needs = needs_of(decoder, &decoded),
                                   .flow = flow_of(&decoded),
                                   .length = decoded.length,
+                                  .if_equal = decoded.mnemonic == ZYDIS_MNEMONIC_JZ,
+                                  .if_unequal = decoded.mnemonic == ZYDIS_MNEMONIC_JNZ,
                                   .is_cpuid = decoded.mnemonic == ZYDIS_MNEMONIC_CPUID,
                                   .is_lzcnt = decoded.mnemonic == ZYDIS_MNEMONIC_LZCNT};
   read_operand(&decoded, instruction);

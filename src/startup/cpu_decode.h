@@ -30,6 +30,8 @@ typedef struct CpuInstruction {
   int64_t value; // of the operand's field
   uint8_t field; // where that starts in the instruction
   uint8_t length;
+  bool if_equal;   // je
+  bool if_unequal; // jne
   bool is_cpuid;
   bool is_lzcnt;  // which an older CPU runs as bsr, with another result
   bool loads_rdi; // sets the first argument to its operand's address

@@ -26,6 +26,7 @@ typedef struct Frame {
   uint32_t number;
   size_t first_pending; // its part of CpuWalker.pending
   Targets after_faults;
+  unsigned known_equal; // how many of its first comparisons are known to find equality
   bool loops;
   // A function that loops may have no way out even on a new CPU. Then a fault inside the loop is
   // only one arm of a dispatch, so a second pass looks for a way out beyond the faults.
@@ -211,6 +212,35 @@ static bool is_tail_call(Target from, Target to) {
   return to.place.section != from.place.section && to.object->kind != OBJECT_RELOCATABLE;
 }
 
+// Without optimisation, gcc up to 12 puts a file's initializers in a function whose body is
+// `if (a == 1 && b == 65535) ...`, and calls it with just those arguments.
+static bool calls_gcc_initializers(Target at, Target callee) {
+  static const uint8_t SETS_ARGUMENTS[] = {0xbe, 0xff, 0xff, 0, 0, 0xbf, 1, 0, 0, 0};
+  if (callee.name)
+    return str_equal(callee.name, "_Z41__static_initialization_and_destruction_0ii");
+  return at.place.offset >= sizeof SETS_ARGUMENTS &&
+         memcmp(target_section(at)->bytes.data + at.place.offset - sizeof SETS_ARGUMENTS,
+                SETS_ARGUMENTS, sizeof SETS_ARGUMENTS) == 0;
+}
+
+static void apply_known_comparison(Frame *frame, CpuInstruction *instruction) {
+  if (instruction->flow != CPU_FLOW_BRANCH || !frame->known_equal)
+    return;
+  frame->known_equal--;
+  if (instruction->if_equal || instruction->if_unequal)
+    instruction->flow = instruction->if_equal ? CPU_FLOW_JUMP : CPU_FLOW_NEXT;
+}
+
+// The call at `at` has just pushed a frame. It slips in below the callee's work, to be run again.
+static void await_callee(CpuWalker *walker, Target at) {
+  const Target callee = VEC_LAST(&walker->pending);
+  *visit_mark(walker, at) = 0;
+  VEC_LAST(&walker->pending) = at;
+  VEC_PUSH(walker->arena, &walker->pending, callee);
+  VEC_LAST(&walker->frames).first_pending++;
+  VEC_LAST(&walker->frames).known_equal = calls_gcc_initializers(at, callee) ? 2 : 0;
+}
+
 // Queues what follows a jump, branch or call. `frame` is invalid once this returns false, which
 // it does if a callee must be walked first.
 static bool transfer(CpuWalker *walker, Frame *frame, Target at,
@@ -277,6 +307,7 @@ static void run_block(CpuWalker *walker) {
     walker->instructions++;
     if (!execute(walker, frame, at, &instruction))
       return;
+    apply_known_comparison(frame, &instruction);
     if (instruction.flow != CPU_FLOW_NEXT)
       break;
   }
@@ -285,12 +316,7 @@ static void run_block(CpuWalker *walker) {
   } else if (instruction.flow == CPU_FLOW_TRAP) {
     note_stop(frame);
   } else if (!transfer(walker, frame, at, &instruction)) {
-    // Slip the call in below the callee's own work, to be run again.
-    *visit_mark(walker, at) = 0;
-    const Target callee = VEC_LAST(&walker->pending);
-    VEC_LAST(&walker->pending) = at;
-    VEC_PUSH(walker->arena, &walker->pending, callee);
-    VEC_LAST(&walker->frames).first_pending++;
+    await_callee(walker, at);
   }
 }
 

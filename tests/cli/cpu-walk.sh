@@ -61,6 +61,15 @@ judge lives 'INIT { if (!flag) abort(); AVX(); }'
 options=(-static)
 judge dies 'int main(void) { puts("start"); AVX(); }'
 
+# Each level of optimisation gives a C++ initializer another shape.
+printf '#include <immintrin.h>\n__m256 half = _mm256_set1_ps(rand());\n' >half.cc
+for level in -O0 -Og -Os -O3; do
+  g++ $level -mavx -fPIC -c half.cc
+  g++ -shared -s half.o -o half.so
+  run 1 regaudit scan --cpu core2 --format json half.o half.so
+  json_is stdout '[.cpu[].loads]' '[false,false]'
+done
+
 # A call chain far deeper than any stack.
 awk 'BEGIN { print ".globl main\nmain:"; for (i = 0; i < 200000; i++) print "call f" i "\nret\nf" i ":"
   print "vzeroupper\nret\n.section .note.GNU-stack" }' >deep.s

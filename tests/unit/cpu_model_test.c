@@ -49,8 +49,10 @@ static Strings march_names(Arena *arena, const char *compiler) {
 static void check_name(Arena *arena, const CpuCatalog *catalog, const char *compiler,
                        const char *name) {
   const CpuModel *model = cpu_model_named(catalog, name, strlen(name));
-  if (!model)
+  if (!model) {
     fail_msg("%s knows -march=%s", compiler, name);
+    return;
+  }
   const char *flag = str_format(arena, "-march=%s", name);
   const FeatureSet defined = defined_by(catalog, preprocess(arena, compiler, flag).output);
   // Newer versions of clang dropped these, and give PREFETCHW in the place of 3DNow!.
