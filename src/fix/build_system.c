@@ -9,9 +9,10 @@ enum {
   MAX_BUILD_EDITS = 1000
 };
 
-// make comes last, because it also runs the links of the others.
+// make comes late, because it also runs the links of the others. Xcode takes any Apple link.
 static const BuildDialect *const dialects[] = {&bazel_dialect, &cargo_dialect,    &cmake_dialect,
-                                               &meson_dialect, &automake_dialect, &make_dialect};
+                                               &meson_dialect, &automake_dialect, &make_dialect,
+                                               &xcode_dialect};
 
 // The edits for one fix.
 typedef struct Gathered {

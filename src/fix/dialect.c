@@ -11,6 +11,9 @@ const Dialect *dialect_of(const Linker *linker) {
   case LINKER_MINGW_BFD:
   case LINKER_MINGW_LLD:
     return &mingw_dialect;
+  case LINKER_LD64:
+  case LINKER_LD64_LLD:
+    return &darwin_dialect;
   case LINKER_LLD_LINK:
     return &msvc_dialect;
   default:

@@ -27,6 +27,7 @@ typedef struct Dialect {
   Pieces (*search_again)(Proposals *proposals, const Input *place, const Strings *paths);
 } Dialect;
 
+extern const Dialect darwin_dialect;
 extern const Dialect gnu_dialect;
 extern const Dialect mingw_dialect;
 extern const Dialect msvc_dialect;

@@ -2,6 +2,7 @@
 // ends. People who add one believe that the matter is settled, so it is worth a warning by itself.
 #include "rules/ineffective_flag.h"
 
+#include "rules/darwin_flags.h"
 #include "rules/rules.h"
 #include "rules/whole_range.h"
 #include "rules/windows_flags.h"
@@ -111,6 +112,7 @@ static void check_undefined(Audit *audit, const GnuFlag *flag) {
 }
 
 void rule_ineffective_flag(Audit *audit) {
+  darwin_flags_check(audit);
   windows_flags_check(audit);
   const GnuOptions *gnu = audit->link->command->gnu;
   size_t covered = 0; // a flag inside another's range is only a repeat

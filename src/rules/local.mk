@@ -10,3 +10,4 @@ libregaudit_a_SOURCES += src/rules/cpu_unsupported.c
 libregaudit_a_SOURCES += src/rules/ineffective_flag.c src/rules/ineffective_flag.h
 libregaudit_a_SOURCES += src/rules/whole_range.c src/rules/whole_range.h
 libregaudit_a_SOURCES += src/rules/windows_flags.c src/rules/windows_flags.h
+libregaudit_a_SOURCES += src/rules/darwin_flags.c src/rules/darwin_flags.h

@@ -10,14 +10,16 @@ from frame import Scenario, Step
 
 FUNCTIONS = [f"_f{number}" for number in range(8)]
 VARIABLES = [f"_v{number}" for number in range(3)]
-SYSTEM = """--- !tapi-tbd
+STUB = """--- !tapi-tbd
 tbd-version: 4
 targets: [ x86_64-macos, arm64-macos ]
-install-name: /usr/lib/libSystem.B.dylib
+install-name: '{}'
 exports:
   - targets: [ x86_64-macos, arm64-macos ]
-    symbols: [ dyld_stub_binder ]
+    symbols: [ {} ]
+    weak-symbols: [ {} ]
 ..."""
+SYSTEM = STUB.format("/usr/lib/libSystem.B.dylib", "dyld_stub_binder", "")
 ARCHIVES = {"a": "liba.a", "b": "libb.a", "K": "K.framework/K"}
 DYLIBS = ["s", "t"]
 
@@ -54,26 +56,40 @@ class Generator:
         symbols = self.random.sample(FUNCTIONS + VARIABLES, self.random.randint(0, most))
         return [statement for symbol in symbols for statement in self.use(symbol)]
 
-    def atom(self, section: str, labels: list[str], body: list[str], attributes: list[str]) -> str:
+    def atom(self, section: str, label: str, body: list[str], head: list[str]) -> str:
         self.atoms += 1
         name = f"S_{self.atoms}"
-        starts = [f"{label}:" for label in labels]
-        if labels:
-            starts.append(f".alt_entry {name}")
-        marker = [f"{name}:", *body, f'.ascii "<{name}>"']
-        return self.lines(f".section {section}", ".p2align 3", *attributes, *starts, *marker)
-
-    def definition(self, symbol: str, may_clash: bool) -> str:
-        if symbol in VARIABLES and self.chance(0.35):
-            return f".comm {symbol}, 8, 3"
-        attributes = [f".globl {symbol}", *self.sometimes(0.1, f".private_extern {symbol}")]
-        if self.chance(0.3) or (symbol in self.strong and not may_clash):
-            attributes.append(f".weak_definition {symbol}")
+        if label:
+            text = [f"{label}:", *body, ".long 0", f".alt_entry {name}", f"{name}:"]
         else:
-            self.strong.add(symbol)
-        if symbol in VARIABLES:
-            return self.atom("__DATA,__data", [symbol], [], attributes)
-        return self.atom("__TEXT,__text", [symbol], [*self.uses(2), "ret"], attributes)
+            text = [f"{name}:", *body]
+        return self.lines(f".section {section}", ".p2align 3", *head, *text, f'.ascii "<{name}>"')
+
+    def weak_definition(self, symbol: str, section: str, body: list[str], head: list[str]) -> str:
+        """A second label would keep a losing copy's bytes, so its marker is an atom of its own."""
+        marker = self.atom("__DATA,__const", "", [], [])
+        label = f"S_{self.atoms}"
+        pointer = self.point_at(label) if body else [f".quad {label}"]
+        start = [f".section {section}", ".p2align 3", *head, f".weak_definition {symbol}"]
+        return self.lines(marker, *start, f"{symbol}:", *body, *pointer)
+
+    def point_at(self, label: str) -> list[str]:
+        if self.arch == "arm64":
+            return [f"adrp x0, {label}@PAGE", f"add x0, x0, {label}@PAGEOFF"]
+        return [f"leaq {label}(%rip), %rax"]
+
+    def definition(self, symbol: str, may_clash: bool, may_be_weak: bool) -> str:
+        is_data = symbol in VARIABLES
+        if is_data and self.chance(0.35):
+            return f".comm {symbol}, 8, 3"
+        head = [f".globl {symbol}", *self.sometimes(0.1, f".private_extern {symbol}")]
+        section = "__DATA,__data" if is_data else "__TEXT,__text"
+        body = [] if is_data else [*self.uses(2), "ret"]
+        clashes = symbol in self.strong and not may_clash
+        if may_be_weak and (clashes or self.chance(0.3)):
+            return self.weak_definition(symbol, section, body, head)
+        self.strong.add(symbol)
+        return "" if clashes else self.atom(section, symbol, body, head)
 
     def initializer(self, name: str) -> str:
         code = [".text", ".p2align 2", f"I_{name}:", *self.uses(1), "ret"]
@@ -84,7 +100,7 @@ class Generator:
         section = self.random.choice(["__DATA,__table", "__DATA,__kept,regular,no_dead_strip"])
         pointers = [f".quad {name}" for name in self.sometimes(0.4, self.random.choice(FUNCTIONS))]
         used = self.sometimes(0.3, f".no_dead_strip S_{self.atoms + 1}")
-        return self.atom(section, [], pointers, used)
+        return self.atom(section, "", pointers, used)
 
     def objc(self, name: str) -> str:
         if self.chance(0.5):
@@ -98,10 +114,11 @@ class Generator:
 
     def source(self, name: str, most: int, extra: list[str], linked: bool = True) -> str:
         marker = [".section __DATA,__unit,regular,no_dead_strip", f'.ascii "<U_{name}>"']
-        pieces = [self.lines(*marker), *self.sometimes(0.92, ".subsections_via_symbols"), *extra]
+        splits = self.sometimes(0.92, ".subsections_via_symbols")
+        pieces = [self.lines(*marker, *splits), *extra]
         symbols = self.random.sample(FUNCTIONS + VARIABLES, self.random.randint(most // 2, most))
         may_clash = self.chance(0.08)
-        pieces += [self.definition(symbol, may_clash) for symbol in symbols]
+        pieces += [self.definition(symbol, may_clash, bool(splits)) for symbol in symbols]
         pieces += self.sometimes(0.7, self.initializer(name))
         if linked:
             pieces += [self.table_entry() for _ in range(self.random.randint(0, 2))]
@@ -127,12 +144,8 @@ class Generator:
         self.scenario.steps.append(Step("libs.dylib", words, options))
 
     def stub(self, name: str, strong: list[str], weak: list[str]) -> None:
-        head = SYSTEM.split("\n")[:3] + [f"install-name: '@rpath/lib{name}.dylib'", "exports:"]
-        block = "  - targets: [ x86_64-macos, arm64-macos ]\n    {}: [ {} ]"
-        exports = [block.format("symbols", symbol) for symbol in strong]
-        exports += [block.format("weak-symbols", symbol) for symbol in weak]
-        head.append(block.format("symbols", f"_{name}"))
-        self.scenario.sources[f"lib{name}.tbd"] = ["\n".join(head), *exports, "..."]
+        text = STUB.format(f"@rpath/lib{name}.dylib", ", ".join(strong), ", ".join(weak))
+        self.scenario.sources[f"lib{name}.tbd"] = [text]
 
     def archive_mention(self, name: str) -> list[str]:
         path = ARCHIVES[name]
@@ -161,7 +174,7 @@ class Generator:
         return [option for option in options if option]
 
     def line(self) -> list[list[str]]:
-        entry = self.atom("__TEXT,__text", ["_main"], [*self.uses(4), "ret"], [".globl _main"])
+        entry = self.atom("__TEXT,__text", "_main", [*self.uses(4), "ret"], [".globl _main"])
         pieces = [[self.source("main", 1, [entry])], [self.source("other", 2, [])]]
         for name in ARCHIVES:
             count = self.random.choice([0, 1, 1, 1, 1, 2])

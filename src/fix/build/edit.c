@@ -13,6 +13,10 @@ void edit_line(BuildEdit *edit, const char *format, ...) {
 
 Strings edit_keep_words(const BuildEdit *edit, const char *name) {
   Strings words = {0};
+  if (edit->build->command->darwin) {
+    VEC_PUSH(edit->arena, &words, edit->shared ? "-needed_library" : "-force_load");
+    VEC_PUSH(edit->arena, &words, name[0] == '-' ? edit->file : name);
+  }
   if (!edit->build->command->gnu)
     return words;
   VEC_PUSH(edit->arena, &words, "--push-state");

@@ -45,12 +45,13 @@ extern const BuildDialect cargo_dialect;
 extern const BuildDialect cmake_dialect;
 extern const BuildDialect make_dialect;
 extern const BuildDialect meson_dialect;
+extern const BuildDialect xcode_dialect;
 
 // Whatever the arguments hold, the result is one line that is safe for a terminal.
 void edit_line(BuildEdit *edit, const char *format, ...) PRINTF_LIKE(2, 3);
 
 // The linker's words that keep the edit's file when it is spelled `name`, wherever they stand on
-// the line. An archive must not be named before them. Empty for linkers without GNU options.
+// the line. An archive must not be named before them. Empty for MSVC-style linkers.
 Strings edit_keep_words(const BuildEdit *edit, const char *name);
 
 // The same, or else the options, as the fix requires. Empty for any other kind of fix.

@@ -1,13 +1,6 @@
 // The Darwin linkers as a LinkFamily.
 #include "link/darwin/state.h"
 
-static int compare_positions(const void *left, const void *right) {
-  const Taken *a = left;
-  const Taken *b = right;
-  return a->mention != b->mention ? ORDER_OF(a->mention->position, b->mention->position)
-                                  : ORDER_OF(a->unit->index, b->unit->index);
-}
-
 static void simulate(Link *link) {
   const Linker *linker = &link->command->linker;
   Darwin *darwin = link->state = ARENA_NEW(link->arena, Darwin);
@@ -21,8 +14,6 @@ static void simulate(Link *link) {
   link->model_is_exact = linker->recognised && linker->major <= darwin->linker->major;
   darwin_open_line(darwin);
   darwin->linker->resolve(darwin);
-  if (darwin->linker->orders_by_position)
-    VEC_SORT(&darwin->taken, compare_positions);
   darwin_settle_libraries(darwin);
 }
 

@@ -13,7 +13,8 @@ typedef VEC(Wanted) WantedList;
 typedef struct Rounds {
   WantedList undefined; // since the last round
   WantedList commons;   // likewise
-  WantedList unmet;     // searched for in vain; an autolinked library may yet have them
+  WantedList all_commons;
+  WantedList unmet; // searched for in vain; an autolinked library may yet have them
 } Rounds;
 
 static void want(Darwin *darwin, WantedList *list, Name name) {
@@ -138,9 +139,28 @@ static void run_round(Darwin *darwin) {
   const WantedList commons = take_sorted(&rounds->commons);
   for (size_t i = 0; i < commons.count; i++) {
     const Name name = commons.items[i].name;
+    want(darwin, &rounds->all_commons, name);
     if ((i == 0 || name != commons.items[i - 1].name) && is_common(darwin, name))
       search_common(darwin, name);
     read_autolinks(darwin);
+  }
+}
+
+// ld64 looks for each exported common symbol in the dylibs, only to warn of it. A dylib that has it
+// then counts as used.
+static void check_commons_against_dylibs(Darwin *darwin) {
+  const Rounds *rounds = darwin->resolver;
+  VEC_EACH (common, &rounds->all_commons) {
+    if (!is_common(darwin, common->name))
+      continue;
+    for (const Offer *found = darwin_entry(darwin, common->name)->offers; found;
+         found = found->next) {
+      if (!found->global)
+        continue;
+      found->mention->users += darwin_exports(darwin->link, common->name);
+      if (found->global->binding != BINDING_WEAK)
+        break;
+    }
   }
 }
 
@@ -162,6 +182,7 @@ static void resolve(Darwin *darwin) {
     refer(darwin, darwin_name(darwin, alias->symbol), NULL);
   while (rounds->undefined.count > 0 || rounds->commons.count > 0)
     run_round(darwin);
+  check_commons_against_dylibs(darwin);
 }
 
 const DarwinLinker darwin_ld64 = {.model = "ld64 956",
@@ -169,7 +190,7 @@ const DarwinLinker darwin_ld64 = {.model = "ld64 956",
                                   .resolve = resolve,
                                   .take = take,
                                   .offer = offer,
-                                  .orders_by_position = true,
+
                                   .loads_autolinks_whole = true,
                                   .strips_only_split_code = true,
                                   .forgives_dead_duplicates = true};
