@@ -7,6 +7,10 @@
 
 #include <string.h>
 
+enum {
+  LARGEST_MIB = 16
+};
+
 static const char *find_word(const Paste *paste, const char *const *prefixes) {
   VEC_EACH (line, &paste->lines)
     VEC_EACH (word, &line->words)
@@ -119,6 +123,10 @@ static void drop_unusable(Arena *arena, CpuDescription *cpu) {
 
 bool cpu_description_parse(Arena *arena, const CpuCatalog *catalog, const char *text,
                            CpuDescription *description, Error *error) {
+  if (strlen(text) > LARGEST_MIB << 20)
+    return error_set(error,
+                     "it is larger than %d MiB, which is too much for a description of a CPU",
+                     LARGEST_MIB);
   const Paste paste = paste_split(arena, catalog, text);
   Sighting chosen = {0};
   if (!choose(&paste, &chosen, error))
@@ -126,8 +134,11 @@ bool cpu_description_parse(Arena *arena, const CpuCatalog *catalog, const char *
   *description = chosen.cpu;
   if (description->vendor == VENDOR_ANY)
     description->vendor = find_vendor(&paste);
+  // Every 64-bit CPU has the first level, and only in 64-bit code is SAHF an extension.
   description->features =
-      features_with(description->features, description->long_mode ? FEATURE_CMOV : FEATURE_SAHF);
+      features_union(description->features,
+                     description->long_mode ? cpu_level_for(catalog, (FeatureSet){{0}})->features
+                                            : features_of(FEATURE_SAHF));
   description->caches = paste_find_caches(&paste);
   drop_unusable(arena, description);
   if (has_split_parameter(&paste))

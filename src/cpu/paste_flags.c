@@ -171,8 +171,6 @@ static Sighting sighting_of(const Paste *paste, const FlagGroup *group) {
   CpuDescription *cpu = &sighting.cpu;
   if (group->march)
     cpu->march = cpu_model_named(paste->catalog, group->march, strlen(group->march));
-  if (group->march && !cpu->march && !sighting.complete)
-    sighting.fault = group_fault(paste, group);
   const CpuModel *base = cpu->march ? cpu->march : cpu_level_for(paste->catalog, (FeatureSet){{0}});
   const FeatureSet asked = features_needed(features_implied(group->on));
   cpu->features =
@@ -198,8 +196,17 @@ Sightings paste_find_flags(const Paste *paste) {
       VEC_PUSH(paste->arena, &groups, line);
   }
   Sightings sightings = {0};
-  VEC_EACH (group, &groups)
-    if (group->march || count_flags(group))
-      VEC_PUSH(paste->arena, &sightings, sighting_of(paste, group));
+  const char *fault = NULL;
+  VEC_EACH (group, &groups) {
+    if (!group->march && !count_flags(group))
+      continue;
+    Sighting sighting = sighting_of(paste, group);
+    if (group->march && !sighting.cpu.march && !sighting.complete) {
+      // Only the first fault is ever shown.
+      fault = fault ? fault : group_fault(paste, group);
+      sighting.fault = fault;
+    }
+    VEC_PUSH(paste->arena, &sightings, sighting);
+  }
   return sightings;
 }
