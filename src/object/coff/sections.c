@@ -107,6 +107,9 @@ Section coff_make_section(const char *name, const CoffSection *raw) {
 bool coff_symbol_is_marker(const CoffSymbol *symbol) {
   if (symbol->storage_class == COFF_CLASS_EXTERNAL || symbol->storage_class == COFF_CLASS_WEAK)
     return str_starts_with(symbol->name, ".weak.");
+  // MSVC's labels start with a dollar. GNU as calls any local symbol without a type a label.
+  if (symbol->storage_class == COFF_CLASS_LABEL)
+    return symbol->name[0] == '$' || symbol->name[0] == '.';
   return symbol->storage_class != COFF_CLASS_STATIC || symbol->name[0] == '.' ||
          (!symbol->function && symbol->auxiliary.size > 0);
 }
