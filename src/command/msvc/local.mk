@@ -7,3 +7,4 @@ libregaudit_a_SOURCES += src/command/msvc/search.c
 libregaudit_a_SOURCES += src/command/msvc/search.h
 libregaudit_a_SOURCES += src/command/msvc/words.c
 libregaudit_a_SOURCES += src/command/msvc/words.h
+unit_tests += tests/unit/msvc_test

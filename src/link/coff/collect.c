@@ -44,6 +44,29 @@ static void mark_global(CoffLink *coff, Object *object, const Global *global) {
   mark_definer(coff, coff_resolve(coff, coff_external(object, global).name));
 }
 
+static bool is_imported_unasked(CoffLink *coff, Object *object, uint32_t global) {
+  const Name name = coff_external(object, &object_globals(object)->items[global]).name;
+  return coff_entry(coff, name)->state == STATE_UNDEFINED && coff_resolve(coff, name).unit;
+}
+
+// GNU ld lists each use of a DLL's variable for the runtime to patch, and that list is kept.
+static void mark_patched_sections(CoffLink *coff, const Unit *unit, Object *object) {
+  bool any = false;
+  for (uint32_t i = 0; i < object_globals(object)->count && !any; i++)
+    any = is_imported_unasked(coff, object, i);
+  const Contents *contents = object_contents(object);
+  for (uint32_t i = 0; any && i < contents->sections.count; i++) {
+    if (contents->sections.items[i].kind == SECTION_OTHER)
+      continue;
+    VEC_EACH (reference, object_references(object, i)) {
+      const uint32_t global = contents->symbols.items[reference->symbol].global;
+      if (global != NO_INDEX && reference->kind != REFERENCE_SLOT &&
+          is_imported_unasked(coff, object, global))
+        marker_mark(coff->marker, unit, i);
+    }
+  }
+}
+
 // IR is not compiled just for this: all that it refers to counts as live.
 static void mark_roots_of(CoffLink *coff, const Unit *unit) {
   Object *object = unit_object(unit);
@@ -59,6 +82,8 @@ static void mark_roots_of(CoffLink *coff, const Unit *unit) {
   for (uint32_t i = 0; i < contents->sections.count; i++)
     if (is_root(coff, &contents->sections.items[i]) && !is_other_copy(coff, unit, contents, i))
       marker_mark(coff->marker, unit, i);
+  if (coff->traits.collects_all)
+    mark_patched_sections(coff, unit, object);
 }
 
 // For each section, the first section that is associated with it, and the next with its parent.

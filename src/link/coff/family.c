@@ -27,8 +27,7 @@ static bool was_measured(const Linker *linker) {
 }
 
 static Name intern_decorated(CoffLink *coff, const char *prefix, const char *symbol) {
-  const char *name = coff_decorate(coff, str_format(coff->arena, "%s%s", prefix, symbol));
-  return names_intern_str(coff->names, str_copy(loader_arena(coff->link->loader), name));
+  return coff_intern(coff, coff_decorate(coff, str_format(coff->arena, "%s%s", prefix, symbol)));
 }
 
 static void enter_options(CoffLink *coff) {
@@ -37,10 +36,8 @@ static void enter_options(CoffLink *coff) {
     coff_entry(coff, name)->wrapper = intern_decorated(coff, "__wrap_", *symbol);
     coff_entry(coff, intern_decorated(coff, "__real_", *symbol))->wrapper = name;
   }
-  VEC_EACH (symbol, &coff->assigned) {
-    const char *lasting = str_copy(loader_arena(coff->link->loader), *symbol);
-    coff_entry(coff, names_intern_str(coff->names, lasting))->state = STATE_DEFINED;
-  }
+  VEC_EACH (symbol, &coff->assigned)
+    coff_entry(coff, coff_intern(coff, *symbol))->state = STATE_DEFINED;
 }
 
 // A MinGW DLL that exports nothing by name exports all that its own objects define.

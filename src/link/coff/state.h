@@ -136,6 +136,12 @@ Object *shelf_object(const Shelf *shelf, uint32_t position);
 Dll *shelf_dll(CoffLink *coff, Shelf *shelf, uint32_t position);
 
 // symbols.c
+// The text need not outlive the link.
+Name coff_intern(CoffLink *coff, const char *symbol);
+
+// Whether a weak external's default can still serve. GNU ld forgets it at a strong reference.
+bool coff_keeps_default(const CoffLink *coff, const Entry *entry);
+
 void coff_refer(CoffLink *coff, Name name, Reason reason);
 
 // An option asks for the symbol, which also keeps it from the collector.

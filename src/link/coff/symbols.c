@@ -10,6 +10,10 @@ static bool has_default(const Entry *entry) {
   return entry->weak.global || entry->fallback;
 }
 
+bool coff_keeps_default(const CoffLink *coff, const Entry *entry) {
+  return entry->weak.global && (!coff->traits.sweeps || entry->state == STATE_WEAK);
+}
+
 void coff_refer(CoffLink *coff, Name name, Reason reason) {
   Entry *entry = coff_entry(coff, name);
   entry->required |= reason.kind == REASON_REFERENCE;
@@ -28,9 +32,14 @@ void coff_refer(CoffLink *coff, Name name, Reason reason) {
     queue_request(coff, entry);
 }
 
+Name coff_intern(CoffLink *coff, const char *symbol) {
+  const Name name = names_find(coff->names, symbol);
+  return name ? name
+              : names_intern_str(coff->names, str_copy(loader_arena(coff->link->loader), symbol));
+}
+
 void coff_want(CoffLink *coff, const char *symbol, bool required, const Unit *asker) {
-  const Name name =
-      names_intern_str(coff->names, str_copy(loader_arena(coff->link->loader), symbol));
+  const Name name = coff_intern(coff, symbol);
   VEC_PUSH(coff->arena, &coff->roots, name);
   coff_refer(coff, name, (Reason){asker ? REASON_REFERENCE : REASON_OPTION, asker, name});
   coff_entry(coff, name)->required |= required;
@@ -154,16 +163,33 @@ Object *coff_load(CoffLink *coff, const Offer *offer) {
   return object;
 }
 
-static void import_symbol(CoffLink *coff, Dll *dll, const Global *global, const char *spelling) {
-  const Name name = names_find(coff->names, spelling);
-  Entry *entry = coff_entry(coff, name);
-  if (entry->state != STATE_UNDEFINED)
+static bool is_undefined(CoffLink *coff, Name name) {
+  const Entry *entry = coff_entry(coff, name);
+  return entry->state == STATE_UNDEFINED && !coff_keeps_default(coff, entry);
+}
+
+static void define_import(CoffLink *coff, Dll *dll, const Global *global, const char *symbol) {
+  const Name name = coff_intern(coff, symbol);
+  const SymbolState state = coff_entry(coff, name)->state;
+  if (state < STATE_COMMON && (state != STATE_WEAK || coff->traits.sweeps))
+    add_definition(coff, (Definer){dll->unit, global},
+                   &(CoffExternal){.name = name, .section = NO_INDEX});
+}
+
+// As in an import library, a variable has only a slot.
+static void import_if_wanted(CoffLink *coff, Dll *dll, const Global *global) {
+  const char *symbol = coff_decorate(coff, names_text(coff->names, global->name));
+  const char *slot = str_format(coff->arena, COFF_IMPORT_PREFIX "%s", symbol);
+  Name wanted = names_find(coff->names, slot);
+  wanted = is_undefined(coff, wanted) ? wanted : names_find(coff->names, symbol);
+  if (!is_undefined(coff, wanted))
     return;
   if (dll->cause.kind == REASON_NONE)
-    dll->cause = entry->wanted;
+    dll->cause = coff_entry(coff, wanted)->wanted;
   dll->pinned |= coff->traits.sweeps;
-  add_definition(coff, (Definer){dll->unit, global},
-                 &(CoffExternal){.name = name, .section = NO_INDEX});
+  define_import(coff, dll, global, slot);
+  if (global->type != TYPE_DATA)
+    define_import(coff, dll, global, symbol);
 }
 
 void coff_import_directly(CoffLink *coff) {
@@ -171,14 +197,9 @@ void coff_import_directly(CoffLink *coff) {
     Object *object = (*shelf)->file->object;
     if (!object || object->kind == OBJECT_STUB || !(*shelf)->dlls.count)
       continue;
-    VEC_EACH (global, object_globals(object)) {
-      if (global->definition == SYMBOL_UNDEFINED)
-        continue;
-      const char *name = coff_decorate(coff, names_text(coff->names, global->name));
-      import_symbol(coff, (*shelf)->dlls.items[0], global, name);
-      import_symbol(coff, (*shelf)->dlls.items[0], global,
-                    str_format(coff->arena, COFF_IMPORT_PREFIX "%s", name));
-    }
+    VEC_EACH (global, object_globals(object))
+      if (global->definition != SYMBOL_UNDEFINED)
+        import_if_wanted(coff, (*shelf)->dlls.items[0], global);
   }
 }
 
@@ -197,10 +218,10 @@ Definer coff_resolve(CoffLink *coff, Name name) {
     entry = coff_entry(coff, name);
     if (entry_is_defined(entry) && entry->definer.global)
       return entry->definer;
-    if (entry->weak.global && entry->weak.global->definition == SYMBOL_DEFINED)
+    if (coff_keeps_default(coff, entry) && entry->weak.global->definition == SYMBOL_DEFINED)
       return entry->weak;
     const Entry *twin = coff_entry(coff, coff_import_twin(coff, name));
-    if (entry_is_defined(twin) && !has_default(entry))
+    if (entry_is_defined(twin) && !coff_keeps_default(coff, entry) && !entry->fallback)
       return twin->definer;
   }
   return (Definer){0};

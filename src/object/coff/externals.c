@@ -2,7 +2,7 @@
 //
 // COFF has no weak definition. It has the weak external: an undefined symbol with a default. If the
 // default is in a section, the pair acts as a weak definition, and if it is absolute zero, as a
-// weak reference. Compilers call such defaults ".weak.NAME.SOMETHING"; they are left out here.
+// weak reference. Compilers call such defaults ".weak.NAME.SOMETHING"; they are typed as labels.
 #include "object/coff/reader.h"
 #include "object/loader.h"
 
@@ -118,8 +118,7 @@ static bool is_external(const CoffSymbol *symbol) {
   return (symbol->storage_class == COFF_CLASS_EXTERNAL ||
           symbol->storage_class == COFF_CLASS_WEAK) &&
          symbol->section != COFF_DEBUG &&
-         (symbol->section == COFF_UNDEFINED ||
-          !(str_starts_with(symbol->name, ".weak.") || str_starts_with(symbol->name, ".refptr.")));
+         (symbol->section == COFF_UNDEFINED || !str_starts_with(symbol->name, ".refptr."));
 }
 
 static bool check_symbols(const CoffObject *coff, Error *error) {

@@ -81,10 +81,22 @@ static bool convert(Arena *arena, const Session *session, const CoffTables *tabl
   return true;
 }
 
+// libbfd takes such a relocation for one against the first symbol.
+static bool names_auxiliary_record(const CoffHeader *header, const CoffTables *tables,
+                                   Bytes records) {
+  for (size_t at = 0; at < records.size; at += COFF_RELOCATION_SIZE) {
+    const uint32_t record = coff_u32(records.data + at + 4);
+    if (record < header->record_count && tables->symbol_of_record[record] == NO_INDEX)
+      return true;
+  }
+  return false;
+}
+
 static bool read_section(Arena *arena, const Session *session, const CoffHeader *header,
                          CoffTables *tables, asection *section) {
-  const size_t count = coff_section(header, section->index).relocations.size / COFF_RELOCATION_SIZE;
-  if (count != section->reloc_count)
+  const Bytes records = coff_section(header, section->index).relocations;
+  const size_t count = records.size / COFF_RELOCATION_SIZE;
+  if (count != section->reloc_count || names_auxiliary_record(header, tables, records))
     return false;
   arelent **known = calloc(count + 1, sizeof(arelent *));
   bool read = known && bfd_canonicalize_reloc(session->file, section, known, session->symbols) ==
