@@ -20,3 +20,11 @@ include src/object/coff/local.mk
 include src/object/dwarf/local.mk
 include src/object/elf/local.mk
 include src/object/lto/local.mk
+
+unit_tests += tests/unit/archive_test
+unit_tests += tests/unit/describe_test
+unit_tests += tests/unit/elf_test
+unit_tests += tests/unit/elf_damage_test
+unit_tests += tests/unit/elf_reference_test
+unit_tests += tests/unit/lto_test
+EXTRA_DIST += tests/unit/workshop.h

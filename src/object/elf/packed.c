@@ -53,7 +53,7 @@ bool elf_unpack_crel(const Elf *elf, Bytes table, Arena *arena, Relocations *rel
     next_crel(elf, &cursor, header & CREL_SHIFT, &relocation);
     relocations->items[i] = relocation;
   }
-  return !cursor.overrun;
+  return !cursor.overrun && cursor.at == table.size;
 }
 
 static void unpack_group(const Elf *elf, Cursor *cursor, uint64_t count, Relocation *relocation,
