@@ -37,7 +37,8 @@ static bool is_made_by_linker(const CoffLink *coff, const char *symbol) {
 static bool is_missing(CoffLink *coff, Name name) {
   const Entry *entry = coff_entry(coff, name);
   const char *symbol = names_text(coff->names, name);
-  if (entry->state != STATE_UNDEFINED || !(entry->required || coff->traits.sweeps) || is_made_by_linker(coff, symbol))
+  if (entry->state != STATE_UNDEFINED || !(entry->required || coff->traits.sweeps) ||
+      is_made_by_linker(coff, symbol))
     return false;
   if (coff_keeps_default(coff, entry) && !entry->fallback)
     return false;

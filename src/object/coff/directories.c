@@ -54,8 +54,11 @@ Bytes image_directory(const CoffImage *image, Directory directory) {
   return bytes;
 }
 
-static const char *image_string(const CoffImage *image, uint64_t address) {
-  return bytes_string(image_bytes(image, address), 0);
+// NULL if it lies astray, or if the names so far share so many bytes that they must be damaged.
+static const char *image_string(CoffImage *image, uint64_t address) {
+  Error ignored;
+  const char *text = bytes_string(image_bytes(image, address), 0);
+  return text && name_budget_spend(&image->budget, strlen(text), &ignored) ? text : NULL;
 }
 
 // The list ends with an empty descriptor, whatever size the directory claims.
@@ -74,7 +77,7 @@ static bool check_directory(const CoffImage *image, Directory directory, const c
 }
 
 bool image_read_needed(Object *object, Error *error) {
-  const CoffImage *image = object->reader_state;
+  CoffImage *image = object->reader_state;
   const uint32_t imports = directory_field(image, DIRECTORY_IMPORTS, 0);
   if (imports && !image_bytes(image, imports).size)
     return error_set(error, "the import table lies outside its section");
@@ -82,7 +85,7 @@ bool image_read_needed(Object *object, Error *error) {
   for (size_t i = 0; (descriptor = import_descriptor(image, i)); i++) {
     const char *name = image_string(image, coff_u32(descriptor + 12));
     if (!name)
-      return error_set(error, "the name of imported DLL %zu lies outside its section", i + 1);
+      return error_set(error, "the name of imported DLL %zu is damaged", i + 1);
     VEC_PUSH(loader_arena(object->loader), &object->dynamic.needed, name);
   }
   const Bytes exports = image_directory(image, DIRECTORY_EXPORTS);
@@ -105,7 +108,7 @@ static bool read_exports(Arena *arena, CoffImage *image, Error *error) {
     const char *name = image_string(image, coff_u32(names.data + i * 4));
     const size_t at = (size_t)coff_u16(ordinals.data + i * 2) * 4;
     if (!name || !bytes_has(addresses, at, 4))
-      return error_set(error, "export %zu lies outside its section", i + 1);
+      return error_set(error, "export %zu is damaged", i + 1);
     VEC_PUSH(arena, &image->linkages, (Linkage){name, coff_u32(addresses.data + at), false});
   }
   return true;

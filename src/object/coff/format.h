@@ -3,6 +3,7 @@
 #define REGAUDIT_OBJECT_COFF_FORMAT_H
 
 #include "object/coff/coff.h"
+#include "object/reader.h"
 
 enum {
   COFF_MACHINE_ANY = 0,
@@ -119,7 +120,7 @@ bool coff_is_short_import(Bytes bytes);
 bool coff_read_header(Bytes bytes, CoffHeader *header, Error *error);
 CoffSection coff_section(const CoffHeader *header, uint32_t index);
 
-// `buffer` receives a name that fits in the header. NULL if a long name points astray.
+// `buffer` receives a name that fits in the header.
 const char *coff_section_name(const CoffHeader *header, const CoffSection *section,
                               char buffer[COFF_SHORT_NAME_SIZE + 1]);
 

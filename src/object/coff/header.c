@@ -167,12 +167,6 @@ static bool read_big_header(CoffHeader *header, Error *error) {
          find_symbols(header, coff_u32(at + 48), error);
 }
 
-bool coff_read_header(Bytes bytes, CoffHeader *header, Error *error) {
-  *header = (CoffHeader){.file = bytes};
-  return is_anonymous(bytes) ? read_big_header(header, error)
-                             : read_ordinary_header(header, image_header_offset(bytes), error);
-}
-
 // "/123" in decimal, or "//AAAAB7" in base 64 for offsets that would not fit.
 static bool long_name_offset(const char *field, uint64_t *offset) {
   static const char base64[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
@@ -198,4 +192,27 @@ const char *coff_section_name(const CoffHeader *header, const CoffSection *secti
       !long_name_offset(buffer, &offset))
     return buffer;
   return bytes_string(header->strings, offset);
+}
+
+static bool check_name_sizes(const CoffHeader *header, Error *error) {
+  NameBudget budget = name_budget(header->strings.size);
+  for (uint32_t i = 0; i < header->section_count; i++) {
+    char buffer[COFF_SHORT_NAME_SIZE + 1];
+    const CoffSection section = {.name_field =
+                                     header->sections.data + (size_t)i * COFF_SECTION_HEADER_SIZE};
+    const char *name =
+        *section.name_field == '/' ? coff_section_name(header, &section, buffer) : "";
+    if (!name)
+      return error_set(error, "the name of section %u lies outside the string table", i + 1);
+    if (!name_budget_spend(&budget, strlen(name), error))
+      return false;
+  }
+  return true;
+}
+
+bool coff_read_header(Bytes bytes, CoffHeader *header, Error *error) {
+  *header = (CoffHeader){.file = bytes};
+  return (is_anonymous(bytes) ? read_big_header(header, error)
+                              : read_ordinary_header(header, image_header_offset(bytes), error)) &&
+         check_name_sizes(header, error);
 }

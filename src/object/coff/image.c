@@ -207,7 +207,7 @@ bool coff_open_image(Object *object, const CoffHeader *header, Error *error) {
     end = (uint64_t)section.address + section.size;
   }
   CoffImage *image = ARENA_NEW(loader_arena(object->loader), CoffImage);
-  image->header = *header;
+  *image = (CoffImage){.header = *header, .budget = name_budget(header->file.size)};
   object->kind = header->dll ? OBJECT_SHARED : OBJECT_PROGRAM;
   object->underscored = false;
   object->dynamic.symbolic = true;

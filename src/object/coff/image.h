@@ -27,6 +27,7 @@ typedef struct CoffImage {
   CoffHeader header;
   VEC(Linkage) linkages; // exports, then imports by address; also the first symbols
   size_t export_count;
+  NameBudget budget;
   Addresses pointers; // the fields that hold an address in the image, in order
 } CoffImage;
 

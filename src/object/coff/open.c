@@ -56,7 +56,7 @@ static void detect_gcc_ir(Object *object, const CoffHeader *header) {
     char buffer[COFF_SHORT_NAME_SIZE + 1];
     const CoffSection section = coff_section(header, i);
     const char *name = coff_section_name(header, &section, buffer);
-    if (name && name != buffer && str_starts_with(name, GCC_IR_PREFIX))
+    if (name != buffer && str_starts_with(name, GCC_IR_PREFIX))
       VEC_PUSH(loader_arena(object->loader), &sections, (IrSection){name, section.bytes});
   }
   if (sections.count && has_slim_marker(object, header))

@@ -128,7 +128,7 @@ static bool may_register(Object *object) {
     char buffer[COFF_SHORT_NAME_SIZE + 1];
     const CoffSection section = coff_section(&header, i);
     const char *name = coff_section_name(&header, &section, buffer);
-    if (!name || coff_stage_of(name) != STAGE_NONE ||
+    if (coff_stage_of(name) != STAGE_NONE ||
         (!(section.flags & COFF_HAS_CODE) && !coff_section_is_standard(name)))
       return true;
   }

@@ -17,14 +17,27 @@ static const uint8_t *record_at(const CoffHeader *header, uint32_t record) {
   return header->symbols.data + (size_t)record * header->symbol_size;
 }
 
+static bool check_name(const CoffHeader *header, uint32_t record, NameBudget *budget,
+                       Error *error) {
+  const uint8_t *field = record_at(header, record);
+  if (coff_u32(field) != 0 || coff_u32(field + 4) == 0)
+    return true;
+  const char *name = bytes_string(header->strings, coff_u32(field + 4));
+  return name ? name_budget_spend(budget, strlen(name), error)
+              : error_set(error, "the name of symbol %u lies outside the string table", record);
+}
+
 static bool list_symbols(Arena *arena, const CoffHeader *header, CoffTables *tables, Error *error) {
   tables->symbol_of_record = ARENA_ARRAY(arena, uint32_t, header->record_count);
   tables->symbols.items = ARENA_ARRAY(arena, CoffSymbol, header->record_count);
+  NameBudget budget = name_budget(header->strings.size);
   for (uint32_t record = 0; record < header->record_count; record++) {
     const uint8_t *end = record_at(header, record + 1);
     const uint8_t extra = end[-1];
     if (extra >= header->record_count - record)
       return error_set(error, "the records of symbol %u run past the end of the table", record);
+    if (!check_name(header, record, &budget, error))
+      return false;
     tables->symbol_of_record[record] = (uint32_t)tables->symbols.count;
     tables->symbols.items[tables->symbols.count++] =
         (CoffSymbol){.auxiliary = {end, (size_t)extra * header->symbol_size},
@@ -60,8 +73,6 @@ static bool decode_symbols(Arena *arena, const CoffHeader *header, CoffTables *t
     symbol->name = symbol_name(arena, header, record);
     symbol->value = coff_u32(record + 8);
     symbol->section = section_number(header, record);
-    if (!symbol->name)
-      return error_set(error, "the name of symbol %zu lies outside the string table", number);
     // Stripping debug sections from an image can leave their symbols behind.
     if (symbol->section > (int64_t)header->section_count && header->image)
       symbol->section = COFF_DEBUG;
@@ -72,17 +83,13 @@ static bool decode_symbols(Arena *arena, const CoffHeader *header, CoffTables *t
   return true;
 }
 
-static bool decode_section_names(Arena *arena, const CoffHeader *header, CoffTables *tables,
-                                 Error *error) {
+static void decode_section_names(Arena *arena, const CoffHeader *header, CoffTables *tables) {
   for (uint32_t i = 0; i < header->section_count; i++) {
     char buffer[COFF_SHORT_NAME_SIZE + 1];
     const CoffSection section = coff_section(header, i);
     const char *name = coff_section_name(header, &section, buffer);
-    if (!name)
-      return error_set(error, "the name of section %u lies outside the string table", i + 1);
     tables->section_names[i] = name == buffer ? str_copy(arena, name) : name;
   }
-  return true;
 }
 
 static bool bfd_is_fast_enough(const CoffHeader *header) {
@@ -99,8 +106,10 @@ bool coff_read_tables(Arena *arena, const CoffHeader *header, bool allow_bfd, Co
     return false;
   tables->through_bfd =
       allow_bfd && bfd_is_fast_enough(header) && coff_bfd_read_names(arena, header, tables);
-  return tables->through_bfd || (decode_section_names(arena, header, tables, error) &&
-                                 decode_symbols(arena, header, tables, error));
+  if (tables->through_bfd)
+    return true;
+  decode_section_names(arena, header, tables);
+  return decode_symbols(arena, header, tables, error);
 }
 
 static bool decode_relocations(Arena *arena, const CoffHeader *header, const CoffTables *tables,

@@ -38,11 +38,11 @@ static bool open_session(Session *session, const CoffHeader *header, const CoffT
          bfd_count_sections(session->file) == header->section_count;
 }
 
-// libbfd forgives a name outside the string table and a section that does not exist.
+// libbfd forgives a section that does not exist.
 static bool read_symbol(Arena *arena, const CoffHeader *header, const asymbol *known,
                         CoffSymbol *symbol) {
   const asection *section = known->section;
-  if (!known->name || str_equal(known->name, "<corrupt>"))
+  if (!known->name)
     return false;
   symbol->name = str_copy(arena, known->name);
   symbol->value = (uint32_t)known->value;
