@@ -57,6 +57,9 @@ static size_t problem_count(const Trial *trial) {
 // could have supplied one, the program would fail only when it runs.
 static void check_references(Case *c, const Unit *unit) {
   Link *link = c->after->link;
+  // A dependency that was not found may define anything.
+  if (unit_is_shared(unit) && unit->dependencies.count < unit->object->dynamic.needed.count)
+    return;
   VEC_EACH (global, unit_globals(unit))
     if (global->definition == SYMBOL_UNDEFINED && global->binding != BINDING_WEAK &&
         !link_bind(link, unit, global->name).unit && link_dropped_definer(link, global->name).unit)

@@ -185,10 +185,10 @@ static const char *advise_on_section(Arena *arena, Link *link, const Remedy *rem
 }
 
 static const char *advise(Arena *arena, Link *link, const Remedy *remedy, const Target *target) {
-  const char *unit = remedy->unit ? unit_describe(arena, remedy->unit) : NULL;
+  const char *unit = remedy->unit ? unit_describe(arena, remedy->unit) : "it";
   switch (remedy->kind) {
   case REMEDY_KEEP_UNIT:
-    return unit_is_shared(remedy->unit)
+    return !remedy->unit || unit_is_shared(remedy->unit)
                ? str_format(arena, "call a function of %s from the program, or load it with dlopen",
                             unit)
                : advise_on_member(arena, remedy->unit, target ? target->objection : NULL);

@@ -22,7 +22,7 @@ static const char *scan_word(const char *at, char *out) {
     if (*at == '\\' && at[1]) {
       at++;
     } else if (quote ? *at == quote : *at == '"' || *at == '\'') {
-      quote = quote ? 0 : *at;
+      quote = (char)(quote ? 0 : *at);
       continue;
     }
     if (out)
