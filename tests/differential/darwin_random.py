@@ -104,7 +104,7 @@ class Generator:
 
     def objc(self, name: str) -> str:
         if self.chance(0.5):
-            return ".section __TEXT,__swift5_types"
+            return self.lines(".section __TEXT,__swift5_types", ".long 0")
         symbol = f'"_OBJC_CLASS_$_{name}"'
         return self.lines(".data", f".globl {symbol}", f"{symbol}:", ".quad 0")
 

@@ -89,6 +89,9 @@ const char *darwin_find(Arena *arena, const Command *command, const DarwinInput 
 // `path` or the stub beside it, under a -syslibroot if it is there; NULL if there is neither.
 const char *darwin_find_dylib(Arena *arena, const Command *command, const char *path);
 
+// For ld64 alone.
+bool darwin_uses_init_offsets(const Command *command);
+
 // NULL for an input that is not on the line.
 const DarwinInput *darwin_input(const Command *command, const Input *input);
 

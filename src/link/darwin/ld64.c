@@ -78,7 +78,7 @@ static void search(Darwin *darwin, Name name) {
 static bool defines_data(const Unit *unit, Name name) {
   const Globals *globals = unit_globals(unit);
   VEC_EACH (global, globals)
-    if (global->name == name && global->definition != SYMBOL_UNDEFINED)
+    if (global->name == name && global->definition == SYMBOL_DEFINED)
       return global->type != TYPE_FUNCTION;
   return false;
 }
@@ -87,7 +87,6 @@ static bool is_common(Darwin *darwin, Name name) {
   return darwin_entry(darwin, name)->definer.global->definition == SYMBOL_COMMON;
 }
 
-// A member that has it only as a common symbol is taken too, and the next round looks further.
 static void search_common(Darwin *darwin, Name name) {
   const Entry *entry = darwin_entry(darwin, name);
   for (const Offer *found = entry->offers; found; found = found->next) {
@@ -157,7 +156,7 @@ static void check_commons_against_dylibs(Darwin *darwin) {
          found = found->next) {
       if (!found->global)
         continue;
-      found->mention->users += darwin_exports(darwin->link, common->name);
+      found->mention->users += darwin_may_export(darwin, common->name);
       if (found->global->binding != BINDING_WEAK)
         break;
     }
@@ -167,6 +166,13 @@ static void check_commons_against_dylibs(Darwin *darwin) {
 static void refer_to_all(Darwin *darwin, const Strings *names) {
   VEC_EACH (name, names)
     refer(darwin, darwin_name(darwin, *name), NULL);
+}
+
+static int compare_positions(const void *left, const void *right) {
+  const Taken *a = left;
+  const Taken *b = right;
+  return a->mention != b->mention ? ORDER_OF(a->mention->position, b->mention->position)
+                                  : ORDER_OF(a->unit->index, b->unit->index);
 }
 
 static void resolve(Darwin *darwin) {
@@ -183,6 +189,9 @@ static void resolve(Darwin *darwin) {
   while (rounds->undefined.count > 0 || rounds->commons.count > 0)
     run_round(darwin);
   check_commons_against_dylibs(darwin);
+  // Pointers to initializers are sorted like any data. Offsets are made before that, as files came.
+  if (!darwin_uses_init_offsets(darwin->link->command))
+    VEC_SORT(&darwin->taken, compare_positions);
 }
 
 const DarwinLinker darwin_ld64 = {.model = "ld64 956",
@@ -191,6 +200,7 @@ const DarwinLinker darwin_ld64 = {.model = "ld64 956",
                                   .take = take,
                                   .offer = offer,
 
+                                  .prefers_visible_copy = true,
                                   .loads_autolinks_whole = true,
                                   .strips_only_split_code = true,
                                   .forgives_dead_duplicates = true};

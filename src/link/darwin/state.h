@@ -63,8 +63,8 @@ typedef struct DarwinLinker {
   // Reads an object that is taken whatever is referenced.
   void (*take)(Darwin *darwin, Mention *mention, Unit *unit, Reason reason);
   void (*offer)(Darwin *darwin, Name name, Offer offer);
-  bool orders_by_position;     // else in the order in which objects were read to their end
   bool reads_any_archive;      // GNU and thin ones too
+  bool prefers_visible_copy;   // of weak definitions; else the first wins
   bool loads_autolinks_whole;  // -all_load reaches autolinked archives
   bool strips_only_split_code; // an object without .subsections_via_symbols is kept whole
   bool forgives_dead_duplicates;
@@ -80,7 +80,7 @@ struct Darwin {
   NameTable entries;
   NameList referenced; // in order of first reference
   VEC(Mention *) mentions;
-  VEC(Taken) taken;
+  VEC(Taken) taken; // in the order in which their initializers run
   VEC(Duplicate) duplicates;
   Faults refusals;
   DarwinInputs autolinks; // not opened yet

@@ -18,6 +18,8 @@ static void define(Darwin *darwin, const Mention *mention, Definer definer) {
     entry->definer = definer;
     entry->visible = visible;
   } else if (new == old &&new < 3) {
+    if (darwin->linker->prefers_visible_copy && visible && !entry->visible)
+      entry->definer = definer;
     entry->visible |= visible;
   } else if (new == old) {
     const ReasonKind why = definer.unit->reason.kind;
