@@ -60,13 +60,14 @@ bool coff_open_short_import(Object *object, Error *error) {
   return true;
 }
 
-static bool is_called(const CoffSection *section, const char *prefix) {
-  return memcmp(section->name_field, prefix, strlen(prefix)) == 0;
+// The digit of .idata$N, or 0 for any other section.
+static uint8_t import_part(const CoffSection *section) {
+  return memcmp(section->name_field, ".idata$", 7) == 0 ? section->name_field[7] : 0;
 }
 
 static bool may_be_in_stub(const CoffSection *section) {
-  return section->size == 0 || is_called(section, ".debug$") ||
-         (is_called(section, ".text") && section->size <= LONGEST_THUNK);
+  return section->size == 0 || memcmp(section->name_field, ".debug$", 7) == 0 ||
+         (memcmp(section->name_field, ".text", 6) == 0 && section->size <= LONGEST_THUNK);
 }
 
 void coff_detect_long_import(Object *object, const CoffHeader *header) {
@@ -75,12 +76,13 @@ void coff_detect_long_import(Object *object, const CoffHeader *header) {
   bool descriptor = false;
   for (uint32_t i = 0; i < header->section_count; i++) {
     const CoffSection section = coff_section(header, i);
-    if (!is_called(&section, ".idata$") && !may_be_in_stub(&section))
+    const uint8_t part = import_part(&section);
+    if (!part && !may_be_in_stub(&section))
       return;
-    imports |= is_called(&section, ".idata$");
-    descriptor |= is_called(&section, ".idata$2");
+    imports |= part != 0;
+    descriptor |= part == '2';
     // Microsoft's tools put the name beside the descriptor instead of in a tail member.
-    if (is_called(&section, descriptor ? ".idata$6" : ".idata$7") && !section.relocations.size)
+    if (part == (descriptor ? '6' : '7') && !section.relocations.size)
       dll = bytes_string(section.bytes, 0);
   }
   if (!imports)

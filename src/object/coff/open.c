@@ -76,8 +76,10 @@ static bool open_file(Object *object, Error *error) {
     return coff_open_image(object, &header, error);
   object->kind = OBJECT_RELOCATABLE;
   object->reader = &coff_object_reader;
-  read_directives(object, &header);
   coff_detect_long_import(object, &header);
+  if (object->kind == OBJECT_STUB)
+    return true;
+  read_directives(object, &header);
   detect_gcc_ir(object, &header);
   return true;
 }
