@@ -24,7 +24,6 @@ enum {
   STATUS_SIGNALLED = 128,
   TICKS_A_SECOND = 20,
   SECONDS_AFTER_FAILURE = 10, // a failed link should be reported promptly
-  READ_CHUNK = 64 << 10,
   OPEN_FOLDERS = 16
 };
 
@@ -186,9 +185,10 @@ static bool is_interrupted(Supervisor *supervisor) {
 // False at the end of the answer.
 static bool read_answer(Supervisor *supervisor) {
   __typeof__(supervisor->answer) *answer = &supervisor->answer;
-  while (answer->capacity - answer->count < READ_CHUNK)
+  if (answer->count == answer->capacity)
     answer->items = vec_grow(supervisor->arena, answer->items, answer->count, &answer->capacity, 1);
-  const ssize_t got = read(supervisor->channel, answer->items + answer->count, READ_CHUNK);
+  const ssize_t got =
+      read(supervisor->channel, answer->items + answer->count, answer->capacity - answer->count);
   answer->count += got > 0 ? (size_t)got : 0;
   return got > 0;
 }

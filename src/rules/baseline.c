@@ -113,6 +113,7 @@ static bool parse_line(Baseline *baseline, BaselineEntry entry, Error *error) {
   }
   if (entry.text[0] == '#' || entry.text[0] == '\0')
     return true;
+  entry.key = (BaselineKey){{"", "", "", ""}};
   if (!read_key(arena, entry.text, &entry.key, error))
     return false;
   BaselineEntry *kept = ARENA_NEW(arena, BaselineEntry);

@@ -17,7 +17,7 @@ lacks stdout stale
 
 # Stored by code scanning services.
 run 0 regaudit report --format sarif report-1.json
-json_is stdout '.runs[0].results[0].partialFingerprints.primaryLocationLineHash' '"FP"'
+json_is stdout '.runs[0].results[0].partialFingerprints.primaryLocationLineHash' '"df550fa0e9a2c495:1"'
 
 jq '.added_later = 1 | .findings[0].added_later = []' report-1.json >extended.json
 run 0 regaudit report extended.json

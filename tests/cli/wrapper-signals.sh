@@ -17,25 +17,28 @@ EOF
 chmod +x slow/ld
 fake_driver hanging 'echo $$ >asked.pid; exec sleep 100' :
 
-set -m # or else a background job ignores SIGINT
+# Started from Python, since a shell's background job ignores SIGINT.
+cat >start.py <<'EOF'
+import pathlib, signal, subprocess, sys
+for number in signal.SIGINT, signal.SIGHUP:
+    signal.signal(number, signal.SIG_DFL)
+wrapper = subprocess.Popen(sys.argv[1:])
+pathlib.Path("wrapper.pid").write_text(str(wrapper.pid))
+print(signal.Signals(-wrapper.wait()).name)
+EOF
+
 for signal in INT TERM HUP; do
-  rm -f linker.pid asked.pid
-  (
-    trap : INT
-    regaudit link -- hanging/gcc -Bslow main.o -o app &
-    echo $! >wrapper.pid
-    wait $! || echo $? >status
-  ) 2>/dev/null &
+  rm -f ./*.pid
+  python3 start.py regaudit link -- hanging/gcc -Bslow main.o -o app >ending &
   await test -s linker.pid -a -s asked.pid -a -s wrapper.pid
   kill -"$signal" "$(cat wrapper.pid)"
   wait
-  [ "$(cat status)" = $((128 + $(kill -l "$signal"))) ] || fail "$signal gave $(cat status)"
+  has ending "SIG$signal"
   has_ended "$(cat linker.pid)" || fail "the linker outlived $signal"
   await has_ended "$(cat asked.pid)"
   [ -z "$(ls tmp)" ] || fail "temporary files are left: $(ls tmp)"
 done
-set +m
 
 fake_driver crashing : 'kill -USR1 $$'
-run 0 python3 -c 'import signal, subprocess, sys
-assert subprocess.call(sys.argv[1:]) == -signal.SIGUSR1' regaudit link -- crashing/gcc main.o -o app
+run 0 python3 start.py regaudit link -- crashing/gcc main.o -o app
+has stdout SIGUSR1
