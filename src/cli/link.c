@@ -29,6 +29,17 @@ static const char *find_likely_output(const Strings *argv) {
   return NULL;
 }
 
+// An -o on the wrong side of the "--" must not cost the user a program or an object.
+static bool check_destination(const LinkJob *job) {
+  const char *report = job->options->output;
+  if (!report || str_equal(report, "-") || str_starts_with(report, "/dev/") ||
+      !strings_contain(&job->invocation->argv, report))
+    return true;
+  complain("the report would overwrite %s, which the command names; choose another --output",
+           report);
+  return false;
+}
+
 static bool read_job(LinkJob *job) {
   const Options *options = job->options;
   job->likely_output = find_likely_output(&job->invocation->argv);
@@ -151,7 +162,7 @@ int run_link(Arena *arena, const Options *options) {
     return STATUS_TROUBLE;
   if (!job.invocation->may_link)
     return options->dry_run ? STATUS_CLEAN : become_command(arena, &job.invocation->argv);
-  if (!read_job(&job))
+  if (!check_destination(&job) || !read_job(&job))
     return STATUS_TROUBLE;
   const uint64_t stamp_before = file_stamp(job.likely_output);
   const Supervision supervision = {.argv = options->dry_run ? NULL : &job.invocation->argv,

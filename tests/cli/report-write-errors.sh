@@ -10,6 +10,8 @@ run 2 regaudit link --output /dev/full -- "${losing[@]}"
 has stderr 'cannot write /dev/full: No space left'
 run 2 regaudit link --dry-run --output absent/report -- "${losing[@]}"
 has stderr 'cannot write absent/report'
+run 2 regaudit link -o main.o -- "${losing[@]}"
+has stderr 'the report would overwrite main.o'
 
 run 0 regaudit link --dry-run --format json --output saved.json -- "${losing[@]}"
 run 0 python3 -c 'import os, subprocess, sys
