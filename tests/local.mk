@@ -23,3 +23,4 @@ installcheck-local: bundle
 	REGAUDIT='$(DESTDIR)$(bindir)/regaudit' $(top_srcdir)/tests/check-install \
 	  '$(DESTDIR)$(pkgdatadir)' '$(BUNDLE)'
 include tests/differential/local.mk
+include tests/fuzz/local.mk

@@ -6,6 +6,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+// AddressSanitizer sees an overrun only where a block ends, so under it each allocation has one.
+#if defined(__SANITIZE_ADDRESS__)
+#define SANITIZED 1
+#elif defined(__has_feature)
+#define SANITIZED __has_feature(address_sanitizer)
+#else
+#define SANITIZED 0
+#endif
+
 enum {
   ALIGNMENT = 8,
   FIRST_BLOCK_SIZE = 16 << 10,
@@ -88,6 +97,10 @@ void *arena_alloc(Arena *arena, size_t count, size_t size) {
   size_t bytes = 0;
   if (__builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 2)
     out_of_memory();
+  if (SANITIZED) {
+    retire(arena, block_create(bytes));
+    return arena->full->bytes;
+  }
   bytes = (bytes + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
   Block *block = arena->current;
   if (bytes > block->size - block->used)

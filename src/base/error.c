@@ -4,6 +4,7 @@
 #include "base/str.h"
 
 #include <stdio.h>
+#include <string.h>
 
 bool error_set(Error *error, const char *format, ...) {
   // The old message may be among the arguments, when a caller adds context to it.
@@ -16,16 +17,28 @@ bool error_set(Error *error, const char *format, ...) {
   return false;
 }
 
+// Where a problem stood in the list, which a caller may since have put back to an earlier state.
+typedef struct Seen {
+  size_t index;
+  const char *message;
+} Seen;
+
 void problems_add(Problems *problems, const char *file, const char *member, const char *format,
                   ...) {
   va_list arguments;
   va_start(arguments, format);
   const char *message = str_vformat(problems->arena, format, arguments);
   va_end(arguments);
-  VEC_EACH (known, &problems->list)
-    if (str_equal(known->file, file) && str_equal(known->member, member) &&
-        str_equal(known->message, message))
-      return;
+  const char *key =
+      str_format(problems->arena, "%zu %s%zu %s%s", file ? strlen(file) : 0, file ? file : "",
+                 member ? strlen(member) : 0, member ? member : "", message);
+  void **slot = map_slot_str(problems->arena, &problems->seen, key);
+  const Seen *seen = *slot;
+  if (seen && seen->index < problems->list.count &&
+      problems->list.items[seen->index].message == seen->message)
+    return;
+  Seen *added = *slot = ARENA_NEW(problems->arena, Seen);
+  *added = (Seen){problems->list.count, message};
   const Problem problem = {str_copy(problems->arena, file), str_copy(problems->arena, member),
                            message};
   VEC_PUSH(problems->arena, &problems->list, problem);

@@ -4,6 +4,7 @@
 #ifndef REGAUDIT_BASE_ERROR_H
 #define REGAUDIT_BASE_ERROR_H
 
+#include "base/map.h"
 #include "base/vec.h"
 
 #include <stdbool.h>
@@ -24,6 +25,7 @@ typedef struct Problem {
 typedef struct Problems {
   Arena *arena;
   VEC(Problem) list;
+  Map seen;
 } Problems;
 
 // Copies its strings, and ignores an exact repeat.

@@ -1,0 +1,35 @@
+// A target feeds arbitrary bytes to one parser, and to what consumes its result. It fails by
+// crashing: on its own checks, or under a sanitizer.
+#ifndef REGAUDIT_TESTS_FUZZ_TARGET_H
+#define REGAUDIT_TESTS_FUZZ_TARGET_H
+
+#include "base/bytes.h"
+#include "command/command.h"
+
+#include <stdio.h>
+
+#define REQUIRE(condition)                                                                         \
+  ((condition)                                                                                     \
+       ? (void)0                                                                                   \
+       : (fprintf(stderr, "%s:%d: not true: %s\n", __FILE__, __LINE__, #condition), abort()))
+
+typedef void Target(Arena *arena, Bytes input);
+
+// Ends the process if there is no such target. Parsers open files that an input names, so this also
+// takes away PATH and the cache, and with them every compiler that an input could start.
+Target *target_prepare(const char *name);
+void target_run(Target *target, Bytes input);
+
+// Writes the input to a file in the current folder, and returns that file's name.
+const char *target_file(Bytes input);
+
+// The arguments as a recent version of that linker would read them.
+const Command *target_command(Arena *arena, LinkerKind kind, const Strings *arguments);
+
+// binary.c
+Target fuzz_binary, fuzz_audit;
+
+// text.c
+Target fuzz_script, fuzz_response, fuzz_baseline, fuzz_cpu, fuzz_report, fuzz_owners;
+
+#endif

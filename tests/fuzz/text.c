@@ -1,0 +1,115 @@
+// Text files that people and other tools write.
+#include "target.h"
+
+#include "base/file.h"
+#include "command/driver/response.h"
+#include "command/invocation.h"
+#include "command/msvc/words.h"
+#include "cpu/flags.h"
+#include "fix/owners.h"
+#include "report/json.h"
+#include "rules/baseline.h"
+
+// Each kind of script has a grammar of its own.
+void fuzz_script(Arena *arena, Bytes input) {
+  static const struct {
+    LinkerKind kind;
+    const char *line;
+  } lines[] = {{LINKER_BFD, "input"},
+               {LINKER_LLD, "-T input"},
+               {LINKER_GOLD, "--version-script input"},
+               {LINKER_MOLD, "--dynamic-list input"},
+               {LINKER_LD64, "-exported_symbols_list input"},
+               {LINKER_LLD_LINK, "/def:input"}};
+  target_file(input);
+  for (size_t i = 0; i < COUNT_OF(lines); i++) {
+    const Strings line = str_split(arena, lines[i].line, ' ');
+    target_command(arena, lines[i].kind, &line);
+  }
+}
+
+static Strings expand(Arena *arena, Quoting quoting) {
+  Problems problems = {.arena = arena};
+  Expansion expansion = {.arena = arena, .quoting = quoting, .problems = &problems};
+  response_expand(&expansion, "@input");
+  Strings words = {0};
+  VEC_EACH (argument, &expansion.arguments)
+    VEC_PUSH(arena, &words, argument->text);
+  return words;
+}
+
+// The words go on to each driver's and linker's option parser.
+void fuzz_response(Arena *arena, Bytes input) {
+  static const char *const commands[] = {"@input", "gcc @input", "clang-cl @input", "ld @input"};
+  target_file(input);
+  for (size_t i = 0; i < COUNT_OF(commands); i++) {
+    const Strings argv = str_split(arena, commands[i], ' ');
+    Error error;
+    invocation_read(arena, &argv, &error);
+  }
+  const Strings gnu = expand(arena, quoting_gnu);
+  const Strings windows = expand(arena, msvc_split);
+  for (unsigned kind = LINKER_BFD; kind <= LINKER_MINGW_LLD; kind++)
+    target_command(arena, (LinkerKind)kind, kind == LINKER_LLD_LINK ? &windows : &gnu);
+}
+
+void fuzz_baseline(Arena *arena, Bytes input) {
+  Error error;
+  const char *text = text_decode(arena, input, &error);
+  Baseline baseline = {.arena = arena};
+  if (!text || !baseline_parse(&baseline, "input", text, &error))
+    return;
+  baseline_matches(&baseline, &(BaselineKey){{"dropped-member", "libkernels.a", "Add.o", "Add"}});
+  baseline_stale(&baseline);
+}
+
+void fuzz_cpu(Arena *arena, Bytes input) {
+  Error error;
+  const char *text = text_decode(arena, input, &error);
+  const CpuCatalog *catalog = cpu_catalog_create(arena);
+  CpuDescription cpu;
+  if (!text || !cpu_description_parse(arena, catalog, text, &cpu, &error))
+    return;
+  const Vocabulary vocabulary = cpu_common_vocabulary(&cpu, DIALECT_GCC);
+  const CpuFlags flags = cpu_flags_choose(catalog, &cpu, &vocabulary, true);
+  cpu_flags_spell(arena, &flags, DIALECT_GCC);
+}
+
+// No format may pass an escape character through, and the JSON ones must stay JSON.
+static void check_written(Arena *arena, const Document *document, ReportFormat format) {
+  char *text = NULL;
+  size_t size = 0;
+  FILE *out = open_memstream(&text, &size);
+  REQUIRE(out);
+  document_write(arena, document, format, (Style){.verbose = true}, out);
+  REQUIRE(fclose(out) == 0);
+  REQUIRE(!memchr(text, '\033', size));
+  if (format == AS_JSON || format == AS_SARIF) {
+    Error error;
+    json_t *value = json_parse(arena, text, &error);
+    REQUIRE(value);
+    json_decref(value);
+  }
+  free(text);
+}
+
+void fuzz_report(Arena *arena, Bytes input) {
+  Error error;
+  const char *text = text_decode(arena, input, &error);
+  Document document = {.merged = true};
+  if (!text || !json_read_reports(arena, text, &document.reports, &error))
+    return;
+  VEC_EACH (report, &document.reports) {
+    report->read_from = "input";
+    report_sort(report);
+  }
+  for (unsigned format = AS_TEXT; format <= AS_HTML; format++)
+    check_written(arena, &document, (ReportFormat)format);
+}
+
+void fuzz_owners(Arena *arena, Bytes input) {
+  Error error;
+  Owners *owners = owners_read(arena, target_file(input), &error);
+  if (owners)
+    owners_find(owners, "out/libkernels.a");
+}
