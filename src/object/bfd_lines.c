@@ -20,9 +20,11 @@ static void close_file(void *file) {
   bfd_close(file);
 }
 
-static bool may_have_lines(const Contents *contents) {
+static bool may_have_lines(Object *object) {
+  const char *sign = object->format == FORMAT_COFF ? ".debug_line" : ".gnu_debuglink";
+  const Contents *contents = object_contents(object);
   VEC_EACH (section, &contents->sections)
-    if (str_equal(section->name, ".debug_line") || str_equal(section->name, ".gnu_debuglink"))
+    if (str_equal(section->name, sign))
       return true;
   return false;
 }
@@ -63,7 +65,7 @@ static void open_file(Object *object, BfdFile *info) {
   file->flags |= BFD_DECOMPRESS;
   info->file = file;
   Arena *arena = loader_arena(object->loader);
-  if (bfd_check_format(file, bfd_object) && read_symbols(arena, info))
+  if (libbfd_is_object(file) && read_symbols(arena, info))
     match_sections(arena, object, info);
   else
     info->file = NULL;
@@ -74,7 +76,7 @@ static const BfdFile *file_of(Object *object) {
   ObjectCache *cache = object->cache;
   if (!cache->bfd_file) {
     cache->bfd_file = ARENA_NEW(loader_arena(object->loader), BfdFile);
-    if (may_have_lines(object_contents(object)))
+    if (may_have_lines(object))
       open_file(object, cache->bfd_file);
   }
   return cache->bfd_file->file ? cache->bfd_file : NULL;

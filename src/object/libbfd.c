@@ -1,6 +1,9 @@
 #include "object/libbfd.h"
 
+#include <fcntl.h>
+#include <stdio.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 static void *open_stream(bfd *file, void *info) {
   (void)file;
@@ -34,4 +37,21 @@ bfd *libbfd_open(const char *name, const char *target, Bytes *bytes) {
   bfd_init();
   bfd_set_error_handler(ignore_complaint);
   return bfd_openr_iovec(name, target, open_stream, bytes, read_stream, NULL, stat_stream);
+}
+
+// While it checks a format, libbfd sets the handler aside and prints the file's own text unescaped.
+bool libbfd_is_object(bfd *file) {
+  const int saved = dup(STDERR_FILENO);
+  const int null = saved >= 0 ? open("/dev/null", O_WRONLY) : -1;
+  if (null >= 0) {
+    dup2(null, STDERR_FILENO);
+    close(null);
+  }
+  const bool is_object = bfd_check_format(file, bfd_object);
+  if (saved >= 0) {
+    fflush(stderr);
+    dup2(saved, STDERR_FILENO);
+    close(saved);
+  }
+  return is_object;
 }

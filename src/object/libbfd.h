@@ -13,4 +13,7 @@
 // `target` NULL, libbfd tries all that it has.
 bfd *libbfd_open(const char *name, const char *target, Bytes *bytes);
 
+// Checks the format, without a word on standard error.
+bool libbfd_is_object(bfd *file);
+
 #endif

@@ -8,4 +8,5 @@ needs clang-19 ld.lld ld64.lld-19 lld-link llvm-ar llvm-config llvm-objcopy
 for folder in seeds/*; do
   run 0 "${REGAUDIT%/*}/tests/fuzz/mutate" "${folder##*/}" 150 "$folder"/*
   has stdout inputs
+  is_empty stderr
 done

@@ -29,7 +29,7 @@ static bool open_session(Session *session, const CoffHeader *header, const CoffT
   const char *target = target_of(header);
   *session = (Session){.bytes = header->file};
   session->file = target ? libbfd_open("", target, &session->bytes) : NULL;
-  if (!session->file || !bfd_check_format(session->file, bfd_object) ||
+  if (!session->file || !libbfd_is_object(session->file) ||
       bfd_count_sections(session->file) != header->section_count)
     return false;
   session->symbols = calloc((size_t)header->record_count + 1, sizeof(asymbol *));
