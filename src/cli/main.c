@@ -16,7 +16,7 @@ typedef struct Subcommand {
 } Subcommand;
 
 static const Subcommand subcommands[] = {
-    {"link", VERB_LINK, NULL, 0, 0, "[OPTIONS] -- COMMAND...",
+    {"link", VERB_LINK, run_link, 0, 0, "[OPTIONS] -- COMMAND...",
      "run a link, and name each registration that it loses",
      "COMMAND is a compiler driver or a linker with its arguments, or @FILE, which holds them.\n"
      "One that is not a link just runs. The report goes to standard error; a healthy link\n"

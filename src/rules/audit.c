@@ -2,6 +2,7 @@
 #include "rules/audit.h"
 
 #include "rules/rules.h"
+#include "rules/survey.h"
 
 Finding *audit_add(Audit *audit, Rule rule, Severity severity, const Unit *unit) {
   Finding finding = {.rule = rule, .severity = severity};
@@ -16,9 +17,33 @@ Finding *audit_add(Audit *audit, Rule rule, Severity severity, const Unit *unit)
 Audit *audit_run(Arena *arena, Link *link, const AuditOptions *options) {
   Audit *audit = ARENA_NEW(arena, Audit);
   *audit = (Audit){.arena = arena, .link = link, .options = options};
+  audit->survey = survey_create(arena, link);
+  rule_missing_registration(audit); // first: it tells the dropped-* rules what is expected
+  rule_dropped_unit(audit);
+  rule_dropped_override(audit);
+  rule_dropped_section(audit);
+  walker_rest(audit->survey->walker);
   rule_cpu_unsupported(audit);
   rule_ineffective_flag(audit);
   // Last, because files are read lazily: any rule may come upon damage.
   rule_incomplete_audit(audit);
   return audit;
+}
+
+ListedRegistrations audit_registrations(Audit *audit) {
+  ListedRegistrations listed = {0};
+  VEC_EACH (unit, &audit->link->units) {
+    const Trace *trace = survey_trace(audit->survey, *unit);
+    for (size_t i = 0; trace && i < trace->registrations.count; i++) {
+      const Sighting sighting = {*unit, &trace->registrations.items[i]};
+      const Fate fate = survey_fate(audit->survey, sighting);
+      if (fate == FATE_OTHER_COPY || !survey_counts(audit->survey, sighting.registration))
+        continue;
+      VEC_PUSH(audit->arena, &listed,
+               registration_listed(audit->arena, sighting.registration, fate == FATE_KEPT));
+      VEC_LAST(&listed).file = (*unit)->file;
+    }
+  }
+  walker_rest(audit->survey->walker);
+  return listed;
 }

@@ -13,8 +13,10 @@ typedef struct Audit {
   Arena *arena;
   Link *link;
   const AuditOptions *options;
-  struct Survey *survey; // what the units register
-  Findings findings;     // in no particular order
+  struct Survey *survey;         // what the units register
+  Strings unmet;                 // expected names that only dropped code registers
+  struct Neighbours *neighbours; // the libraries beside the inputs, once they have been searched
+  Findings findings;             // in no particular order
 } Audit;
 
 // The fix planner runs this again on each candidate link.

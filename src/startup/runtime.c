@@ -21,8 +21,7 @@ static const char no_return[] =
     "_ZSt21__glibcxx_assert_fail* _ZN4core9panicking*";
 
 static const RoleNames function_roles[] = {
-    {ROLE_ALLOCATE, "_Znw* _Zna* ??2@* ??_U@* malloc __rust_alloc"},
-    {ROLE_ALLOCATE_ANY, "calloc aligned_alloc memalign"},
+    {ROLE_ALLOCATE, "_Znw* _Zna* ??2@* ??_U@* malloc __rust_alloc calloc aligned_alloc memalign"},
     {ROLE_AT_EXIT, "__cxa_atexit atexit __aeabi_atexit __cxa_thread_atexit _onexit"},
     {ROLE_GUARD_ENTER, "__cxa_guard_acquire _Init_thread_header"},
     {ROLE_GUARD_LEAVE, "__cxa_guard_release _Init_thread_footer"},
@@ -63,7 +62,7 @@ static const RoleNames string_roles[] = {
     {ROLE_STRING_ADD_STRING, "6appendERKS4_ pLERKS4_"},
     {ROLE_STRING_DATA, "5c_strEv 4dataEv 7_M_dataEv"},
     {ROLE_STRING_SIZE, "4sizeEv 6lengthEv"},
-    {ROLE_ALLOCATE_ANY, "9_M_createERmm"},
+    {ROLE_ALLOCATE, "9_M_createERmm"},
     {ROLE_INERT, "D1Ev D2Ev 10_M_disposeEv 7compare* 4find* 7reserveEm"},
 };
 

@@ -9,11 +9,10 @@ typedef enum RuntimeRole {
   ROLE_NONE, // not in the table
   ROLE_INERT,
   ROLE_NO_RETURN,
-  ROLE_STACK_PROBE,  // preserves every register
-  ROLE_ALLOCATE,     // (size) -> new memory
-  ROLE_ALLOCATE_ANY, // new memory of a size that is not followed
-  ROLE_AT_EXIT,      // (destructor, ...)
-  ROLE_GUARD_ENTER,  // (guard)
+  ROLE_STACK_PROBE, // preserves every register
+  ROLE_ALLOCATE,
+  ROLE_AT_EXIT,     // (destructor, ...)
+  ROLE_GUARD_ENTER, // (guard)
   ROLE_GUARD_LEAVE,
   ROLE_LENGTH,    // strlen
   ROLE_COPY,      // memcpy

@@ -1,0 +1,208 @@
+// Wording a loss, and making sure that a name which does register is never listed as lost.
+#include "rules/loss.h"
+
+#include "rules/expectation.h"
+
+typedef struct Wording {
+  Rule rule;
+  RemedyKind remedy;
+  const char *reason; // for one
+  const char *cause;  // for any number
+} Wording;
+
+static Wording unit_wording(const Loss *loss) {
+  const Unit *unit = loss->sighting.unit;
+  if (unit->ignored_ir)
+    return (Wording){
+        RULE_DROPPED_MEMBER, REMEDY_READ_IR,
+        "this linker cannot read the LTO code in its object, and links it as empty",
+        "this linker cannot read the LTO code in their objects, and links them as empty"};
+  if (unit != loss->blamed)
+    return (Wording){
+        RULE_DROPPED_LIBRARY, REMEDY_KEEP_UNIT,
+        "nothing references the library that would load it, so the linker leaves that out",
+        "nothing references the library that would load them, so the linker leaves that out"};
+  if (unit_is_shared(unit))
+    return (Wording){RULE_DROPPED_LIBRARY, REMEDY_KEEP_UNIT,
+                     "nothing references the library, so the linker leaves it out",
+                     "nothing references the library, so the linker leaves it out"};
+  if (unit->kind == UNIT_LAZY_OBJECT)
+    return (Wording){
+        RULE_DROPPED_MEMBER, REMEDY_KEEP_UNIT,
+        "nothing references its object, which stands between --start-lib and --end-lib",
+        "nothing references their objects, which stand between --start-lib and --end-lib"};
+  return (Wording){RULE_DROPPED_MEMBER, REMEDY_KEEP_UNIT, "nothing references its member",
+                   "nothing references their members"};
+}
+
+static Wording wording_of(Audit *audit, const Loss *loss) {
+  const Fate fate = survey_fate(audit->survey, loss->sighting);
+  if (fate == FATE_UNIT_DROPPED)
+    return unit_wording(loss);
+  const Registration *registration = loss->sighting.registration;
+  const char *section =
+      object_contents(registration->object)->sections.items[registration->entry.section].name;
+  const char *reason =
+      fate == FATE_COLLECTED
+          ? str_format(audit->arena, "the linker removes section %s as unused", section)
+      : fate == FATE_DISCARDED
+          ? str_format(audit->arena, "the linker script discards section %s", section)
+          : str_format(audit->arena, "this linker puts section %s where nothing runs it", section);
+  return (Wording){RULE_DROPPED_SECTION, REMEDY_KEEP_SECTION, reason, reason};
+}
+
+const char *loss_reason(Audit *audit, const Loss *loss) {
+  return wording_of(audit, loss).reason;
+}
+
+static bool same_registry(const Registration *a, const Registration *b) {
+  return registrations_share_registry(a, b) ||
+         (a->receiver.name && str_equal(a->receiver.name, b->receiver.name));
+}
+
+static bool text_runs(Audit *audit, const Registration *registration, const char *text) {
+  const Sightings namesakes = survey_running_as(audit->survey, text);
+  VEC_EACH (other, &namesakes)
+    if (same_registry(other->registration, registration))
+      return true;
+  return false;
+}
+
+static bool same_payload(const Registration *a, const Registration *b) {
+  if (a->payload.count != b->payload.count)
+    return false;
+  for (size_t i = 0; i < a->payload.count; i++)
+    if (!str_equal(a->payload.items[i].name, b->payload.items[i].name))
+      return false;
+  return true;
+}
+
+// An overload for another device or type shares the name and is still a registration of its own.
+static bool is_overload(const Registration *a, const Registration *b) {
+  return a->key_is_whole && b->key_is_whole && a->key != b->key && !same_payload(a, b);
+}
+
+bool loss_is_made_up_for(Audit *audit, const Registration *registration) {
+  const Unit *keeper = scope_unit_of(audit->survey->scope, registration->guard.object);
+  if (keeper && keeper->loaded && registration->guard.object != registration->object)
+    return true;
+  const Sightings others = registration->texts.count
+                               ? survey_running_as(audit->survey, VEC_LAST(&registration->texts))
+                               : *survey_running(audit->survey);
+  VEC_EACH (other, &others) {
+    const Registration *twin = other->registration;
+    if (twin->texts.count != registration->texts.count || !same_registry(twin, registration))
+      continue;
+    if (twin->texts.count
+            ? str_equal(twin->texts.items[0], registration->texts.items[0]) &&
+                  !is_overload(twin, registration)
+            : twin->key == registration->key && twin->payload.count &&
+                  twin->payload.items[0].name &&
+                  str_equal(target_whole(twin->site).name, target_whole(registration->site).name) &&
+                  same_payload(twin, registration))
+      return true;
+  }
+  return false;
+}
+
+bool loss_is_expected(Audit *audit, const Registration *registration) {
+  VEC_EACH (name, &audit->unmet)
+    if (registration_matches(audit->arena, registration, *name))
+      return true;
+  return false;
+}
+
+static Strings lost_names(Audit *audit, const Registration *registration) {
+  Strings names = {0};
+  VEC_EACH (text, &registration->texts)
+    if (!text_runs(audit, registration, *text))
+      VEC_PUSH(audit->arena, &names, *text);
+  if (names.count)
+    return names;
+  return registration->texts.count ? registration_symbols(audit->arena, registration)
+                                   : registration_names(audit->arena, registration);
+}
+
+static const char *subject_of(Arena *arena, const Strings *names) {
+  if (names->count == 0)
+    return "a registration never runs";
+  if (names->count == 1)
+    return str_format(arena, "\"%s\" is never registered", names->items[0]);
+  if (names->count == 2)
+    return str_format(arena, "\"%s\" and \"%s\" are never registered", names->items[0],
+                      names->items[1]);
+  return str_format(arena, "\"%s\" and %zu more are never registered", names->items[0],
+                    names->count - 1);
+}
+
+// The losses of one finding.
+typedef struct Bundle {
+  const Loss *first;
+  const char *registry;
+  Strings names;
+  Map named;
+} Bundle;
+
+typedef VEC(Bundle) Bundles;
+
+static void add_to_bundle(Audit *audit, Bundles *bundles, const Loss *loss) {
+  const Registration *registration = loss->sighting.registration;
+  const char *registry = NULL;
+  Bundle *bundle = NULL;
+  VEC_EACH (known, bundles) {
+    const Registration *first = known->first->sighting.registration;
+    if (known->first->severity != loss->severity)
+      continue;
+    if (!same_registry(first, registration) && !registry)
+      registry = registration_registry(audit->arena, registration);
+    if (same_registry(first, registration) || str_equal(registry, known->registry))
+      bundle = known;
+  }
+  if (!bundle) {
+    VEC_PUSH(
+        audit->arena, bundles,
+        (Bundle){.first = loss, .registry = registration_registry(audit->arena, registration)});
+    bundle = &VEC_LAST(bundles);
+  }
+  const Strings names = lost_names(audit, registration);
+  VEC_EACH (name, &names) {
+    void **seen = map_slot_str(audit->arena, &bundle->named, *name);
+    if (!*seen)
+      VEC_PUSH(audit->arena, &bundle->names, *name);
+    *seen = audit;
+  }
+}
+
+static void report_bundle(Audit *audit, const Bundle *bundle) {
+  const Loss *loss = bundle->first;
+  const Wording wording = wording_of(audit, loss);
+  Finding *finding = audit_add(audit, wording.rule, loss->severity, loss->blamed);
+  finding->names = bundle->names;
+  finding->registry = bundle->registry;
+  finding->message = str_format(audit->arena, "%s, because %s",
+                                subject_of(audit->arena, &bundle->names), wording.reason);
+  finding->cause = wording.cause;
+  if (loss->severity != SEVERITY_NOTE)
+    finding->source = registration_source(loss->sighting.registration);
+  finding->remedy = (Remedy){
+      .kind = wording.remedy, .unit = loss->blamed, .place = loss->sighting.registration->entry};
+  if (loss->sighting.unit != loss->blamed)
+    VEC_PUSH(audit->arena, &finding->details,
+             str_format(audit->arena, "registered by %s, which only this library needs",
+                        loss->sighting.unit->file));
+  if (loss->detail)
+    VEC_PUSH(audit->arena, &finding->details, loss->detail);
+}
+
+void losses_report(Audit *audit, const Losses *losses) {
+  Bundles bundles = {0};
+  for (size_t i = 0; i < losses->count; i++) {
+    add_to_bundle(audit, &bundles, &losses->items[i]);
+    if (i + 1 < losses->count &&
+        losses->items[i + 1].sighting.unit == losses->items[i].sighting.unit)
+      continue;
+    VEC_EACH (bundle, &bundles)
+      report_bundle(audit, bundle);
+    bundles.count = 0;
+  }
+}

@@ -1,0 +1,29 @@
+// Registrations that do not take place, as findings. The three dropped-* rules differ in why.
+#ifndef REGAUDIT_RULES_LOSS_H
+#define REGAUDIT_RULES_LOSS_H
+
+#include "rules/audit.h"
+#include "rules/survey.h"
+
+typedef struct Loss {
+  Sighting sighting;
+  const Unit *blamed; // what to keep: the unit itself, or the library on the line that needs it
+  Severity severity;
+  const char *detail; // or NULL
+} Loss;
+
+typedef VEC(Loss) Losses;
+
+// Whether the program makes the same registration anyway, from another copy of the code.
+bool loss_is_made_up_for(Audit *audit, const Registration *registration);
+
+// Whether --expect names it, and nothing else provides that name.
+bool loss_is_expected(Audit *audit, const Registration *registration);
+
+// Adds one finding for each unit, registry and severity. The losses of a unit must be adjacent.
+void losses_report(Audit *audit, const Losses *losses);
+
+// What ends "it never runs, because ...", for one registration.
+const char *loss_reason(Audit *audit, const Loss *loss);
+
+#endif

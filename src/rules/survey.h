@@ -1,0 +1,57 @@
+// What each unit of a link registers, and what becomes of that. The rules share one survey, which
+// looks at a unit when it is first asked about.
+#ifndef REGAUDIT_RULES_SURVEY_H
+#define REGAUDIT_RULES_SURVEY_H
+
+#include "rules/finding.h"
+#include "startup/purpose.h"
+
+// One registration of one unit.
+typedef struct Sighting {
+  const Unit *unit;
+  const Registration *registration;
+} Sighting;
+
+typedef VEC(Sighting) Sightings;
+
+typedef struct Survey {
+  Arena *arena;
+  Link *link;
+  Scope *scope;
+  Walker *walker;
+  struct Inspection *inspections; // by unit
+  bool knows_running;
+  Sightings running;
+  Map running_by_text;
+  uint8_t *wanted; // by Name: some input refers to it
+  size_t wanted_limit;
+} Survey;
+
+Survey *survey_create(Arena *arena, Link *link);
+
+// Whether the unit is the compiler's or the C library's. Those register nothing of the user's.
+bool unit_is_toolchain(const Unit *unit);
+
+// NULL if the unit has nothing that could register.
+const Trace *survey_trace(Survey *survey, const Unit *unit);
+
+// For a unit that has a trace.
+Purpose *survey_purpose(Survey *survey, const Unit *unit);
+
+// What happens to the initializer or table entry that makes a registration.
+Fate survey_fate(Survey *survey, Sighting sighting);
+
+// The registrations that take place, in the order of the units; and those that give `text`.
+const Sightings *survey_running(Survey *survey);
+Sightings survey_running_as(Survey *survey, const char *text);
+
+// Whether the registry is part of the running program.
+bool survey_holds_registry(Survey *survey, const Registration *registration);
+
+// Whether it should be counted at all: a private one only if its container is a real registry.
+bool survey_counts(Survey *survey, const Registration *registration);
+
+// As a report lists it.
+ListedRegistration registration_listed(Arena *arena, const Registration *registration, bool kept);
+
+#endif

@@ -1,0 +1,48 @@
+// An object as a graph of atoms: its functions and variables, and which mentions which. This is
+// coarser than a walk and much cheaper, and is enough to tell what a piece of code is for.
+#ifndef REGAUDIT_STARTUP_ATOM_H
+#define REGAUDIT_STARTUP_ATOM_H
+
+#include "base/map.h"
+#include "startup/target.h"
+
+// A place in the same object, or else a symbol that it does not define.
+typedef struct Mention {
+  Place place; // section NO_INDEX for the latter
+  uint32_t symbol;
+  bool is_call;
+} Mention;
+
+typedef VEC(Mention) Mentions;
+typedef VEC(Extent) Atoms;
+
+// The function or variable around `place`.
+Extent atom_at(Object *object, Place place);
+
+// All the atoms of one section, in order.
+Atoms atoms_of_section(Arena *arena, Object *object, uint32_t section);
+
+// Replaces the contents of `mentions`.
+void atom_mentions(Arena *arena, Object *object, Extent atom, Mentions *mentions);
+
+// The atoms that some roots lead to.
+typedef struct Reach {
+  Arena *arena;
+  Object *object;
+  Atoms atoms;
+  Map known;
+  size_t followed; // how many of `atoms` have had their mentions added
+  // Optional: atoms to stay out of.
+  bool (*is_barred)(void *context, Extent atom);
+  void *context;
+} Reach;
+
+void reach_add(Reach *reach, Place root);
+
+// Follows mentions to the end; false if that would take more than `limit` atoms.
+bool reach_spread(Reach *reach, size_t limit);
+
+bool reach_has(const Reach *reach, Extent atom);
+bool extent_has(Extent extent, Place place);
+
+#endif

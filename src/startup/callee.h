@@ -1,0 +1,49 @@
+// What is known of each function that start-up code calls, worked out once and shared by all walks.
+#ifndef REGAUDIT_STARTUP_CALLEE_H
+#define REGAUDIT_STARTUP_CALLEE_H
+
+#include "base/map.h"
+#include "startup/routine.h"
+#include "startup/runtime.h"
+
+enum {
+  DEEPEST_PROBE = 8
+};
+
+typedef struct Callee {
+  Target target;
+  RuntimeRole role;
+  uint64_t size;
+  bool is_standard; // in the standard library's namespace
+  bool is_vague;    // an inline function or a template's
+  bool is_exported; // strong, and visible to other objects
+  bool is_active;   // being walked
+  bool is_built;
+  Routine *routine;
+  const struct Effect *effect;
+} Callee;
+
+// The state that walks through one scope share.
+typedef struct Walker {
+  Arena *arena;
+  Scope *scope;
+  Map callees;
+  Arena *lifting;
+  Arena *walking[DEEPEST_PROBE + 1]; // one for each walk under way
+} Walker;
+
+Walker *walker_create(Arena *arena, Scope *scope);
+
+// Frees the memory that walks work in. What they found stays, and more walks may follow.
+void walker_rest(Walker *walker);
+
+// The emptied working memory for a walk nested in `level` others.
+Arena *walker_scratch(Walker *walker, unsigned level);
+
+// Looks through stubs.
+Callee *walker_callee(Walker *walker, Target function);
+
+// NULL if its code is not at hand.
+Routine *walker_routine(Walker *walker, Callee *callee);
+
+#endif

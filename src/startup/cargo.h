@@ -1,0 +1,62 @@
+// The cargo of a value is all that goes along when it is handed to someone: the text, code and
+// variables that it points at, a few pointers deep. A registration's name and factory are in it,
+// whether they travel as plain arguments, in a std::string or in a struct.
+#ifndef REGAUDIT_STARTUP_CARGO_H
+#define REGAUDIT_STARTUP_CARGO_H
+
+#include "startup/memory.h"
+
+typedef enum ItemKind {
+  ITEM_TEXT,
+  ITEM_CODE, // a function or a vtable
+  ITEM_DATA, // any other variable or constant
+  ITEM_NUMBER
+} ItemKind;
+
+typedef struct Item {
+  ItemKind kind;
+  uint8_t argument; // of the call that hands it over
+  uint8_t depth;    // 0 for the value itself, 1 for a field of what it points at, and so on
+  bool carried;     // it went through a function that was not walked
+  bool in_variable; // it was found in a static object
+  uint32_t time;    // when it was put where it was found
+  uint32_t holder;  // items that are fields of one struct or array share a number
+  uint32_t field;   // its offset in there
+  const char *text;
+  Target target;
+  uint64_t number;
+} Item;
+
+typedef struct Cargo {
+  VEC(Item) items;
+  ArgumentSet arguments; // of the function being walked on its own
+  Value root;            // a variable that it leads to
+  bool has_text;
+  bool has_code;
+  bool has_own_data;
+  bool partial; // some of it is unknown
+} Cargo;
+
+typedef struct Gathering {
+  Memory *memory;
+  const Object *home;    // whose variables are looked into
+  const Value *siblings; // the other arguments of the call, where objects on the stack begin
+  size_t sibling_count;
+  uint32_t horizon; // stack cells older than this are leftovers of an earlier registration
+  uint64_t count;   // the next argument, if it is a number: the length of an array, perhaps
+} Gathering;
+
+Cargo cargo_gather(const Gathering *gathering, Value value);
+
+// For an object whose size is known.
+Cargo cargo_gather_fields(const Gathering *gathering, Value start, uint64_t size);
+
+// Adds `more` as the cargo of one argument.
+void cargo_append(Arena *arena, Cargo *cargo, const Cargo *more, uint8_t argument);
+
+void cargo_add(Arena *arena, Cargo *cargo, Item item);
+
+// Whether handing it over could be a registration.
+bool cargo_matters(const Cargo *cargo);
+
+#endif

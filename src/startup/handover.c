@@ -1,0 +1,233 @@
+// Watching a walk's loads and stores for the moment at which cargo reaches shared state.
+#include "startup/walk.h"
+
+enum {
+  MOST_ACCESSES = 4096,
+  MOST_CHOSEN = 256,
+  NEARBY = 64
+};
+
+Cargo walk_gather(Walk *walk, Value value) {
+  const Gathering gathering = {
+      .memory = &walk->memory, .home = walk->home, .horizon = walk->horizon};
+  return cargo_gather(&gathering, value);
+}
+
+// A guard is named after its variable: _ZGV takes the place of _Z.
+static bool is_under_construction(const Walk *walk, const Thread *thread, Target variable) {
+  if (thread->guard.region == UNKNOWN_VALUE || !variable.name)
+    return false;
+  const char *guard = target_whole(memory_target(&walk->memory, thread->guard)).name;
+  guard = guard ? str_after(guard, "_ZGV") : NULL;
+  const char *name = str_after(variable.name, "_Z");
+  return guard && (name ? str_equal(guard, name) : str_ends_with(guard, variable.name));
+}
+
+bool walk_is_shared(const Walk *walk, const Thread *thread, Value root) {
+  const Region *region = memory_region(&walk->memory, root);
+  if (!region || region->kind != REGION_STATIC)
+    return region != NULL;
+  const Target variable = target_whole(memory_target(&walk->memory, root));
+  if (is_under_construction(walk, thread, variable))
+    return false;
+  if (walk->level > 0 || variable.object != walk->home || region->section->group != NO_INDEX)
+    return true;
+  const Symbol *symbol = target_symbol(variable);
+  return (symbol && (symbol->binding == BINDING_WEAK || symbol->binding == BINDING_UNIQUE)) ||
+         targets_contain(&walk->chosen, variable);
+}
+
+void walk_note_chosen(Walk *walk, Value address) {
+  const Value root = memory_root(&walk->memory, address);
+  if (walk->level == 0 && walk->chosen.count < MOST_CHOSEN &&
+      memory_is(&walk->memory, root, REGION_STATIC) &&
+      memory_region(&walk->memory, root)->base.object == walk->home)
+    targets_add_once(walk->arena, &walk->chosen, target_whole(memory_target(&walk->memory, root)));
+}
+
+static Target frame_place(const Frame *frame) {
+  Target place = frame->callee->target;
+  place.place.offset = frame->at;
+  return place;
+}
+
+// The site is where the name was written: the caller of the first function that was given it.
+static void describe_place(const Frame *frame, Handover *handover) {
+  for (; frame; frame = frame->caller) {
+    const Callee *callee = frame->callee;
+    if (!handover->site.object && !callee->is_vague && !callee->is_standard)
+      handover->site = frame_place(frame);
+    if (!frame->given_text || !frame->caller)
+      continue;
+    handover->site.object = NULL;
+    if (!handover->receiver.name && !callee->is_standard)
+      handover->receiver = callee->target;
+  }
+}
+
+Handover *walk_hand_over(Walk *walk, const Thread *thread, Value root, const Cargo *cargo) {
+  Handover handover = {.cargo = *cargo, .is_certain = true, .guard = thread->guard};
+  VEC_PUSH(walk->arena, &handover.roots, root);
+  describe_place(walk->frame, &handover);
+  VEC_PUSH(walk->arena, &walk->handovers, handover);
+  walk->awaits_result = true;
+  if (walk->level == 0 && cargo->has_text)
+    walk->progress_steps = walk->steps;
+  return &VEC_LAST(&walk->handovers);
+}
+
+void walk_hand_over_privately(Walk *walk, const Thread *thread, Value root, const Cargo *cargo) {
+  if (walk->level > 0 || !memory_is(&walk->memory, root, REGION_STATIC) || !cargo_matters(cargo))
+    return;
+  Handover handover = {.cargo = *cargo,
+                       .is_store = true,
+                       .is_certain = true,
+                       .is_private = true,
+                       .guard = thread->guard};
+  VEC_PUSH(walk->arena, &handover.roots, root);
+  describe_place(walk->frame, &handover);
+  VEC_PUSH(walk->arena, &walk->private_handovers, handover);
+}
+
+void walk_note_access(Walk *walk, const Thread *thread, Value address, Access access) {
+  const Region *region = memory_region(&walk->memory, address);
+  if (!region || region->kind != REGION_STATIC || region->section->kind != SECTION_DATA ||
+      thread->guard.region != UNKNOWN_VALUE || walk->accesses.count == MOST_ACCESSES)
+    return;
+  const int64_t key[] = {address.region, address.offset & -CELL_SIZE};
+  void **seen = map_slot(walk->arena, &walk->accessed, key, sizeof key);
+  if (*seen)
+    return;
+  *seen = walk;
+  access.target = memory_target(&walk->memory, address);
+  VEC_PUSH(walk->arena, &walk->accesses, access);
+}
+
+static bool is_guard(const Memory *memory, Value address) {
+  if (!memory_is(memory, address, REGION_STATIC) ||
+      memory_region(memory, address)->section->kind != SECTION_DATA)
+    return false;
+  const char *name = target_whole(memory_target(memory, address)).name;
+  return name && name_is_guard(name);
+}
+
+Value walk_load(Walk *walk, Thread *thread, Value address, unsigned size) {
+  const Region *region = memory_region(&walk->memory, address);
+  if (!region)
+    return (Value){0};
+  if (region->kind == REGION_ARGUMENT && !memory_peek(&walk->memory, address))
+    walk->read_arguments |= region->arguments;
+  if (size == 1 && is_guard(&walk->memory, address)) {
+    thread->tested_guard = address;
+    return memory_read(&walk->memory, address, size);
+  }
+  walk_note_access(walk, thread, address, (Access){0});
+  return memory_load(&walk->memory, address, size);
+}
+
+// A registrar that links itself into a list may set its fields afterwards.
+static void store_pointer(Walk *walk, const Thread *thread, Value address, Value value) {
+  const Cargo cargo = walk_gather(walk, value);
+  if (!cargo_matters(&cargo))
+    return;
+  Handover *handover = walk_hand_over(walk, thread, memory_root(&walk->memory, address), &cargo);
+  handover->is_store = true;
+  handover->continues = memory_region(&walk->memory, address)->is_entry;
+  if (memory_is(&walk->memory, value, REGION_STATIC) && cargo.has_own_data)
+    handover->late = value;
+}
+
+static bool spells_text(Value value, unsigned size) {
+  const uint8_t first = (uint8_t)value.offset;
+  const uint8_t second = (uint8_t)((uint64_t)value.offset >> 8);
+  return value_is_number(value) && size > 1 && first > ' ' && first < 0x7f && second >= ' ' &&
+         second < 0x7f;
+}
+
+// A short name may be stored in pieces, in any order.
+static void store_characters(Walk *walk, const Thread *thread, Value root, Value address) {
+  for (size_t back = 1; back <= 4 && back <= walk->handovers.count; back++) {
+    Handover *earlier = &walk->handovers.items[walk->handovers.count - back];
+    if (earlier->late_text && earlier->late.region == address.region &&
+        (uint64_t)value_plus(address, NEARBY / 4).offset - (uint64_t)earlier->late.offset <
+            NEARBY / 2) {
+      if (address.offset < earlier->late.offset)
+        earlier->late = address;
+      return;
+    }
+  }
+  Handover *handover = walk_hand_over(walk, thread, root, &(Cargo){0});
+  handover->is_store = handover->late_text = true;
+  handover->late = address;
+}
+
+// `static int id = add("name")`: whoever reads `id` depends on the registration.
+static void note_result(Walk *walk, Value address, Value value) {
+  const Region *region = memory_region(&walk->memory, value);
+  const bool is_result = region ? region->kind == REGION_DERIVED || region->kind == REGION_HEAP
+                                : value.region == UNKNOWN_VALUE;
+  if (walk->awaits_result && is_result && memory_is(&walk->memory, address, REGION_STATIC))
+    targets_add_once(walk->arena, &VEC_LAST(&walk->handovers).objects,
+                     target_whole(memory_target(&walk->memory, address)));
+}
+
+// The object's own variable may be a registry too, if this adds to it rather than builds it.
+static void store_in_own_variable(Walk *walk, const Thread *thread, Value address, Value value) {
+  note_result(walk, address, value);
+  const Region *region = memory_region(&walk->memory, value);
+  if (walk->level > 0 || !region ||
+      (region->section && region->section->kind != SECTION_DATA &&
+       !memory_is(&walk->memory, address, REGION_DERIVED)))
+    return;
+  const Cargo cargo = walk_gather(walk, value);
+  if (memory_is(&walk->memory, address, REGION_DERIVED) ? cargo_matters(&cargo) : cargo.has_code)
+    walk_hand_over_privately(walk, thread, memory_root(&walk->memory, address), &cargo);
+}
+
+static void watch_store(Walk *walk, const Thread *thread, Value address, Value value,
+                        unsigned size) {
+  const Value root = memory_root(&walk->memory, address);
+  if (root.region == UNKNOWN_VALUE)
+    return;
+  walk_note_access(walk, thread, address, (Access){.writes = true});
+  Region *stored = memory_region(&walk->memory, value);
+  if (value.region == NUMBER_VALUE && (walk->level > 1 || !spells_text(value, size)))
+    return;
+  if (!walk_is_shared(walk, thread, root))
+    store_in_own_variable(walk, thread, address, value);
+  else if (stored)
+    store_pointer(walk, thread, address, value);
+  else if (value.region == NUMBER_VALUE)
+    store_characters(walk, thread, root, address);
+  // From here on, a store into the allocation is a store into what holds it.
+  if (stored && stored->root.region == UNKNOWN_VALUE && !stored->arguments &&
+      (stored->kind == REGION_HEAP || stored->kind == REGION_DERIVED))
+    stored->root = root;
+}
+
+void walk_store(Walk *walk, const Thread *thread, Value address, Value value, unsigned size) {
+  const Region *region = memory_region(&walk->memory, address);
+  if (!region)
+    return;
+  if (region->kind == REGION_STACK && address.offset < walk->stack_low)
+    walk->stack_low = address.offset & -CELL_SIZE;
+  if (region->kind == REGION_ARGUMENT && address.offset >= 0 && address.offset < 32 * CELL_SIZE)
+    walk->written_cells[__builtin_ctz(region->arguments)] |= 1U << (address.offset / CELL_SIZE);
+  watch_store(walk, thread, address, value, size);
+  memory_store(&walk->memory, address, value, size);
+}
+
+void walk_finish(Walk *walk) {
+  VEC_EACH (handover, &walk->handovers) {
+    if (handover->late.region == UNKNOWN_VALUE)
+      continue;
+    if (!handover->late_text) {
+      handover->cargo = walk_gather(walk, handover->late);
+      continue;
+    }
+    const char *text = memory_text(&walk->memory, handover->late);
+    if (text && strlen(text) > 2)
+      cargo_add(walk->arena, &handover->cargo, (Item){.kind = ITEM_TEXT, .text = text});
+    handover->is_certain = false;
+  }
+}

@@ -1,0 +1,56 @@
+// What the lifters share: the instruction at hand, and ways to emit ops for it.
+#ifndef REGAUDIT_STARTUP_LIFT_H
+#define REGAUDIT_STARTUP_LIFT_H
+
+#include "startup/op.h"
+
+typedef struct Lifter {
+  Arena *arena;
+  Object *object;
+  const Section *section;
+  Extent function;
+  References references; // the function's own; none in a linked image
+  uint64_t at;           // the instruction's offset in the section
+  Ops ops;
+} Lifter;
+
+Lifter lifter_for(Arena *arena, Object *object, Extent function);
+
+// Each appends the ops of the instruction at lifter->at, and gives its length; 0 if it is invalid.
+size_t lift_x86(Lifter *lifter);
+size_t lift_aarch64(Lifter *lifter);
+
+// For any other processor: the whole function, as far as its relocations tell.
+void lift_references(Lifter *lifter);
+
+extern const Abi abi_system_v;
+extern const Abi abi_windows;
+extern const Abi abi_aarch64;
+extern const Abi abi_references;
+
+// The relocation whose field starts `offset` bytes into the instruction, or NULL.
+const Reference *lift_reference(const Lifter *lifter, size_t offset);
+
+// The returned op is valid until the next one is emitted.
+Op *emit(Lifter *lifter, OpCode code, Register to, Register a, Register b, unsigned size);
+void emit_with_constant(Lifter *lifter, OpCode code, Register to, Register a, int64_t constant,
+                        unsigned size);
+void emit_forget(Lifter *lifter, Register to);
+void emit_store(Lifter *lifter, Register address, int64_t offset, Register value, unsigned size);
+void emit_unknown_flags(Lifter *lifter);
+
+// The address of a symbol, or of a position counted from the start of the function's section.
+void emit_symbol_address(Lifter *lifter, Register to, uint32_t symbol, int64_t addend);
+void emit_section_address(Lifter *lifter, Register to, int64_t offset);
+
+// Where a direct call or jump goes.
+typedef struct Destination {
+  uint32_t symbol; // NO_INDEX if `offset` counts from the start of the function's section
+  int64_t offset;
+} Destination;
+
+void emit_call(Lifter *lifter, Destination destination);
+void emit_jump(Lifter *lifter, Destination destination);
+void emit_branch(Lifter *lifter, Condition condition, Destination destination, size_t length);
+
+#endif

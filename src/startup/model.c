@@ -1,0 +1,218 @@
+// What the runtime's own functions do to values: allocating, copying and building strings.
+#include "startup/walk.h"
+
+enum {
+  LARGEST_FILL = 512,
+  LONGEST_STRING = 4096
+};
+
+static Value allocate(Walk *walk) {
+  walk->awaits_result = false;
+  return memory_add_region(&walk->memory, REGION_HEAP);
+}
+
+static Value length_at(Walk *walk, Value address) {
+  const char *text = memory_text(&walk->memory, address);
+  if (text)
+    return value_number((int64_t)strlen(text));
+  const Value first = memory_read(&walk->memory, address, 1);
+  return value_is_number(first) && first.offset == 0 ? first : (Value){0};
+}
+
+static void copy(Walk *walk, const Thread *thread, Value to, Value from, Value size) {
+  Memory *memory = &walk->memory;
+  const Region *source = memory_region(memory, from);
+  if (!memory_region(memory, to) || !source)
+    return;
+  const bool exact =
+      value_is_number(size) && source->kind != REGION_DERIVED && source->kind != REGION_ARGUMENT;
+  if (!exact || walk_is_shared(walk, thread, memory_root(memory, to))) {
+    const Cargo cargo = walk_gather(walk, from);
+    walk_pour(walk, thread, to, &cargo);
+  }
+  if (!exact)
+    return;
+  walk_store(walk, thread, to, (Value){.region = NUMBER_VALUE, .blanks = 0xff}, 1);
+  memory_copy(memory, to, from, (uint64_t)size.offset);
+  // What an array starts out with is as good as a literal.
+  const char *text = memory_is(memory, from, REGION_STATIC) ? memory_text(memory, from) : NULL;
+  for (int64_t i = 0;
+       text && source->section->kind == SECTION_DATA && i < size.offset && (i == 0 || text[i - 1]);
+       i++)
+    memory_store(memory, value_plus(to, i), value_number((uint8_t)text[i]), 1);
+  walk->steps += (uint64_t)size.offset / CELL_SIZE % LONGEST_STRING;
+}
+
+static void fill(Walk *walk, const Thread *thread, Value to, Value byte, Value size) {
+  if (!value_is_number(size) || !value_is_number(byte) || byte.offset != 0)
+    return;
+  for (int64_t at = 0; at < size.offset && at < LARGEST_FILL; at += CELL_SIZE)
+    walk_store(walk, thread, value_plus(to, at), byte,
+               size.offset - at < CELL_SIZE ? (unsigned)(size.offset - at) : CELL_SIZE);
+}
+
+static Value duplicate(Walk *walk, Value from) {
+  const Value result = memory_add_region(&walk->memory, REGION_DERIVED);
+  Cargo *carried = ARENA_NEW(walk->arena, Cargo);
+  *carried = walk_gather(walk, from);
+  memory_region(&walk->memory, result)->carried = carried;
+  return result;
+}
+
+// The container is the argument that lies in shared state, or failing that the last.
+static void insert(Walk *walk, const Thread *thread, Arguments *arguments) {
+  const unsigned count = (unsigned)__builtin_ctz(~(unsigned)arguments->present | 1U << 4);
+  const bool is_tree = count == 4 && !memory_is(&walk->memory, arguments->values[0], REGION_HEAP);
+  const unsigned node = is_tree ? 1 : 0;
+  const Value container = arguments->values[is_tree ? 3 : 1];
+  Cargo cargo = walk_cargo_of(walk, arguments, (ArgumentSet)(1U << node));
+  const Value root = memory_root(&walk->memory, container);
+  if (walk_is_shared(walk, thread, root))
+    walk_pour(walk, thread, container, &cargo);
+  else if (memory_region(&walk->memory, container))
+    walk_store(walk, thread, value_plus(container, CELL_SIZE), arguments->values[node], CELL_SIZE);
+  Region *region = memory_region(&walk->memory, arguments->values[node]);
+  if (region && region->root.region == UNKNOWN_VALUE && region->kind != REGION_STACK)
+    region->root = root;
+}
+
+// The characters of a string, as far as they are known.
+typedef struct Characters {
+  Value data;
+  Value length;
+} Characters;
+
+static Characters characters_of(Walk *walk, Thread *thread, Value string) {
+  return (Characters){walk_load(walk, thread, string, CELL_SIZE),
+                      walk_load(walk, thread, value_plus(string, CELL_SIZE), CELL_SIZE)};
+}
+
+static Characters source_of(Walk *walk, Thread *thread, RuntimeRole role, const Value *values) {
+  switch (role) {
+  case ROLE_STRING_FROM_TEXT:
+  case ROLE_STRING_ADD_TEXT:
+    return (Characters){values[1], length_at(walk, values[1])};
+  case ROLE_STRING_FROM_COUNTED:
+  case ROLE_STRING_ADD_COUNTED:
+    return (Characters){values[1], values[2]};
+  case ROLE_STRING_FROM_RANGE:
+    return (Characters){
+        values[1],
+        values[1].region == values[2].region && values[1].region >= FIRST_REGION
+            ? value_number((int64_t)((uint64_t)values[2].offset - (uint64_t)values[1].offset))
+            : (Value){0}};
+  case ROLE_STRING_REPLACE:
+    return (Characters){values[3], values[4]};
+  case ROLE_STRING_EMPTY:
+    return (Characters){{0}, value_number(0)};
+  default:
+    return characters_of(walk, thread, values[1]);
+  }
+}
+
+static bool is_measured(Characters characters) {
+  return value_is_number(characters.length) && (uint64_t)characters.length.offset < LONGEST_STRING;
+}
+
+// Gives the string new storage that holds `first`, then `second`.
+static void set_string(Walk *walk, Thread *thread, Value string, Characters first,
+                       Characters second) {
+  Memory *memory = &walk->memory;
+  const Value data = memory_add_region(memory, REGION_HEAP);
+  Value length = {0};
+  if (is_measured(first) && is_measured(second)) {
+    length = value_plus(first.length, second.length.offset);
+    memory_store(memory, value_plus(data, length.offset), value_number(0), 1);
+    copy(walk, thread, data, first.data, first.length);
+    copy(walk, thread, value_plus(data, first.length.offset), second.data, second.length);
+  } else {
+    Arguments both = {.values = {first.data, second.data}, .present = 3};
+    const Cargo cargo = walk_cargo_of(walk, &both, 3);
+    walk_pour(walk, thread, data, &cargo);
+  }
+  walk_store(walk, thread, string, data, CELL_SIZE);
+  walk_store(walk, thread, value_plus(string, CELL_SIZE), length, CELL_SIZE);
+  for (int64_t at = 2; at < 4; at++)
+    walk_store(walk, thread, value_plus(string, at * CELL_SIZE), value_number(0), CELL_SIZE);
+}
+
+static void model_string(Walk *walk, Thread *thread, RuntimeRole role, const Value *values) {
+  const Characters nothing = {{0}, value_number(0)};
+  const Characters source = source_of(walk, thread, role, values);
+  const bool inserts =
+      role == ROLE_STRING_REPLACE && value_is_number(values[2]) && values[2].offset == 0;
+  if (role >= ROLE_STRING_ADD_TEXT)
+    set_string(walk, thread, values[0], characters_of(walk, thread, values[0]), source);
+  else
+    set_string(walk, thread, values[0], source,
+               inserts ? characters_of(walk, thread, values[0]) : nothing);
+}
+
+static void note_destructor(Walk *walk, Value function) {
+  if (walk->level == 0 && memory_is(&walk->memory, function, REGION_STATIC))
+    VEC_PUSH(walk->arena, &walk->entered, memory_target(&walk->memory, function));
+}
+
+static Value model_guard(Walk *walk, Thread *thread, RuntimeRole role, Value guard) {
+  if (!memory_is(&walk->memory, guard, REGION_STATIC))
+    return (Value){0};
+  if (role == ROLE_GUARD_LEAVE)
+    memory_store(&walk->memory, guard, value_number(1), 1);
+  else if (thread->guard.region == UNKNOWN_VALUE)
+    thread->guard = guard;
+  return value_number(1);
+}
+
+static Value model_text(Walk *walk, Thread *thread, RuntimeRole role, Arguments *arguments) {
+  const Value *values = arguments->values;
+  if (role == ROLE_COPY) {
+    copy(walk, thread, values[0], values[1], values[2]);
+  } else if (role == ROLE_FILL) {
+    fill(walk, thread, values[0], values[1], values[2]);
+  } else if (role == ROLE_COPY_TEXT) {
+    const Value length = length_at(walk, values[1]);
+    copy(walk, thread, values[0], values[1],
+         value_is_number(length) ? value_plus(length, 1) : length);
+  } else if (role == ROLE_FORMAT) {
+    Cargo cargo = walk_cargo_of(walk, arguments, arguments->present & (ArgumentSet)~1U);
+    cargo.partial = true;
+    walk_pour(walk, thread, values[0], &cargo);
+  } else {
+    model_string(walk, thread, role, values);
+  }
+  return values[0];
+}
+
+Value walk_model(Walk *walk, Thread *thread, RuntimeRole role, Arguments *arguments) {
+  const Value first = arguments->values[0];
+  switch (role) {
+  case ROLE_NONE:
+  case ROLE_INERT:
+  case ROLE_NO_RETURN:
+  case ROLE_STACK_PROBE:
+    return (Value){0};
+  case ROLE_ALLOCATE:
+    return allocate(walk);
+  case ROLE_AT_EXIT:
+    note_destructor(walk, first);
+    return value_number(0);
+  case ROLE_GUARD_ENTER:
+  case ROLE_GUARD_LEAVE:
+    return model_guard(walk, thread, role, first);
+  case ROLE_LENGTH:
+    return length_at(walk, first);
+  case ROLE_DUPLICATE:
+    return duplicate(walk, first);
+  case ROLE_INSERT:
+    insert(walk, thread, arguments);
+    return (Value){0};
+  case ROLE_WALK:
+    return memory_derive(&walk->memory, first);
+  case ROLE_STRING_DATA:
+    return characters_of(walk, thread, first).data;
+  case ROLE_STRING_SIZE:
+    return characters_of(walk, thread, first).length;
+  default:
+    return model_text(walk, thread, role, arguments);
+  }
+}

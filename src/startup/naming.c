@@ -1,0 +1,211 @@
+// Each argument gives at most one name: the first and shallowest text in it that reads like one.
+#include "startup/naming.h"
+
+typedef enum Wording {
+  WORDING_NAME,
+  WORDING_PHRASE, // a description, unless it is all that there is
+  WORDING_OTHER   // a source path, a format, punctuation
+} Wording;
+
+typedef struct Items {
+  const Item *first;
+  const Item *end;
+} Items;
+
+static bool is_alphanumeric(char c) {
+  return (c >= '0' && c <= '9') || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || (c & 0x80);
+}
+
+static bool is_source_path(const char *text) {
+  static const char *const suffixes[] = {"c",  "cc",  "cpp", "cxx", "c++", "C",   "h",
+                                         "hh", "hpp", "hxx", "inc", "inl", "ipp", "m",
+                                         "mm", "cu",  "rs",  "def", NULL};
+  const char *dot = strrchr(text, '.');
+  if (!dot || dot == text)
+    return false;
+  const size_t length = strcspn(dot + 1, ":");
+  for (const char *const *suffix = suffixes; *suffix; suffix++)
+    if (strlen(*suffix) == length && strncmp(dot + 1, *suffix, length) == 0)
+      return true;
+  return false;
+}
+
+// A schema such as "space::op(int a) -> int" registers what stands before its bracket.
+static size_t name_length(const char *text) {
+  const size_t length = strcspn(text, " (");
+  return length > 0 && text[length] == '(' && strchr(text + length, ' ') ? length : strlen(text);
+}
+
+static Wording wording_of(const char *text) {
+  bool has_letters = false;
+  for (const char *c = text; *c; c++)
+    has_letters |= is_alphanumeric(*c);
+  const char *percent = strchr(text, '%');
+  if (!has_letters || is_source_path(text) || strchr(text, '\n') ||
+      (percent && percent[1] && strchr("sdulzxp", percent[1])))
+    return WORDING_OTHER;
+  return text[0] == '[' || memchr(text, ' ', name_length(text)) ? WORDING_PHRASE : WORDING_NAME;
+}
+
+static bool is_better(const Item *item, const Item *best) {
+  if (wording_of(item->text) != wording_of(best->text))
+    return wording_of(item->text) < wording_of(best->text);
+  if (item->depth != best->depth)
+    return item->depth < best->depth;
+  // Where calls put them in, the first call gave the name, whatever the order of the fields.
+  return (item->carried || best->carried) && item->time < best->time;
+}
+
+static const Item *best_text(Items items, uint8_t argument) {
+  const Item *best = NULL;
+  for (const Item *item = items.first; item < items.end; item++)
+    if (item->kind == ITEM_TEXT && item->argument == argument &&
+        wording_of(item->text) != WORDING_OTHER && (!best || is_better(item, best)))
+      best = item;
+  return best;
+}
+
+// A string that is itself the argument, as opposed to one found in an object.
+static bool is_plain_string(const Item *item) {
+  return item->depth == 0 || (item->depth == 1 && item->field == 0 && !item->in_variable);
+}
+
+static void choose_names(Arena *arena, Items items, Strings *names) {
+  const Item *previous = NULL;
+  for (uint8_t argument = 0; argument < 16; argument++) {
+    const Item *item = best_text(items, argument);
+    if (!item || (previous && (wording_of(item->text) != WORDING_NAME || !is_plain_string(item))))
+      continue;
+    // What the method's own object holds is only a namespace for the name that it is given.
+    if (previous && !is_plain_string(previous) && str_starts_with(item->text, previous->text))
+      names->count--;
+    strings_add_once(arena, names, str_copy_n(arena, item->text, name_length(item->text)));
+    previous = item;
+  }
+}
+
+static uint64_t hash_text(const char *text) {
+  return hash_bytes(text, strlen(text));
+}
+
+static bool is_type_info(const Item *item) {
+  const char *name = item->target.name;
+  return name && (str_starts_with(name, "_ZTI") || str_starts_with(name, "_ZTS"));
+}
+
+// A variable that other objects can name too may be a tag, such as a type's identity.
+static bool may_be_tag(const Item *item, const Object *home) {
+  const Symbol *symbol = target_symbol(item->target);
+  return item->target.name && (item->target.object != home || is_type_info(item) ||
+                               (symbol && symbol->binding != BINDING_LOCAL));
+}
+
+static void take_item(Arena *arena, const Item *item, Registration *registration) {
+  if (item->kind == ITEM_NUMBER) {
+    registration->key = hash_combine(registration->key, item->number);
+  } else if (item->kind == ITEM_TEXT) {
+    if (wording_of(item->text) == WORDING_NAME)
+      registration->key = hash_combine(registration->key, hash_text(item->text));
+  } else if (item->kind == ITEM_CODE) {
+    targets_add_once(arena, &registration->payload, item->target);
+  } else {
+    if (may_be_tag(item, registration->object))
+      registration->key = hash_combine(registration->key, hash_text(item->target.name));
+    if (is_type_info(item))
+      registration->type = registration->type.name ? registration->type : item->target;
+    else if (item->target.object == registration->object)
+      targets_add_once(arena, &registration->objects, item->target);
+  }
+}
+
+static void add_registration(Arena *arena, Items items, const Registration *common,
+                             Registrations *registrations) {
+  enum {
+    MOST_PARTS = 512
+  };
+  Registration registration = *common;
+  registration.objects = (Targets){0};
+  VEC_EACH (object, &common->objects)
+    VEC_PUSH(arena, &registration.objects, *object);
+  choose_names(arena, items, &registration.texts);
+  for (const Item *item = items.first; item < items.end && item < items.first + MOST_PARTS; item++)
+    take_item(arena, item, &registration);
+  VEC_PUSH(arena, registrations, registration);
+}
+
+static bool is_field_of(const Item *item, const Item *other) {
+  return item->holder == other->holder && item->argument == other->argument;
+}
+
+static const Item *field_at(const Item *from, Items items, ItemKind kind, uint32_t field) {
+  for (const Item *item = from; item < items.end; item++) {
+    if (is_field_of(item, from) && item->field > field)
+      break;
+    if (is_field_of(item, from) && item->field == field && item->kind == kind)
+      return item;
+  }
+  return NULL;
+}
+
+// The items of `name`'s holder, and of all that they lead to.
+static Items holder_span(Items items, const Item *name) {
+  Items span = {name, name};
+  while (span.first > items.first && span.first[-1].argument == name->argument &&
+         (is_field_of(span.first - 1, name) || span.first[-1].depth > name->depth))
+    span.first--;
+  while (span.end < items.end && span.end->argument == name->argument &&
+         (is_field_of(span.end, name) || span.end->depth > name->depth))
+    span.end++;
+  return span;
+}
+
+// The size of an element, if `name` is in the first of several that each hold a name and code.
+static uint32_t element_size(Items span, const Item *name) {
+  const Item *code = span.first;
+  while (code < span.end &&
+         !(is_field_of(code, name) && (code->kind == ITEM_CODE || code->kind == ITEM_DATA)))
+    code++;
+  for (const Item *next = name + 1; code < span.end && next < span.end; next++) {
+    const uint32_t size = next->field - name->field;
+    if (is_field_of(next, name) && next->kind == ITEM_TEXT && size > name->field &&
+        size > code->field && wording_of(next->text) == WORDING_NAME &&
+        field_at(code, span, code->kind, code->field + size))
+      return size;
+  }
+  return 0;
+}
+
+static void add_elements(Arena *arena, Items span, const Item *name, uint32_t size,
+                         const Registration *common, Registrations *registrations) {
+  const Item *start = span.first;
+  uint32_t element = 0;
+  for (const Item *item = span.first; item < span.end; item++) {
+    if (is_field_of(item, name) && item->field / size != element) {
+      add_registration(arena, (Items){start, item}, common, registrations);
+      start = item;
+      element = item->field / size;
+    }
+  }
+  add_registration(arena, (Items){start, span.end}, common, registrations);
+}
+
+void registrations_from_cargo(Arena *arena, const Cargo *cargo, const Registration *common,
+                              Registrations *registrations) {
+  const Items items = {cargo->items.items, cargo->items.items + cargo->items.count};
+  Registration shared = *common;
+  shared.key_is_whole = !cargo->partial;
+  for (uint8_t argument = 0; argument < 16; argument++) {
+    const Item *name = best_text(items, argument);
+    const Items span = name && name->depth > 0 ? holder_span(items, name) : (Items){0};
+    const uint32_t size = span.first ? element_size(span, name) : 0;
+    if (size == 0)
+      continue;
+    for (const Item *item = items.first; item < span.first; item++)
+      take_item(arena, item, &shared);
+    shared.payload = (Targets){0};
+    shared.key = 0;
+    add_elements(arena, span, name, size, &shared, registrations);
+    return;
+  }
+  add_registration(arena, items, &shared, registrations);
+}

@@ -1,0 +1,354 @@
+// The object's atoms fall in three parts: the payload (all that is reached from what is handed
+// over), the rest of start-up, and the rest, which can only be there to be called by name. The
+// verdict comes from their sizes, and from what the third part mentions of the other two.
+#include "startup/purpose.h"
+
+#include "startup/atom.h"
+
+enum {
+  MOST_ATOMS = 20000
+};
+
+struct Purpose {
+  Arena *arena;
+  const Trace *trace;
+  Object *object;
+  const Contents *contents;
+  Surroundings surroundings;
+  Reach payload;
+  Reach startup;      // the payload too
+  Reach registered;   // the registered variables themselves
+  Reach used_by_rest; // the atoms of start-up that the rest mentions
+  Reach used_by_payload;
+  Map startup_calls; // the symbols of other objects that start-up calls
+  Mentions mentions;
+  Atoms rest;
+  size_t rest_searched;
+  uint64_t payload_bytes;
+  uint64_t rest_bytes;
+  bool is_vast; // too large to take apart
+  bool knows_exclusive_bytes;
+  uint64_t exclusive_bytes;
+};
+
+static const Symbol *symbol_of(const Purpose *purpose, Extent atom) {
+  return target_symbol((Target){.object = purpose->object, .place = atom.start});
+}
+
+static bool is_code(const Purpose *purpose, Extent atom) {
+  return purpose->contents->sections.items[atom.start.section].kind == SECTION_CODE;
+}
+
+static Name global_name(const Purpose *purpose, const Symbol *symbol) {
+  return symbol && symbol->global != NO_INDEX
+             ? object_globals(purpose->object)->items[symbol->global].name
+             : NO_NAME;
+}
+
+static bool is_vague(const Purpose *purpose, const Symbol *symbol) {
+  return symbol->binding == BINDING_WEAK || symbol->binding == BINDING_UNIQUE ||
+         purpose->contents->sections.items[symbol->place.section].group != NO_INDEX;
+}
+
+static bool is_exported(const Purpose *purpose, const Symbol *symbol) {
+  return global_name(purpose, symbol) != NO_NAME && !is_vague(purpose, symbol);
+}
+
+// An inline function that the program has anyway says nothing about this object.
+static bool is_copy(void *context, Extent atom) {
+  const Purpose *purpose = context;
+  const Surroundings *around = &purpose->surroundings;
+  const Symbol *symbol = symbol_of(purpose, atom);
+  return around->has_copy && global_name(purpose, symbol) != NO_NAME && is_vague(purpose, symbol) &&
+         around->has_copy(around->context, global_name(purpose, symbol));
+}
+
+static bool is_wanted(const Purpose *purpose, const Symbol *symbol) {
+  const Surroundings *around = &purpose->surroundings;
+  return around->is_wanted && is_exported(purpose, symbol) &&
+         around->is_wanted(around->context, global_name(purpose, symbol));
+}
+
+static void start_reach(Purpose *purpose, Reach *reach) {
+  *reach = (Reach){
+      .arena = purpose->arena, .object = purpose->object, .is_barred = is_copy, .context = purpose};
+}
+
+static void add_own(Reach *reach, const Targets *targets) {
+  VEC_EACH (target, targets)
+    if (target->object == reach->object)
+      reach_add(reach, target->place);
+}
+
+static uint64_t code_bytes(const Purpose *purpose, const Atoms *atoms) {
+  uint64_t bytes = 0;
+  VEC_EACH (atom, atoms)
+    bytes += is_code(purpose, *atom) ? atom->size : 0;
+  return bytes;
+}
+
+static void find_startup(Purpose *purpose) {
+  VEC_EACH (registration, &purpose->trace->registrations) {
+    if (registration->is_private)
+      continue;
+    add_own(&purpose->payload, &registration->payload);
+    add_own(&purpose->payload, &registration->objects);
+    add_own(&purpose->registered, &registration->objects);
+  }
+  purpose->is_vast = !reach_spread(&purpose->payload, MOST_ATOMS);
+  purpose->payload_bytes = code_bytes(purpose, &purpose->payload.atoms);
+  VEC_EACH (atom, &purpose->payload.atoms)
+    reach_add(&purpose->startup, atom->start);
+  purpose->startup.followed = purpose->startup.atoms.count;
+  add_own(&purpose->startup, &purpose->trace->entered);
+  purpose->is_vast |= !reach_spread(&purpose->startup, 2 * (size_t)MOST_ATOMS);
+}
+
+static void find_rest(Purpose *purpose) {
+  for (uint32_t i = 0; i < purpose->contents->sections.count; i++) {
+    const Section *section = &purpose->contents->sections.items[i];
+    const bool holds_data = section->kind == SECTION_DATA || section->kind == SECTION_CONSTANT;
+    if (section->stage != STAGE_NONE || section->bytes.size == 0 ||
+        section_is_instrumentation(section) || (section->kind != SECTION_CODE && !holds_data))
+      continue;
+    const Atoms atoms = atoms_of_section(purpose->arena, purpose->object, i);
+    VEC_EACH (atom, &atoms)
+      if (!is_copy(purpose, *atom) && !reach_has(&purpose->startup, *atom))
+        VEC_PUSH(purpose->arena, &purpose->rest, *atom);
+  }
+  purpose->rest_bytes = code_bytes(purpose, &purpose->rest);
+}
+
+Purpose *purpose_create(Arena *arena, const Trace *trace, const Surroundings *surroundings) {
+  Purpose *purpose = ARENA_NEW(arena, Purpose);
+  *purpose = (Purpose){.arena = arena,
+                       .trace = trace,
+                       .object = trace->object,
+                       .contents = object_contents(trace->object),
+                       .surroundings = *surroundings};
+  start_reach(purpose, &purpose->payload);
+  start_reach(purpose, &purpose->startup);
+  start_reach(purpose, &purpose->registered);
+  start_reach(purpose, &purpose->used_by_rest);
+  start_reach(purpose, &purpose->used_by_payload);
+  find_startup(purpose);
+  if (!purpose->is_vast)
+    find_rest(purpose);
+  return purpose;
+}
+
+static void read_mentions(Purpose *purpose, Extent atom) {
+  atom_mentions(purpose->arena, purpose->object, atom, &purpose->mentions);
+}
+
+static bool is_foreign_call(const Mention *mention) {
+  return mention->is_call && mention->place.section == NO_INDEX;
+}
+
+static void find_startup_calls(Purpose *purpose) {
+  *map_slot_str(purpose->arena, &purpose->startup_calls, "") = purpose;
+  Mentions mentions = {0};
+  for (size_t i = purpose->payload.atoms.count; i < purpose->startup.atoms.count; i++) {
+    atom_mentions(purpose->arena, purpose->object, purpose->startup.atoms.items[i], &mentions);
+    VEC_EACH (mention, &mentions)
+      if (is_foreign_call(mention))
+        *map_slot(purpose->arena, &purpose->startup_calls, &mention->symbol,
+                  sizeof mention->symbol) = purpose;
+  }
+}
+
+// A function that start-up has inlined is still exported, and repeats what start-up does.
+static bool repeats_startup(Purpose *purpose) {
+  enum {
+    MOST_MENTIONS = 16
+  };
+  if (purpose->mentions.count > MOST_MENTIONS)
+    return false;
+  bool calls = false;
+  bool shares_data = false;
+  VEC_EACH (mention, &purpose->mentions) {
+    calls |= is_foreign_call(mention);
+    if (mention->place.section == NO_INDEX)
+      continue;
+    const Extent atom = atom_at(purpose->object, mention->place);
+    if (!reach_has(&purpose->startup, atom))
+      return false;
+    shares_data |= reach_has(&purpose->registered, atom);
+  }
+  if (!calls || !shares_data)
+    return false;
+  if (!purpose->startup_calls.entries)
+    find_startup_calls(purpose);
+  VEC_EACH (mention, &purpose->mentions)
+    if (is_foreign_call(mention) &&
+        !map_get(&purpose->startup_calls, &mention->symbol, sizeof mention->symbol))
+      return false;
+  return true;
+}
+
+// Without a symbol, a variable's size is a guess, and a mention may fall anywhere in it.
+static void note_use(Purpose *purpose, Reach *used, Place place) {
+  if (place.section == NO_INDEX)
+    return;
+  const Extent atom = atom_at(purpose->object, place);
+  if (reach_has(&purpose->startup, atom))
+    reach_add(used, atom.start);
+  if (purpose->object->kind == OBJECT_RELOCATABLE || symbol_of(purpose, atom) ||
+      is_code(purpose, atom))
+    return;
+  VEC_EACH (variable, &purpose->registered.atoms)
+    if (extent_has(*variable, place))
+      reach_add(used, variable->start);
+}
+
+static bool has_any(const Reach *reach, const Targets *targets) {
+  VEC_EACH (target, targets)
+    if (target->object == reach->object && reach_has(reach, atom_at(reach->object, target->place)))
+      return true;
+  return false;
+}
+
+// Searches no further than it must: an option is usually read long before the end of its member.
+static bool rest_uses(Purpose *purpose, const Targets *targets) {
+  bool used = has_any(&purpose->used_by_rest, targets);
+  while (!used && purpose->rest_searched < purpose->rest.count) {
+    Extent *atom = &purpose->rest.items[purpose->rest_searched++];
+    const size_t before = purpose->used_by_rest.atoms.count;
+    read_mentions(purpose, *atom);
+    if (is_code(purpose, *atom) && repeats_startup(purpose)) {
+      atom->size = 0;
+      continue;
+    }
+    VEC_EACH (mention, &purpose->mentions)
+      note_use(purpose, &purpose->used_by_rest, mention->place);
+    used = purpose->used_by_rest.atoms.count > before && has_any(&purpose->used_by_rest, targets);
+  }
+  return used;
+}
+
+static bool payload_uses(Purpose *purpose, const Targets *targets) {
+  Reach *used = &purpose->used_by_payload;
+  for (; used->followed < purpose->payload.followed; used->followed++) {
+    const Extent atom = purpose->payload.atoms.items[used->followed];
+    if (!is_code(purpose, atom))
+      continue;
+    read_mentions(purpose, atom);
+    VEC_EACH (mention, &purpose->mentions)
+      note_use(purpose, used, mention->place);
+  }
+  return has_any(used, targets);
+}
+
+static bool others_use(const Purpose *purpose, const Targets *targets) {
+  VEC_EACH (target, targets)
+    if (target->object == purpose->object && is_wanted(purpose, target_symbol(*target)))
+      return true;
+  return false;
+}
+
+static bool others_use_exports(const Purpose *purpose) {
+  VEC_EACH (symbol, &purpose->contents->symbols)
+    if (symbol->place.section != NO_INDEX && is_wanted(purpose, symbol))
+      return true;
+  return false;
+}
+
+// Call it once the whole rest has been searched.
+static bool has_api(const Purpose *purpose) {
+  VEC_EACH (atom, &purpose->rest) {
+    const Symbol *symbol = atom->size && is_code(purpose, *atom) ? symbol_of(purpose, *atom) : NULL;
+    if (is_exported(purpose, symbol) && !str_equal(symbol->name, "_init") &&
+        !str_equal(symbol->name, "_fini"))
+      return true;
+  }
+  return false;
+}
+
+// The payload's code, less all that the rest leads to. Likewise.
+static uint64_t exclusive_bytes(Purpose *purpose) {
+  if (!purpose->knows_exclusive_bytes) {
+    Reach shared;
+    start_reach(purpose, &shared);
+    VEC_EACH (atom, &purpose->used_by_rest.atoms)
+      reach_add(&shared, atom->start);
+    reach_spread(&shared, 2 * (size_t)MOST_ATOMS);
+    VEC_EACH (atom, &purpose->payload.atoms)
+      if (is_code(purpose, *atom) && !reach_has(&shared, *atom))
+        purpose->exclusive_bytes += atom->size;
+    purpose->knows_exclusive_bytes = true;
+  }
+  return purpose->exclusive_bytes;
+}
+
+static bool is_most(const Purpose *purpose, uint64_t bytes) {
+  return 2 * bytes > purpose->payload_bytes + purpose->rest_bytes;
+}
+
+// A launch stub passes its own address to the registry: only code that names it can want it.
+static bool is_its_own_key(Purpose *purpose, const Registration *registration) {
+  VEC_EACH (function, &registration->payload) {
+    const Extent atom = function->object == purpose->object
+                            ? atom_at(purpose->object, function->place)
+                            : (Extent){0};
+    if (atom.size == 0 || !is_code(purpose, atom) ||
+        global_name(purpose, symbol_of(purpose, atom)) == NO_NAME)
+      continue;
+    read_mentions(purpose, atom);
+    VEC_EACH (mention, &purpose->mentions)
+      if (!mention->is_call && mention->place.section == atom.start.section &&
+          mention->place.offset == atom.start.offset)
+        return true;
+  }
+  return false;
+}
+
+static bool owns_any(const Purpose *purpose, const Registration *registration) {
+  return has_any(&purpose->payload, &registration->payload) ||
+         has_any(&purpose->payload, &registration->objects);
+}
+
+static bool any_variable_is_used(const Purpose *purpose) {
+  VEC_EACH (variable, &purpose->registered.atoms)
+    if (reach_has(&purpose->used_by_rest, *variable))
+      return true;
+  return false;
+}
+
+// The object has functions to call by name, and they do not use the registered variables.
+static bool outweighs_api(Purpose *purpose, const Registration *registration) {
+  if (is_most(purpose, exclusive_bytes(purpose)))
+    return true;
+  if (payload_uses(purpose, &registration->objects))
+    return false;
+  const bool mostly_payload = is_most(purpose, purpose->payload_bytes);
+  if (rest_uses(purpose, &registration->payload))
+    return mostly_payload && !others_use_exports(purpose);
+  if (mostly_payload)
+    return !others_use_exports(purpose);
+  return registration->texts.count && registration->is_certain && !any_variable_is_used(purpose) &&
+         2 * exclusive_bytes(purpose) >= purpose->payload_bytes;
+}
+
+Standing purpose_judge(Purpose *purpose, const Registration *registration) {
+  const bool is_bare_name = !owns_any(purpose, registration);
+  if (is_bare_name && !(registration->texts.count && registration->is_certain))
+    return STANDING_INCIDENTAL;
+  if (purpose->is_vast)
+    return is_bare_name ? STANDING_DOUBTFUL : STANDING_FACTORY;
+  if (is_its_own_key(purpose, registration))
+    return STANDING_INCIDENTAL;
+  const Standing otherwise =
+      is_most(purpose, purpose->payload_bytes) ? STANDING_DOUBTFUL : STANDING_INCIDENTAL;
+  // In a stripped library a use may be a neighbour's, and without exports there is no user.
+  const bool is_used = rest_uses(purpose, &registration->objects);
+  if (is_used && (purpose->object->kind == OBJECT_RELOCATABLE || has_api(purpose)))
+    return otherwise;
+  if (has_api(purpose) && !outweighs_api(purpose, registration))
+    return otherwise;
+  return others_use(purpose, &registration->objects) ? otherwise : STANDING_FACTORY;
+}
+
+bool purpose_serves(Purpose *purpose, Target variable) {
+  return variable.object == purpose->object && 4 * purpose->payload_bytes > purpose->rest_bytes &&
+         reach_has(&purpose->payload, atom_at(purpose->object, variable.place));
+}

@@ -1,0 +1,201 @@
+// A registration in the words of its source code.
+#include "startup/registration.h"
+
+#include "startup/runtime.h"
+
+static bool is_generated(const char *name) {
+  static const char *const prefixes[] = {"_GLOBAL__",
+                                         "__cxx_global_",
+                                         "_Z41__static_initialization",
+                                         "_ZL41__static_initialization",
+                                         "??__E",
+                                         ".L",
+                                         "l_",
+                                         "L_",
+                                         "ltmp",
+                                         "__sti_",
+                                         "$",
+                                         "__unnamed",
+                                         "_ZStL8__ioinit",
+                                         "__dso_handle",
+                                         NULL};
+  return !name || name[0] == '.' || str_starts_with_any(name, prefixes);
+}
+
+static const char *without(Arena *arena, const char *text, const char *part) {
+  for (const char *at = strstr(text, part); at; at = strstr(text, part))
+    text = str_format(arena, "%.*s%s", (int)(at - text), text, at + strlen(part));
+  return text;
+}
+
+// gcc names the clones that it makes "f.isra.0" and the like.
+static const char *readable(Arena *arena, const char *name) {
+  const char *text = demangle(arena, str_copy_n(arena, name, strcspn(name, ".")), DETAIL_NAME);
+  static const char *const noise[] = {"(anonymous namespace)::", "vtable for ", "typeinfo for ",
+                                      "typeinfo name for ",      "::`vftable'", "[abi:cxx11]"};
+  for (size_t i = 0; i < COUNT_OF(noise); i++)
+    text = without(arena, text, noise[i]);
+  return text;
+}
+
+// A stripped library still has the mangled name of a class, two pointers away from its vtable.
+static const char *class_of_vtable(Arena *arena, Target vtable) {
+  Place place = vtable.place;
+  for (int64_t step = -8; step <= 8; step += 16) {
+    place.offset += (uint64_t)step;
+    const Reference *pointer = object_reference_at(vtable.object, place);
+    if (pointer && pointer->symbol != NO_INDEX)
+      return object_contents(vtable.object)->symbols.items[pointer->symbol].name;
+    if (!pointer || !object_place_of(vtable.object, (uint64_t)pointer->addend, &place))
+      return NULL;
+  }
+  const char *name = bytes_string(
+      object_contents(vtable.object)->sections.items[place.section].bytes, place.offset);
+  return name ? str_format(arena, "_ZTV%s", name + (name[0] == '*')) : NULL;
+}
+
+static bool is_code(Target target) {
+  return target_section(target) && target_section(target)->kind == SECTION_CODE;
+}
+
+// Lambdas and the standard library's wrappers say less than the class that they make.
+static bool tells_little(const char *name) {
+  return is_generated(name) || runtime_is_name(name) || strstr(name, "Ul") || strstr(name, "$_");
+}
+
+static const char *own_class(Arena *arena, const Registration *registration) {
+  VEC_EACH (target, &registration->payload) {
+    if (target->object != registration->object || is_code(*target))
+      continue;
+    const char *name = target->name ? target->name : class_of_vtable(arena, *target);
+    if (name && !runtime_is_name(name))
+      return name;
+  }
+  return NULL;
+}
+
+// The class that a factory function makes: the last vtable that it installs.
+static const char *class_made_by(Target function) {
+  const Symbol *symbol = is_code(function) ? target_symbol(function) : NULL;
+  if (!symbol || function.object->kind != OBJECT_RELOCATABLE)
+    return NULL;
+  const char *made = NULL;
+  const References references =
+      object_references_in(function.object, (Extent){symbol->place, symbol->size});
+  VEC_EACH (reference, &references) {
+    const Symbol *used = &object_contents(function.object)->symbols.items[reference->symbol];
+    Place place = used->place;
+    place.offset += (uint64_t)reference->addend;
+    const char *name = used->type == TYPE_SECTION ? target_at(function.object, place).name
+                                                  : object_plain_name(function.object, used->name);
+    if (name && !runtime_is_name(name) &&
+        (str_starts_with(name, "_ZTV") || str_starts_with(name, "??_7") ||
+         (!made && name_is_constructor(name))))
+      made = name;
+  }
+  return made;
+}
+
+static const char *first_telling(const Targets *targets) {
+  VEC_EACH (target, targets)
+    if (!tells_little(target->name))
+      return target->name;
+  return NULL;
+}
+
+Strings registration_symbols(Arena *arena, const Registration *registration) {
+  const char *type =
+      registration->type.name ? registration->type.name : own_class(arena, registration);
+  VEC_EACH (function, &registration->payload)
+    type = type ? type : class_made_by(*function);
+  const char *site = target_whole(registration->site).name;
+  const char *candidates[] = {type, first_telling(&registration->payload),
+                              type ? NULL : first_telling(&registration->objects),
+                              type || tells_little(site) ? NULL : site};
+  Strings names = {0};
+  for (size_t i = 0; i < COUNT_OF(candidates); i++)
+    if (candidates[i] && (i != 1 || !type || !str_starts_with(candidates[i], "_ZTV")))
+      strings_add_once(arena, &names, readable(arena, candidates[i]));
+  return names;
+}
+
+Strings registration_names(Arena *arena, const Registration *registration) {
+  if (registration->texts.count)
+    return registration->texts;
+  Strings names = registration_symbols(arena, registration);
+  if (!names.count && registration->payload.count && registration->payload.items[0].name)
+    VEC_PUSH(arena, &names, readable(arena, registration->payload.items[0].name));
+  return names;
+}
+
+static bool is_word_character(char c) {
+  return c == '_' || (c >= '0' && c <= '9') || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z');
+}
+
+static bool contains_word(const char *text, const char *word) {
+  for (const char *at = strstr(text, word); at && *word; at = strstr(at + 1, word))
+    if ((at == text || !is_word_character(at[-1]) || at[-1] == '_') &&
+        !is_word_character(at[strlen(word)]) && at[strlen(word)] != ':')
+      return true;
+  return false;
+}
+
+bool registration_matches(Arena *arena, const Registration *registration, const char *name) {
+  static const char *const separators[] = {".", "::", "/"};
+  if (strings_contain(&registration->texts, name))
+    return true;
+  for (size_t i = 0; i < COUNT_OF(separators) && registration->texts.count > 1; i++)
+    if (strstr(name, separators[i]) &&
+        str_equal(strings_join(arena, &registration->texts, separators[i]), name))
+      return true;
+  if (registration->texts.count)
+    return false;
+  const Strings symbols = registration_names(arena, registration);
+  VEC_EACH (symbol, &symbols)
+    if (contains_word(*symbol, name))
+      return true;
+  return false;
+}
+
+const char *registration_registry(Arena *arena, const Registration *registration) {
+  if (registration->table)
+    return registration->table;
+  if (!is_generated(registration->receiver.name))
+    return readable(arena, registration->receiver.name);
+  VEC_EACH (state, &registration->states)
+    if (!is_generated(state->name))
+      return readable(arena, state->name);
+  const Target state = registration->states.items[0];
+  if (!state.object)
+    return "an unnamed registry";
+  return str_format(arena, "the variable at %s+0x%llx in %s", target_section(state)->name,
+                    (unsigned long long)state.place.offset,
+                    state.object->member ? state.object->member : path_base(state.object->file));
+}
+
+static SourceLine declaration_of(Target variable) {
+  const uint32_t symbol = object_symbol_at(variable.object, variable.place);
+  return symbol == NO_INDEX ? (SourceLine){0} : object_symbol_line(variable.object, symbol);
+}
+
+SourceLine registration_source(const Registration *registration) {
+  if (registration->table)
+    return declaration_of((Target){.object = registration->object, .place = registration->entry});
+  SourceLine line = {0};
+  if (registration->site.object)
+    line = object_code_line(registration->site.object, registration->site.place);
+  VEC_EACH (variable, &registration->objects)
+    if (!line.path && variable->object)
+      line = declaration_of(*variable);
+  return line;
+}
+
+bool registrations_share_registry(const Registration *a, const Registration *b) {
+  if (a->table || b->table)
+    return str_equal(a->table, b->table);
+  return targets_overlap(&a->states, &b->states);
+}
+
+bool registration_has_substance(const Registration *registration) {
+  return registration->payload.count || registration->objects.count;
+}

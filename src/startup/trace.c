@@ -1,0 +1,241 @@
+// From a walk's handovers to registrations. One registration can take several handovers, as in
+// `table[name] = factory`, so neighbours that complete each other are joined.
+#include "startup/trace.h"
+
+#include "startup/effect.h"
+#include "startup/naming.h"
+#include "startup/walk.h"
+
+enum {
+  MOST_PROBED_EXPORTS = 64
+};
+
+typedef struct Joiner {
+  Arena *arena;
+  Registrations *all;
+  size_t first;       // of this initializer
+  bool last_is_store; // the last registration came from stores alone
+} Joiner;
+
+static bool same_names(const Strings *a, const Strings *b) {
+  for (size_t i = 0; i < a->count; i++)
+    if (!strings_contain(b, a->items[i]))
+      return false;
+  return true;
+}
+
+static bool completes(const Joiner *joiner, const Handover *handover, const Registration *last,
+                      const Registration *next) {
+  if (!targets_overlap(&last->states, &next->states) && !handover->continues &&
+      !(handover->is_store && joiner->last_is_store &&
+        last->states.items[0].object == next->states.items[0].object))
+    return false;
+  if (handover->continues)
+    return !next->texts.count || !next->payload.count || !last->texts.count;
+  if (!next->texts.count)
+    return handover->is_store ? last->texts.count || !last->payload.count || !next->payload.count ||
+                                    targets_overlap(&last->payload, &next->payload)
+                              : !last->payload.count || !next->payload.count;
+  if (!last->texts.count)
+    return joiner->last_is_store || !last->payload.count;
+  // A name that goes into an index and then into a list
+  return same_names(&next->texts, &last->texts) && (handover->is_store || !next->payload.count ||
+                                                    !last->payload.count || next->key == last->key);
+}
+
+static void absorb(Arena *arena, Registration *last, const Registration *next) {
+  if (!last->texts.count && next->texts.count) {
+    last->texts = next->texts;
+    last->site = next->site;
+    last->receiver = next->receiver.name ? next->receiver : last->receiver;
+  }
+  VEC_EACH (target, &next->payload)
+    targets_add_once(arena, &last->payload, *target);
+  VEC_EACH (target, &next->objects)
+    targets_add_once(arena, &last->objects, *target);
+  VEC_EACH (target, &next->states)
+    targets_add_once(arena, &last->states, *target);
+  last->type = last->type.name ? last->type : next->type;
+  last->key = hash_combine(last->key, next->key);
+  last->key_is_whole &= next->key_is_whole;
+  last->is_certain |= next->is_certain;
+}
+
+// `{name, description, factory}` stored field by field: the description starts no registration.
+static bool is_description(const Handover *handover, const Registration *last,
+                           const Registration *next) {
+  return handover->is_store && last->texts.count && next->texts.count && !next->payload.count &&
+         strchr(next->texts.items[0], ' ') && targets_overlap(&last->states, &next->states);
+}
+
+static void join_last(Joiner *joiner, const Handover *handover) {
+  Registration *next = &VEC_LAST(joiner->all);
+  Registration *last = joiner->all->count > joiner->first + 1 ? next - 1 : NULL;
+  const bool is_empty = !next->texts.count && !registration_has_substance(next);
+  // A registry that is built on first use is handed its own vtable.
+  const bool builds_registry = handover->is_store && !next->texts.count &&
+                               handover->guard.region != UNKNOWN_VALUE &&
+                               !(last && target_equal(last->guard, next->guard));
+  if (is_empty || builds_registry || (last && is_description(handover, last, next))) {
+    joiner->all->count--;
+  } else if (last && completes(joiner, handover, last, next)) {
+    absorb(joiner->arena, last, next);
+    joiner->last_is_store &= handover->is_store;
+    joiner->all->count--;
+  } else {
+    next->key_is_whole &= !handover->continues;
+    joiner->last_is_store = handover->is_store;
+  }
+}
+
+static Registration common_part(Walk *walk, const Initializer *initializer,
+                                const Handover *handover) {
+  Registration common = {.object = walk->home,
+                         .initializer = initializer,
+                         .entry = initializer->entry,
+                         .objects = handover->objects,
+                         .receiver = handover->receiver,
+                         .site = handover->site,
+                         .is_certain = handover->is_certain,
+                         .is_private = handover->is_private};
+  VEC_EACH (root, &handover->roots)
+    if (memory_region(&walk->memory, *root))
+      targets_add_once(walk->walker->arena, &common.states,
+                       target_whole(memory_target(&walk->memory, *root)));
+  if (handover->guard.region != UNKNOWN_VALUE)
+    common.guard = memory_target(&walk->memory, handover->guard);
+  return common;
+}
+
+static void add_registrations(Walk *walk, const Handovers *handovers,
+                              const Initializer *initializer, Trace *trace) {
+  Joiner joiner = {walk->walker->arena, &trace->registrations, trace->registrations.count, false};
+  VEC_EACH (handover, handovers) {
+    const Registration common = common_part(walk, initializer, handover);
+    const size_t before = trace->registrations.count;
+    if (common.states.count)
+      registrations_from_cargo(joiner.arena, &handover->cargo, &common, &trace->registrations);
+    if (trace->registrations.count == before + 1)
+      join_last(&joiner, handover);
+  }
+}
+
+// The Objective-C runtime is the registry of categories and of classes with a +load method.
+static void add_load_hook(Walker *walker, const Initializer *initializer, Target function,
+                          Trace *trace) {
+  Registration hook = {.object = trace->object,
+                       .initializer = initializer,
+                       .entry = initializer->entry,
+                       .site = function,
+                       .is_certain = true};
+  hook.receiver = (Target){.name = "the Objective-C runtime", .in_runtime = true};
+  VEC_PUSH(walker->arena, &hook.states, hook.receiver);
+  VEC_PUSH(walker->arena, &hook.payload, function);
+  VEC_PUSH(walker->arena, &trace->registrations, hook);
+}
+
+static void walk_initializer(Walker *walker, Callee *callee, const Initializer *initializer,
+                             Accesses *accesses, Trace *trace) {
+  Walk walk;
+  Thread thread;
+  walk_start(&walk, walker, callee, 0, &thread);
+  walk.home = trace->object;
+  walk_run(&walk, callee, &thread, false);
+  walk_finish(&walk);
+  add_registrations(&walk, &walk.handovers, initializer, trace);
+  add_registrations(&walk, &walk.private_handovers, initializer, trace);
+  VEC_EACH (access, &walk.accesses)
+    VEC_PUSH(walker->arena, accesses, *access);
+  VEC_EACH (function, &walk.entered)
+    VEC_PUSH(walker->arena, &trace->entered, *function);
+  trace->incomplete |= walk.incomplete;
+}
+
+static Target function_of(Walker *walker, Object *object, const Initializer *initializer) {
+  if (initializer->function.section != NO_INDEX)
+    return target_at(object, initializer->function);
+  return initializer->symbol == NO_INDEX ? (Target){0}
+                                         : scope_bind(walker->scope, object, initializer->symbol);
+}
+
+Trace *trace_object(Walker *walker, Object *object) {
+  const Contents *contents = object_contents(object);
+  Trace *trace = ARENA_NEW(walker->arena, Trace);
+  trace->object = object;
+  trace->accesses = ARENA_ARRAY(walker->arena, Accesses, contents->initializers.count);
+  for (size_t i = 0; i < contents->initializers.count; i++) {
+    const Initializer *initializer = &contents->initializers.items[i];
+    const Target function = function_of(walker, object, initializer);
+    const size_t before = trace->registrations.count;
+    Callee *callee = walker_callee(walker, function);
+    if (walker_routine(walker, callee)) {
+      VEC_PUSH(walker->arena, &trace->entered, callee->target);
+      walk_initializer(walker, callee, initializer, &trace->accesses[i], trace);
+    }
+    if (initializer->stage == STAGE_LOAD && trace->registrations.count == before)
+      add_load_hook(walker, initializer, function, trace);
+  }
+  return trace;
+}
+
+bool section_is_instrumentation(const Section *section) {
+  static const char *const marks[] = {"llvm_prf",     "llvm_cov",           ".lprf", "sancov",
+                                      "asan_globals", "patchable_function", "xray_", "mcount_loc"};
+  for (size_t i = 0; i < COUNT_OF(marks); i++)
+    if (strstr(section->name, marks[i]))
+      return true;
+  return false;
+}
+
+static void add_entry(Walker *walker, Trace *trace, Extent entry, const char *table) {
+  Memory memory = {.arena = walker_scratch(walker, 0), .scope = walker->scope};
+  const Target target = {.object = trace->object, .place = entry.start};
+  const Gathering gathering = {.memory = &memory, .home = trace->object};
+  const Cargo cargo =
+      cargo_gather_fields(&gathering, memory_address_of(&memory, target), entry.size);
+  Registration common = {
+      .object = trace->object, .entry = entry.start, .table = table, .is_certain = true};
+  VEC_PUSH(memory.arena, &common.objects, target_whole(target));
+  // An entry of zeros only marks an end of the table.
+  if (cargo.items.count || object_references_in(trace->object, entry).count)
+    registrations_from_cargo(walker->arena, &cargo, &common, &trace->registrations);
+}
+
+// Each symbol is an entry. Where assembly code or stripping left none, each pointer is.
+void trace_table(Walker *walker, Trace *trace, uint32_t section, const char *name) {
+  const Contents *contents = object_contents(trace->object);
+  const SymbolIndexes symbols = object_section_symbols(trace->object, section);
+  uint64_t covered = 0;
+  VEC_EACH (index, &symbols) {
+    const Symbol *symbol = &contents->symbols.items[*index];
+    if (symbol->size && symbol->place.offset >= covered) {
+      add_entry(walker, trace, (Extent){symbol->place, symbol->size}, name);
+      covered = symbol->place.offset + symbol->size;
+    }
+  }
+  if (covered == 0)
+    add_entry(walker, trace, (Extent){{section, 0}, contents->sections.items[section].bytes.size},
+              name);
+}
+
+bool trace_is_open_registry(Walker *walker, const Registration *registration) {
+  Object *object = registration->object;
+  const Symbol *variable = target_symbol(registration->states.items[0]);
+  if (variable && variable->binding == BINDING_STRONG && registration->payload.count)
+    return true;
+  size_t probed = 0;
+  VEC_EACH (symbol, &object_contents(object)->symbols) {
+    if (symbol->binding != BINDING_STRONG || symbol->type != TYPE_FUNCTION ||
+        symbol->place.section == NO_INDEX)
+      continue;
+    const Effect *effect = walker_effect(
+        walker, walker_callee(walker, (Target){.object = object, .place = symbol->place}), 1);
+    if (effect && (targets_overlap(&effect->kept_in, &registration->states) ||
+                   (effect->result >= RESULT_ADDRESS && registration->payload.count &&
+                    targets_contain(&registration->states, target_whole(effect->result_target)))))
+      return true;
+    if (++probed == MOST_PROBED_EXPORTS)
+      break;
+  }
+  return false;
+}

@@ -1,0 +1,128 @@
+// A walk runs one function on made-up values, to see what it hands over and to whom.
+//
+// It follows both arms of a branch that it cannot decide, on one shared memory. It steps into the
+// functions of the same object; any other is replaced by its Effect, which a walk of its own (a
+// probe) has summed up once. A handover is the moment at which cargo reaches shared state.
+//
+// This header joins the files that make up the walk; trace.h and effect.h are its results.
+#ifndef REGAUDIT_STARTUP_WALK_H
+#define REGAUDIT_STARTUP_WALK_H
+
+#include "startup/cargo.h"
+#include "startup/trace.h"
+
+// One path through a function.
+typedef struct Thread {
+  Value registers[REGISTER_COUNT];
+  Value compared[2]; // the flags
+  uint8_t compared_size;
+  bool decided;       // its last branch went one way for sure
+  uint32_t fresh;     // a bit for each general register that was set since the last call
+  uint32_t call_time; // the memory's clock at that call
+  uint32_t block;
+  uint32_t blind_until; // before this block it decides no branch, so as to leave a loop
+  Value guard;          // of the run-once initializer that it is in; or unknown
+  Value tested_guard;   // the one that its next branch depends on
+  struct Thread *next;
+} Thread;
+
+typedef struct Frame {
+  Callee *callee;
+  const struct Frame *caller;
+  uint32_t at; // the offset of the instruction under way
+  unsigned depth;
+  bool given_text; // a name came in through its arguments
+} Frame;
+
+typedef struct Arguments {
+  Value values[MAX_ARGUMENTS];
+  ArgumentSet present;
+  ArgumentSet gathered;
+  Cargo cargo[MAX_ARGUMENTS];
+} Arguments;
+
+typedef struct Handover {
+  VEC(Value) roots; // the variables, or the argument, that receive it
+  Cargo cargo;
+  Value late;      // gathered when the walk ends, since it may still be filled in
+  bool late_text;  // `late` is where characters are being stored
+  bool is_store;   // as opposed to a call
+  bool continues;  // it goes into the entry that an earlier handover returned
+  bool is_private; // the variable is the object's own
+  bool is_certain; // the cargo was seen to be kept
+  Target receiver; // the function to name as the registry, if there is one
+  Target site;
+  Value guard;
+  Targets objects; // the registrar's own variables that take part
+} Handover;
+
+typedef VEC(Handover) Handovers;
+
+typedef struct Walk {
+  Walker *walker;
+  Arena *arena; // emptied when the walk ends
+  Memory memory;
+  Object *home;
+  unsigned level; // 0 for an initializer; more for probes
+  Frame *frame;
+  Thread *spare_threads;
+  int64_t stack_low;
+  uint64_t steps;
+  uint64_t progress_steps; // the count when it last handed over a name
+  uint32_t horizon;
+  bool awaits_result; // the next unknown stored in a variable is the last handover's result
+  bool incomplete;    // it gave up on something that might have mattered
+  Handovers handovers;
+  Handovers private_handovers;
+  Targets chosen;  // the home's variables that a callee, not the initializer, picked to fill
+  Targets entered; // the functions that it stepped into, and those that it arranged to run at exit
+  Accesses accesses;
+  Map accessed;
+  ArgumentSet read_arguments;
+  ArgumentSet called_arguments;
+  uint32_t written_cells[MAX_ARGUMENTS];
+} Walk;
+
+// execute.c
+void walk_start(Walk *walk, Walker *walker, Callee *callee, unsigned level, Thread *thread);
+// Runs the function on `thread`, which comes back as the merge of all its returns.
+void walk_run(Walk *walk, Callee *callee, Thread *thread, bool given_text);
+bool walk_is_spent(const Walk *walk);
+bool walk_is_tiring(const Walk *walk);
+
+// evaluate.c
+typedef enum Verdict {
+  VERDICT_NO,
+  VERDICT_YES,
+  VERDICT_OPEN
+} Verdict;
+void walk_evaluate(Walk *walk, Thread *thread, Op *op);
+Verdict walk_decide(const Walk *walk, const Thread *thread, Condition condition);
+Value walk_merge(const Walk *walk, Value a, Value b);
+
+// call.c
+void walk_call(Walk *walk, Thread *thread, Value function);
+const Cargo *walk_argument_cargo(Walk *walk, Arguments *arguments, unsigned index);
+Cargo walk_cargo_of(Walk *walk, Arguments *arguments, ArgumentSet set);
+// `cargo` goes into the object that `address` points at, in a way that is not followed.
+void walk_pour(Walk *walk, const Thread *thread, Value address, const Cargo *cargo);
+
+// apply.c
+Value walk_apply(Walk *walk, Thread *thread, Callee *callee, Arguments *arguments,
+                 const struct Effect *effect);
+
+// model.c
+Value walk_model(Walk *walk, Thread *thread, RuntimeRole role, Arguments *arguments);
+
+// handover.c
+bool walk_is_shared(const Walk *walk, const Thread *thread, Value root);
+Handover *walk_hand_over(Walk *walk, const Thread *thread, Value root, const Cargo *cargo);
+void walk_hand_over_privately(Walk *walk, const Thread *thread, Value root, const Cargo *cargo);
+Value walk_load(Walk *walk, Thread *thread, Value address, unsigned size);
+void walk_store(Walk *walk, const Thread *thread, Value address, Value value, unsigned size);
+void walk_note_access(Walk *walk, const Thread *thread, Value address, Access access);
+void walk_note_chosen(Walk *walk, Value address);
+Cargo walk_gather(Walk *walk, Value value);
+void walk_finish(Walk *walk);
+
+#endif
