@@ -51,7 +51,7 @@ static const char *const style[] = {
     "}",
     "#filter { flex: 1 1 14rem; }",
     "button, summary { cursor: pointer; }",
-    ".scroll, .cards { max-height: 82vh; overflow: auto; }",
+    ".scroll { max-height: 82vh; overflow: auto; }",
     ".short { max-height: 19rem; }",
     "table { width: 100%; border-spacing: 0; }",
     "th, td {",

@@ -10,10 +10,11 @@
 #include <inttypes.h>
 
 enum {
-  MOST_OPEN_CARDS = 6
+  MOST_OPEN_CARDS = 6,
+  MOST_REPEATED_WORDS = 40
 };
 
-// A fix's words stand on the first card that needs them; later cards point there.
+// A long fix stands on the first card that needs them; later cards point there.
 typedef struct Cards {
   const Page *page;
   Map shown_fixes;
@@ -40,7 +41,7 @@ static void write_title(const Page *page, const FindingGroup *card) {
                                        : str_format(page->arena, "%zu libraries", files.count);
   const char *badge = first->suppressed ? "accepted" : severity_id(first->severity);
   fprintf(page->out,
-          "<summary><span class=\"badge %s\">%s</span> <code>%s</code> %s "
+          "<summary><span class=\"badge %s\">%s</span> <code>%s</code>: %s "
           "<abbr title=\"%s\">%s</abbr></summary>\n",
           badge, badge, html_text(page, place),
           html_text(page, card->findings.count > 1 ? group_sentence(page->arena, card, "")
@@ -88,14 +89,15 @@ static void write_fix(Cards *cards, const Occurrence *occurrence) {
   const Fix *fix = occurrence->finding->fix;
   const bool fresh =
       map_add(page->arena, &cards->shown_fixes, &occurrence->fix_hash, sizeof(uint64_t));
-  if (!fresh) {
+  if (!fresh && fix->replace.count + fix->with.count + fix->narrow.count > MOST_REPEATED_WORDS) {
     fprintf(page->out, "<p><b>Fix:</b> <a href=\"#fix-%" PRIx64 "\">the same as above</a></p>\n",
             occurrence->fix_hash);
     return;
   }
-  fprintf(page->out, "<p id=\"fix-%" PRIx64 "\"><b>Fix:</b> %s%s%s</p>\n", occurrence->fix_hash,
-          html_text(page, fix->summary), fix->effect ? " &mdash; " : "",
-          html_text(page, fix->effect));
+  if (fresh)
+    fprintf(page->out, "<span id=\"fix-%" PRIx64 "\"></span>", occurrence->fix_hash);
+  fprintf(page->out, "<p><b>Fix:</b> %s%s%s</p>\n", html_text(page, fix->summary),
+          fix->effect ? " &mdash; " : "", html_text(page, fix->effect));
   write_words(page, fix->with.count ? "replace" : "remove", &fix->replace);
   write_words(page, fix->replace.count ? "with" : "append", &fix->with);
   write_words(page, "or with", &fix->narrow);
@@ -136,8 +138,7 @@ void html_write_findings(const Page *page) {
   fputs("<section id=\"findings\"><h2>Findings <output></output></h2>\n", page->out);
   if (groups.count == 0)
     fputs("<p>None.</p>\n", page->out);
-  fputs("<div class=\"cards\">\n", page->out);
   VEC_EACH (group, &groups)
     write_card(&cards, *group, loud <= MOST_OPEN_CARDS);
-  fputs("</div></section>\n", page->out);
+  fputs("</section>\n", page->out);
 }
