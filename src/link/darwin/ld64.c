@@ -1,5 +1,5 @@
 // Apple's ld64 reads every object first. Then, in rounds, it sorts the names that are still
-// undefined and searches the libraries for each, from the first library on. After each round it
+// undefined and searches the libraries for each, from the first library on. When none is left, it
 // looks in the archives for real definitions of common symbols.
 #include "link/darwin/state.h"
 
@@ -135,6 +135,10 @@ static void run_round(Darwin *darwin) {
       want(darwin, &rounds->unmet, wanted->name);
     read_autolinks(darwin);
   }
+}
+
+static void search_commons(Darwin *darwin) {
+  Rounds *rounds = darwin->resolver;
   const WantedList commons = take_sorted(&rounds->commons);
   for (size_t i = 0; i < commons.count; i++) {
     const Name name = commons.items[i].name;
@@ -187,7 +191,7 @@ static void resolve(Darwin *darwin) {
   VEC_EACH (alias, &options->aliases)
     refer(darwin, darwin_name(darwin, alias->symbol), NULL);
   while (rounds->undefined.count > 0 || rounds->commons.count > 0)
-    run_round(darwin);
+    (rounds->undefined.count > 0 ? run_round : search_commons)(darwin);
   check_commons_against_dylibs(darwin);
   // Pointers to initializers are sorted like any data. Offsets are made before that, as files came.
   if (!darwin_uses_init_offsets(darwin->link->command))
