@@ -10,12 +10,14 @@ import struct
 from pathlib import Path
 from typing import Any
 
+from elf_pieces import LOADER
 from elf_random import generate
 from elf_rows import rows
 from frame import Linker, Outcome, Scenario, predict, run
 
 __all__ = ["LINKERS", "compare", "generate", "rows"]
 
+SHT_DYNAMIC, DT_NEEDED = 6, 1
 QUIET_MOLD = ("--no-fork", "--no-threads")
 LINKERS = [
     Linker("bfd", "bfd", "2.40", ("ld.bfd",)),
@@ -27,16 +29,28 @@ LINKERS = [
 ]
 
 
-def needed_libraries(image: bytes) -> list[str]:
+def sections_of(image: bytes) -> list[tuple[int, ...]]:
+    """The type, offset, size and link of each."""
     (table,) = struct.unpack_from("<Q", image, 0x28)
     (count,) = struct.unpack_from("<H", image, 0x3C)
-    sections = [struct.unpack_from("<4xI16xQQI", image, table + 64 * i) for i in range(count)]
+    return [struct.unpack_from("<4xI16xQQI", image, table + 64 * i) for i in range(count)]
+
+
+def can_run(words: list[str], image: bytes) -> bool:
+    """The loader crashes on a program that names it but has no dynamic section."""
+    dynamic = any(section[0] == SHT_DYNAMIC for section in sections_of(image))
+    whole = "main.o" in words and not {"-r", "-shared"} & set(words)
+    return whole and dynamic == (LOADER.encode() in image)
+
+
+def needed_libraries(image: bytes) -> list[str]:
+    sections = sections_of(image)
     return [
         image[sections[link][1] + value :].split(b"\0", 1)[0].decode()
         for kind, offset, size, link in sections
-        if kind == 6
+        if kind == SHT_DYNAMIC
         for tag, value in struct.iter_unpack("<QQ", image[offset : offset + size])
-        if tag == 1
+        if tag == DT_NEEDED
     ]
 
 
@@ -70,10 +84,16 @@ def compare_run(outcome: Outcome, printed: str, prediction: Any) -> None:
     bindings = {stem(unit): names for unit, names in prediction["bindings"].items()}
     for unit, name, definer in re.findall(r"B (\w+) (\w+) (\w+)", printed):
         predicted = bindings.get(unit, {}).get(name)
-        outcome.check(f"binding of {name}", definer, stem(predicted or "nothing"))
+        outcome.check("binding", (unit, name, definer), (unit, name, stem(predicted or "none")))
     walked = set(re.findall(r"T (S_\w+)", printed))
     entries = {n for n in prediction["tables"] if prediction["fates"][n] == "kept"}
     outcome.check("entries outside their table", sorted(walked - entries), [])
+
+
+def gist(message: str) -> str:
+    """The plain words of the last complaint, which stay the same while a link is shrunk."""
+    errors = [line for line in message.splitlines() if "warning" not in line and line[:1] != ">"]
+    return " ".join(re.findall(r"(?<!\S)[a-z-]+(?=:?\s)", errors[0] if errors else "")[:8])
 
 
 def compare(linker: Linker, scenario: Scenario, folder: Path) -> Outcome:
@@ -83,12 +103,13 @@ def compare(linker: Linker, scenario: Scenario, folder: Path) -> Outcome:
     prediction = predict(linker, words, folder)
     outcome = Outcome(linked=real.returncode == 0)
     if outcome.linked == bool(prediction["faults"]):
-        what = "links" if outcome.linked else "fails"
+        what = "links" if outcome.linked else f"fails with '{gist(real.stderr)}'"
         outcome.check(what, real.stderr.strip()[:400] or real.returncode, prediction["faults"])
     elif outcome.linked:
         outcome.check("problems", [], prediction["problems"])
-        compare_image(outcome, (folder / "out").read_bytes(), prediction)
-        if not outcome.differences and not {"-r", "-shared"} & set(words):
+        image = (folder / "out").read_bytes()
+        compare_image(outcome, image, prediction)
+        if not outcome.differences and can_run(words, image):
             program = run(["./out"], folder)
             # A link that lets undefined symbols pass may give a program that the loader refuses.
             if program.returncode != 127:

@@ -56,7 +56,7 @@ LOADER = "/lib64/ld-linux-x86-64.so.2"
 
 
 def new_scenario() -> Scenario:
-    fixed = ["-m", "elf_x86_64", "-o", "out", "-L.", "-rpath", "$ORIGIN", "-dynamic-linker", LOADER]
+    fixed = ["-m", "elf_x86_64", "-o", "out", "-L.", "-rpath", "$ORIGIN"]
     return Scenario(sources={"macros.s": [MACROS]}, fixed=fixed)
 
 

@@ -5,7 +5,7 @@ Each link uses only some of the features, so that each feature also meets the ot
 
 from random import Random
 
-from elf_pieces import add_archive, add_library, add_object, define, initializer, new_scenario, refer
+from elf_pieces import LOADER, add_archive, add_library, add_object, define, initializer, new_scenario, refer
 from frame import Scenario
 
 FEATURES = """weak common hidden libraries groups lazy whole repeats undefined gc tables priorities
@@ -13,7 +13,7 @@ FEATURES = """weak common hidden libraries groups lazy whole repeats undefined g
 
 ODD_SECTIONS = [
     '.initcall,"aw"', '.table,"aw"', '.finish,"aw"', '.kept,"awR"', '.jcr,"aw"', '__libc_hooks,"aw"',
-    '.fini_array,"aw"', '.dtors,"aw"', '.preinit_arrays,"aw",@progbits', '.ctorsx,"aw"',
+    '.fini_array,"aw"', '.dtorsx,"aw"', '.ctorsx,"aw"', '.note.x,"a",@progbits',
 ]  # fmt: skip
 
 
@@ -42,7 +42,7 @@ class Generator:
 
     def symbols(self, unit: str, shared: bool) -> list[str]:
         random = self.random
-        extra = [f"__wrap_{self.wrapped}", f"__real_{self.wrapped}"] * self.uses("wrap")
+        extra = [f"__wrap_{self.wrapped}", f"__real_{self.wrapped}"] * self.uses("wrap", not shared)
         names = random.sample(self.names + extra, min(len(self.names), random.randint(1, 4)))
         cut = random.randint(0 if unit[0] == "o" else 1, min(2, len(names)))
         defined = [name for name in names[:cut] if not name.startswith("__real")]
@@ -202,4 +202,6 @@ def generate(random: Random) -> Scenario:
     for option in generator.options():
         line.insert(random.randint(0, len(line)), option)
     generator.scenario.line = line
+    if generator.uses("libraries") or ["-pie"] in line:
+        generator.scenario.fixed += ["-dynamic-linker", LOADER]
     return generator.scenario

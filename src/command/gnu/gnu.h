@@ -51,6 +51,7 @@ typedef struct GnuWant {
   WantKind kind;
   const char *symbol;
   uint32_t next_input;
+  bool aliased; // it is the whole right side of an assignment
 } GnuWant;
 
 // --defsym, or an assignment in a script.
@@ -109,6 +110,7 @@ typedef struct GnuOptions {
   Setting start_stop_gc;
   Setting undefined_allowed;         // in objects
   Setting library_undefined_allowed; // in shared libraries
+  Setting undefined_version_allowed; // a version script names what nothing defines
   Setting fortran_common;
   bool duplicates_allowed;
   bool errors_ignored; // --noinhibit-exec

@@ -21,10 +21,12 @@ void patterns_add(Arena *arena, SymbolPatterns **patterns, SymbolPattern pattern
   }
   set->has_demangled |= pattern.demangled;
   PatternList *list = pattern.demangled ? &set->demangled : &set->mangled;
-  if (pattern.literal || !strpbrk(pattern.text, "*?["))
+  if (pattern.literal || !strpbrk(pattern.text, "*?[")) {
     *map_slot_str(arena, &list->exact, pattern.text) = set;
-  else
+    VEC_PUSH(arena, &list->names, pattern.text);
+  } else {
     VEC_PUSH(arena, &list->wildcards, pattern.text);
+  }
 }
 
 static Match list_match(const PatternList *list, const char *name) {

@@ -15,6 +15,7 @@ typedef enum Match {
 
 typedef struct PatternList {
   Map exact;
+  Strings names; // the keys of `exact`
   Strings wildcards;
 } PatternList;
 

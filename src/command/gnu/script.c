@@ -65,6 +65,8 @@ static void assign(Script *script, const char *symbol, bool provided) {
       reader_want(reader, WANT_EXPRESSION, *used);
   if (str_equal(symbol, "."))
     return;
+  if (!provided && value.is_one_symbol)
+    VEC_LAST(&reader->options->wants).aliased = true;
   VEC_PUSH(reader->arena, &reader->options->assignments,
            (GnuAssignment){.symbol = symbol,
                            .alias_of = value.is_one_symbol ? value.symbols.items[0] : NULL,

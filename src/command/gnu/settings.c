@@ -44,6 +44,8 @@ static const struct {
     {"no-undefined", FIELD(undefined_allowed), SETTING_OFF},
     {"allow-shlib-undefined", FIELD(library_undefined_allowed), SETTING_ON},
     {"no-allow-shlib-undefined", FIELD(library_undefined_allowed), SETTING_OFF},
+    {"undefined-version", FIELD(undefined_version_allowed), SETTING_ON},
+    {"no-undefined-version", FIELD(undefined_version_allowed), SETTING_OFF},
     {"fortran-common", FIELD(fortran_common), SETTING_ON},
     {"no-fortran-common", FIELD(fortran_common), SETTING_OFF},
 };

@@ -30,13 +30,18 @@ static Match match(const ElfLink *elf, const SymbolPatterns *patterns, Name name
                                                 : text);
 }
 
+bool elf_is_hidden(const ElfLink *elf, const Entry *entry) {
+  return entry->visibility == VISIBILITY_HIDDEN ||
+         (is_held_by_object(entry) && !entry->global->version &&
+          is_excluded(elf, elf_unit(elf, entry->unit)));
+}
+
 static bool is_made_local(const ElfLink *elf, Name name, const Entry *entry) {
-  if (entry->visibility == VISIBILITY_HIDDEN)
+  if (elf_is_hidden(elf, entry))
     return true;
   if (entry->global && entry->global->version)
     return false;
-  if (entry->global && is_excluded(elf, elf_unit(elf, entry->unit)))
-    return true;
+
   const Match local = match(elf, elf->options->local_patterns, name);
   return local != MATCH_NONE && local > match(elf, elf->options->global_patterns, name);
 }
@@ -56,7 +61,8 @@ static void read_dependencies(ElfLink *elf) {
 }
 
 static bool is_dynamic(const ElfLink *elf) {
-  return elf->options->pie || elf->needed.count > 0 || elf->traits->exports_without_libraries;
+  return elf->options->pie || elf->needed.count > 0 || elf->traits->extraction == EXTRACT_BY_RANK ||
+         (elf->options->export_dynamic && elf->traits->exports_without_libraries);
 }
 
 bool elf_exports(ElfLink *elf, Name name) {
@@ -68,7 +74,8 @@ bool elf_exports(ElfLink *elf, Name name) {
   if (kind != OUTPUT_PROGRAM)
     return true;
   read_dependencies(elf);
-  if (entry->library_mentions)
+  if (entry->library_mentions || (elf->traits->version_script_exports &&
+                                  match(elf, options->global_patterns, name) != MATCH_NONE))
     return true;
   return is_dynamic(elf) &&
          (options->export_dynamic || match(elf, options->exported_patterns, name) != MATCH_NONE ||

@@ -16,6 +16,7 @@ typedef struct Collector {
   Marker *marker;
   Map named;            // a C identifier -> the Parts of that name, which its bounds keep
   Map dependents;       // a SectionKey -> the Parts that live and die with that section
+  Map exported_bounds;  // the section names that have been seen to
   bool *has_dependents; // by unit
   bool *scanned;        // by unit
   size_t next_scan;     // in ElfLink.layout_order
@@ -42,10 +43,7 @@ static void mark_parts(Collector *collector, const Parts *parts) {
 }
 
 static void mark_bounded(Collector *collector, Name name) {
-  const char *text = names_text(collector->elf->names, name);
-  const char *section = str_after(text, "__start_");
-  if (!section)
-    section = str_after(text, "__stop_");
+  const char *section = section_bounded_by(names_text(collector->elf->names, name));
   if (section)
     mark_parts(collector, map_get_str(&collector->named, section));
 }
@@ -63,12 +61,18 @@ static void mark_definition(Collector *collector, const Entry *entry) {
 
 static void mark_name(Collector *collector, Name name) {
   Entry *entry = elf_entry(collector->elf, name);
+  while (entry->holder == HELD_BY_SCRIPT && !entry->live) {
+    entry->live = true;
+    const Name *alias = map_get(&collector->elf->aliases, &name, sizeof name);
+    name = alias && !collector->elf->traits->alias_keeps_nothing ? *alias : name;
+    entry = elf_entry(collector->elf, name);
+  }
   if (entry->live)
     return;
   entry->live = true;
   if (is_held_by_object(entry))
     mark_definition(collector, entry);
-  else if (entry->holder != HELD_BY_SCRIPT)
+  else
     mark_bounded(collector, name);
 }
 
@@ -190,9 +194,42 @@ static void scan_sections(Collector *collector, const Unit *unit) {
 
 static bool is_exported_root(ElfLink *elf, const Global *global) {
   const Name name = elf_key(elf, global);
-  if (elf->options->gc_keep_exported && elf_entry(elf, name)->visibility != VISIBILITY_HIDDEN)
+  if (elf->link->command->output_kind != OUTPUT_RELOCATABLE && elf_exports(elf, name))
     return true;
-  return elf->link->command->output_kind != OUTPUT_RELOCATABLE && elf_exports(elf, name);
+  const Entry *entry = elf_entry(elf, name);
+  return (elf->options->gc_keep_exported ||
+          (elf->traits->mentioned_are_roots && entry->library_mentions)) &&
+         !elf_is_hidden(elf, entry);
+}
+
+static void mark_first_section(Collector *collector, const char *name) {
+  VEC_EACH (unit, &collector->elf->layout_order) {
+    Object *object = unit_object(*unit);
+    if (is_ir(object) || !object_may_register(object))
+      continue;
+    const Contents *contents = object_contents(object);
+    for (uint32_t i = 0; i < contents->sections.count; i++) {
+      if (str_equal(contents->sections.items[i].name, name)) {
+        marker_mark(collector->marker, *unit, i);
+        return;
+      }
+    }
+  }
+}
+
+static void mark_exported_bound(Collector *collector, Name name) {
+  ElfLink *elf = collector->elf;
+  const Entry *entry = elf_entry(elf, name);
+  if (entry->holder != HELD_BY_NOTHING || entry->live || entry->visibility == VISIBILITY_HIDDEN ||
+      elf->options->start_stop_gc == SETTING_ON ||
+      (elf->link->command->output_kind != OUTPUT_SHARED && !elf->options->export_dynamic))
+    return;
+  const char *section = section_bounded_by(names_text(elf->names, name));
+  void **done = section ? map_slot_str(elf->arena, &collector->exported_bounds, section) : NULL;
+  if (done && !*done) {
+    *done = collector;
+    mark_first_section(collector, section);
+  }
 }
 
 static void scan_unit(Collector *collector, const Unit *unit) {
@@ -204,6 +241,8 @@ static void scan_unit(Collector *collector, const Unit *unit) {
       mark_name(collector, elf_key(elf, global));
     else if (ir && !is_definition(global))
       mark_use(collector, unit, global);
+    else if (!is_definition(global) && elf->traits->exported_bounds_keep_first)
+      mark_exported_bound(collector, global->name);
   }
   if (!ir && !collector->scanned[unit->index])
     scan_sections(collector, unit);
@@ -216,7 +255,7 @@ static void mark_option_roots(Collector *collector) {
   mark_name(collector, elf_intern(elf, "", options->fini ? options->fini : "_fini"));
   for (Name name = 1; name < names_limit(elf->names); name++) {
     const Entry *entry = name_table_find(&elf->entries, name);
-    if (entry && entry->asked)
+    if (entry && (entry->root || (entry->assigned && elf_exports(elf, name))))
       mark_name(collector, name);
   }
 }

@@ -26,7 +26,7 @@ static Name name_in_use(ElfLink *elf, const Unit *library) {
     for (size_t i = 0; i < keys.count; i++) {
       const Entry *entry = elf_entry(elf, keys.items[i]);
       if (entry->holder == HELD_BY_LIBRARY && entry->unit == library->index && entry->used &&
-          entry->wanted)
+          (entry->wanted || elf->traits->weak_use_needs))
         return keys.items[i];
     }
   }
@@ -37,7 +37,7 @@ static void need_used_libraries(ElfLink *elf) {
   size_t in_doubt = 0;
   VEC_EACH (library, &elf->needed) {
     const Name name = (*library)->kept ? NO_NAME : name_in_use(elf, *library);
-    if (name && elf->link->command->gc_sections)
+    if (name && elf->link->command->gc_sections && elf->traits->needing == NEEDED_BY_LIVE_CODE)
       in_doubt++;
     else if (name)
       elf_need(*library, NULL, elf_reason(elf, name));
@@ -60,7 +60,7 @@ static void simulate(Link *link) {
   link->model_is_exact = gnu_model_is_exact(linker);
   elf_open_inputs(elf);
   extract(elf);
-  if (elf->traits->needing == NEEDED_BY_LIVE_CODE)
+  if (elf->traits->extraction != EXTRACT_BY_SWEEP)
     need_used_libraries(elf);
   elf_load_libraries(elf);
 }

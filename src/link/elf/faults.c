@@ -1,4 +1,5 @@
 // The reasons for which the real linker would stop. A fix is offered only if it adds none.
+#include "command/gnu/patterns.h"
 #include "link/elf/state.h"
 
 static void add_fault(ElfLink *elf, Faults *faults, FaultKind kind, Name name, const Unit *unit,
@@ -123,9 +124,7 @@ static void list_output_sections(Check *check, const Unit *unit) {
 }
 
 static bool is_bound_of_section(Check *check, const char *name) {
-  const char *section = str_after(name, "__start_");
-  if (!section)
-    section = str_after(name, "__stop_");
+  const char *section = section_bounded_by(name);
   if (!section)
     return false;
   if (!check->output_sections) {
@@ -164,7 +163,7 @@ static Verdict *pending_verdict(Check *check, const Global *global) {
     return NULL;
   const Name name = elf_reference_key(elf, global);
   const Entry *entry = elf_entry(elf, name);
-  if (entry->holder > HELD_BY_LIBRARY ||
+  if (entry->holder > HELD_BY_LIBRARY || entry->holder == HELD_BY_LAZY ||
       (entry->holder == HELD_BY_LIBRARY && entry->visibility == VISIBILITY_DEFAULT))
     return NULL;
   // mold judges each file's reference by itself; the others judge the name.
@@ -226,27 +225,44 @@ static bool dependencies_are_on_the_line(const ElfLink *elf, const Unit *library
   return true;
 }
 
+static bool is_collected(ElfLink *elf, const Entry *entry) {
+  if (!is_held_by_object(entry))
+    return false;
+  const Unit *unit = elf_unit(elf, entry->unit);
+  const Section *section = elf_section_of((Definer){unit, entry->global});
+  return section &&
+         !is_in_output(elf, unit,
+                       (uint32_t)(section - object_contents(unit_object(unit))->sections.items));
+}
+
+static bool serves_library(ElfLink *elf, Name name) {
+  const Entry *entry = elf_entry(elf, name);
+  if (elf->traits->library_check == CHECK_LOADED)
+    return elf_exports(elf, name) || elf_library_definer(elf, name, ANY_VERSION).unit ||
+           is_collected(elf, entry);
+  if (entry->holder > HELD_BY_LIBRARY && elf->traits->libraries_need_exports)
+    return elf_exports(elf, name) || entry->exporters;
+  return entry->holder != HELD_BY_NOTHING ||
+         (!entry->wanted && elf->traits->extraction != EXTRACT_BY_RANK);
+}
+
 static void check_library(ElfLink *elf, Faults *faults, const Unit *library) {
   const Globals *globals = unit_globals(library);
   const bool by_loader = elf->traits->library_check == CHECK_LOADED;
   VEC_EACH (global, globals) {
     if (is_definition(global) || is_weak(global) || (global->version && !by_loader))
       continue;
-    const Name name = by_loader ? elf_redirect(elf, global->name) : global->name;
-    const Entry *entry = elf_entry(elf, name);
-    const bool defined =
-        by_loader ? elf_exports(elf, name) || elf_library_definer(elf, name, ANY_VERSION).unit
-                  : entry->holder >= HELD_BY_LIBRARY || !entry->wanted;
-    if (!defined && !is_linkers_own(elf, names_text(elf->names, name)))
+    const Name name = elf->traits->extraction == EXTRACT_BY_SWEEP ? elf_redirect(elf, global->name)
+                                                                  : global->name;
+    if (!serves_library(elf, name) && !is_linkers_own(elf, names_text(elf->names, name)))
       add_fault(elf, faults, FAULT_UNDEFINED, name, library, NULL);
   }
 }
 
 static void check_libraries(ElfLink *elf, Faults *faults) {
-  const Setting setting = elf->options->library_undefined_allowed;
+
   const LibraryCheck check = elf->traits->library_check;
-  if (check == CHECK_NONE || elf->options->undefined_only_warns ||
-      (setting ? setting == SETTING_ON : elf->link->command->output_kind != OUTPUT_PROGRAM))
+  if (!elf_checks_libraries(elf) || elf->options->undefined_only_warns)
     return;
   const Units *libraries = check == CHECK_LOADED ? &elf->search_order : &elf->needed;
   VEC_EACH (library, libraries)
@@ -260,9 +276,26 @@ static void check_wants(Check *check) {
     if (want->kind != WANT_REQUIRED && want->kind != WANT_EXPRESSION)
       continue;
     const Name name = elf_intern(elf, "", want->symbol);
-    if (elf_entry(elf, name)->holder < HELD_BY_LIBRARY && !is_linkers_own(elf, want->symbol) &&
-        !is_bound_of_section(check, want->symbol))
+    if (elf_entry(elf, name)->holder <
+            (want->kind == WANT_REQUIRED || elf->traits->extraction == EXTRACT_BY_RANK
+                 ? HELD_BY_LIBRARY
+                 : HELD_BY_WEAK) &&
+        !is_linkers_own(elf, want->symbol) && !is_bound_of_section(check, want->symbol))
       add_fault(elf, check->faults, FAULT_UNDEFINED, name, NULL, NULL);
+  }
+}
+
+static void check_version_names(ElfLink *elf, Faults *faults) {
+  const Setting allowed = elf->options->undefined_version_allowed;
+  const SymbolPatterns *patterns = elf->options->global_patterns;
+  if (!patterns || (allowed ? allowed == SETTING_ON : !elf->traits->checks_version_names))
+    return;
+  VEC_EACH (text, &patterns->mangled.names) {
+    const Name name = elf_intern(elf, "", *text);
+    const Entry *entry = elf_entry(elf, name);
+    if ((entry->holder == HELD_BY_NOTHING || entry->holder == HELD_BY_LIBRARY) &&
+        !entry->has_versions && !is_linkers_own(elf, *text))
+      add_fault(elf, faults, FAULT_UNDEFINED, name, NULL, NULL);
   }
 }
 
@@ -279,6 +312,7 @@ void elf_faults(ElfLink *elf, Faults *faults) {
     return;
   Check check = {elf, faults, .verdicts = {.arena = elf->arena, .record_size = sizeof(Verdict)}};
   check_wants(&check);
+  check_version_names(elf, faults);
   VEC_EACH (unit, &elf->layout_order)
     check_object(&check, *unit);
   check_libraries(elf, faults);

@@ -189,15 +189,13 @@ static void ask_for(Lazy *lazy, WantKind kind) {
     if (want->kind != kind)
       continue;
     const Name name = elf_intern(elf, "", want->symbol);
-    elf_entry(elf, name)->asked = true;
+    elf_ask(elf, name, want);
     ask(lazy, name, false);
   }
 }
 
 static void ask_if_lazy(Lazy *lazy, Name name) {
-  Entry *entry = elf_entry(lazy->elf, name);
-  entry->asked = true;
-  if (entry->holder == HELD_BY_LAZY)
+  if (elf_ask(lazy->elf, name, NULL)->holder == HELD_BY_LAZY)
     ask(lazy, name, false);
 }
 

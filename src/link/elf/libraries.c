@@ -24,6 +24,12 @@ void elf_need(Unit *library, const Input *input, Reason reason) {
   unit_keep(library, same_file ? input : NULL, reason);
 }
 
+bool elf_checks_libraries(const ElfLink *elf) {
+  const Setting allowed = elf->options->library_undefined_allowed;
+  return elf->traits->library_check != CHECK_NONE &&
+         (allowed ? allowed == SETTING_OFF : elf->link->command->output_kind == OUTPUT_PROGRAM);
+}
+
 static Unit *dependency_named(ElfLink *elf, const Unit *library, const char *soname) {
   Unit *known = map_get_str(&elf->libraries, soname);
   const char *path = known ? NULL : elf_find_dependency(elf, library, soname);

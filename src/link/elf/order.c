@@ -73,8 +73,11 @@ static void add_section(ElfLink *elf, OrderedSteps *steps, const Unit *unit,
   if (index == NO_INDEX || elf_fate(elf, unit, index) != FATE_KEPT)
     return;
   const Section *section = &object_contents(unit_native(unit))->sections.items[index];
-  // .ctors ran backwards, so a linker that moves one into .init_array turns it round.
-  const bool reversed = section->stage == STAGE_LEGACY && elf_merges_ctors(elf, unit, section);
+  if (section->group != NO_INDEX && elf_state(elf, unit)->ordered)
+    return;
+  // .ctors ran backwards, so a linker that moves one into .init_array should turn it round.
+  const bool reversed = section->stage == STAGE_LEGACY && elf->traits->ctors == CTORS_MERGED &&
+                        elf_merges_ctors(elf, unit, section);
   for (size_t i = 0; i < count; i++) {
     const StartupStep step = {unit, &first[reversed ? count - 1 - i : i]};
     VEC_PUSH(elf->arena, steps, order_step(elf, step, section, (int64_t)steps->count));
@@ -96,6 +99,7 @@ static void add_object(ElfLink *elf, OrderedSteps *steps, const Unit *unit) {
       end++;
     add_section(elf, steps, unit, &all[first], end - first);
   }
+  elf_state(elf, unit)->ordered = true;
 }
 
 // GCC runs the files that it compiles together last to first; clang keeps their order.

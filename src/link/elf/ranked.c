@@ -122,29 +122,28 @@ static void follow_library(Ranking *ranking, const Unit *library) {
   const Globals *globals = unit_globals(library);
   VEC_EACH (global, globals) {
     const Name name = elf->traits->library_versions_count ? elf_key(elf, global) : global->name;
-    if (!is_definition(global) && elf_entry(elf, name)->holder == HELD_BY_LAZY &&
+    if (!is_definition(global) &&
+        (elf_entry(elf, name)->holder == HELD_BY_LAZY || elf_checks_libraries(elf)) &&
         (!is_weak(global) || elf->traits->library_weak_pulls))
       reach(ranking, name, library);
   }
 }
 
-static void ask(Ranking *ranking, Name name) {
-  Entry *entry = elf_entry(ranking->elf, name);
-  entry->asked = true;
-  if (entry->holder != HELD_BY_LIBRARY || ranking->elf->traits->option_needs)
-    reach(ranking, name, NULL);
+static void ask(Ranking *ranking, Name name, const GnuWant *want) {
+  elf_ask(ranking->elf, name, want);
+  reach(ranking, name, NULL);
 }
 
 static void ask_for(Ranking *ranking, const GnuWant *want) {
   ElfLink *elf = ranking->elf;
   if (want->kind != WANT_GLOB) {
-    ask(ranking, elf_intern(elf, "", want->symbol));
+    ask(ranking, elf_intern(elf, "", want->symbol), want);
     return;
   }
   for (Name name = 1; name < names_limit(elf->names); name++)
     if (elf_entry(elf, name)->holder == HELD_BY_LAZY &&
         wildcard_matches(want->symbol, names_text(elf->names, name)))
-      ask(ranking, name);
+      ask(ranking, name, want);
 }
 
 static void follow_references(Ranking *ranking) {
@@ -157,7 +156,7 @@ static void follow_references(Ranking *ranking) {
     ask_for(ranking, want);
   const Name entry_point = elf_entry_point(elf);
   if (entry_point)
-    ask(ranking, entry_point);
+    ask(ranking, entry_point, NULL);
   for (size_t i = 0; i < ranking->pending.count; i++) {
     const Unit *unit = ranking->pending.items[i];
     if (unit_is_shared(unit))
@@ -185,7 +184,9 @@ static bool clear_owners(ElfLink *elf) {
 
 static void load_library(Ranking *ranking, const Candidate *candidate) {
   ElfLink *elf = ranking->elf;
-  elf_need(candidate->unit, candidate->input, candidate->reason);
+  // To check what libraries leave undefined, mold loads some that the output may not need.
+  if (!elf_checks_libraries(elf) || !candidate->input->as_needed)
+    elf_need(candidate->unit, candidate->input, candidate->reason);
   VEC_PUSH(elf->arena, &elf->needed, candidate->unit);
   const Globals *globals = unit_globals(candidate->unit);
   VEC_EACH (global, globals) {
@@ -193,7 +194,9 @@ static void load_library(Ranking *ranking, const Candidate *candidate) {
     const Keys keys = is_definition(global) ? elf_library_keys(elf, global) : (Keys){0};
     for (size_t i = 0; i < keys.count; i++) {
       Entry *entry = elf_entry(elf, keys.items[i]);
-      if (entry->holder == HELD_BY_NOTHING && !entry->skips_libraries)
+      const bool outranks =
+          entry->holder == HELD_BY_LIBRARY && is_weak(entry->global) && !is_weak(global);
+      if ((entry->holder == HELD_BY_NOTHING || outranks) && !entry->skips_libraries)
         elf_hold(entry, HELD_BY_LIBRARY, candidate->unit, global);
     }
   }

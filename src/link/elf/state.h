@@ -32,6 +32,7 @@ typedef struct Entry {
   bool seen : 1;
   bool wanted : 1; // while nothing holds it, it pulls a member
   bool asked : 1;  // by an option or a script
+  bool root : 1;   // that option also keeps it from being collected
   bool used : 1;   // by an object
   bool strongly_used : 1;
   bool library_wants : 1;    // a library refers to it strongly
@@ -65,6 +66,7 @@ typedef struct UnitState {
   uint32_t position; // for mold: where it ranks. For a loaded library: its turn in the search
   bool admitted : 1; // a library whose symbols took part in resolution
   bool indexed : 1;  // a library whose definitions are among the exporters
+  bool ordered : 1;  // an object whose first copy has been given its place in the start-up order
 } UnitState;
 
 // Two strong definitions of one name.
@@ -203,6 +205,9 @@ void elf_index_library(ElfLink *elf, const Unit *library);
 // The entry point's name; NO_NAME if the output has none.
 Name elf_entry_point(ElfLink *elf);
 
+// Notes that an option asks for the name. `want` is NULL for the entry point.
+Entry *elf_ask(ElfLink *elf, Name name, const GnuWant *want);
+
 void elf_assign(ElfLink *elf, const GnuAssignment *assignment);
 
 // The three algorithms. Each keeps objects and libraries, and leaves each name with its holder.
@@ -219,6 +224,9 @@ Unit *elf_library_of(ElfLink *elf, const Mention *mention);
 
 void elf_need(Unit *library, const Input *input, Reason reason);
 
+// Whether a library's undefined symbol is an error.
+bool elf_checks_libraries(const ElfLink *elf);
+
 // Finds what all libraries depend on, and which of them will be loaded.
 void elf_load_libraries(ElfLink *elf);
 
@@ -228,6 +236,9 @@ void elf_load_libraries(ElfLink *elf);
 const char *elf_find_dependency(ElfLink *elf, const Unit *library, const char *soname);
 
 // bind.c
+
+// By its visibility, or by --exclude-libs.
+bool elf_is_hidden(const ElfLink *elf, const Entry *entry);
 
 bool elf_exports(ElfLink *elf, Name name);
 Definer elf_bind(ElfLink *elf, const Unit *from, Name name);
@@ -256,6 +267,9 @@ const Section *elf_section_of(Definer definer);
 Fate elf_fate(ElfLink *elf, const Unit *unit, uint32_t index);
 
 // tables.c
+
+// X for __start_X and __stop_X; else NULL.
+const char *section_bounded_by(const char *symbol);
 
 const char *elf_table(ElfLink *elf, const Unit *unit, const Section *section);
 

@@ -166,16 +166,18 @@ static void pass_options(Sweep *sweep, uint32_t position) {
     if (want->next_input > position)
       break;
     if (acts_in_place(elf, want))
-      sweep_ask(sweep, elf_intern(elf, "", want->symbol));
+      sweep_ask(sweep, elf_intern(elf, "", want->symbol), want);
   }
   for (; elf->traits->assigns_in_place && sweep->next_assignment < options->assignments.count;
        sweep->next_assignment++) {
     const GnuAssignment *assignment = &options->assignments.items[sweep->next_assignment];
     if (assignment->next_input > position)
       break;
+    // GNU ld cannot work out an alias of a name that is undefined so far.
     const char *alias = assignment->alias_of;
     if (!assignment->provided &&
-        (!alias || elf_entry(elf, elf_intern(elf, "", alias))->holder > HELD_BY_LIBRARY))
+        (!alias || !elf_entry(elf, elf_intern(elf, "", assignment->symbol))->seen ||
+         elf_entry(elf, elf_intern(elf, "", alias))->holder != HELD_BY_NOTHING))
       elf_assign(elf, assignment);
   }
 }
@@ -220,10 +222,10 @@ void elf_extract_by_sweep(ElfLink *elf) {
   elf_start_wrapping(elf);
   VEC_EACH (want, &elf->options->wants)
     if (!acts_in_place(elf, want))
-      sweep_ask(&sweep, elf_intern(elf, "", want->symbol));
+      sweep_ask(&sweep, elf_intern(elf, "", want->symbol), want);
   const Name entry_point = elf_entry_point(elf);
   if (entry_point)
-    sweep_ask(&sweep, entry_point);
+    sweep_ask(&sweep, entry_point, NULL);
   for (uint32_t i = 0; i < elf->mentions.count;) {
     if (elf->mentions.items[i].input->group)
       i = visit_group(&sweep, i);

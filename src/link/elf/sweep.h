@@ -43,7 +43,7 @@ void sweep_queue(Sweep *sweep, Shelf *shelf);
 // Whether the name, as it stands now, pulls `unit`, which defines it.
 bool sweep_pulls(Sweep *sweep, Name name, const Unit *unit);
 
-void sweep_ask(Sweep *sweep, Name name);
+void sweep_ask(Sweep *sweep, Name name, const GnuWant *option);
 void sweep_add_object(Sweep *sweep, Unit *unit, const Input *input, Reason reason);
 
 // False if the library is not needed so far, and has been left out.

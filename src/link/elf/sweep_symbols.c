@@ -71,9 +71,8 @@ static void see_undefined(Sweep *sweep, Entry *entry) {
   entry->seen = true;
 }
 
-void sweep_ask(Sweep *sweep, Name name) {
-  Entry *entry = elf_entry(sweep->elf, name);
-  entry->asked = true;
+void sweep_ask(Sweep *sweep, Name name, const GnuWant *option) {
+  Entry *entry = elf_ask(sweep->elf, name, option);
   if (counts_when_wanted(sweep)) {
     entry->seen = true;
     want(sweep, entry, NULL);

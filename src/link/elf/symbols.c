@@ -157,6 +157,13 @@ Name elf_entry_point(ElfLink *elf) {
                                                            : NO_NAME;
 }
 
+Entry *elf_ask(ElfLink *elf, Name name, const GnuWant *want) {
+  Entry *entry = elf_entry(elf, name);
+  entry->asked = true;
+  entry->root |= !want || !want->aliased || elf->traits->aliased_are_roots;
+  return entry;
+}
+
 void elf_assign(ElfLink *elf, const GnuAssignment *assignment) {
   const Name name = elf_intern(elf, "", assignment->symbol);
   Entry *entry = elf_entry(elf, name);

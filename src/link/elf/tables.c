@@ -2,6 +2,11 @@
 // their start. The linker makes __start_X and __stop_X for a section X; a script may make others.
 #include "link/elf/state.h"
 
+const char *section_bounded_by(const char *symbol) {
+  const char *section = str_after(symbol, "__start_");
+  return section ? section : str_after(symbol, "__stop_");
+}
+
 static bool is_used_bound(const ElfLink *elf, const char *prefix, const char *name) {
   const Entry *entry = elf_find(elf, prefix, name);
   return entry && entry->used && !is_held_by_object(entry);

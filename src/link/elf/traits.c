@@ -52,6 +52,8 @@ static const Traits bfd = {
     .hidden_passes_libraries = true,
     .library_versions_count = true,
     .reads_dependencies = true,
+    .mentioned_are_roots = true,
+    .exported_bounds_keep_first = true,
     .roots_come_from_script = true,
     .groups_live_together = true,
     .obeys_link_order = true,
@@ -67,9 +69,10 @@ static const Traits gold = {
     .root_sections = gold_roots,
     .needs_index = true,
     .whole_reaches_lazy = true,
+    .aliased_are_roots = true,
     .assignment_stops_pull = true,
     .library_versions_count = true,
-    .dropped_library_uses = true,
+    .mentioned_are_roots = true,
     .array_types_are_roots = true,
     .group_notes_are_roots = true,
 };
@@ -77,18 +80,20 @@ static const Traits gold = {
 #define LLD_TRAITS                                                                                 \
   .extraction = EXTRACT_LAZILY, .needing = NEEDED_BY_LIVE_CODE, .named_sections = NAMED_NOT_KEPT,  \
   .ctors = CTORS_APART, .library_check = CHECK_COMPLETE, .root_sections = lld_roots,               \
-  .hidden_passes_libraries = true, .library_versions_count = true, .dropped_library_uses = true,   \
-  .array_types_are_roots = true, .groups_live_together = true, .obeys_link_order = true,           \
-  .obeys_start_stop_gc = true, .reads_bitcode = true, .ir_comes_last = true
+  .hidden_passes_libraries = true, .library_versions_count = true,                                 \
+  .exports_without_libraries = true, .array_types_are_roots = true, .groups_live_together = true,  \
+  .obeys_link_order = true, .obeys_start_stop_gc = true, .reads_bitcode = true,                    \
+  .aliased_are_roots = true, .ir_comes_last = true
 
 static const Traits lld14 = {LLD_TRAITS, .common_pull = COMMON_PULLS_ANY};
-static const Traits lld19 = {LLD_TRAITS, .reads_members = true, .real_pulls_only_if_used = true};
+static const Traits lld19 = {LLD_TRAITS, .reads_members = true, .libraries_need_exports = true,
+                             .checks_version_names = true, .real_pulls_only_if_used = true};
 
 #define MOLD_TRAITS                                                                                \
   .extraction = EXTRACT_BY_RANK, .needing = NEEDED_BY_RANK, .common_pull = COMMON_PULLS_ANY,       \
-  .named_sections = NAMED_ALWAYS_KEPT, .library_check = CHECK_NONE, .root_sections = mold_roots,   \
-  .reads_members = true, .assignment_stops_pull = true, .array_types_are_roots = true,             \
-  .group_notes_are_roots = true, .ir_comes_last = true
+  .named_sections = NAMED_ALWAYS_KEPT, .root_sections = mold_roots, .reads_members = true,         \
+  .assignment_stops_pull = true, .array_types_are_roots = true, .group_notes_are_roots = true,     \
+  .ir_comes_last = true
 
 static const Traits mold1 = {
     MOLD_TRAITS,
@@ -96,7 +101,8 @@ static const Traits mold1 = {
     .ctors = CTORS_APART,
     .objects_outrank_members = true,
     .library_weak_pulls = true,
-    .option_needs = true,
+    .alias_keeps_nothing = true,
+    .library_check = CHECK_NONE,
 };
 
 static const Traits mold2 = {
@@ -105,6 +111,8 @@ static const Traits mold2 = {
     .ctors = CTORS_MERGED,
     .hidden_passes_libraries = true,
     .weak_use_needs = true,
+    .aliased_are_roots = true,
+    .library_check = CHECK_COMPLETE,
 };
 
 const Traits *traits_of(const Linker *linker) {

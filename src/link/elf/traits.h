@@ -76,15 +76,22 @@ typedef struct Traits {
   bool library_versions_count;  // a library's reference to f@V is not one to f
 
   // Shared libraries
-  bool weak_use_needs;            // a weak reference keeps a library
-  bool option_needs;              // -u keeps a library
-  bool dropped_library_uses;      // a dropped library's symbols still cause exports
+  bool weak_use_needs; // a weak reference keeps a library
+
   bool exports_without_libraries; // -E acts on a program that has no dynamic section too
+  bool libraries_need_exports;    // it is an error if what a library wants is not exported
+  bool checks_version_names;      // each name in a version script must be defined
+  bool version_script_exports;    // from a program too
   bool reads_dependencies;        // the symbols of libraries that are not on the line count too
 
   // Sections
-  bool roots_come_from_script; // a -T script takes away the default KEEPs
-  bool array_types_are_roots;  // SHT_INIT_ARRAY and the like, under any name
+  bool roots_come_from_script;     // a -T script takes away the default KEEPs
+  bool aliased_are_roots;          // --defsym x=f keeps f, whether x is used or not
+  bool mentioned_are_roots;        // what a library refers to or defines is kept, even if it is not
+                                   // exported
+  bool alias_keeps_nothing;        // not even when x is used
+  bool exported_bounds_keep_first; // an exported __start_X keeps the first section X
+  bool array_types_are_roots;      // SHT_INIT_ARRAY and the like, under any name
   bool group_notes_are_roots;
   bool groups_live_together;
   bool obeys_link_order;
