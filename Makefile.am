@@ -35,3 +35,9 @@ if UNIT_TESTS
 check_PROGRAMS = $(unit_tests)
 TESTS = $(unit_tests)
 endif
+
+# A folder in EXTRA_DIST is taken with whatever was built in it.
+dist-hook:
+	cd $(distdir) && rm -f $(noinst_PROGRAMS) $(EXTRA_PROGRAMS)
+	find $(distdir) \( -name .deps -o -name .dirstamp -o -name '*.o' -o -name __pycache__ \) \
+	  -prune -exec rm -rf {} +

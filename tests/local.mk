@@ -1,6 +1,6 @@
 EXTRA_DIST += tests/unit/unit.h
-EXTRA_DIST += tests/case_checker.py tests/lib.sh tests/lint tests/run tests/tools.sh
-EXTRA_DIST += tests/build_systems.sh tests/offline-bazel
+EXTRA_DIST += $(top_srcdir)/tests/*.sh
+EXTRA_DIST += tests/case_checker.py tests/lint tests/offline-bazel tests/run
 EXTRA_DIST += tests/cases tests/cli
 
 # `make check TEST_FLAGS=baseline` passes words to tests/run; END_TO_END=no leaves only the units.

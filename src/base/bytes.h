@@ -25,7 +25,7 @@ static inline bool bytes_has(Bytes bytes, uint64_t offset, uint64_t size) {
 static inline bool bytes_slice(Bytes bytes, uint64_t offset, uint64_t size, Bytes *slice) {
   if (!bytes_has(bytes, offset, size))
     return false;
-  *slice = (Bytes){bytes.data ? bytes.data + offset : NULL, (size_t)size};
+  *slice = (Bytes){offset ? bytes.data + offset : bytes.data, (size_t)size};
   return true;
 }
 

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-bool error_set(Error *error, const char *format, ...) {
+void error_format(Error *error, const char *format, ...) {
   // The old message may be among the arguments, when a caller adds context to it.
   Error next;
   va_list arguments;
@@ -14,7 +14,6 @@ bool error_set(Error *error, const char *format, ...) {
   vsnprintf(next.message, sizeof next.message, format, arguments);
   va_end(arguments);
   *error = next;
-  return false;
 }
 
 // Where a problem stood in the list, which a caller may since have put back to an earlier state.

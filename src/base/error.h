@@ -13,8 +13,15 @@ typedef struct Error {
   char message[1024];
 } Error;
 
-// Returns false, so that a failing function can end in `return error_set(...)`.
-bool error_set(Error *error, const char *format, ...) PRINTF_LIKE(2, 3);
+void error_format(Error *error, const char *format, ...) PRINTF_LIKE(2, 3);
+
+static inline bool error_result(void) {
+  return false;
+}
+
+// Gives false, so that a failing function can end in `return error_set(...)`. As a macro, it lets
+// the static analyzer see that too.
+#define error_set(...) (error_format(__VA_ARGS__), error_result())
 
 typedef struct Problem {
   const char *file;    // the file or option concerned
