@@ -21,6 +21,7 @@ FindingGroups merged_split(Arena *arena, const MergedFindings *findings,
     }
     FindingGroup *group = *slot;
     group->key = key;
+    group->registrations += (*merged)->finding->names.count ? (*merged)->finding->names.count : 1;
     VEC_PUSH(arena, &group->findings, *merged);
   }
   return groups;
@@ -37,15 +38,8 @@ const char *merged_cause(Arena *arena, const MergedFinding *merged) {
                     finding->suppressed, merged->occurrences.count, links, finding->cause);
 }
 
-size_t group_count_registrations(const FindingGroup *group) {
-  size_t count = 0;
-  VEC_EACH (merged, &group->findings)
-    count += (*merged)->finding->names.count ? (*merged)->finding->names.count : 1;
-  return count;
-}
-
 const char *group_sentence(Arena *arena, const FindingGroup *group, const char *scope) {
-  const size_t count = group_count_registrations(group);
+  const size_t count = group->registrations;
   return str_format(arena, "%zu registration%s%s never run%s, because %s", count,
                     text_plural(count), scope, count == 1 ? "s" : "",
                     group->findings.items[0]->finding->cause);

@@ -7,6 +7,7 @@
 typedef struct FindingGroup {
   const char *key;
   MergedFindings findings;
+  size_t registrations; // one for each name, or for a finding without one
 } FindingGroup;
 
 typedef VEC(FindingGroup *) FindingGroups;
@@ -18,8 +19,6 @@ FindingGroups merged_split(Arena *arena, const MergedFindings *findings,
 // The key of findings with one rule, severity and cause, in the same links; NULL without a cause.
 // The functions below need a group that was split by this key, or by a finer one.
 const char *merged_cause(Arena *arena, const MergedFinding *merged);
-
-size_t group_count_registrations(const FindingGroup *group);
 
 // "2 registrations SCOPE never run, because ...".
 const char *group_sentence(Arena *arena, const FindingGroup *group, const char *scope);

@@ -100,15 +100,14 @@ static const char *fix_text(Sarif *sarif, const Occurrence *occurrence) {
   void **slot = map_slot(printer.arena, &sarif->fix_texts, &occurrence->fix_hash, sizeof(uint64_t));
   if (*slot)
     return *slot;
-  Fix fix = *occurrence->finding->fix;
+  const Fix *fix = occurrence->finding->fix;
   Draft draft = {0};
   printer.out = draft_open(&draft);
-  text_write_fix(&printer, &fix);
-  text_write_build_edits(&printer, &(Strings){&fix.build_edit, fix.build_edit != NULL, 0});
+  text_write_fixes(&printer, &(FixList){&fix, 1, 1});
   const Bytes text = draft_close(printer.arena, &draft);
-  *slot = text.size > LONGEST_FIX && fix.summary
+  *slot = text.size > LONGEST_FIX && fix->summary
               ? str_format(printer.arena, "  fix: %s",
-                           text_shorten(printer.arena, fix.summary, LONGEST_FIX))
+                           text_shorten(printer.arena, fix->summary, LONGEST_FIX))
               : str_copy_n(printer.arena, (const char *)text.data, text.size - (text.size > 0));
   return *slot;
 }

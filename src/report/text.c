@@ -66,12 +66,12 @@ static void write_build_summary(const GroupWriter *writer, const MergedFindings 
   Tally tally = {0};
   VEC_EACH (merged, all)
     tally_add(&tally, (*merged)->finding);
-  text_line(printer, "%zu report%s: %s%s%s", reports->count, text_plural(reports->count),
-            tally_describe(printer->arena, &tally),
-            troubled ? str_format(printer->arena, " in %zu of them", troubled) : "",
-            tally.accepted
-                ? str_format(printer->arena, "; %zu accepted by a baseline", tally.accepted)
-                : "");
+  text_line(
+      printer, "%zu report%s: %s%s%s", reports->count, text_plural(reports->count),
+      tally_describe(printer->arena, &tally),
+      troubled && reports->count > 1 ? str_format(printer->arena, " in %zu of them", troubled) : "",
+      tally.accepted ? str_format(printer->arena, "; %zu accepted by a baseline", tally.accepted)
+                     : "");
 }
 
 static void write_accepted(const GroupWriter *writer, const Report *report) {

@@ -55,11 +55,13 @@ void text_write_rows(const Printer *printer, const Rows *rows, size_t most);
 // The names alone, many to a line.
 void text_write_packed(const Printer *printer, const Rows *rows, size_t most_lines);
 
-// "  fix: replace ...", with its effect and the edit to the build.
+// "  fix: replace ...", with its effect.
 void text_write_fix(const Printer *printer, const Fix *fix);
 
-// The edits to the build of several fixes, each line once.
-void text_write_build_edits(const Printer *printer, const Strings *edits);
+typedef VEC(const Fix *) FixList;
+
+// Any number of fixes, briefly if they are many, and then their edits to the build.
+void text_write_fixes(const Printer *printer, const FixList *fixes);
 
 // What a scan found, by registry.
 void text_write_registrations(const Printer *printer, const Report *report);

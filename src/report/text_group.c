@@ -10,8 +10,9 @@ enum {
   MOST_WIDE_ROWS = 30, // for many; past this, only the names are listed
   PACKED_LINES = 24,   // shared among the registries
   MOST_REGISTRIES = 12,
+  LONGEST_REGISTRY = 80,
   MOST_REMARKS = 6,
-  MOST_FIXES = 3,
+  MOST_FIX_SETS = 2,
   MOST_PLACES = 5
 };
 
@@ -60,6 +61,11 @@ static Rows rows_of(Arena *arena, const FindingGroup *group, bool with_files) {
   return rows;
 }
 
+static const char *registry_name(const Printer *printer, const char *registry) {
+  return text_shorten(printer->arena, *registry ? registry : "unknown",
+                      printer->style.verbose ? SIZE_MAX : LONGEST_REGISTRY);
+}
+
 static void write_remarks(const Printer *printer, const char *label, const Strings *remarks) {
   const size_t shown = text_fitting(printer, remarks->count, MOST_REMARKS);
   for (size_t i = 0; i < shown; i++)
@@ -75,7 +81,7 @@ static void write_explanation(const GroupWriter *writer, const FindingGroup *gro
     text_line(printer, "  target%s: %s", text_plural(explanation.owners.count),
               text_list(printer, &explanation.owners, MOST_PLACES));
   const Strings places = merged_places(printer->arena, group->findings.items[0], &writer->labels);
-  if (writer->document->merged)
+  if (writer->labels.count > 1)
     text_line(printer, "  in: %s", text_list(printer, &places, MOST_PLACES));
   Printer uncut = *printer; // one finding's details are a single account
   uncut.style.verbose |= group->findings.count == 1;
@@ -85,31 +91,20 @@ static void write_explanation(const GroupWriter *writer, const FindingGroup *gro
 
 static void write_fix_set(GroupWriter *writer, const FixSet *set) {
   const Printer *printer = &writer->printer;
-  Strings build_edits = {0};
-  size_t fresh = 0;
-  const size_t most = text_fitting(printer, set->occurrences.count, MOST_FIXES);
-  VEC_EACH (each, &set->occurrences) {
-    if (!map_add(printer->arena, &writer->shown_fixes, &(*each)->fix_hash, sizeof(uint64_t)))
-      continue;
-    const Fix *fix = (*each)->finding->fix;
-    if (fresh++ < most)
-      text_write_fix(printer, fix);
-    if (fix->build_edit)
-      VEC_PUSH(printer->arena, &build_edits, fix->build_edit);
-  }
-  writer->fix_count += fresh;
-  if (fresh == 0)
+  FixList fresh = {0};
+  VEC_EACH (each, &set->occurrences)
+    if (map_add(printer->arena, &writer->shown_fixes, &(*each)->fix_hash, sizeof(uint64_t)))
+      VEC_PUSH(printer->arena, &fresh, (*each)->finding->fix);
+  writer->fix_count += fresh.count;
+  if (fresh.count == 0)
     text_line(printer, "  fix: shown above");
-  if (fresh > most)
-    text_line(printer, "       ... and %zu more edit%s (-v lists all)", fresh - most,
-              text_plural(fresh - most));
-  text_write_build_edits(printer, &build_edits);
+  text_write_fixes(printer, &fresh);
 }
 
 static void write_fixes(GroupWriter *writer, const FindingGroup *group) {
   const Printer *printer = &writer->printer;
   const FixSets sets = group_fixes(printer->arena, group, &writer->labels);
-  const size_t shown = text_fitting(printer, sets.count, MOST_FIXES - 1);
+  const size_t shown = text_fitting(printer, sets.count, MOST_FIX_SETS);
   for (size_t i = 0; i < shown; i++) {
     if (sets.items[i]->links.count < group->findings.items[0]->occurrences.count)
       text_line(printer, "  for %s:", text_list(printer, &sets.items[i]->links, MOST_PLACES));
@@ -135,13 +130,13 @@ static void write_single(GroupWriter *writer, const FindingGroup *group) {
   if (source && !rows.count)
     text_line(printer, "  source: %s", source);
   if (finding->registry)
-    text_line(printer, "  registry: %s", finding->registry);
+    text_line(printer, "  registry: %s", registry_name(printer, finding->registry));
 }
 
 static int compare_by_size(const void *left, const void *right) {
   const FindingGroup *a = *(FindingGroup *const *)left;
   const FindingGroup *b = *(FindingGroup *const *)right;
-  const int order = ORDER_OF(b->findings.count, a->findings.count);
+  const int order = ORDER_OF(b->registrations, a->registrations);
   return order ? order : strcmp(a->key, b->key);
 }
 
@@ -149,7 +144,7 @@ static void write_other_registries(const Printer *printer, const FindingGroups *
                                    size_t shown) {
   size_t left = 0;
   for (size_t i = shown; i < registries->count; i++)
-    left += group_count_registrations(registries->items[i]);
+    left += registries->items[i]->registrations;
   if (left)
     text_line(printer, "  ... and %zu more in %zu other registries (-v lists all)", left,
               registries->count - shown);
@@ -165,7 +160,7 @@ static void write_for_one_file(const Printer *printer, const FindingGroup *group
     const Rows rows = rows_of(arena, registries.items[i], false);
     text_write_rows(printer, &rows, shown > 2 ? MOST_ROWS / 2 : MOST_ROWS);
     if (*registries.items[i]->key)
-      text_line(printer, "  registry: %s", registries.items[i]->key);
+      text_line(printer, "  registry: %s", registry_name(printer, registries.items[i]->key));
   }
   write_other_registries(printer, &registries, shown);
 }
@@ -181,13 +176,12 @@ static void write_for_many_files(const GroupWriter *writer, const FindingGroup *
                 group_sentence(arena, group, scope));
   FindingGroups registries = merged_split(arena, &group->findings, registry_of);
   VEC_SORT(&registries, compare_by_size);
-  const size_t total = group_count_registrations(group);
+  const size_t total = group->registrations;
   const size_t shown = text_fitting(printer, registries.count, MOST_REGISTRIES);
   for (size_t i = 0; i < shown; i++) {
     const FindingGroup *registry = registries.items[i];
     const Rows rows = rows_of(arena, registry, true);
-    text_line(printer, "  registry: %s (%zu)", *registry->key ? registry->key : "unknown",
-              rows.count);
+    text_line(printer, "  registry: %s (%zu)", registry_name(printer, registry->key), rows.count);
     if (total <= MOST_WIDE_ROWS || printer->style.verbose)
       text_write_rows(printer, &rows, SIZE_MAX);
     else

@@ -82,6 +82,23 @@ static void many_archives_fit_a_screen(void **state) {
   assert_non_null(strstr(render(*state, &report, AS_TEXT, true), "\"driver999\""));
 }
 
+static void one_edit_in_many_places_takes_a_line_a_place(void **state) {
+  Report report = {.output = "app", .fixed_command = str_split(*state, "cc|a b", '|')};
+  Fix fixes[4] = {0};
+  for (size_t i = 0; i < COUNT_OF(fixes); i++) {
+    const char *file = str_format(*state, "%zu.a", i);
+    fixes[i].replace = str_split(*state, file, '|');
+    fixes[i].with =
+        str_split(*state, str_format(*state, i ? "-keep|%s|-end" : "-ux|%s", file), '|');
+    add_lost(*state, &report, file, "Op", &fixes[i]);
+  }
+  assert_string_equal(strstr(render(*state, &report, AS_TEXT, false), "  fix:"),
+                      "  fix: put -keep ... -end around each of these:\n"
+                      "       1.a\n       2.a\n       3.a\n"
+                      "  fix: replace  0.a\n       with     -ux 0.a\n"
+                      "The command with every fix:\n  cc 'a b'\n");
+}
+
 static Report read_back(Arena *arena, const char *json) {
   Reports reports = {0};
   Error error;
@@ -144,6 +161,7 @@ int main(void) {
       ARENA_TEST(an_archive_is_one_paragraph),
       ARENA_TEST(quiet_findings_print_nothing),
       ARENA_TEST(many_archives_fit_a_screen),
+      ARENA_TEST(one_edit_in_many_places_takes_a_line_a_place),
       ARENA_TEST(a_shared_fix_does_not_square_the_size),
       ARENA_TEST(a_command_comes_back_byte_for_byte),
       ARENA_TEST(damage_is_not_a_clean_report),
