@@ -115,7 +115,12 @@ Dll *shelf_dll(CoffLink *coff, Shelf *shelf, uint32_t position) {
   return stub && stub->dynamic.soname ? find_dll(coff, stub->dynamic.soname) : NULL;
 }
 
-// The slot of an import, which exists for a variable as well as for a function.
+static bool is_taken_elsewhere(CoffLink *coff, Name name, const Unit *library) {
+  const Entry *entry = coff_entry(coff, name);
+  return entry_is_defined(entry) && entry->definer.unit != library;
+}
+
+// A function's own name, or else the slot of an import, which is all that a variable has.
 static const char *anchor_on(CoffLink *coff, Shelf *shelf, const Unit *library) {
   if (!shelf->file->archive) {
     VEC_EACH (global, object_globals(shelf->file->object))
@@ -126,11 +131,11 @@ static const char *anchor_on(CoffLink *coff, Shelf *shelf, const Unit *library) 
   VEC_EACH (entry, archive_index(shelf->file->archive)) {
     const char *slot = names_text(coff->names, entry->name);
     const char *plain = str_after(slot, COFF_IMPORT_PREFIX);
-    if (!plain || shelf->units[entry->member] || entry_is_defined(coff_entry(coff, entry->name)))
+    if (!plain || shelf->units[entry->member] || is_taken_elsewhere(coff, entry->name, library))
       continue;
     const Dll *dll = shelf_dll(coff, shelf, entry->member);
     if (!dll || dll->unit != library ||
-        entry_is_defined(coff_entry(coff, names_find(coff->names, plain))))
+        is_taken_elsewhere(coff, names_find(coff->names, plain), library))
       continue;
     VEC_EACH (global, object_globals(shelf_object(shelf, entry->member)))
       if (str_equal(names_text(coff->names, global->name), plain))

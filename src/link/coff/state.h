@@ -181,7 +181,7 @@ const Marker *coff_live_sections(CoffLink *coff);
 Fate coff_fate(Link *link, const Unit *unit, Place place);
 
 // tables.c
-const char *coff_table(Link *link, const Unit *unit, uint32_t section);
+const char *coff_table(Link *link, const Unit *unit, uint32_t index);
 
 // order.c
 void coff_startup_order(Link *link, StartupOrder *order);

@@ -32,13 +32,12 @@ bool image_place(const CoffImage *image, uint64_t address, Place *place) {
 
 Bytes image_bytes(const CoffImage *image, uint64_t address) {
   Place place;
-  Bytes rest = {0};
-  if (image_place(image, address, &place)) {
-    const Bytes stored = coff_section(&image->header, place.section).bytes;
-    if (place.offset < stored.size)
-      bytes_slice(stored, place.offset, stored.size - place.offset, &rest);
-  }
-  return rest;
+  if (!image_place(image, address, &place))
+    return (Bytes){image->header.file.data, 0};
+  const Bytes stored = coff_section(&image->header, place.section).bytes;
+  return place.offset < stored.size
+             ? (Bytes){stored.data + place.offset, stored.size - (size_t)place.offset}
+             : (Bytes){image->header.file.data, 0};
 }
 
 static uint32_t directory_field(const CoffImage *image, Directory directory, size_t field) {
@@ -121,7 +120,8 @@ static bool read_imports_of(Object *object, const uint8_t *descriptor, const cha
   const size_t size = object->pointer_size;
   const uint32_t slots = coff_u32(descriptor + 16);
   const Bytes list = image_bytes(image, coff_u32(descriptor) ? coff_u32(descriptor) : slots);
-  for (size_t at = 0; bytes_has(list, at, size) && coff_pointer(list.data + at, size); at += size) {
+  for (size_t at = 0; list.data && bytes_has(list, at, size) && coff_pointer(list.data + at, size);
+       at += size) {
     const uint64_t entry = coff_pointer(list.data + at, size);
     const bool by_number = entry >> (size * 8 - 1);
     const char *name = by_number ? str_format(arena, "%.255s#%u", dll, (unsigned)(entry & 0xffff))

@@ -107,7 +107,7 @@ CoffSection coff_section(const CoffHeader *header, uint32_t index) {
 
 static bool find_sections(CoffHeader *header, uint64_t offset, Error *error) {
   const uint64_t size = (uint64_t)header->section_count * COFF_SECTION_HEADER_SIZE;
-  if (!bytes_slice(header->file, offset, size, &header->sections))
+  if (!bytes_slice(header->file, offset, size, &header->sections) || !header->sections.data)
     return error_set(error, "the section table runs past the end of the file");
   uint64_t claimed = 0;
   for (uint32_t i = 0; i < header->section_count; i++) {

@@ -70,7 +70,7 @@ static bool add_from_debug_directory(Search *search) {
     Bytes list;
     if (coff_u32(entry + 12) == DEBUG_SECTION_LIST &&
         bytes_slice(search->object->bytes, coff_u32(entry + 24), coff_u32(entry + 16), &list))
-      return add_listed_pieces(search, list);
+      return list.data && add_listed_pieces(search, list);
   }
   return false;
 }
