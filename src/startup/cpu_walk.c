@@ -155,15 +155,20 @@ typedef enum CallResult {
   CALL_PENDING // a frame was pushed for the callee
 } CallResult;
 
+// A statically linked C library is full of code for newer CPUs, and knows when to use it.
+static void inherit_witness(CpuWitness *own, const CpuVerdict *callee, const CpuWitness *its) {
+  if (!cpu_witness_exists(own) && cpu_witness_exists(its) &&
+      !runtime_is_library(callee->function.object->file))
+    *own = (CpuWitness){.callee = callee};
+}
+
 static CallResult take_verdict(CpuWalker *walker, Frame *frame, const CpuVerdict *callee,
                                Target next) {
   CpuVerdict *verdict = frame->verdict;
   verdict->asks_cpu |= callee->asks_cpu;
   verdict->checks_cpu |= callee->checks_cpu;
-  if (!cpu_witness_exists(&verdict->miscount) && cpu_witness_exists(&callee->miscount))
-    verdict->miscount = (CpuWitness){.callee = callee};
-  if (!cpu_witness_exists(&verdict->fault) && cpu_witness_exists(&callee->fault))
-    verdict->fault = (CpuWitness){.callee = callee};
+  inherit_witness(&verdict->miscount, callee, &callee->miscount);
+  inherit_witness(&verdict->fault, callee, &callee->fault);
   if (callee->returns)
     return CALL_RETURNS;
   if (callee->ends)

@@ -60,6 +60,8 @@ judge dies 'APART void deep(void) { AVX(); } INIT { deep(); }'
 judge lives 'INIT { if (!flag) abort(); AVX(); }'
 options=(-static)
 judge dies 'int main(void) { puts("start"); AVX(); }'
+judge lives 'INIT { free(malloc(rounds)); puts("start"); }'
+json_is link.json .findings '[]'
 
 # Each level of optimisation gives a C++ initializer another shape.
 printf '#include <immintrin.h>\n__m256 half = _mm256_set1_ps(rand());\n' >half.cc
