@@ -204,8 +204,10 @@ void atom_mentions(Arena *arena, Object *object, Extent atom, Mentions *mentions
   }
   if (section->kind != SECTION_CODE || object->kind == OBJECT_RELOCATABLE)
     add_relocations(&finder);
+  // Nothing is interposed on Windows, so there even a function's own address has no relocation.
   if (section->kind == SECTION_CODE && object->machine == MACHINE_X86_64 &&
-      (object->kind != OBJECT_RELOCATABLE || atom.size < section->size))
+      (object->kind != OBJECT_RELOCATABLE || atom.size < section->size ||
+       object->format == FORMAT_COFF))
     search_x86(&finder);
 }
 

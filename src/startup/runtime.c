@@ -5,7 +5,8 @@
 
 #include <string.h>
 
-// Space-separated names; one that ends in '*' is a prefix.
+// Space-separated names; one that ends in '*' is a prefix. '#' is size_t in a mangled name, which
+// is a longer type on Windows than elsewhere.
 typedef struct RoleNames {
   RuntimeRole role;
   const char *names;
@@ -51,25 +52,26 @@ static const RoleNames string_roles[] = {
     {ROLE_STRING_EMPTY, "C1Ev C2Ev C1ERKS3_ C2ERKS3_"},
     {ROLE_STRING_FROM_TEXT, "C1EPKcRKS3_* C2EPKcRKS3_* C1IS3_EEPKcRKS3_* C2IS3_EEPKcRKS3_* "
                             "aSEPKc 6assignEPKc"},
-    {ROLE_STRING_FROM_COUNTED, "C1EPKcmRKS3_ C2EPKcmRKS3_ 6assignEPKcm"},
+    {ROLE_STRING_FROM_COUNTED, "C1EPKc#RKS3_ C2EPKc#RKS3_ 6assignEPKc#"},
     {ROLE_STRING_FROM_STRING, "C1ERKS4_ C2ERKS4_ C1EOS4_ C2EOS4_ 9_M_assignERKS4_ aSERKS4_ "
                               "aSEOS4_ 6assignERKS4_"},
     {ROLE_STRING_FROM_RANGE, "12_M_constructIPKcEEvT_S8_St20forward_iterator_tag "
                              "12_M_constructIPcEEvT_S7_St20forward_iterator_tag"},
-    {ROLE_STRING_REPLACE, "10_M_replaceEmmPKcm"},
+    {ROLE_STRING_REPLACE, "10_M_replaceE##PKc#"},
     {ROLE_STRING_ADD_TEXT, "6appendEPKc pLEPKc"},
-    {ROLE_STRING_ADD_COUNTED, "6appendEPKcm 9_M_appendEPKcm"},
+    {ROLE_STRING_ADD_COUNTED, "6appendEPKc# 9_M_appendEPKc#"},
     {ROLE_STRING_ADD_STRING, "6appendERKS4_ pLERKS4_"},
     {ROLE_STRING_DATA, "5c_strEv 4dataEv 7_M_dataEv"},
     {ROLE_STRING_SIZE, "4sizeEv 6lengthEv"},
-    {ROLE_ALLOCATE, "9_M_createERmm"},
-    {ROLE_INERT, "D1Ev D2Ev 10_M_disposeEv 7compare* 4find* 7reserveEm"},
+    {ROLE_ALLOCATE, "9_M_createER##"},
+    {ROLE_INERT, "D1Ev D2Ev 10_M_disposeEv 7compare* 4find* 7reserveE#"},
 };
 
 static bool is_listed(const char *name, const char *list) {
   while (*list) {
     size_t same = 0;
-    while (name[same] && name[same] == list[same])
+    while (name[same] &&
+           (name[same] == list[same] || (list[same] == '#' && strchr("myj", name[same]))))
       same++;
     if (list[same] == '*' || (!name[same] && (list[same] == ' ' || !list[same])))
       return true;

@@ -27,13 +27,26 @@ Strings msvc_list_folder(Arena *arena, const char *folder) {
   return names;
 }
 
-static const char *find_in_any_case(Arena *arena, const char *path) {
-  const char *base = path_base(path);
-  const Strings names = msvc_list_folder(arena, path_folder(arena, path));
-  VEC_EACH (name, &names)
-    if (strcasecmp(*name, base) == 0)
-      return str_format(arena, "%.*s%s", (int)(base - path), path, *name);
+static const char *spelled_in(Arena *arena, const char *folder, const char *name) {
+  const Strings names = msvc_list_folder(arena, *folder ? folder : ".");
+  if (strings_contain(&names, name))
+    return name;
+  VEC_EACH (known, &names)
+    if (strcasecmp(*known, name) == 0)
+      return *known;
   return NULL;
+}
+
+static const char *find_in_any_case(Arena *arena, const char *path) {
+  const Strings parts = str_split(arena, path, '/');
+  const char *found = path[0] == '/' ? "/" : "";
+  VEC_EACH (part, &parts) {
+    const char *name = **part ? spelled_in(arena, found, *part) : "";
+    if (!name)
+      return NULL;
+    found = *name ? in_folder(arena, found, name) : found;
+  }
+  return found;
 }
 
 static const char *with_slashes(Arena *arena, const char *path) {
