@@ -81,11 +81,11 @@ function(_regaudit_write_owners file targets)
   endforeach()
   _regaudit_entries(_REGAUDIT_FILES files)
   _regaudit_entries(_REGAUDIT_TARGETS facts)
-  file(GENERATE OUTPUT "${file}" CONDITION "${condition}" CONTENT "{
+  file(GENERATE OUTPUT "${file}" CONTENT "{
   \"schema\": 1,
   \"build_system\": \"cmake\",
   \"files\": ${files},
   \"targets\": ${facts}
 }
-")
+" CONDITION "${condition}")
 endfunction()

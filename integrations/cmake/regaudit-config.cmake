@@ -90,9 +90,11 @@ function(_regaudit_schedule)
 endfunction()
 
 function(_regaudit_defer_once folder command)
-  cmake_language(DEFER DIRECTORY "${folder}" CANCEL_CALL "regaudit${command}")
-  cmake_language(EVAL CODE
-    "cmake_language(DEFER DIRECTORY [==[${folder}]==] ID regaudit${command} CALL ${command})")
+  get_property(deferred DIRECTORY "${folder}" PROPERTY ${command}_deferred)
+  if(NOT deferred)
+    set_property(DIRECTORY "${folder}" PROPERTY ${command}_deferred TRUE)
+    cmake_language(DEFER DIRECTORY "${folder}" CALL ${command})
+  endif()
 endfunction()
 
 # A setting of the target, else of regaudit_audit_all(), else of the cache.
