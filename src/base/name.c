@@ -100,16 +100,52 @@ static Slot *slot_for(const Names *names, const char *text, uint32_t hash) {
   }
 }
 
-Name names_intern(Names *names, const char *text, size_t length) {
+static Name intern_hashed(Names *names, const char *text, uint32_t hash) {
   if (names->limit == names->slot_count / 2)
     resize(names, 4 * names->slot_count);
-  const uint32_t hash = (uint32_t)hash_bytes(text, length);
   Slot *slot = slot_for(names, text, hash);
   if (slot->name == NO_NAME) {
     *slot = (Slot){hash, (Name)names->limit};
     names->texts[names->limit++] = text;
   }
   return slot->name;
+}
+
+Name names_intern(Names *names, const char *text, size_t length) {
+  return intern_hashed(names, text, (uint32_t)hash_bytes(text, length));
+}
+
+void name_batch_add(NameBatch *batch, const char *text, size_t length, Name *result) {
+  const uint32_t hash = (uint32_t)hash_bytes(text, length);
+  __builtin_prefetch(&batch->names->slots[hash & (batch->names->slot_count - 1)]);
+  batch->items[batch->count].text = text;
+  batch->items[batch->count].result = result;
+  batch->items[batch->count].hash = hash;
+  if (++batch->count == NAME_BATCH_SIZE)
+    name_batch_flush(batch);
+}
+
+// The first name with this hash, which is almost always the one that is wanted.
+static Name likely_name(const Names *names, uint32_t hash) {
+  const size_t mask = names->slot_count - 1;
+  size_t at = hash & mask;
+  while (names->slots[at].name != NO_NAME && names->slots[at].hash != hash)
+    at = (at + 1) & mask;
+  return names->slots[at].name;
+}
+
+void name_batch_flush(NameBatch *batch) {
+  Names *names = batch->names;
+  Name likely[NAME_BATCH_SIZE];
+  for (size_t i = 0; i < batch->count; i++) {
+    likely[i] = likely_name(names, batch->items[i].hash);
+    __builtin_prefetch(&names->texts[likely[i]]);
+  }
+  for (size_t i = 0; i < batch->count; i++)
+    __builtin_prefetch(names->texts[likely[i]]);
+  for (size_t i = 0; i < batch->count; i++)
+    *batch->items[i].result = intern_hashed(names, batch->items[i].text, batch->items[i].hash);
+  batch->count = 0;
 }
 
 Name names_intern_str(Names *names, const char *text) {

@@ -18,6 +18,26 @@ void names_free(Names *names);
 Name names_intern(Names *names, const char *text, size_t length);
 Name names_intern_str(Names *names, const char *text);
 
+// Interning waits for memory three times: for a slot, for its entry and for that entry's text. A
+// batch lets the waits of its names overlap. A zeroed one with `names` set is empty and ready.
+enum {
+  NAME_BATCH_SIZE = 64
+};
+
+typedef struct NameBatch {
+  Names *names;
+  size_t count;
+  struct {
+    const char *text;
+    Name *result;
+    uint32_t hash;
+  } items[NAME_BATCH_SIZE];
+} NameBatch;
+
+// Like names_intern(), but `*result` is only sure to be set after name_batch_flush().
+void name_batch_add(NameBatch *batch, const char *text, size_t length, Name *result);
+void name_batch_flush(NameBatch *batch);
+
 // NO_NAME if the text was never interned.
 Name names_find(const Names *names, const char *text);
 

@@ -67,34 +67,39 @@ bool archive_index_overruns(const Archive *archive) {
   return false;
 }
 
-static bool read_entries(Archive *archive, const Layout *layout, Error *error) {
+// NULL if it is out of range or not terminated.
+static const char *name_at(const Layout *layout, uint64_t offset, size_t *length) {
+  if (offset >= layout->names.size)
+    return NULL;
+  const char *text = (const char *)layout->names.data + offset;
+  const size_t room = layout->names.size - (size_t)offset;
+  *length = strnlen(text, room);
+  return *length < room ? text : NULL;
+}
+
+static bool read_entries(Archive *archive, const Layout *layout, NameBatch *batch, Error *error) {
   ArchiveState *state = archive->state;
-  Names *names = loader_names(archive->loader);
-  state->index.items = ARENA_ARRAY(loader_arena(archive->loader), IndexEntry, layout->count);
-  state->index.capacity = layout->count;
   NameBudget budget = name_budget(layout->names.size + layout->entries.size);
   Member *member = NULL;
-  uint64_t at = 0;
-  for (size_t i = 0; i < layout->count; i++) {
+  size_t length = 0;
+  for (uint64_t i = 0, at = 0; i < layout->count; i++, at += length + 1) {
     if (state->index_bsd)
       at = load_word(layout, layout->entries.data + i * layout->stride);
-    const char *text = (const char *)layout->names.data + (at < layout->names.size ? at : 0);
-    const size_t room = at < layout->names.size ? layout->names.size - (size_t)at : 0;
-    const size_t length = strnlen(text, room);
-    if (length == room)
-      return error_set(error, "the name of entry %zu is out of range", i);
+    const char *text = name_at(layout, at, &length);
+    if (!text)
+      return error_set(error, "the name of entry %zu is out of range", (size_t)i);
     if (!name_budget_spend(&budget, length, error))
       return false;
-    at += length + 1;
     if (!member || member->offset != member_offset(layout, i))
       member = archive_member_at(archive, member_offset(layout, i));
-    if (!member && state->cut)
-      continue;
+    if (!member && !state->cut)
+      return error_set(error, "entry %zu does not point at a member", (size_t)i);
     if (!member)
-      return error_set(error, "entry %zu does not point at a member", i);
+      continue;
     member->indexed = true;
-    state->index.items[state->index.count++] = (IndexEntry){
-        names_intern(names, text, length), (uint32_t)(member - archive->members.items)};
+    IndexEntry *entry = &state->index.items[state->index.count++];
+    entry->member = (uint32_t)(member - archive->members.items);
+    name_batch_add(batch, text, length, &entry->name);
   }
   return true;
 }
@@ -103,7 +108,13 @@ static bool read_index(Archive *archive, Error *error) {
   Layout layout;
   if (!lay_out(archive->state, &layout))
     return error_set(error, "it claims more entries than it has room for");
-  return read_entries(archive, &layout, error);
+  ArchiveIndex *index = &archive->state->index;
+  index->items = ARENA_ARRAY(loader_arena(archive->loader), IndexEntry, layout.count);
+  index->capacity = layout.count;
+  NameBatch batch = {.names = loader_names(archive->loader)};
+  const bool complete = read_entries(archive, &layout, &batch, error);
+  name_batch_flush(&batch);
+  return complete;
 }
 
 const ArchiveIndex *archive_index(Archive *archive) {

@@ -4,7 +4,8 @@
 
 enum {
   // Symbols nest two or three deep in practice. The limit keeps a lookup constant in time.
-  DEEPEST_SYMBOL = 64
+  DEEPEST_SYMBOL = 64,
+  LARGEST_INSERTION_SORT = 32
 };
 
 typedef struct Span {
@@ -113,13 +114,53 @@ static uint32_t rank_of(const Symbol *symbol) {
          (symbol->binding != BINDING_LOCAL ? 2U : 0U) | (symbol->type != TYPE_NONE ? 1U : 0U);
 }
 
-static void sort_symbols(Arena *arena, const Contents *contents, SectionSymbols *section) {
-  Span *spans = section->spans = ARENA_ARRAY(arena, Span, section->count);
+static void sort_bucket(Span *spans, size_t count) {
+  if (count > LARGEST_INSERTION_SORT) {
+    qsort(spans, count, sizeof *spans, compare_spans);
+    return;
+  }
+  for (size_t i = 1; i < count; i++) {
+    const Span moving = spans[i];
+    size_t at = i;
+    for (; at && compare_spans(&spans[at - 1], &moving) > 0; at--)
+      spans[at] = spans[at - 1];
+    spans[at] = moving;
+  }
+}
+
+static size_t bucket_of(const Symbol *symbol, unsigned shift, size_t last) {
+  const uint64_t bucket = symbol->place.offset >> shift;
+  return bucket < last ? (size_t)bucket : last;
+}
+
+// The code of a large library has a million symbols, spread evenly enough that dealing them into
+// buckets by offset leaves only a few in each to compare.
+static void sort_spans(const Contents *contents, uint64_t size, const SectionSymbols *section) {
+  const size_t last = section->count / 2;
+  unsigned shift = 0;
+  while (shift < 63 && size >> shift > last)
+    shift++;
+  uint32_t *ends = calloc(last + 2, sizeof *ends);
+  if (!ends)
+    out_of_memory();
+  for (size_t i = 0; i < section->count; i++)
+    ends[bucket_of(&contents->symbols.items[section->indexes[i]], shift, last) + 1]++;
+  for (size_t i = 0; i < last; i++)
+    ends[i + 1] += ends[i];
   for (size_t i = 0; i < section->count; i++) {
     const Symbol *symbol = &contents->symbols.items[section->indexes[i]];
-    spans[i] = span_of(symbol->place.offset, symbol->size, section->indexes[i], rank_of(symbol));
+    section->spans[ends[bucket_of(symbol, shift, last)]++] =
+        span_of(symbol->place.offset, symbol->size, section->indexes[i], rank_of(symbol));
   }
-  qsort(spans, section->count, sizeof *spans, compare_spans);
+  for (size_t i = 0, start = 0; i <= last; start = ends[i++])
+    sort_bucket(section->spans + start, ends[i] - start);
+  free(ends);
+}
+
+static void sort_symbols(Arena *arena, const Contents *contents, uint64_t size,
+                         SectionSymbols *section) {
+  Span *spans = section->spans = ARENA_ARRAY(arena, Span, section->count);
+  sort_spans(contents, size, section);
   for (uint32_t i = 0; i < section->count; i++) {
     uint32_t outer = i ? i - 1 : NO_INDEX;
     while (outer != NO_INDEX && spans[outer].end <= spans[i].end)
@@ -138,7 +179,7 @@ static SectionSymbols symbols_of(Object *object, uint32_t section) {
     object->cache->symbols = distribute_symbols(arena, contents);
   SectionSymbols *symbols = &object->cache->symbols[section];
   if (!symbols->spans)
-    sort_symbols(arena, contents, symbols);
+    sort_symbols(arena, contents, contents->sections.items[section].size, symbols);
   return *symbols;
 }
 

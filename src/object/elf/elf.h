@@ -88,8 +88,9 @@ static inline size_t elf_section_header_size(const Elf *elf) {
   return elf->wide ? 64 : 40;
 }
 
-// `index` must be below section_count.
-static inline ElfSection elf_section(const Elf *elf, uint32_t index) {
+// `index` must be below section_count. Inlined, it decodes only the fields that its caller uses.
+static inline __attribute__((always_inline)) ElfSection elf_section(const Elf *elf,
+                                                                    uint32_t index) {
   const uint8_t *at = elf->section_headers + index * elf_section_header_size(elf);
   const size_t word = elf_word_size(elf);
   return (ElfSection){.name = load_u32(at, elf->order),

@@ -95,6 +95,7 @@ bool elf_read_globals(Object *object, Globals *globals, Error *error) {
   globals->capacity = table->count - table->first_global;
   globals->items = ARENA_ARRAY(elf->arena, Global, globals->capacity);
   NameBudget budget = name_budget(table->strings.size);
+  NameBatch batch = {.names = loader_names(object->loader)};
   for (uint32_t i = table->first_global; i < table->count; i++) {
     const ElfSymbol symbol = decode(elf, table, i);
     if (symbol.binding == STB_LOCAL)
@@ -109,8 +110,12 @@ bool elf_read_globals(Object *object, Globals *globals, Error *error) {
                        .binding = binding_of(symbol.binding),
                        .visibility = visibilities[symbol.visibility],
                        .type = types[symbol.type]};
-    elf_name_global(object->loader, name, length, global);
+    if (memchr(name, '@', length))
+      elf_name_global(object->loader, name, length, global);
+    else
+      name_batch_add(&batch, name, length, &global->name);
   }
+  name_batch_flush(&batch);
   return !elf->image || elf_apply_versions(elf, globals, error);
 }
 
