@@ -62,6 +62,16 @@ static bool holds_text(Bytes bytes, const char *text) {
   return false;
 }
 
+// With the character before it, a version is too long to occur by chance. Some builds of lld have
+// theirs only as operands, in a function that is the program's own unless it loads a liblld.
+static bool holds_version(Bytes program, const char *line, const char *version) {
+  const char *start = strstr(line, version);
+  if (bytes_start_with(program, "#!"))
+    return false;
+  return holds_text(program, start > line ? start - 1 : line) ||
+         (holds_text(program, "getLLDVersion") && !holds_text(program, "liblld"));
+}
+
 void identity_cache_put(Arena *arena, const char *program, const char *line, const char *version) {
   Entry entry;
   Error error;
@@ -69,10 +79,7 @@ void identity_cache_put(Arena *arena, const char *program, const char *line, con
   if (!find_entry(arena, program, &entry) || !entry.settled ||
       !file_make_folders(cache_folder(arena), &error) || !file_map(entry.program, &bytes, &error))
     return;
-  // With the character before it, a version is too long to occur by chance.
-  const char *start = strstr(line, version);
-  const bool speaks_for_itself =
-      !bytes_start_with(bytes, "#!") && holds_text(bytes, start > line ? start - 1 : line);
+  const bool speaks_for_itself = holds_version(bytes, line, version);
   file_unmap(bytes);
   const char *text = str_format(arena, "%s%s\n", entry.key, line);
   if (speaks_for_itself)
