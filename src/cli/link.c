@@ -65,7 +65,8 @@ static const char *saved_name(Arena *arena, const char *folder, const char *outp
   for (char *at = stem; *at; at++)
     if (!strchr(ASCII_ALPHANUMERICS, *at) && (at == stem || !strchr("-.+", *at)))
       *at = '_';
-  return str_format(arena, "%s-%012" PRIx64 ".json", stem, hash_bytes(way, strlen(way)) >> 16);
+  const char *hash = str_format(arena, "%016" PRIx64, hash_bytes(way, strlen(way)));
+  return str_format(arena, "%s-%.*s.json", stem, SAVED_HASH_DIGITS, hash);
 }
 
 static bool save_report(const LinkJob *job, const char *output, const char *json) {

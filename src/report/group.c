@@ -3,7 +3,6 @@
 
 #include "base/map.h"
 #include "base/name.h"
-#include "base/text.h"
 
 #include <inttypes.h>
 
@@ -39,10 +38,11 @@ const char *merged_cause(Arena *arena, const MergedFinding *merged) {
 }
 
 const char *group_sentence(Arena *arena, const FindingGroup *group, const char *scope) {
-  const size_t count = group->registrations;
-  return str_format(arena, "%zu registration%s%s never run%s, because %s", count,
-                    text_plural(count), scope, count == 1 ? "s" : "",
-                    group->findings.items[0]->finding->cause);
+  const Finding *first = group->findings.items[0]->finding;
+  if (group->registrations == 1 || !first->cause)
+    return first->message;
+  return str_format(arena, "%zu registrations%s never run, because %s", group->registrations, scope,
+                    first->cause);
 }
 
 static void add_new(Arena *arena, Map *seen, Strings *list, const char *text) {

@@ -20,7 +20,7 @@ FindingGroups merged_split(Arena *arena, const MergedFindings *findings,
 // The functions below need a group that was split by this key, or by a finer one.
 const char *merged_cause(Arena *arena, const MergedFinding *merged);
 
-// "2 registrations SCOPE never run, because ...".
+// "2 registrations SCOPE never run, because ...", or a lone registration's own message.
 const char *group_sentence(Arena *arena, const FindingGroup *group, const char *scope);
 
 // Each text once.

@@ -58,7 +58,8 @@ static const char *const style[] = {
     "  padding: .3rem .6rem; border-bottom: 1px solid var(--line);",
     "  text-align: left; vertical-align: top; overflow-wrap: anywhere;",
     "}",
-    "tbody th, tbody td[title] { min-width: 11rem; }",
+    "tbody th, td[title], #registrations td:nth-child(2) { min-width: 11rem; }",
+    "th.link { min-width: 6rem; }",
     "td.kept, td.lost { min-width: 3.6rem; }",
     "tbody tr:last-child > * { border-bottom: 0; }",
     "thead th { position: sticky; top: 0; background: var(--card); font-size: .85rem; }",
@@ -73,7 +74,7 @@ static const char *const style[] = {
     "  flex: 1; min-width: 0; max-height: 8rem; margin: 0; padding: .4rem .6rem; overflow: auto;",
     "  border-radius: 6px; background: var(--page); white-space: pre-wrap;",
     "}",
-    "button { flex: none; font: .85rem system-ui, sans-serif; }",
+    "button { flex: 0 0 5rem; font: .85rem system-ui, sans-serif; }",
 };
 
 static const char *const script[] = {

@@ -24,8 +24,8 @@ static const char *card_key(Arena *arena, const MergedFinding *merged) {
   const Finding *finding = merged->finding;
   const char *cause = merged_cause(arena, merged);
   const uint64_t fix = merged->occurrences.items[0].fix_hash;
-  return cause ? str_format(arena, "%" PRIx64 " %s\n%s", fix,
-                            fix || !finding->file ? "" : finding->file, cause)
+  const bool by_file = !fix && finding->file && finding_is_loud(finding);
+  return cause ? str_format(arena, "%" PRIx64 " %s\n%s", fix, by_file ? finding->file : "", cause)
                : NULL;
 }
 
@@ -37,15 +37,14 @@ static const char *file_of(Arena *arena, const MergedFinding *merged) {
 static void write_title(const Page *page, const FindingGroup *card) {
   const Finding *first = card->findings.items[0]->finding;
   const FindingGroups files = merged_split(page->arena, &card->findings, file_of);
-  const char *place = files.count == 1 ? files.items[0]->key
-                                       : str_format(page->arena, "%zu libraries", files.count);
+  const char *place = files.count == 1 ? text_place(page->arena, files.items[0]->key)
+                                       : str_format(page->arena, "%zu files", files.count);
   const char *badge = first->suppressed ? "accepted" : severity_id(first->severity);
   fprintf(page->out,
           "<summary><span class=\"badge %s\">%s</span> <code>%s</code>: %s "
           "<abbr title=\"%s\">%s</abbr></summary>\n",
           badge, badge, html_text(page, place),
-          html_text(page, card->findings.count > 1 ? group_sentence(page->arena, card, "")
-                                                   : first->message),
+          html_text(page, group_sentence(page->arena, card, "")),
           html_text(page, rule_text(first->rule)->description), rule_id(first->rule));
 }
 

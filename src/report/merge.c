@@ -88,6 +88,16 @@ static const char *plain_label(const Report *report) {
   return report->kind == REPORT_SCAN ? "the scan" : "the link";
 }
 
+// --output-dir names a file after the output's path, and adds a hash that a reader does not need.
+static const char *origin_label(Arena *arena, const char *path) {
+  const char *name = path_base(path);
+  const char *dash = strrchr(name, '-');
+  const size_t digits = dash ? strspn(dash + 1, "0123456789abcdef") : 0;
+  if (digits != SAVED_HASH_DIGITS || !str_equal(dash + 1 + digits, ".json"))
+    return path;
+  return str_copy_n(arena, name, (size_t)(dash - name));
+}
+
 Strings merge_labels(Arena *arena, const Document *document) {
   Map last = {0};
   Map repeated = {0};
@@ -102,7 +112,8 @@ Strings merge_labels(Arena *arena, const Document *document) {
     const char *label = plain_label(report);
     const bool unclear = map_get_str(&repeated, label) && report->read_from;
     VEC_PUSH(arena, &labels,
-             unclear ? str_format(arena, "%s (%s)", label, report->read_from) : label);
+             unclear ? str_format(arena, "%s (%s)", label, origin_label(arena, report->read_from))
+                     : label);
   }
   return labels;
 }

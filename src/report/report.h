@@ -40,11 +40,16 @@ typedef struct Report {
   ListedInputs inputs;
   bool lists_registrations;
   ListedRegistrations registrations;
-  CpuLoads cpu_loads; // of a scan with --cpu
+  CpuLoads cpu_loads;    // of a scan with --cpu
   const char *read_from; // the file that it was saved in, or NULL
 } Report;
 
 typedef VEC(Report) Reports;
+
+// --output-dir saves a report as "STEM-HASH.json".
+enum {
+  SAVED_HASH_DIGITS = 12
+};
 
 // What is written in one go: the report of one command, or those of a whole build.
 typedef struct Document {

@@ -65,7 +65,9 @@ void text_write_fix(const Printer *printer, const Fix *fix) {
   write_edit(printer, fix);
   if (fix->effect)
     text_line(printer, "       %s", fix->effect);
-  if (fix->narrow.count && (fix->narrow.count <= MOST_NARROW_WORDS || printer->style.verbose))
+  if (fix->narrow.count > MOST_NARROW_WORDS && !printer->style.verbose)
+    text_line(printer, "       -v shows the narrow form");
+  else if (fix->narrow.count)
     write_step(printer, "    ", "or with", fix->narrow, TINT_PASTE);
 }
 

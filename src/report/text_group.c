@@ -38,7 +38,7 @@ static void write_heading(const Printer *printer, const Finding *finding, const 
                           const char *message) {
   Arena *arena = printer->arena;
   fprintf(printer->out, "%s %s %s [%s]\n",
-          text_tinted(printer, TINT_STRONG, str_format(arena, "%s:", place)),
+          text_tinted(printer, TINT_STRONG, str_format(arena, "%s:", text_place(arena, place))),
           text_tinted(printer, (Tint)finding->severity,
                       str_format(arena, "%s:", severity_id(finding->severity))),
           text_safe(arena, message), rule_id(finding->rule));
@@ -158,7 +158,8 @@ static void write_for_one_file(const Printer *printer, const FindingGroup *group
   const size_t shown = text_fitting(printer, registries.count, MOST_REGISTRIES / 2);
   for (size_t i = 0; i < shown; i++) {
     const Rows rows = rows_of(arena, registries.items[i], false);
-    text_write_rows(printer, &rows, shown > 2 ? MOST_ROWS / 2 : MOST_ROWS);
+    if (group->registrations > 1 || rows.items[0].holder || rows.items[0].remark)
+      text_write_rows(printer, &rows, shown > 2 ? MOST_ROWS / 2 : MOST_ROWS);
     if (*registries.items[i]->key)
       text_line(printer, "  registry: %s", registry_name(printer, registries.items[i]->key));
   }
@@ -170,8 +171,10 @@ static void write_for_many_files(const GroupWriter *writer, const FindingGroup *
   const Printer *printer = &writer->printer;
   Arena *arena = printer->arena;
   const Strings places = merged_places(arena, group->findings.items[0], &writer->labels);
-  const char *scope =
-      str_format(arena, " in %zu %s", files, first_of(group)->member ? "archives" : "libraries");
+  const char *scope = str_format(arena, " in %zu %s", files,
+                                 first_of(group)->member                         ? "archives"
+                                 : first_of(group)->rule == RULE_DROPPED_SECTION ? "files"
+                                                                                 : "libraries");
   write_heading(printer, first_of(group), text_list(printer, &places, 1),
                 group_sentence(arena, group, scope));
   FindingGroups registries = merged_split(arena, &group->findings, registry_of);
@@ -190,23 +193,36 @@ static void write_for_many_files(const GroupWriter *writer, const FindingGroup *
   write_other_registries(printer, &registries, shown);
 }
 
-static void write_ending(GroupWriter *writer, const FindingGroup *group) {
-  write_explanation(writer, group);
-  write_fixes(writer, group);
+static uint64_t first_fix_hash(const FindingGroup *group) {
+  return group->findings.items[0]->occurrences.items[0].fix_hash;
+}
+
+// A fix that the next paragraph needs too waits for that one.
+static void write_for_few_files(GroupWriter *writer, const FindingGroups *files) {
+  FindingGroup unfixed = {0};
+  for (size_t i = 0; i < files->count; i++) {
+    const FindingGroup *file = files->items[i];
+    write_for_one_file(&writer->printer, file);
+    write_explanation(writer, file);
+    VEC_EACH (merged, &file->findings)
+      VEC_PUSH(writer->printer.arena, &unfixed.findings, *merged);
+    if (i + 1 == files->count || first_fix_hash(file) != first_fix_hash(files->items[i + 1])) {
+      write_fixes(writer, &unfixed);
+      unfixed.findings.count = 0;
+    }
+  }
 }
 
 void text_write_group(GroupWriter *writer, const FindingGroup *group) {
   const FindingGroups files = merged_split(writer->printer.arena, &group->findings, place_of);
-  if (!first_of(group)->cause) {
-    write_single(writer, group);
-    write_ending(writer, group);
-  } else if (files.count > MOST_SEPARATE_FILES) {
-    write_for_many_files(writer, group, files.count);
-    write_ending(writer, group);
-  } else {
-    VEC_EACH (file, &files) {
-      write_for_one_file(&writer->printer, *file);
-      write_ending(writer, *file);
-    }
+  if (first_of(group)->cause && files.count <= MOST_SEPARATE_FILES) {
+    write_for_few_files(writer, &files);
+    return;
   }
+  if (first_of(group)->cause)
+    write_for_many_files(writer, group, files.count);
+  else
+    write_single(writer, group);
+  write_explanation(writer, group);
+  write_fixes(writer, group);
 }

@@ -33,6 +33,10 @@ run 1 regaudit link --format json --output report.json -- gcc add.o -L. -lkernel
 cmp stderr alone
 json_is report.json '[.link_failed, .findings]' '[true,[]]'
 
+run 1 regaudit link -- gcc main.o -Wl,--whole-archive libkernels.a -o app
+sed -n '/ld returned 1/,$p' stderr >after-errors
+has after-errors '[ineffective-flag]'
+
 run 127 regaudit link -- no-such-gcc main.o -o app
 has stderr 'cannot run no-such-gcc'
 run 126 regaudit link -- ./main.c main.o -o app
