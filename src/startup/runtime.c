@@ -56,7 +56,9 @@ static const RoleNames string_roles[] = {
     {ROLE_STRING_FROM_STRING, "C1ERKS4_ C2ERKS4_ C1EOS4_ C2EOS4_ 9_M_assignERKS4_ aSERKS4_ "
                               "aSEOS4_ 6assignERKS4_"},
     {ROLE_STRING_FROM_RANGE, "12_M_constructIPKcEEvT_S8_St20forward_iterator_tag "
-                             "12_M_constructIPcEEvT_S7_St20forward_iterator_tag"},
+                             "12_M_constructIPcEEvT_S7_St20forward_iterator_tag "
+"12_M_constructIPKcEEvT_S8_St20forward_iterator_tag.isra.0 "
+"12_M_constructIPcEEvT_S7_St20forward_iterator_tag.isra.0"},
     {ROLE_STRING_REPLACE, "10_M_replaceE##PKc#"},
     {ROLE_STRING_ADD_TEXT, "6appendEPKc pLEPKc"},
     {ROLE_STRING_ADD_COUNTED, "6appendEPKc# 9_M_appendEPKc#"},

@@ -123,6 +123,13 @@ static bool follows_x86_branch(const CoffSection *section, uint32_t offset) {
          (offset >= 2 && field[-2] == 0x0f && (field[-1] & 0xf0) == 0x80);
 }
 
+// 32-bit code names a slot by its address, for which there is no kind. A call through it is a call.
+static bool follows_indirect_branch(const CoffSection *section, uint32_t offset) {
+  const uint8_t *field = section->bytes.data + offset;
+  return (section->flags & COFF_HAS_CODE) && offset >= 2 && field[-2] == 0xff &&
+         (field[-1] == 0x15 || field[-1] == 0x25);
+}
+
 static void find_slots(Arena *arena, CoffObject *coff) {
   const CoffSymbol *symbols = coff->tables.symbols.items;
   Map slots = {0};
@@ -165,7 +172,8 @@ static Reference make_reference(const Object *object, const CoffSection *section
                          .kind = meaning.kind};
   if (coff->slot_for[relocation->symbol] != NO_INDEX) {
     reference.symbol = coff->slot_for[relocation->symbol];
-    reference.kind = through_slot(meaning.kind);
+    reference.kind = object->machine == MACHINE_X86 && follows_indirect_branch(section, relocation->offset)
+        ? REFERENCE_CALL : through_slot(meaning.kind);
   } else if (meaning.kind == REFERENCE_RELATIVE && object->machine != MACHINE_AARCH64 &&
              follows_x86_branch(section, relocation->offset)) {
     reference.kind = REFERENCE_CALL;
