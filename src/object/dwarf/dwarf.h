@@ -119,6 +119,7 @@ bool dwarf_find_sections(Dwarf *dwarf);
 uint64_t dwarf_address_of(const Dwarf *dwarf, Place place);
 
 // values.c
+void dwarf_spend(Dwarf *dwarf, uint64_t steps);
 Reader reader_at(const Unit *unit, DebugKind kind, uint64_t offset);
 // Spends one step. False once the reader has run out of bytes, or the budget is gone.
 bool reader_goes_on(Reader *reader);
@@ -147,6 +148,7 @@ bool read_entry(Reader *reader, Entry *entry);
 Unit *dwarf_unit_at(const Dwarf *dwarf, uint64_t offset);
 
 // ranges.c
+void ranges_add(Dwarf *dwarf, Ranges *ranges, Range range);
 // Appends `meaning` once for each range of the entry's code.
 void entry_add_ranges(const Unit *unit, const Entry *entry, Range meaning, Ranges *ranges);
 void ranges_sort(Ranges *ranges);

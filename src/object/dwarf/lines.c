@@ -32,6 +32,7 @@ typedef struct Program {
 static void add_file(Unit *unit, const Strings *folders, uint64_t folder, const char *name) {
   const SourceFile file = {folder && folder < folders->count ? folders->items[folder] : NULL, name,
                            NULL};
+  dwarf_spend(unit->dwarf, 4);
   VEC_PUSH(unit->dwarf->arena, &unit->files, file);
 }
 
@@ -114,8 +115,8 @@ static void emit_row(Program *program, bool ends_sequence) {
   if (same && !ends_sequence)
     return;
   previous->end = program->row.start;
-  if (previous->line && previous->start < previous->end)
-    VEC_PUSH(program->unit->dwarf->arena, &program->unit->lines, *previous);
+  if (previous->line)
+    ranges_add(program->unit->dwarf, &program->unit->lines, *previous);
   *previous = ends_sequence ? (Range){0} : program->row;
   if (ends_sequence)
     program->row = (Range){.file = 1, .line = 1};

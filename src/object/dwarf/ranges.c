@@ -20,11 +20,18 @@ typedef struct List {
   Ranges *ranges;
 } List;
 
+// A range costs memory as well as time.
+void ranges_add(Dwarf *dwarf, Ranges *ranges, Range range) {
+  if (range.start >= range.end)
+    return;
+  dwarf_spend(dwarf, 4);
+  VEC_PUSH(dwarf->arena, ranges, range);
+}
+
 static void add(List *list, uint64_t start, uint64_t end) {
   list->meaning.start = start;
   list->meaning.end = end;
-  if (start < end)
-    VEC_PUSH(list->reader.unit->dwarf->arena, list->ranges, list->meaning);
+  ranges_add(list->reader.unit->dwarf, list->ranges, list->meaning);
 }
 
 static void read_old_list(List *list) {

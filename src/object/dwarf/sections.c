@@ -7,6 +7,7 @@
 
 enum {
   SECTION_SHIFT = 40,
+  LARGEST_BUDGET = 64 << 20,
   LARGEST_RATIO = 200,
   LARGEST_UNPACKED = 256 << 20
 };
@@ -56,7 +57,8 @@ bool dwarf_find_sections(Dwarf *dwarf) {
     if (dwarf->sections[kind].packed)
       dwarf->sections[kind].bytes = unpack_section(dwarf, dwarf->sections[kind].bytes);
   dwarf->relocated = object->format == FORMAT_ELF && object->kind == OBJECT_RELOCATABLE;
-  dwarf->budget = 8 * (uint64_t)object->bytes.size + (1 << 20);
+  const uint64_t budget = 8 * (uint64_t)object->bytes.size + (1 << 20);
+  dwarf->budget = budget < LARGEST_BUDGET ? budget : LARGEST_BUDGET;
   return dwarf->sections[DEBUG_LINE].bytes.size != 0;
 }
 

@@ -14,12 +14,13 @@ Reader reader_at(const Unit *unit, DebugKind kind, uint64_t offset) {
   return reader;
 }
 
+void dwarf_spend(Dwarf *dwarf, uint64_t steps) {
+  dwarf->budget -= steps < dwarf->budget ? steps : dwarf->budget;
+}
+
 bool reader_goes_on(Reader *reader) {
-  Dwarf *dwarf = reader->unit->dwarf;
-  if (dwarf->budget == 0)
-    reader->cursor.overrun = true;
-  else
-    dwarf->budget--;
+  dwarf_spend(reader->unit->dwarf, 1);
+  reader->cursor.overrun |= reader->unit->dwarf->budget == 0;
   return !reader->cursor.overrun;
 }
 
@@ -83,8 +84,10 @@ uint8_t read_length(Reader *reader) {
 }
 
 const char *read_string(Reader *reader) {
-  const char *text = bytes_string(reader->cursor.bytes, reader->cursor.at);
+  const size_t start = reader->cursor.at;
+  const char *text = bytes_string(reader->cursor.bytes, start);
   reader_skip(reader, text ? strlen(text) + 1 : UINT64_MAX);
+  dwarf_spend(reader->unit->dwarf, (reader->cursor.at - start) / 64);
   return text ? text : "";
 }
 

@@ -28,9 +28,14 @@ static int64_t thumb_move(uint32_t first, uint32_t second) {
       (first & 0xf) << 12 | (first & 0x400) << 1 | (second & 0x7000) >> 4 | (second & 0xff), 16);
 }
 
+static bool may_search(const Elf *elf) {
+  return *elf->search_budget && (*elf->search_budget)--;
+}
+
 // The value of pc at the first `add reg, pc` after `load`, or 0.
 static uint64_t arm_use(const Elf *elf, Bytes code, uint64_t load, uint32_t reg) {
-  for (uint64_t at = load + 4; at < load + LOAD_TO_USE && bytes_has(code, at, 4); at += 4) {
+  for (uint64_t at = load + 4; at < load + LOAD_TO_USE && bytes_has(code, at, 4) && may_search(elf);
+       at += 4) {
     const uint32_t word = load_u32(code.data + at, elf->order) & 0x0fff0fff;
     if (word == (0x008f0000 | reg) || word == (0x079f0000 | reg)) // add, or ldr [pc, reg]
       return at + 8;
@@ -39,7 +44,8 @@ static uint64_t arm_use(const Elf *elf, Bytes code, uint64_t load, uint32_t reg)
 }
 
 static uint64_t thumb_use(const Elf *elf, Bytes code, uint64_t load, uint32_t reg) {
-  for (uint64_t at = load + 2; at < load + LOAD_TO_USE && bytes_has(code, at, 2); at += 2)
+  for (uint64_t at = load + 2; at < load + LOAD_TO_USE && bytes_has(code, at, 2) && may_search(elf);
+       at += 2)
     if (load_u16(code.data + at, elf->order) == (0x4478 | (reg & 8) << 4 | (reg & 7)))
       return at + 4;
   return 0;
@@ -63,7 +69,7 @@ static uint64_t pc_added_after(const Elf *elf, Bytes code, uint64_t at, uint64_t
 // ARM code gets an address by loading `target - pc` and adding pc. The addend therefore includes
 // the distance from that addition to the literal, which only the instructions tell.
 static int64_t arm_literal(const Elf *elf, Bytes code, uint64_t literal, int64_t addend) {
-  for (uint64_t back = 2; back <= literal && back < LITERAL_REACH; back += 2) {
+  for (uint64_t back = 2; back <= literal && back < LITERAL_REACH && may_search(elf); back += 2) {
     const uint64_t pc = pc_added_after(elf, code, literal - back, literal);
     if (pc)
       return addend - (int64_t)(literal - pc);

@@ -66,6 +66,7 @@ typedef struct Elf {
   uint32_t dynsym_section;
   uint32_t dynamic_section;
   uint32_t *relocation_sections; // of a relocatable object: by section, 0 for none
+  uint64_t *search_budget;       // instructions that may still be read to explain ARM literals
   const Contents *contents;      // once they are read
   ElfImage *image;               // NULL for a relocatable object
 } Elf;

@@ -211,6 +211,10 @@ static bool open_elf(Object *object, Error *error) {
   *elf = (Elf){.object = object, .arena = arena, .bytes = object->bytes};
   if (!read_identity(elf, error) || !locate_sections(elf, error))
     return false;
+  if (elf->machine == EM_ARM) {
+    elf->search_budget = ARENA_NEW(arena, uint64_t);
+    *elf->search_budget = 64 * (uint64_t)elf->bytes.size;
+  }
   if (object->kind != OBJECT_RELOCATABLE)
     elf->image = ARENA_NEW(arena, ElfImage);
   else if (elf->section_count == 0)
