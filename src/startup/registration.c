@@ -60,7 +60,8 @@ static bool is_code(Target target) {
 
 // Lambdas and the standard library's wrappers say less than the class that they make.
 static bool tells_little(const char *name) {
-  return is_generated(name) || runtime_is_name(name) || strstr(name, "Ul") || strstr(name, "$_") || strstr(name, "<lambda_");
+  return is_generated(name) || runtime_is_name(name) || strstr(name, "Ul") || strstr(name, "$_") ||
+         strstr(name, "<lambda_");
 }
 
 static const char *own_class(Arena *arena, const Registration *registration) {

@@ -57,8 +57,8 @@ static const RoleNames string_roles[] = {
                               "aSEOS4_ 6assignERKS4_"},
     {ROLE_STRING_FROM_RANGE, "12_M_constructIPKcEEvT_S8_St20forward_iterator_tag "
                              "12_M_constructIPcEEvT_S7_St20forward_iterator_tag "
-"12_M_constructIPKcEEvT_S8_St20forward_iterator_tag.isra.0 "
-"12_M_constructIPcEEvT_S7_St20forward_iterator_tag.isra.0"},
+                             "12_M_constructIPKcEEvT_S8_St20forward_iterator_tag.isra.0 "
+                             "12_M_constructIPcEEvT_S7_St20forward_iterator_tag.isra.0"},
     {ROLE_STRING_REPLACE, "10_M_replaceE##PKc#"},
     {ROLE_STRING_ADD_TEXT, "6appendEPKc pLEPKc"},
     {ROLE_STRING_ADD_COUNTED, "6appendEPKc# 9_M_appendEPKc#"},

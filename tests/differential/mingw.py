@@ -39,6 +39,7 @@ def generate(random: Random) -> Scenario:
         ["-u", random.choice(SYMBOLS + maker.imports)],
         [f"--require-defined={random.choice(SYMBOLS)}"],
         ["--gc-sections"],
+        ["--shared", "--exclude-all-symbols"],
     ]
     line += [words for words in rare if maker.chance(0.25)]
     line += [["--allow-multiple-definition"]] * maker.chance(0.5)

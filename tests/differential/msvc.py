@@ -36,6 +36,8 @@ def generate(random: Random) -> Scenario:
         option(random, "debug", "dwarf"),
         option(random, "nodefaultlib", random.choice(["extra", "EXTRA.lib", "a"])),
         ["--whole-archive"],
+        option(random, "dll"),
+        option(random, "alternatename", "f0=f1"),
     ]
     line += [words for words in rare if maker.chance(0.2)]
     line += [option(random, "force", "multiple")] * maker.chance(0.5)

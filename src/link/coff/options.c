@@ -14,6 +14,8 @@ static void read_other(CoffLink *coff, const GnuOther *other) {
     coff->options.subsystem = str_split(coff->arena, other->argument, ':').items[0];
   } else if (str_equal(other->name, "export-all-symbols")) {
     coff->exports_all = true;
+  } else if (str_equal(other->name, "exclude-all-symbols")) {
+    coff->exports_none = true;
   } else if (str_equal(other->name, "Xlink") && other->argument) {
     const char *symbol = msvc_option_value(other->argument, "include");
     if (symbol)

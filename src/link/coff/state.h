@@ -85,6 +85,7 @@ typedef struct CoffLink {
   Strings wrapped;
   Strings assigned; // by --defsym
   bool exports_all;
+  bool exports_none; // but those that are named
   bool underscored;
   NameTable entries;
   VEC(Name) undefined; // in order of first reference; some are defined by now

@@ -25,6 +25,9 @@ static const char *const gcc_flags[] = {"-flto",
                                         "-w",
                                         NULL};
 
+// GNU ld for PE fails an incremental link of IR that has COMDATs, so there no linker takes part.
+static const char *const gcc_coff_flags[] = {"-c", "-flto-partition=none", "-flinker-output=nolto-rel", "-fdisable-ipa-cdtor", "-ffunction-sections", "-fdata-sections", "-w", "-x", "lto", NULL};
+
 // The IR is already optimized, and running the optimizer again would delete the inline functions
 // and variables that the object defines but does not use.
 static const char *const clang_flags[] = {
@@ -67,7 +70,8 @@ static void add_recipe(Object *object, const Strings *compiler, const char *cons
 static void add_compiler(Object *object, const Strings *compiler, Recipes *recipes) {
   if (!compiler->count || !process_find_program(loader_arena(object->loader), compiler->items[0]))
     return;
-  add_recipe(object, compiler, object->lto == LTO_BITCODE ? clang_flags : gcc_flags, recipes);
+  const char *const *for_gcc = object->format == FORMAT_COFF ? gcc_coff_flags : gcc_flags;
+  add_recipe(object, compiler, object->lto == LTO_BITCODE ? clang_flags : for_gcc, recipes);
   if (object->lto == LTO_BITCODE)
     add_recipe(object, compiler, clang_lowering_flags, recipes);
 }
