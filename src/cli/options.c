@@ -139,13 +139,15 @@ static bool read_number(const Parser *parser, const Option *option, const char *
                    LARGEST_NUMBER, value);
 }
 
+// `value` is NULL for a VALUE_NONE option alone.
 static bool store(const Parser *parser, const Option *option, const char *value, Options *into) {
   void *field = (char *)into + option->field;
   unsigned position = 0;
-  switch (option->kind) {
-  case VALUE_NONE:
+  if (!value) {
     *(bool *)field = true;
     return true;
+  }
+  switch (option->kind) {
   case VALUE_LIST:
     VEC_PUSH(parser->arena, (Strings *)field, value);
     return true;

@@ -102,11 +102,12 @@ static void write_fix_set(GroupWriter *writer, const FixSet *set) {
 }
 
 static void write_fixes(GroupWriter *writer, const FindingGroup *group) {
+  const size_t links = group->findings.count ? group->findings.items[0]->occurrences.count : 0;
   const Printer *printer = &writer->printer;
   const FixSets sets = group_fixes(printer->arena, group, &writer->labels);
   const size_t shown = text_fitting(printer, sets.count, MOST_FIX_SETS);
   for (size_t i = 0; i < shown; i++) {
-    if (sets.items[i]->links.count < group->findings.items[0]->occurrences.count)
+    if (sets.items[i]->links.count < links)
       text_line(printer, "  for %s:", text_list(printer, &sets.items[i]->links, MOST_PLACES));
     write_fix_set(writer, sets.items[i]);
   }
@@ -150,6 +151,11 @@ static void write_other_registries(const Printer *printer, const FindingGroups *
               registries->count - shown);
 }
 
+// A lone registration's name is in its heading already.
+static bool adds_to_heading(const Rows *rows) {
+  return rows->count && (rows->items[0].holder || rows->items[0].remark);
+}
+
 static void write_for_one_file(const Printer *printer, const FindingGroup *group) {
   Arena *arena = printer->arena;
   write_heading(printer, first_of(group), group->key, group_sentence(arena, group, ""));
@@ -158,7 +164,7 @@ static void write_for_one_file(const Printer *printer, const FindingGroup *group
   const size_t shown = text_fitting(printer, registries.count, MOST_REGISTRIES / 2);
   for (size_t i = 0; i < shown; i++) {
     const Rows rows = rows_of(arena, registries.items[i], false);
-    if (group->registrations > 1 || rows.items[0].holder || rows.items[0].remark)
+    if (group->registrations > 1 || adds_to_heading(&rows))
       text_write_rows(printer, &rows, shown > 2 ? MOST_ROWS / 2 : MOST_ROWS);
     if (*registries.items[i]->key)
       text_line(printer, "  registry: %s", registry_name(printer, registries.items[i]->key));

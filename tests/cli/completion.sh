@@ -22,4 +22,14 @@ offers '' scan --exp
 offers 'text json sarif html' link --format ''
 offers 'text json' why --format ''
 offers warning link --fail-on = w
-zsh -n "$top/integrations/completion/_regaudit"
+
+cat >type.zsh <<'EOF'
+zmodload zsh/zpty
+zpty shell zsh -f -i
+zpty -w shell "fpath=(${(q)1} \$fpath); autoload compinit; compinit -u -D; bindkey -e"
+zpty -w shell $'regaudit li\t--fail\tw\t--form\tsa\t\C-aecho typed '
+zpty -w shell exit
+zpty -r shell
+EOF
+TERM=dumb timeout 60 zsh type.zsh "$top/integrations/completion" >typed
+has typed 'typed regaudit link --fail-on=warning --format=sarif'
