@@ -42,7 +42,8 @@ static void enter_options(CoffLink *coff) {
 
 // A MinGW DLL that exports nothing by name exports all that its own objects define.
 static void settle_exports(CoffLink *coff) {
-  coff->exports_all |= coff->traits.mingw && !coff->exports_none && coff->options.exported.count == 0 &&
+  coff->exports_all |= coff->traits.mingw && !coff->exports_none &&
+                       coff->options.exported.count == 0 &&
                        coff->link->command->output_kind == OUTPUT_SHARED;
   VEC_EACH (symbol, &coff->options.exported) {
     Name name = names_find(coff->names, coff_decorate(coff, *symbol));

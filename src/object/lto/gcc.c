@@ -67,6 +67,9 @@ static bool read_table(Object *object, Bytes table, Bytes types, Globals *global
     if (table.data[at] > KIND_COMMON)
       return error_set(error, "GCC LTO symbol %zu is of an unknown kind", index);
     Global global = global_from(table.data + at, type_of(types, index));
+    // For PE, GCC marks what may be repeated only by its COMDAT key.
+    if (*key && object->format == FORMAT_COFF && global.definition == SYMBOL_DEFINED)
+      global.binding = BINDING_WEAK;
     ir_name_global(object, name, &global);
     VEC_PUSH(loader_arena(object->loader), globals, global);
   }

@@ -26,7 +26,16 @@ static const char *const gcc_flags[] = {"-flto",
                                         NULL};
 
 // GNU ld for PE fails an incremental link of IR that has COMDATs, so there no linker takes part.
-static const char *const gcc_coff_flags[] = {"-c", "-flto-partition=none", "-flinker-output=nolto-rel", "-fdisable-ipa-cdtor", "-ffunction-sections", "-fdata-sections", "-w", "-x", "lto", NULL};
+static const char *const gcc_coff_flags[] = {"-c",
+                                             "-flto-partition=none",
+                                             "-flinker-output=nolto-rel",
+                                             "-fdisable-ipa-cdtor",
+                                             "-ffunction-sections",
+                                             "-fdata-sections",
+                                             "-w",
+                                             "-x",
+                                             "lto",
+                                             NULL};
 
 // The IR is already optimized, and running the optimizer again would delete the inline functions
 // and variables that the object defines but does not use.
