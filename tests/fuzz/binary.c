@@ -130,6 +130,6 @@ void fuzz_audit(Arena *arena, Bytes input) {
   const Strings line = str_split(arena, links[choice].line, ' ');
   Link *link = link_simulate(arena, target_command(arena, links[choice].kind, &line), loader);
   const AuditOptions options = {0};
-  audit_run(arena, link, &options);
+  audit_registrations(audit_run(arena, link, &options));
   loader_free(loader);
 }

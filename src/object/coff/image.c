@@ -12,7 +12,8 @@ static SymbolType type_at(const CoffImage *image, Place place) {
 static bool export_place(const CoffImage *image, const Linkage *linkage, Place *place) {
   const Bytes table = image_directory(image, DIRECTORY_EXPORTS);
   const Bytes at = image_bytes(image, linkage->address);
-  const bool forwarded = at.size && at.data >= table.data && at.data < table.data + table.size;
+  const bool forwarded =
+      at.size && table.size && at.data >= table.data && at.data < table.data + table.size;
   return !linkage->imported && !forwarded && image_place(image, linkage->address, place);
 }
 

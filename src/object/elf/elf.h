@@ -128,8 +128,6 @@ const ElfSegment *elf_find_segment(const Elf *elf, uint32_t type);
 bool elf_read_sections(Elf *elf, Contents *contents, Error *error);
 bool elf_read_groups(const Elf *elf, Contents *contents, Error *error);
 bool elf_may_register(Object *object);
-// Whether the name is one that compilers give to ordinary data, and so not a table's.
-bool elf_is_ordinary_section(const char *name);
 
 // symbols.c
 bool elf_read_globals(Object *object, Globals *globals, Error *error);

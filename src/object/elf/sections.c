@@ -14,7 +14,8 @@ static bool is_unwind_table(const char *name) {
          str_starts_with_any(name, prefixes);
 }
 
-bool elf_is_ordinary_section(const char *name) {
+// Whether the name is one that compilers give to ordinary data, and so not a table's.
+static bool is_ordinary_section(const char *name) {
   static const char *const stems[] = {".rodata",
                                       ".data",
                                       ".bss",
@@ -101,7 +102,7 @@ bool elf_may_register(Object *object) {
     if ((section.flags & (SHF_ALLOC | SHF_EXECINSTR)) != SHF_ALLOC || section.size == 0)
       continue;
     if (section.type == SHT_INIT_ARRAY || section.type == SHT_PREINIT_ARRAY ||
-        !elf_is_ordinary_section(elf_section_name(elf, &section)))
+        !is_ordinary_section(elf_section_name(elf, &section)))
       return true;
   }
   return false;
