@@ -196,6 +196,8 @@ typedef struct Initializer {
 // Objective-C methods that the runtime adds to a class at load time. No symbol refers to them.
 typedef struct Category {
   Place entry; // its pointer in the table
+  Place record;
+  Place first_method; // section NO_INDEX if it has none
   const char *name;
   const char *class_name;
   uint32_t class_symbol; // NO_INDEX if it has none

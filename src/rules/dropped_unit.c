@@ -193,12 +193,28 @@ static void draw_consequences(Case *state, const Candidate *candidate) {
     weigh(state, *client);
 }
 
+// A program may read only what a registry keeps beside its entries, such as their number.
+static bool touches_kept_neighbour(const Case *state, Sighting sighting, const Unit *holder) {
+  const Registration *registration = sighting.registration;
+  if (!registration->initializer)
+    return false;
+  const Initializer *first = object_contents(registration->object)->initializers.items;
+  const Trace *trace = survey_trace(state->survey, sighting.unit);
+  VEC_EACH (access, &trace->accesses[registration->initializer - first])
+    if (scope_unit_of(state->survey->scope, access->target.object) == holder &&
+        link_fate(state->audit->link, holder, access->target.place) == FATE_KEPT)
+      return true;
+  return false;
+}
+
 // Only now is it worth running the collector, to see if the registry survives it.
-static bool registry_is_collected(const Case *state, const Registration *registration) {
+static bool registry_is_collected(const Case *state, Sighting sighting) {
+  const Registration *registration = sighting.registration;
   VEC_EACH (registry, &registration->states) {
     const Unit *holder = scope_unit_of(state->survey->scope, registry->object);
     if (!holder || !holder->loaded || unit_is_shared(holder) ||
-        link_fate(state->audit->link, holder, registry->place) != FATE_COLLECTED)
+        link_fate(state->audit->link, holder, registry->place) != FATE_COLLECTED ||
+        touches_kept_neighbour(state, sighting, holder))
       return false;
   }
   return registration->states.count > 0;
@@ -224,7 +240,7 @@ void rule_dropped_unit(Audit *audit) {
   Losses losses = {0};
   VEC_EACH (candidate, &state.candidates) {
     if (candidate->loss.severity == SEVERITY_WARNING &&
-        registry_is_collected(&state, candidate->loss.sighting.registration))
+        registry_is_collected(&state, candidate->loss.sighting))
       candidate->loss.severity = SEVERITY_NOTE;
     if (candidate->loss.severity == SEVERITY_NOTE)
       candidate->loss.detail =

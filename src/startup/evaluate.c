@@ -60,7 +60,7 @@ static Value combine_with_address(Memory *memory, OpCode code, Value a, Value b)
   if (!memory_region(memory, a))
     return (Value){0};
   if (!value_is_number(b))
-    return code == OP_ADD ? memory_derive(memory, a) : (Value){0};
+    return code == OP_ADD ? memory_derive(memory, memory_settle(memory, a)) : (Value){0};
   if (code == OP_ADD || code == OP_SUBTRACT)
     return memory_settle(
         memory, value_plus(a, code == OP_ADD ? b.offset : (int64_t)(0 - (uint64_t)b.offset)));

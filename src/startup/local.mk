@@ -10,6 +10,7 @@ libregaudit_a_SOURCES += src/startup/atom.c src/startup/atom.h
 libregaudit_a_SOURCES += src/startup/call.c
 libregaudit_a_SOURCES += src/startup/callee.c src/startup/callee.h
 libregaudit_a_SOURCES += src/startup/cargo.c src/startup/cargo.h
+libregaudit_a_SOURCES += src/startup/category.c src/startup/category.h
 libregaudit_a_SOURCES += src/startup/effect.c src/startup/effect.h
 libregaudit_a_SOURCES += src/startup/evaluate.c
 libregaudit_a_SOURCES += src/startup/execute.c

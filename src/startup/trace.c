@@ -2,6 +2,7 @@
 // `table[name] = factory`, so neighbours that complete each other are joined.
 #include "startup/trace.h"
 
+#include "startup/category.h"
 #include "startup/effect.h"
 #include "startup/naming.h"
 #include "startup/walk.h"
@@ -120,7 +121,7 @@ static void add_registrations(Walk *walk, const Handovers *handovers,
   }
 }
 
-// The Objective-C runtime is the registry of categories and of classes with a +load method.
+// The Objective-C runtime is the registry of +load methods.
 static void add_load_hook(Walker *walker, const Initializer *initializer, Target function,
                           Trace *trace) {
   Registration hook = {.object = trace->object,
@@ -175,6 +176,7 @@ Trace *trace_object(Walker *walker, Object *object) {
     if (initializer->stage == STAGE_LOAD && trace->registrations.count == before)
       add_load_hook(walker, initializer, function, trace);
   }
+  categories_register(walker->arena, walker->scope, object, &trace->registrations);
   return trace;
 }
 

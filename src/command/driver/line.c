@@ -38,12 +38,15 @@ static bool is_linker_query(const char *word) {
 }
 
 static bool driver_may_link(const Line *line) {
+  static const char *const naming_inputs[] = {"-filelist", "-force_load", "-framework", NULL};
   bool has_input = false;
   VEC_EACH (item, &line->items) {
     if (item->kind == ITEM_NO_LINK)
       return false;
-    if (item->kind == ITEM_FORWARDED)
+    if (item->kind == ITEM_FORWARDED) {
+      has_input |= str_is_any(line_argument(line, item->first), naming_inputs);
       continue;
+    }
     has_input |= item->kind == ITEM_SOURCE;
     VEC_EACH (word, &item->passes) {
       if (item->kind != ITEM_INPUT && str_starts_with(*word, "--") && is_linker_query(*word))

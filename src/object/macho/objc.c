@@ -69,8 +69,14 @@ static Pointee relative_field(const Walk *walk, Place place, uint64_t offset) {
   return pointee;
 }
 
-// Returns the code of +load, and adds the other methods' names to `selectors`.
-static Pointee read_methods(Walk *walk, Pointee list, Strings *selectors) {
+static void add_method(const Walk *walk, Category *category, const char *selector, Place code) {
+  if (category->selectors.count == 0)
+    category->first_method = code;
+  VEC_PUSH(walk->file->arena, &category->selectors, selector);
+}
+
+// Returns the code of +load, and adds the other methods to `category`.
+static Pointee read_methods(Walk *walk, Pointee list, Category *category) {
   const Bytes bytes = bytes_at(walk, list.place);
   if (bytes.size < LIST_HEADER_SIZE)
     return NOWHERE;
@@ -86,11 +92,12 @@ static Pointee read_methods(Walk *walk, Pointee list, Strings *selectors) {
   for (uint64_t at = LIST_HEADER_SIZE; at < LIST_HEADER_SIZE + count * size; at += size) {
     const Pointee name =
         relative ? field(walk, relative_field(walk, list.place, at), 0) : field(walk, list, at);
-    if (!str_equal(text_at(walk, name), "load"))
-      VEC_PUSH(walk->file->arena, selectors, text_at(walk, name));
+    const Pointee code = relative ? relative_field(walk, list.place, at + RELATIVE_METHOD_CODE)
+                                  : field(walk, list, at + METHOD_CODE);
+    if (str_equal(text_at(walk, name), "load"))
+      load = code;
     else
-      load = relative ? relative_field(walk, list.place, at + RELATIVE_METHOD_CODE)
-                      : field(walk, list, at + METHOD_CODE);
+      add_method(walk, category, text_at(walk, name), code.place);
   }
   return load;
 }
@@ -109,8 +116,8 @@ static Pointee class_data(Walk *walk, Pointee class) {
 
 static void read_class(Walk *walk, Place entry, Pointee class) {
   const Pointee data = class_data(walk, field(walk, class, CLASS_METACLASS));
-  Strings selectors = {0};
-  add_load_method(walk, entry, read_methods(walk, field(walk, data, DATA_METHODS), &selectors));
+  Category others = {0};
+  add_load_method(walk, entry, read_methods(walk, field(walk, data, DATA_METHODS), &others));
 }
 
 static const char *class_name(Walk *walk, Pointee class) {
@@ -124,13 +131,14 @@ static const char *class_name(Walk *walk, Pointee class) {
 static void read_category(Walk *walk, Place entry, Pointee record) {
   const Pointee class = field(walk, record, CATEGORY_CLASS);
   Category category = {.entry = entry,
+                       .record = record.place,
+                       .first_method = NOWHERE.place,
                        .name = text_at(walk, field(walk, record, CATEGORY_NAME)),
                        .class_name = class_name(walk, class),
                        .class_symbol = class.symbol};
-  read_methods(walk, field(walk, record, CATEGORY_INSTANCE_METHODS), &category.selectors);
-  add_load_method(
-      walk, entry,
-      read_methods(walk, field(walk, record, CATEGORY_CLASS_METHODS), &category.selectors));
+  read_methods(walk, field(walk, record, CATEGORY_INSTANCE_METHODS), &category);
+  add_load_method(walk, entry,
+                  read_methods(walk, field(walk, record, CATEGORY_CLASS_METHODS), &category));
   VEC_PUSH(walk->file->arena, &walk->file->contents->categories, category);
 }
 
