@@ -104,6 +104,12 @@ static bool read_text(Arena *arena, const json_t *object, const char *key, const
   return !value || *text || error_set(error, "\"%s\" must be a string", key);
 }
 
+static bool read_flag(const json_t *object, const char *key, bool *flag, Error *error) {
+  const json_t *value = json_object_get(object, key);
+  *flag = json_is_true(value);
+  return !value || json_is_boolean(value) || error_set(error, "\"%s\" must be true or false", key);
+}
+
 static bool read_list(Arena *arena, const json_t *object, const char *key, Strings *list,
                       Error *error) {
   const json_t *array = json_object_get(object, key);
@@ -137,14 +143,15 @@ static bool read_prebuilt(Arena *arena, json_t *prebuilt, BuildTarget *target, E
 static bool read_target(Arena *arena, const json_t *facts, BuildTarget *target, Error *error) {
   if (!json_is_object(facts))
     return error_set(error, "it must be an object");
-  const json_t *alwayslink = json_object_get(facts, "alwayslink");
-  if (alwayslink && !json_is_boolean(alwayslink))
-    return error_set(error, "\"alwayslink\" must be true or false");
-  if (json_is_true(alwayslink))
+  bool alwayslink = false;
+  if (!read_flag(facts, "alwayslink", &alwayslink, error))
+    return false;
+  if (alwayslink)
     target->alwayslink = ALWAYSLINK_ON;
-  else if (!alwayslink && json_object_get(facts, "kind"))
+  else if (!json_object_get(facts, "alwayslink") && json_object_get(facts, "kind"))
     target->alwayslink = ALWAYSLINK_UNAVAILABLE;
-  return read_text(arena, facts, "kind", &target->kind, error) &&
+  return read_flag(facts, "tree_sources", &target->tree_sources, error) &&
+         read_text(arena, facts, "kind", &target->kind, error) &&
          read_text(arena, facts, "defined_in", &target->defined_in, error) &&
          read_list(arena, facts, "link_flags", &target->link_flags, error) &&
          read_list(arena, facts, "deps", &target->deps, error) &&

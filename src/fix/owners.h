@@ -18,6 +18,7 @@ typedef struct BuildTarget {
   const char *kind;       // the build system's word for it, such as "cc_library", or NULL
   const char *defined_in; // a build file, or NULL
   Alwayslink alwayslink;
+  bool tree_sources;  // some of its sources are a generated folder
   Strings link_flags; // as the build file spells them
   Strings deps;
   Map prebuilt; // the path of a library among its sources -> that entry of the sources

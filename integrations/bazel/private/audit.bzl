@@ -33,6 +33,8 @@ def _facts(target, links):
     facts = {"kind": target.kind, "link_flags": target.link_flags, "deps": target.deps, "prebuilt": {}}
     if target.alwayslink != None:
         facts["alwayslink"] = target.alwayslink
+    if target.tree_sources:
+        facts["tree_sources"] = True
     for file, entry in target.in_srcs:
         # A shared library is linked through a symbolic link that the target makes.
         for path in [file.path] + links.get((target.name, file.basename), []):

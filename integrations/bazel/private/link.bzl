@@ -31,6 +31,9 @@ def _targets_in(ctx, names):
         found += [item for item in (value if type(value) == "list" else [value]) if type(item) == "Target"]
     return found
 
+def _files_in(ctx, name):
+    return [file for target in _targets_in(ctx, [name]) for file in target[DefaultInfo].files.to_list()]
+
 def _is_library(file):
     return file.extension in ["a", "lo", "so", "dylib", "lib"] or ".so." in file.basename
 
@@ -52,6 +55,7 @@ def _describe(ctx):
         alwayslink = bool(attr.alwayslink) if hasattr(attr, "alwayslink") else None,
         link_flags = tuple(flags) if type(flags) == "list" else (),
         deps = tuple([label_text(dep.label) for dep in _targets_in(ctx, LINKED_ATTRIBUTES)]),
+        tree_sources = any([file.is_directory for file in _files_in(ctx, "srcs")]),
         in_srcs = _libraries_in(ctx, ["srcs"]),
         imported = _libraries_in(ctx, _LIBRARY_ATTRIBUTES),
     )

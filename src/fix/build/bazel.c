@@ -9,6 +9,10 @@ static bool is_label(const char *name) {
   return str_starts_with(name, "//") || (name[0] == '@' && strstr(name, "//"));
 }
 
+static bool is_foreign(const char *label) {
+  return label[0] == '@' && !str_starts_with(label + strspn(label, "@"), "//");
+}
+
 static bool recognise(Build *build) {
   const BuildTargets *targets = owners_targets(build->owners);
   return (targets->count && is_label(targets->items[0]->name)) ||
@@ -59,7 +63,7 @@ static const char *command(BuildEdit *edit, const char *verb, const char *value)
 }
 
 static void buildozer(BuildEdit *edit, const char *commands, const char *label) {
-  const bool foreign = label[0] == '@';
+  const bool foreign = is_foreign(label);
   if (foreign)
     edit_line(edit, "# %s is in another repository: patch it as this command would", label);
   edit_line(edit, "%sbuildozer %s %s", foreign ? "# " : "", commands,
@@ -129,18 +133,37 @@ static void move_to_import(BuildEdit *edit, const char *source) {
             owner);
 }
 
-static void keep_archive(BuildEdit *edit) {
-  const BuildTarget *owner = edit->owner;
-  const bool has_attribute = owner && owner->alwayslink == ALWAYSLINK_OFF;
-  const bool editable = owner && owner->name[0] != '@';
-  if (owner && prebuilt_source(edit))
+// Bazel leaves a folder of objects between --start-lib and --end-lib, whatever alwayslink says.
+static bool is_lazy_tree(const BuildEdit *edit) {
+  const Unit *unit = edit->finding->remedy.unit;
+  return edit->owner->tree_sources && edit->build->product && unit &&
+         unit->kind == UNIT_LAZY_OBJECT;
+}
+
+static void link_archives(BuildEdit *edit) {
+  edit_line(edit, "# alwayslink reaches a generated folder of sources only through an archive");
+  buildozer(edit, "'add features -supports_start_end_lib'", edit->build->product->name);
+}
+
+// False if no edit to the owner helps.
+static bool edit_owner(BuildEdit *edit) {
+  if (prebuilt_source(edit)) {
     move_to_import(edit, prebuilt_source(edit));
-  else if (has_attribute)
+    return true;
+  }
+  if (edit->owner->alwayslink == ALWAYSLINK_OFF)
     set_alwayslink(edit);
-  else
+  if (is_lazy_tree(edit))
+    link_archives(edit);
+  return edit->lines.count > 0;
+}
+
+static void keep_archive(BuildEdit *edit) {
+  const bool edited = edit->owner && edit_owner(edit);
+  if (!edited)
     edit_line(edit, "# alwayslink does not reach %s: wrap it in a cc_import with alwayslink = True",
               edit->file);
-  if (edit->fix->options.count && !(editable && (has_attribute || prebuilt_source(edit)))) {
+  if (edit->fix->options.count && (!edited || is_foreign(edit->owner->name))) {
     edit_line(edit, "# or keep only today's registrars, from the program's side");
     add_options(edit, &edit->fix->options);
   }
