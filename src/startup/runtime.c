@@ -4,6 +4,7 @@
 #include "base/str.h"
 
 #include <string.h>
+#include <strings.h>
 
 // Space-separated names; one that ends in '*' is a prefix. '#' is size_t in a mangled name, which
 // is a longer type on Windows than elsewhere.
@@ -138,7 +139,7 @@ bool runtime_is_library(const char *path) {
       "libc++",     "libc++abi", "libunwind", "libasan",        "libtsan",     "liblsan",
       "libubsan",   "libatomic", "libSystem", "libobjc",        "libmsvcrt",   "libmingw32",
       "libmingwex", "libucrt",   "libcmt",    "libcpmt",        "msvcrt",      "msvcprt",
-      "ucrt",       "vcruntime", "ld",        "libc_nonshared", "libclang_rt", "libvcruntime",
+      "ucrt",       "vcruntime", "ld",        "libc_nonshared", "libclang_rt", "libvcruntime", "libcmtd", "libcpmtd", "msvcrtd", "msvcprtd", "ucrtd", "libucrtd", "vcruntimed", "libvcruntimed", "libconcrt", "libconcrtd", "libwinpthread",
       NULL};
   const char *base = path_base(path);
   const size_t length = strcspn(base, ".-");
@@ -147,7 +148,7 @@ bool runtime_is_library(const char *path) {
   if ((after < '0' || after > '9') && !str_starts_with(base, "ld-"))
     return false;
   for (const char *const *stem = stems; *stem; stem++)
-    if (strncmp(base, *stem, length) == 0 && (*stem)[length] == '\0')
+    if (strncasecmp(base, *stem, length) == 0 && (*stem)[length] == '\0')
       return true;
   return false;
 }

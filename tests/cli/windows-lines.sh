@@ -55,6 +55,13 @@ loud_are '[]'
 audit -- "${line[@]}" beta.lib /EXPORT:beta_version
 loud_are '[]'
 
+# A C++ function may be exported by its plain name.
+printf '#include "plugin.h"\nPLUGIN(delta) int delta_version() { return 1; }\n' >delta.cc
+clang-19 "--target=$target" -c delta.cc -o delta.obj
+llvm-lib /out:delta.lib delta.obj
+audit --list-inputs -- "${line[@]}" delta.lib /EXPORT:delta_version
+json_is report.json '[.inputs[] | select(.member == "delta.obj") | .kept]' '[true]'
+
 # link.exe is not at hand, so its line is only predicted, with file names as Windows takes them.
 audit -- link.exe /ENTRY:main /OUT:app.exe MAIN.OBJ registry.obj 'LIB\Plugins.Lib'
 json_is report.json '[.findings[] | select(.rule == "dropped-member") | .names[]]' '["plugin-alpha"]'

@@ -54,7 +54,7 @@ static void queue_default_library(CoffLink *coff, const MsvcDefaultLibrary *libr
   const Command *command = coff->link->command;
   const char *name = msvc_library_name(coff->arena, library->name);
   const char *folded = coff_folded(coff->arena, name);
-  if (is_excluded(coff, folded) || !is_new_library(coff, folded))
+  if (!is_new_library(coff, folded) || is_excluded(coff, folded))
     return;
   const char *path = msvc_find_file(coff->arena, command, name);
   if (!path && coff->traits.mingw)
@@ -161,30 +161,34 @@ static void fall_back(CoffLink *coff, Entry *entry, const char *symbol) {
   entry->fallback = VEC_LAST(&coff->roots);
 }
 
-// An entry point or export may be given without the decoration of C++ or of __stdcall.
-static const char *find_decorated(CoffLink *coff, const char *symbol) {
-  const char *function = str_format(coff->arena, "?%s@@Y", symbol + coff->underscored);
-  const char *standard = str_format(coff->arena, "%s@", symbol);
-  for (Name name = 1; name < names_limit(coff->names); name++) {
-    const Entry *entry = name_table_find(&coff->entries, name);
-    const char *text = names_text(coff->names, name);
-    if (entry && entry->state != STATE_UNSEEN &&
-        (str_starts_with(text, function) || (coff->underscored && str_starts_with(text, standard))))
-      return text;
-  }
-  return NULL;
+// The plain name of a C++ function outside any namespace, or on x86 of a __stdcall one; else NULL.
+static const char *undecorated(const CoffLink *coff, const char *symbol) {
+  const size_t length = strcspn(symbol, "@");
+  if (symbol[0] == '?' && str_starts_with(symbol + length, "@@Y"))
+    return coff_decorate(coff, str_copy_n(coff->arena, symbol + 1, length - 1));
+  return coff->underscored && symbol[0] == '_' && symbol[length] ? str_copy_n(coff->arena, symbol, length) : NULL;
 }
 
+static const char *find_decorated(CoffLink *coff, const char *symbol) {
+  if (!coff->decorated) {
+    coff->decorated = ARENA_NEW(coff->arena, Map);
+    for (Name name = (Name)names_limit(coff->names); name-- > 1;) {
+      const Entry *entry = name_table_find(&coff->entries, name);
+      const char *text = names_text(coff->names, name);
+      const char *plain = entry && entry->state != STATE_UNSEEN ? undecorated(coff, text) : NULL;
+      if (plain)
+        *map_slot_str(coff->arena, coff->decorated, plain) = (void *)text;
+    }
+  }
+  return map_get_str(coff->decorated, symbol);
+}
+
+// An entry point or an export may be given without its decoration.
 static void want_loosely(CoffLink *coff, const char *symbol) {
-  enum {
-    MOST_SEARCHES = 1000
-  };
   coff_want(coff, symbol, true, NULL);
   Entry *entry = entry_named(coff, symbol);
-  if (entry->state != STATE_UNDEFINED || entry->requested || !*symbol ||
-      coff->loose_searches++ >= MOST_SEARCHES)
-    return;
-  const char *decorated = find_decorated(coff, symbol);
+  const char *decorated =
+      entry->state == STATE_UNDEFINED && !entry->requested ? find_decorated(coff, symbol) : NULL;
   if (decorated)
     fall_back(coff, entry, decorated);
 }

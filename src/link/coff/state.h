@@ -98,7 +98,7 @@ typedef struct CoffLink {
   // For lld.
   VEC(Task) tasks;
   size_t next_task;
-  unsigned loose_searches;
+  Map *decorated; // plain name -> symbol; made when first needed
   Map libraries_seen; // by lower-case name
   Map whole_files;    // by File
   // For GNU ld.
