@@ -23,7 +23,10 @@ unit registry 'int puts(const char *);' \
 unit main 'int main(void) { plugin_list(); }'
 
 # audit [OPTION...] -- COMMAND...: a dry run into report.json.
-audit() { run 0 regaudit link --dry-run --fail-on never --format json --output report.json "$@"; }
+audit() {
+  rm -f report.json
+  run 0 regaudit link --dry-run --fail-on never --format json --output report.json "$@"
+}
 
 # loud_rules_are JSON: the rules of report.json's errors and warnings, each once.
 loud_rules_are() { json_is report.json '[.findings[] | select(.severity != "note") | .rule] | unique' "$1"; }

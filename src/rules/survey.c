@@ -9,8 +9,16 @@ typedef struct Inspection {
   Purpose *purpose;
 } Inspection;
 
+// A toolchain lies in some lib folder. Elsewhere, a libc.a is the user's third library, and what
+// the user did not name may have been added by a wrapper script.
+bool file_is_toolchain(const char *path, const Input *input) {
+  const char *folder = str_starts_with(path, "lib") ? path : strstr(path, "/lib");
+  return folder && strchr(folder + 1, '/') &&
+         ((input && input->origin == ORIGIN_DRIVER) || runtime_is_library(path));
+}
+
 bool unit_is_toolchain(const Unit *unit) {
-  return (unit->input && unit->input->origin == ORIGIN_DRIVER) || runtime_is_library(unit->file);
+  return file_is_toolchain(unit->file, unit->input);
 }
 
 static Object *candidate_object(const Unit *unit) {

@@ -1,6 +1,8 @@
 // Finds where a --whole-archive ends, and sorts the inputs on the way.
 #include "rules/whole_range.h"
 
+#include "rules/survey.h"
+
 // A --no-whole-archive inside a later --push-state is undone by its --pop-state.
 static const GnuFlag *find_close(const GnuOptions *gnu, size_t index) {
   size_t depth = 0;
@@ -14,16 +16,9 @@ static const GnuFlag *find_close(const GnuOptions *gnu, size_t index) {
   return NULL;
 }
 
-// Where the linker is called directly, only their names tell these from the user's.
-static bool is_toolchain_archive(const Input *input) {
-  static const char *const names[] = {"libgcc.a",    "libgcc_eh.a", "libc.a", "libc_nonshared.a",
-                                      "libstdc++.a", "libc++.a",    NULL};
-  return input->origin == ORIGIN_DRIVER || str_is_any(path_base(input->path), names);
-}
-
 static void count_input(WholeRange *range, const Input *input, const File *file) {
   if (file->kind == FILE_ARCHIVE && input->whole_archive) {
-    if (!range->close && is_toolchain_archive(input))
+    if (!range->close && file_is_toolchain(input->path, input))
       range->leaked = input;
     else
       range->archives++;

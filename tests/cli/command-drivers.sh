@@ -34,9 +34,9 @@ for linker in bfd gold lld mold; do
   script cc "exec ld.$linker \"\$@\""
   cp cc tool
   for name in "ld.$linker" ./tool ./cc; do
-    audit -- "$name" -shared -E registry.o libp.a -o libout.so
+    audit -- "$name" -shared registry.o libp.a -o libout.so
     json_is report.json .linker.name "\"$linker\""
-    fixed_is "$name -shared -E registry.o --push-state --whole-archive libp.a --pop-state -o libout.so"
+    fixed_is "$name -shared registry.o --push-state --whole-archive libp.a --pop-state -o libout.so"
   done
 done
 

@@ -3,6 +3,7 @@
 #include "command/driver/words.h"
 
 #include "base/file.h"
+#include "base/map.h"
 #include "command/driver/identity.h"
 #include "command/driver/probe.h"
 
@@ -206,12 +207,29 @@ static void add_words(Invocation *invocation, const Pairing *pairing) {
   }
 }
 
+// A driver gathers the -L folders, its own among them. They cannot be edited, but which of them are
+// the user's matters to a search for a missing library.
+static void mark_users_folders(Invocation *invocation) {
+  const Line *line = invocation->line;
+  Map folders = {0};
+  VEC_EACH (item, &line->items) {
+    const char *word = line_argument(line, item->first);
+    if (item->kind == ITEM_OPTION && str_starts_with(word, "-L"))
+      map_add_str(invocation->arena, &folders,
+                  item->count > 1 ? line_argument(line, item->first + 1) : word + 2);
+  }
+  VEC_EACH (word, &invocation->words)
+    if (str_starts_with(word->text, "-L") && map_get_str(&folders, word->text + 2))
+      word->origin = ORIGIN_USER;
+}
+
 void words_from_driver(Invocation *invocation, const Strings *answer) {
   Pairing pairing = {.arena = invocation->arena, .line = invocation->line};
   read_answer(&pairing, answer);
   pair_in_order(&pairing);
   pair_forwarded(&pairing);
   add_words(invocation, &pairing);
+  mark_users_folders(invocation);
 }
 
 void words_from_line(Invocation *invocation) {
