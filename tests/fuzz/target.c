@@ -45,6 +45,9 @@ const Command *target_command(Arena *arena, LinkerKind kind, const Strings *argu
   Linker *linker = ARENA_NEW(arena, Linker);
   *linker = (Linker){kind, "linker", "", gnu ? 2 : 19, 40, NULL, true};
   Words *words = ARENA_NEW(arena, Words);
+  // Otherwise each missing library would cost an attempt to ask the linker for its own folders.
+  if (kind == LINKER_BFD || kind == LINKER_GOLD || kind == LINKER_MINGW_BFD)
+    VEC_PUSH(arena, words, (Word){"-nostdlib", ORIGIN_DRIVER});
   VEC_EACH (argument, arguments)
     VEC_PUSH(arena, words, (Word){*argument, ORIGIN_USER});
   return command_parse(arena, linker, words);
