@@ -105,7 +105,8 @@ static void add_object(Audit *audit, Neighbours *neighbours, const char *path, O
   if (!object || object->kind == OBJECT_STUB || object->lto >= LTO_GCC_SLIM ||
       !object_may_register(object) || !touches_program(audit, object))
     return;
-  VEC_EACH (registration, &trace_object(audit->survey->walker, object)->registrations)
+  const Trace *trace = trace_object(audit->survey->walker, object);
+  VEC_EACH (registration, &trace->registrations)
     if (!registration->is_private)
       VEC_PUSH(audit->arena, &neighbours->providers, (Provider){path, registration});
 }
