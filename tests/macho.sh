@@ -64,3 +64,9 @@ symbols() { images | xargs llvm-nm --defined-only --just-symbol-name | sed -n "s
 
 # No linker strips an initializer, so each one in the symbol table runs.
 registered() { symbols '_register_\(.*\)'; }
+
+# For scripts in tests/cli. audit [OPTION...] -- COMMAND...: a dry run into report.json.
+audit() { run 0 regaudit link --dry-run --fail-on never --format json --output report.json "$@"; }
+
+# fix_is JSON: what the first fix of report.json replaces, and with what.
+fix_is() { json_is report.json '[.findings[].fix | select(.) | [.replace, .with]][0]' "$1"; }
