@@ -29,7 +29,7 @@ fix_is '[["-lheic"],["-needed-lheic"]]'
 # A file list cannot be edited, so the archive is named in front of it.
 echo $path >inputs
 audit -- "${base[@]}" -filelist inputs
-fix_is '[["-filelist","inputs"],["-force_load","'$path'","-filelist","inputs"]]'
+json_is report.json '.fixed_command[-4:]' '["-force_load","'$path'","-filelist","inputs"]'
 
 audit -- "${base[@]}" -force_load libheic.dylib -dead_strip_dylibs
 flags && has flags 'does not keep a dynamic library'

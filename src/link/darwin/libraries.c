@@ -95,6 +95,9 @@ static void offer_exports(Darwin *darwin, Mention *mention, Unit *library) {
 void darwin_offer_library(Darwin *darwin, Mention *mention) {
   Units pending = {0};
   Map seen = {0};
+  if (mention->source->state) // a repeat offers nothing new
+    return;
+  mention->source->state = mention;
   VEC_PUSH(darwin->arena, &pending, darwin->link->units.items[mention->source->first]);
   for (size_t i = 0; i < pending.count; i++) {
     Unit *library = pending.items[i];
