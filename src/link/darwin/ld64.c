@@ -184,6 +184,7 @@ static void resolve(Darwin *darwin) {
   Rounds *rounds = darwin->resolver = ARENA_NEW(darwin->arena, Rounds);
   darwin_read_line(darwin);
   read_autolinks(darwin);
+  darwin->is_searching = true;
   if (options->entry)
     refer(darwin, darwin_name(darwin, options->entry), NULL);
   refer_to_all(darwin, &options->required);

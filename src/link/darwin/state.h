@@ -76,7 +76,8 @@ struct Darwin {
   Names *names;
   const DarwinOptions *options;
   const DarwinLinker *linker;
-  void *resolver; // the linker's own
+  void *resolver;    // the linker's own
+  bool is_searching; // ld64 has read the line
   NameTable entries;
   NameList referenced; // in order of first reference
   VEC(Mention *) mentions;

@@ -22,10 +22,9 @@ static void define(Darwin *darwin, const Mention *mention, Definer definer) {
       entry->definer = definer;
     entry->visible |= visible;
   } else if (new == old) {
-    const ReasonKind why = definer.unit->reason.kind;
-    VEC_PUSH(darwin->arena, &darwin->duplicates,
-             (Duplicate){definer.global->name, entry->definer.unit, definer.unit,
-                         why == REASON_REFERENCE || why == REASON_OPTION});
+    VEC_PUSH(
+        darwin->arena, &darwin->duplicates,
+        (Duplicate){definer.global->name, entry->definer.unit, definer.unit, darwin->is_searching});
   }
 }
 
