@@ -119,26 +119,35 @@ void propose_linker(Proposals *proposals, const char *name, const char *advice) 
   add(proposals, attempt, (Edit){.linker = linker}, true);
 }
 
-// The file that -lNAME finds, or NULL.
-static const char *search(const Proposals *proposals, const char *name, bool static_only) {
-  static const char *const endings[] = {"tbd", "dylib", "so", "dll.a", "a"};
+const char *short_name(const char *path) {
+  return path[0] == '/' ? path_base(path) : path;
+}
+
+// Whether a search of the line's folders for these file names would find the file at `path`.
+static bool search_finds(const Proposals *proposals, const Strings *names, const char *path) {
+  Loader *loader = proposals->link->loader;
   VEC_EACH (folder, &proposals->link->command->library_folders)
-    for (size_t i = static_only ? COUNT_OF(endings) - 1 : 0; i < COUNT_OF(endings); i++) {
-      const char *path =
-          str_format(proposals->trial->arena, "%s/lib%s.%s", *folder, name, endings[i]);
-      if (file_is_regular(path))
-        return path;
+    VEC_EACH (name, names) {
+      const char *found = path_join(proposals->trial->arena, *folder, *name);
+      if (file_is_regular(found))
+        return loader_open(loader, found) == loader_open(loader, path);
     }
-  return NULL;
+  return false;
 }
 
 const char *proposals_library_word(const Proposals *proposals, const char *path, bool static_only) {
-  const char *name = str_after(path_base(path), "lib");
-  if (!name || proposals->link->command->msvc)
+  static const char *const endings[] = {"tbd", "dylib", "so", "dll.a", "a"};
+  Arena *arena = proposals->arena;
+  const Command *command = proposals->link->command;
+  const char *file = path_base(path);
+  if (!str_starts_with(file, "lib") || command->msvc)
     return path;
-  name = str_copy_n(proposals->arena, name, strcspn(name, "."));
-  const char *found = search(proposals, name, static_only);
-  Loader *loader = proposals->link->loader;
-  const bool same = found && loader_open(loader, found) == loader_open(loader, path);
-  return same ? str_format(proposals->arena, "-l%s", name) : path;
+  const char *stem = str_copy_n(arena, file, strcspn(file, "."));
+  Strings names = {0};
+  for (size_t i = static_only ? COUNT_OF(endings) - 1 : 0; i < COUNT_OF(endings); i++)
+    VEC_PUSH(arena, &names, str_format(arena, "%s.%s", stem, endings[i]));
+  if (search_finds(proposals, &names, path))
+    return str_format(arena, "-l%s", stem + strlen("lib"));
+  const bool by_file = command->gnu && search_finds(proposals, &(Strings){&file, 1, 0}, path);
+  return by_file ? str_format(arena, "-l:%s", file) : path;
 }

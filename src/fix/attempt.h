@@ -68,7 +68,10 @@ Attempt *propose_options(Proposals *proposals, Pieces options, const char *summa
 // Proposes -fuse-ld=NAME, if that linker is installed and is not the one in use.
 void propose_linker(Proposals *proposals, const char *name, const char *advice);
 
-// "-lNAME" if that finds the file at `path` in the line's folders, or else the path.
+// A file as a summary names it: without a folder that only the linker's search would spell out.
+const char *short_name(const char *path);
+
+// "-lNAME" or "-l:FILE" if that finds the file at `path` in the line's folders, or else the path.
 const char *proposals_library_word(const Proposals *proposals, const char *path, bool static_only);
 
 #endif

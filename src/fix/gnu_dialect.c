@@ -70,8 +70,9 @@ static size_t first_flag_after(const GnuOptions *gnu, uint32_t word) {
 
 static void keep_lazy_range(Proposals *proposals, const Unit *unit) {
   const GnuOptions *gnu = proposals->link->command->gnu;
-  Attempt *attempt = propose(proposals, FIX_KEEP_ARCHIVE,
-                             "take the --start-lib and --end-lib around %s away", unit->file);
+  Attempt *attempt =
+      propose(proposals, FIX_KEEP_ARCHIVE, "take the --start-lib and --end-lib around %s away",
+              short_name(unit->file));
   const size_t after = first_flag_after(gnu, unit->input->words.first);
   size_t start = after;
   while (start > 0 && gnu->flags.items[start - 1].kind != GNU_START_LIB)
@@ -93,7 +94,8 @@ static void propose_dropping_earlier_mentions(Proposals *proposals, const Unit *
     good++;
   if (good == 0 || good == mentions.count)
     return;
-  Attempt *attempt = propose(proposals, kind, "take out the earlier mention of %s", unit->file);
+  Attempt *attempt =
+      propose(proposals, kind, "take out the earlier mention of %s", short_name(unit->file));
   for (size_t i = 0; i < good; i++) {
     attempt->impossible |= mentions.items[i]->script != NULL;
     attempt_replace(proposals, attempt, mentions.items[i]->words, NO_PIECES);
@@ -107,10 +109,11 @@ static void keep_archive(Proposals *proposals, const Unit *unit) {
   }
   const Input *first = trial_mentions(proposals->trial, unit).items[0];
   propose_dropping_earlier_mentions(proposals, unit, FIX_KEEP_ARCHIVE);
-  put_under(proposals, propose(proposals, FIX_KEEP_ARCHIVE, "link %s whole", unit->file), first,
+  put_under(proposals,
+            propose(proposals, FIX_KEEP_ARCHIVE, "link %s whole", short_name(unit->file)), first,
             "--whole-archive");
   // Its registrars then run after all else, and so after their registry's constructor.
-  Attempt *last = propose(proposals, FIX_OTHER, "link %s whole, and last", unit->file);
+  Attempt *last = propose(proposals, FIX_OTHER, "link %s whole, and last", short_name(unit->file));
   last->for_order = true;
   last->impossible = first->script != NULL;
   attempt_append(
@@ -120,20 +123,22 @@ static void keep_archive(Proposals *proposals, const Unit *unit) {
 
 static void keep_library(Proposals *proposals, const Unit *unit) {
   propose_dropping_earlier_mentions(proposals, unit, FIX_KEEP_LIBRARY);
-  put_under(proposals,
-            propose(proposals, FIX_KEEP_LIBRARY, "keep %s with --no-as-needed", unit->file),
-            trial_mentions(proposals->trial, unit).items[0], "--no-as-needed");
+  put_under(
+      proposals,
+      propose(proposals, FIX_KEEP_LIBRARY, "keep %s with --no-as-needed", short_name(unit->file)),
+      trial_mentions(proposals->trial, unit).items[0], "--no-as-needed");
 }
 
 static void add_library(Proposals *proposals, const char *path, bool is_archive) {
-  attempt_append(proposals, propose(proposals, FIX_ADD_LIBRARY, "add %s, and keep it", path),
+  attempt_append(proposals,
+                 propose(proposals, FIX_ADD_LIBRARY, "add %s, and keep it", short_name(path)),
                  enclosed(proposals, is_archive ? "--whole-archive" : "--no-as-needed",
                           library_word(proposals, path, false)));
 }
 
 // If that leaves a pair around nothing, the next round tidies it.
 static void release_archive(Proposals *proposals, const Unit *unit) {
-  Attempt *attempt = propose(proposals, FIX_OTHER, "stop linking %s whole", unit->file);
+  Attempt *attempt = propose(proposals, FIX_OTHER, "stop linking %s whole", short_name(unit->file));
   const Mentions mentions = trial_mentions(proposals->trial, unit);
   VEC_EACH (mention, &mentions)
     if ((*mention)->whole_archive)
@@ -233,7 +238,8 @@ static void propose_moving_range(Proposals *proposals, const WholeRange *range) 
   const Unit *member = missed_member(proposals->link);
   if (!member)
     return;
-  Attempt *attempt = propose(proposals, FIX_OTHER, "move --whole-archive to %s", member->file);
+  Attempt *attempt =
+      propose(proposals, FIX_OTHER, "move --whole-archive to %s", short_name(member->file));
   remove_range(proposals, attempt, range);
   put_under(proposals, attempt, member->input, "--whole-archive");
 }

@@ -81,7 +81,7 @@ static void propose_add_library(Goal *goal, const char *path) {
   goal->dialect->add_library(proposals, path, is_archive);
   if (is_archive)
     attempt_append(
-        proposals, propose(proposals, FIX_OTHER, "add %s", path),
+        proposals, propose(proposals, FIX_OTHER, "add %s", short_name(path)),
         pieces_of_input(proposals->arena, proposals_library_word(proposals, path, false)));
 }
 
@@ -172,10 +172,11 @@ Attempt *goal_narrow_attempt(Goal *goal, bool partly) {
   if (count == 0)
     return NULL;
   Attempt *attempt =
-      count == 1 ? propose(&scratch, FIX_ADD_OPTIONS, "ask for %s by one of its symbols",
-                           unit_describe(scratch.arena, first))
-                 : propose(&scratch, FIX_ADD_OPTIONS, "ask for %zu members%s%s by their symbols",
-                           count, first->member ? " of " : "", first->member ? first->file : "");
+      count == 1
+          ? propose(&scratch, FIX_ADD_OPTIONS, "ask for %s by one of its symbols",
+                    unit_describe(scratch.arena, first))
+          : propose(&scratch, FIX_ADD_OPTIONS, "ask for %zu members%s%s by their symbols", count,
+                    first->member ? " of " : "", first->member ? short_name(first->file) : "");
   attempt_insert(&scratch, attempt, first->input->words, options);
   VEC_EACH (piece, &options)
     VEC_PUSH(scratch.arena, &attempt->options, piece->text);

@@ -18,7 +18,8 @@ static void remove_mentions(Proposals *proposals, Attempt *attempt, const Unit *
 }
 
 static void propose_removal(Proposals *proposals, const Unit *unit) {
-  Attempt *attempt = propose(proposals, FIX_REMOVE_INPUT, "take %s off the line", unit->file);
+  Attempt *attempt =
+      propose(proposals, FIX_REMOVE_INPUT, "take %s off the line", short_name(unit->file));
   attempt->removed = str_copy(proposals->arena, unit->file);
   remove_mentions(proposals, attempt, unit, 0);
 }
@@ -31,12 +32,13 @@ static void propose_shared_copy(Proposals *proposals, const Unit *copy, const Un
       proposals->arena, proposals_library_word(proposals, library->file, first->static_only));
   // Under -Bstatic a shared library is refused even by its path.
   const WordSpan place = first->static_only ? (WordSpan){0} : first->words;
-  Attempt *swap =
-      propose(proposals, FIX_OTHER, "link %s in place of %s", library->file, copy->file);
+  Attempt *swap = propose(proposals, FIX_OTHER, "link %s in place of %s", short_name(library->file),
+                          short_name(copy->file));
   attempt_insert(proposals, swap, place, word);
   remove_mentions(proposals, swap, copy, 0);
   attempt_insert(proposals,
-                 propose(proposals, FIX_OTHER, "put %s before %s", library->file, copy->file),
+                 propose(proposals, FIX_OTHER, "put %s before %s", short_name(library->file),
+                         short_name(copy->file)),
                  first->words, word);
 }
 
@@ -62,7 +64,8 @@ void propose_one_copy(Goal *goal) {
     kept = swapped;
   }
   if (unit_home(spare) == unit_home(kept)) {
-    remove_mentions(proposals, propose(proposals, FIX_OTHER, "name %s only once", spare->file),
+    remove_mentions(proposals,
+                    propose(proposals, FIX_OTHER, "name %s only once", short_name(spare->file)),
                     spare, 1);
     propose_release(goal, spare);
     return;
@@ -80,8 +83,8 @@ void propose_one_copy(Goal *goal) {
 static void propose_move(Proposals *proposals, const Unit *unit, bool before, const Unit *place) {
   if (!stands_alone(unit->input) || !place->input || unit->input == place->input)
     return;
-  Attempt *attempt = propose(proposals, FIX_OTHER, "move %s %s %s", unit->file,
-                             before ? "before" : "after", place->file);
+  Attempt *attempt = propose(proposals, FIX_OTHER, "move %s %s %s", short_name(unit->file),
+                             before ? "before" : "after", short_name(place->file));
   const Pieces words = attempt_take(proposals, attempt, unit->input->words);
   attempt_wrap(proposals, attempt, place->input->words, before ? words : NO_PIECES,
                before ? NO_PIECES : words);

@@ -93,7 +93,7 @@ static bool repeat_archives(Repair *r, const Strings *paths) {
     return false;
   Attempt *attempt =
       paths->count == 1
-          ? propose(proposals, FIX_OTHER, "name %s again after it", paths->items[0])
+          ? propose(proposals, FIX_OTHER, "name %s again after it", short_name(paths->items[0]))
           : propose(proposals, FIX_OTHER, "name %zu earlier archives again after it", paths->count);
   attempt_follow(proposals, attempt, r->last_referrer->words,
                  r->goal->dialect->search_again(proposals, r->last_referrer, paths));
