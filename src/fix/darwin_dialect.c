@@ -14,16 +14,9 @@ static const DarwinInput *naming_of(const Proposals *proposals, const Input *inp
   return darwin_input(proposals->link->command, input);
 }
 
-static const DarwinFlag *find_flag(const Proposals *proposals, const char *name) {
-  VEC_EACH (flag, &proposals->link->command->darwin->flags)
-    if (str_equal(flag->name, name))
-      return flag;
-  return NULL;
-}
-
 static Attempt *propose_without(Proposals *proposals, const char *name, const char *summary) {
   Attempt *attempt = propose(proposals, FIX_OTHER, "%s", summary);
-  attempt->impossible = !find_flag(proposals, name);
+  attempt->impossible = !darwin_flag(proposals->link->command, name);
   VEC_EACH (flag, &proposals->link->command->darwin->flags)
     if (str_equal(flag->name, name))
       attempt_replace(proposals, attempt, flag->words, NO_PIECES);

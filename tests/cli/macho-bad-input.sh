@@ -52,3 +52,7 @@ sed 's/x86_64-macos, //' libSystem.tbd >libarm.tbd
 complains 'the .tbd stub has no target for x86_64' -larm
 complains 'framework not found' -framework Absent
 complains 'unknown linker option' -frobnicate
+
+audit -- clang-19 --target=x86_64-apple-macos11 -fuse-ld=lld -arch x86_64 -arch arm64 main.o registry.o -L. -o app
+has report.json 'only its x86_64 slice is audited'
+json_is report.json .output '"app"'

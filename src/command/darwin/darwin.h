@@ -89,6 +89,9 @@ const char *darwin_find(Arena *arena, const Command *command, const DarwinInput 
 // `path` or the stub beside it, under a -syslibroot if it is there; NULL if there is neither.
 const char *darwin_find_dylib(Arena *arena, const Command *command, const char *path);
 
+// The first option of that name, or NULL.
+const DarwinFlag *darwin_flag(const Command *command, const char *name);
+
 // For ld64 alone.
 bool darwin_uses_init_offsets(const Command *command);
 

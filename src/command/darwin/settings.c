@@ -170,8 +170,28 @@ void darwin_apply_setting(DarwinReader *reader, const DarwinFlag *flag) {
   apply_own_setting(reader, flag);
 }
 
+// Given several -arch options, clang links each into a temporary file and joins them with lipo.
+static void note_universal_output(DarwinReader *reader) {
+  Command *command = reader->command;
+  const DarwinFlag *final_output = darwin_flag(command, "-final_output");
+  if (!final_output || !command->architecture || !darwin_flag(command, "-arch_multiple"))
+    return;
+  command->output = final_output->argument;
+  problems_add(&command->problems, command->output, NULL,
+               "only its %s slice is audited; link each -arch by itself to audit the others",
+               command->architecture);
+}
+
+const DarwinFlag *darwin_flag(const Command *command, const char *name) {
+  VEC_EACH (flag, &command->darwin->flags)
+    if (str_equal(flag->name, name))
+      return flag;
+  return NULL;
+}
+
 void darwin_finish_settings(DarwinReader *reader) {
   DarwinOptions *options = reader->options;
+  note_universal_output(reader);
   if (reader->command->output_kind != OUTPUT_PROGRAM)
     options->entry = NULL;
   else if (!options->entry)

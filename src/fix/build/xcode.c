@@ -33,7 +33,8 @@ static void spell(BuildEdit *edit) {
       VEC_PUSH(edit->arena, &spelled, "-Xlinker");
     VEC_PUSH(edit->arena, &spelled, setting_word(edit->arena, *word));
   }
-  if (spelled.count == 0)
+  const Unit *unit = edit->finding->remedy.unit;
+  if (spelled.count == 0 || (unit && unit->kind == UNIT_LAZY_OBJECT))
     return;
   edit_line(edit, "// in Xcode: the target's Build Settings, Other Linker Flags");
   edit_line(edit, "OTHER_LDFLAGS = $(inherited) %s", strings_join(edit->arena, &spelled, " "));

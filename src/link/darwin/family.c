@@ -11,7 +11,7 @@ static void simulate(Link *link) {
                      .linker = linker->kind == LINKER_LD64 ? &darwin_ld64 : &darwin_lld,
                      .entries = {.arena = link->arena, .record_size = sizeof(Entry)}};
   link->model = darwin->linker->model;
-  link->model_is_exact = linker->recognised && linker->major <= darwin->linker->major;
+  link->model_is_exact = linker->recognised && linker->major == darwin->linker->major;
   darwin_open_line(darwin);
   darwin->linker->resolve(darwin);
   darwin_settle_libraries(darwin);
