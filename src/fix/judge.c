@@ -32,21 +32,52 @@ static void object_undefined(Case *c, const Unit *unit, const char *symbol) {
                                            readable(c, unit, symbol), describe(c, unit))});
 }
 
+static void object_duplicate(Case *c, const Unit *first, const Unit *second, const char *symbol) {
+  object(c, (Objection){.kind = OBJECTION_OTHER,
+                        .unit = first,
+                        .other = second,
+                        .text = str_format(c->arena, "define %s twice, in %s and %s",
+                                           readable(c, first, symbol), describe(c, first),
+                                           describe(c, second))});
+}
+
+// A fault names one culprit. Finding the others now saves a simulation for each.
+static void find_further_culprits(Case *c, const Map *faults) {
+  VEC_EACH (each, &c->after->link->units) {
+    const Unit *unit = *each;
+    if (!unit->loaded || unit_is_shared(unit) || trial_loads(c->before, unit))
+      continue;
+    const Globals *globals = unit_globals(unit);
+    VEC_EACH (global, globals) {
+      const Fault *fault = map_get(faults, &global->name, sizeof global->name);
+      if (!fault || global->binding != BINDING_STRONG || unit == fault->unit ||
+          unit == fault->other)
+        continue;
+      if (fault->kind == FAULT_UNDEFINED && global->definition == SYMBOL_UNDEFINED)
+        object_undefined(c, unit, fault->subject);
+      else if (fault->kind == FAULT_DUPLICATE && global->definition == SYMBOL_DEFINED)
+        object_duplicate(c, fault->unit, unit, fault->subject);
+    }
+  }
+}
+
 static void check_faults(Case *c) {
+  Map faults = {0};
   VEC_EACH (fault, link_faults(c->after->link)) {
     if (trial_has_fault(c->before, fault))
       continue;
-    if (fault->kind == FAULT_UNDEFINED) {
+    const Name name = names_find(loader_names(c->after->link->loader), fault->subject);
+    *map_slot(c->arena, &faults, &name, sizeof name) = fault;
+    if (fault->kind == FAULT_UNDEFINED)
       object_undefined(c, fault->unit, fault->subject);
-      continue;
-    }
-    const char *text = fault->kind == FAULT_DUPLICATE
-                           ? str_format(c->arena, "define %s twice, in %s and %s",
-                                        readable(c, fault->unit, fault->subject),
-                                        describe(c, fault->unit), describe(c, fault->other))
-                           : str_format(c->arena, "make the linker refuse %s", fault->subject);
-    object(c, (Objection){OBJECTION_OTHER, fault->unit, fault->other, NO_NAME, text});
+    else if (fault->kind == FAULT_DUPLICATE)
+      object_duplicate(c, fault->unit, fault->other, fault->subject);
+    else
+      object(c, (Objection){OBJECTION_OTHER, fault->unit, fault->other, NO_NAME,
+                            str_format(c->arena, "make the linker refuse %s", fault->subject)});
   }
+  if (faults.entries)
+    find_further_culprits(c, &faults);
 }
 
 static size_t problem_count(const Trial *trial) {
