@@ -110,27 +110,54 @@ static bool order_matters(const BuildEdit *edit) {
   return kind == LINKER_BFD || kind == LINKER_GOLD;
 }
 
-static void move_to_import(BuildEdit *edit, const char *source) {
-  Arena *arena = edit->arena;
+// Adds a rule to the package of the edit's owner, and returns its label.
+static const char *new_rule(BuildEdit *edit, const char *kind, const char *name) {
   const char *owner = edit->owner->name;
-  const int package_length = (int)strcspn(owner, ":");
-  const char *stem = library_stem(arena, edit->file);
-  const char *name = str_format(arena, "%s_import", stem ? stem : path_base(edit->file));
-  const char *import = str_format(arena, "%.*s:%s", package_length, owner, name);
-  const char *library = command(edit, "set static_library", str_format(arena, "\"%s\"", source));
+  const char *package = str_copy_n(edit->arena, owner, strcspn(owner, ":"));
+  buildozer(edit, command(edit, str_format(edit->arena, "new %s", kind), name),
+            str_format(edit->arena, "%s:__pkg__", package));
+  return str_format(edit->arena, "%s:%s", package, name);
+}
 
-  edit_line(edit, "# alwayslink does nothing for a prebuilt archive in srcs: move %s from %s",
-            source, owner);
-  edit_line(edit, "# to a cc_import with alwayslink = True");
-  buildozer(edit, command(edit, "new cc_import", name),
-            str_format(arena, "%.*s:__pkg__", package_length, owner));
+static void move_to_import(BuildEdit *edit, const char *source, const char *stem) {
+  Arena *arena = edit->arena;
+  const char *name = str_format(arena, "%s_import", stem);
+  const char *library = command(edit, "set static_library", str_format(arena, "\"%s\"", source));
+  edit_line(edit, "# move %s to a cc_import with alwayslink = True", source);
+  const char *import = new_rule(edit, "cc_import", name);
   buildozer(edit, str_format(arena, "%s 'set alwayslink True'", library), import);
-  if (edit->owner->deps.count && owner[package_length] && order_matters(edit))
-    buildozer(edit, command(edit, "copy deps", owner + package_length + 1), import);
   buildozer(edit,
             str_format(arena, "%s %s", command(edit, "remove srcs", source),
                        command(edit, "add deps", str_format(arena, ":%s", name))),
-            owner);
+            edit->owner->name);
+}
+
+static void copy_as_lo(BuildEdit *edit, const char *source, const char *stem) {
+  Arena *arena = edit->arena;
+  const char *copy = str_format(arena, "lib%s_whole.lo", stem);
+  edit_line(edit, "# use a copy of %s that is named .lo, which Bazel links whole", source);
+  const char *rule = new_rule(edit, "genrule", str_format(arena, "%s_whole", stem));
+  buildozer(edit,
+            str_format(arena, "%s %s %s", command(edit, "add srcs", source),
+                       command(edit, "add outs", copy), command(edit, "set cmd", "\"cp $< $@\"")),
+            rule);
+  buildozer(edit,
+            str_format(arena, "%s %s", command(edit, "remove srcs", source),
+                       command(edit, "add srcs", copy)),
+            edit->owner->name);
+}
+
+// A cc_import could land behind the libraries that the archive needs, and in Bazel 4 has no deps
+// to prevent that. Where the linker minds, the archive stays in its target.
+static void keep_prebuilt_archive(BuildEdit *edit, const char *source) {
+  const char *stem = library_stem(edit->arena, edit->file);
+  stem = stem ? stem : path_base(edit->file);
+  edit_line(edit, "# alwayslink does nothing for a prebuilt archive in srcs, as in %s:",
+            edit->owner->name);
+  if (edit->owner->deps.count && order_matters(edit))
+    copy_as_lo(edit, source, stem);
+  else
+    move_to_import(edit, source, stem);
 }
 
 // Bazel leaves a folder of objects between --start-lib and --end-lib, whatever alwayslink says.
@@ -148,7 +175,7 @@ static void link_archives(BuildEdit *edit) {
 // False if no edit to the owner helps.
 static bool edit_owner(BuildEdit *edit) {
   if (prebuilt_source(edit)) {
-    move_to_import(edit, prebuilt_source(edit));
+    keep_prebuilt_archive(edit, prebuilt_source(edit));
     return true;
   }
   if (edit->owner->alwayslink == ALWAYSLINK_OFF)
