@@ -32,6 +32,14 @@ static void add_all_undefined(Darwin *darwin, Faults *faults) {
   }
 }
 
+// The losing definition can be a root by itself.
+static bool is_live(Darwin *darwin, Definer definer) {
+  const Contents *contents = object_contents(unit_object(definer.unit));
+  return definer.global->symbol < contents->symbols.count &&
+         darwin_is_live(darwin, definer.unit,
+                        contents->symbols.items[definer.global->symbol].place);
+}
+
 // Under -dead_strip, ld64 only warns of a duplicate that a search brought in.
 static bool is_fatal(Darwin *darwin, const Duplicate *duplicate) {
   if (!darwin->link->command->gc_sections)
@@ -40,7 +48,7 @@ static bool is_fatal(Darwin *darwin, const Duplicate *duplicate) {
   if (forgives && (duplicate->extracted || darwin->options->dead_duplicates_allowed))
     return false;
   return !(forgives || darwin->options->dead_duplicates_allowed) ||
-         darwin_name_is_live(darwin, duplicate->name);
+         darwin_name_is_live(darwin, duplicate->name) || is_live(darwin, duplicate->second);
 }
 
 void darwin_faults(Link *link, Faults *faults) {
@@ -53,7 +61,7 @@ void darwin_faults(Link *link, Faults *faults) {
     if (is_fatal(darwin, duplicate))
       VEC_PUSH(darwin->arena, faults,
                (Fault){FAULT_DUPLICATE, names_text(darwin->names, duplicate->name),
-                       duplicate->first, duplicate->second});
+                       duplicate->first, duplicate->second.unit});
   if (!darwin->options->undefined_allowed)
     add_all_undefined(darwin, faults);
 }

@@ -49,7 +49,7 @@ typedef struct Taken {
 typedef struct Duplicate {
   Name name;
   const Unit *first;
-  const Unit *second;
+  Definer second;
   bool extracted; // the second came from a search
 } Duplicate;
 

@@ -22,9 +22,8 @@ static void define(Darwin *darwin, const Mention *mention, Definer definer) {
       entry->definer = definer;
     entry->visible |= visible;
   } else if (new == old) {
-    VEC_PUSH(
-        darwin->arena, &darwin->duplicates,
-        (Duplicate){definer.global->name, entry->definer.unit, definer.unit, darwin->is_searching});
+    VEC_PUSH(darwin->arena, &darwin->duplicates,
+             (Duplicate){definer.global->name, entry->definer.unit, definer, darwin->is_searching});
   }
 }
 
