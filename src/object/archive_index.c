@@ -31,7 +31,7 @@ static bool lay_out_gnu(Bytes bytes, Layout *layout) {
 
 static bool lay_out_bsd(Bytes bytes, ByteOrder order, Layout *layout) {
   layout->order = order;
-  layout->stride = 2 * (size_t)layout->word;
+  layout->stride = layout->word == 4 ? 8 : 16;
   if (!bytes_slice(bytes, layout->word, load_word(layout, bytes.data), &layout->entries))
     return false;
   layout->count = layout->entries.size / layout->stride;

@@ -1,6 +1,7 @@
 // From an address to its section, and from a place to the symbol or function that covers it.
 #include "object/cache.h"
 #include "object/loader.h"
+#include "object/sorted.h"
 
 enum {
   // Symbols nest two or three deep in practice. The limit keeps a lookup constant in time.
@@ -40,19 +41,6 @@ static int compare_spans(const void *left, const void *right) {
   return a->rank != b->rank ? ORDER_OF(a->rank, b->rank) : ORDER_OF(b->index, a->index);
 }
 
-// The last span that starts at or before `position`, or NULL.
-static const Span *span_before(const Span *spans, size_t count, uint64_t position) {
-  size_t low = 0;
-  for (size_t high = count; low < high;) {
-    const size_t middle = low + (high - low) / 2;
-    if (spans[middle].start <= position)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  return low ? &spans[low - 1] : NULL;
-}
-
 // Zero-filled thread-local data takes no addresses, and so overlaps what follows it.
 static bool has_addresses(const Section *section) {
   return section->kind != SECTION_OTHER && section->size &&
@@ -76,7 +64,7 @@ static const AddressMap *address_map(Object *object) {
 
 bool object_place_of(Object *object, uint64_t address, Place *place) {
   const AddressMap *map = address_map(object);
-  const Span *span = span_before(map->spans.items, map->spans.count, address);
+  const Span *span = sorted_last_until(map->spans.items, map->spans.count, sizeof(Span), address);
   // A reader that asks while it fails leaves a map of sections that are gone.
   if (!span || address >= span->end || span->index >= object->cache->contents.sections.count)
     return false;
@@ -190,7 +178,7 @@ SymbolIndexes object_section_symbols(Object *object, uint32_t section) {
 
 uint32_t object_symbol_at(Object *object, Place place) {
   const SectionSymbols symbols = symbols_of(object, place.section);
-  const Span *nearest = span_before(symbols.spans, symbols.count, place.offset);
+  const Span *nearest = sorted_last_until(symbols.spans, symbols.count, sizeof(Span), place.offset);
   const Span *span = nearest;
   for (unsigned depth = 0; span && depth < DEEPEST_SYMBOL; depth++) {
     if (place.offset < span->end)

@@ -2,6 +2,7 @@
 // millions, so where its reader allows, a narrow question reads only the chunk around it.
 #include "object/cache.h"
 #include "object/loader.h"
+#include "object/sorted.h"
 
 enum {
   CHUNK_SIZE = 4096
@@ -95,15 +96,7 @@ static const References *references_around(Object *object, Extent extent) {
 }
 
 static size_t first_from(const References *references, uint64_t offset) {
-  size_t low = 0;
-  for (size_t high = references->count; low < high;) {
-    const size_t middle = low + (high - low) / 2;
-    if (references->items[middle].offset < offset)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  return low;
+  return sorted_count_below(references->items, references->count, sizeof(Reference), offset);
 }
 
 References object_references_in(Object *object, Extent extent) {

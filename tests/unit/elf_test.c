@@ -36,11 +36,9 @@ static const char *text_behind(Object *object, const Reference *reference) {
 static void check_registrar(Workshop *shop, const char *compiler, const char *path) {
   Object *object = open_object(shop, path);
   const Contents *contents = object_contents(object);
-  const Initializer *start = NULL;
-  VEC_EACH (each, &contents->initializers)
-    start = each->priority == DEFAULT_PRIORITY ? each : start;
   assert_int_equal(contents->initializers.count, 2);
-  assert_non_null(start);
+  const Initializer *start = contents->initializers.items;
+  start += start->priority != DEFAULT_PRIORITY;
   bool named = false;
   bool called = false;
   const References *references = object_references(object, start->function.section);

@@ -1,6 +1,7 @@
 // The addresses that an entry's code covers: one stretch, or a list in either generation's format.
 #include "object/dwarf/dwarf.h"
 #include "object/dwarf/forms.h"
+#include "object/sorted.h"
 
 enum {
   LIST_END,
@@ -109,13 +110,6 @@ void ranges_sort(Ranges *ranges) {
 }
 
 const Range *ranges_find(const Ranges *ranges, uint64_t address) {
-  size_t low = 0;
-  for (size_t high = ranges->count; low < high;) {
-    const size_t middle = low + (high - low) / 2;
-    if (ranges->items[middle].start <= address)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  return low && address < ranges->items[low - 1].end ? &ranges->items[low - 1] : NULL;
+  const Range *range = sorted_last_until(ranges->items, ranges->count, sizeof(Range), address);
+  return range && address < range->end ? range : NULL;
 }

@@ -2,6 +2,11 @@
 // audit asks about few. Linkers put the relative ones first and in order, so that run is searched
 // where it lies, as is a RELR table; only the rest are decoded and sorted.
 #include "object/elf/relocation.h"
+#include "object/sorted.h"
+
+enum {
+  MOST_RUNS = 4 // a search visits each
+};
 
 typedef struct Run {
   const uint8_t *entries;
@@ -41,7 +46,7 @@ static void add_table(const Elf *elf, Bytes table, bool has_addends, ImageReloca
   while (run.count < count &&
          run_address(elf, &run, run.count - 1) < run_address(elf, &run, run.count))
     run.count++;
-  if (all->runs.count < 4) // a search visits every run
+  if (all->runs.count < MOST_RUNS)
     VEC_PUSH(elf->arena, &all->runs, run);
   else
     run.count = 0;
@@ -142,21 +147,8 @@ static bool add_reference(Query *query, const Relocation *relocation, Form form,
 
 static bool add_relocation(Query *query, const Relocation *relocation, Error *error) {
   const Form pointer = {REFERENCE_ABSOLUTE, FIELD_WORD};
-  const Form form = query->forms.by_type ? forms_get(query->forms, relocation->type) : pointer;
+  const Form form = query->forms.count ? forms_get(query->forms, relocation->type) : pointer;
   return relocation->type == 0 || add_reference(query, relocation, form, error);
-}
-
-// How many of `count` ascending addresses, `stride` bytes apart, are below `address`.
-static size_t count_below(const void *addresses, size_t count, size_t stride, uint64_t address) {
-  size_t low = 0;
-  for (size_t high = count; low < high;) {
-    const size_t middle = low + (high - low) / 2;
-    if (*(const uint64_t *)((const char *)addresses + middle * stride) < address)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  return low;
 }
 
 static bool search_run(Query *query, const Run *run, Error *error) {
@@ -180,7 +172,7 @@ static bool search_run(Query *query, const Run *run, Error *error) {
 }
 
 static bool search_rest(Query *query, const Relocations *rest, Error *error) {
-  size_t i = count_below(rest->items, rest->count, sizeof(Relocation), query->start);
+  size_t i = sorted_count_below(rest->items, rest->count, sizeof(Relocation), query->start);
   for (; i < rest->count && rest->items[i].offset < query->end; i++)
     if (!add_relocation(query, &rest->items[i], error))
       return false;
@@ -191,7 +183,7 @@ static bool search_rest(Query *query, const Relocations *rest, Error *error) {
 static bool search_relr(Query *query, const ImageRelocations *all, Error *error) {
   const size_t word = elf_word_size(query->elf);
   const size_t count = query->section->bytes.size ? all->relr.size / word : 0;
-  const size_t below = count_below(all->relr_starts, count, sizeof(uint64_t), query->start);
+  const size_t below = sorted_count_below(all->relr_starts, count, sizeof(uint64_t), query->start);
   for (size_t i = below ? below - 1 : 0; i < count && all->relr_starts[i] < query->end; i++) {
     const uint64_t entry = elf_word(query->elf, all->relr.data + i * word);
     Relocation relocation = {.offset = all->relr_starts[i]};

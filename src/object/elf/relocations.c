@@ -37,7 +37,7 @@ static int64_t mips_low_half(const Table *table, size_t high, uint32_t symbol) {
 static Form form_of(const Table *table, uint32_t type) {
   if (table->target->format_flags & SHF_COMPRESSED) // whoever unpacks it has the addends
     return (Form){REFERENCE_OTHER, FIELD_NONE};
-  if (!table->forms.by_type && table->target->kind != SECTION_CODE)
+  if (table->forms.count == 0 && table->target->kind != SECTION_CODE)
     return (Form){REFERENCE_ABSOLUTE, FIELD_WORD};
   const Form form = forms_get(table->forms, type);
   if (form.field == FIELD_ARM_LITERAL && table->target->kind != SECTION_CODE)
