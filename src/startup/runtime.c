@@ -134,13 +134,14 @@ bool runtime_is_name(const char *name) {
 
 bool runtime_is_library(const char *path) {
   static const char *const stems[] = {
-      "libc",       "libm",      "libmvec",   "libdl",          "librt",       "libpthread",
-      "libgcc",     "libgcc_s",  "libgcc_eh", "libgcov",        "libstdc++",   "libsupc++",
-      "libc++",     "libc++abi", "libunwind", "libasan",        "libtsan",     "liblsan",
-      "libubsan",   "libatomic", "libSystem", "libobjc",        "libmsvcrt",   "libmingw32",
-      "libmingwex", "libucrt",   "libcmt",    "libcpmt",        "msvcrt",      "msvcprt",
-      "ucrt",       "vcruntime", "ld",        "libc_nonshared", "libclang_rt", "libvcruntime", "libcmtd", "libcpmtd", "msvcrtd", "msvcprtd", "ucrtd", "libucrtd", "vcruntimed", "libvcruntimed", "libconcrt", "libconcrtd", "libwinpthread",
-      NULL};
+      "libc",       "libm",          "libmvec",   "libdl",          "librt",         "libpthread",
+      "libgcc",     "libgcc_s",      "libgcc_eh", "libgcov",        "libstdc++",     "libsupc++",
+      "libc++",     "libc++abi",     "libunwind", "libasan",        "libtsan",       "liblsan",
+      "libubsan",   "libatomic",     "libSystem", "libobjc",        "libmsvcrt",     "libmingw32",
+      "libmingwex", "libucrt",       "libcmt",    "libcpmt",        "msvcrt",        "msvcprt",
+      "ucrt",       "vcruntime",     "ld",        "libc_nonshared", "libclang_rt",   "libvcruntime",
+      "libcmtd",    "libcpmtd",      "msvcrtd",   "msvcprtd",       "ucrtd",         "libucrtd",
+      "vcruntimed", "libvcruntimed", "libconcrt", "libconcrtd",     "libwinpthread", NULL};
   const char *base = path_base(path);
   const size_t length = strcspn(base, ".-");
   // "libc-2.31.so" and "ld-linux.so.2" are the runtime; "libc-client.a" is not.

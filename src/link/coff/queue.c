@@ -166,7 +166,9 @@ static const char *undecorated(const CoffLink *coff, const char *symbol) {
   const size_t length = strcspn(symbol, "@");
   if (symbol[0] == '?' && str_starts_with(symbol + length, "@@Y"))
     return coff_decorate(coff, str_copy_n(coff->arena, symbol + 1, length - 1));
-  return coff->underscored && symbol[0] == '_' && symbol[length] ? str_copy_n(coff->arena, symbol, length) : NULL;
+  return coff->underscored && symbol[0] == '_' && symbol[length]
+             ? str_copy_n(coff->arena, symbol, length)
+             : NULL;
 }
 
 static const char *find_decorated(CoffLink *coff, const char *symbol) {

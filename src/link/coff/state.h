@@ -60,6 +60,7 @@ typedef struct Entry {
   CoffExternal external; // of the definer
   Definer weak;          // the first weak external, whose default serves if nothing else does
   Name fallback;         // or this symbol does
+  Name default_name; // of `weak`
   Name wrapper;          // --wrap: what references reach instead
   Offer offer;
   Reason wanted;  // the first strong reference
@@ -98,7 +99,7 @@ typedef struct CoffLink {
   // For lld.
   VEC(Task) tasks;
   size_t next_task;
-  Map *decorated; // plain name -> symbol; made when first needed
+  Map *decorated;     // plain name -> symbol; made when first needed
   Map libraries_seen; // by lower-case name
   Map whole_files;    // by File
   // For GNU ld.

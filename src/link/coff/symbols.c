@@ -52,17 +52,17 @@ static void add_duplicate(CoffLink *coff, Name name, const Unit *first, const Un
              (Fault){FAULT_DUPLICATE, names_text(coff->names, name), first, second});
 }
 
-// Only lld-link objects to two weak externals, since MinGW's weak functions are made of them.
+// Only lld-link objects to two different defaults, since MinGW's weak functions have one each.
 static void add_weak(CoffLink *coff, Entry *entry, Definer weak, const CoffExternal *external) {
   if (entry->state <= STATE_OFFERED)
     entry->state = STATE_WEAK;
   if (!has_default(entry)) {
     entry->weak = weak;
     entry->fallback = external->fallback;
-  } else if (!coff->traits.mingw && !entry_is_defined(entry) && entry->weak.unit != weak.unit &&
-             weak.global->definition == SYMBOL_DEFINED && !external->selection &&
-             entry->weak.global && entry->weak.global->definition == SYMBOL_DEFINED) {
-    add_duplicate(coff, external->name, entry->weak.unit, weak.unit);
+    entry->default_name = external->default_name;
+  } else if (!coff->traits.mingw && !entry_is_defined(entry) && external->default_name &&
+             external->default_name != (entry->weak.global ? entry->default_name : entry->fallback)) {
+    add_duplicate(coff, external->name, entry->weak.unit ? entry->weak.unit : weak.unit, weak.unit);
   }
 }
 

@@ -25,7 +25,8 @@ typedef enum CoffSelection {
 // A global as a COFF linker sees it.
 typedef struct CoffExternal {
   Name name;        // with any `__imp_`
-  Name fallback;    // of a weak external that stands for another external symbol
+  Name default_name; // of a weak external
+  Name fallback;    // the same, if another file has to define it
   uint32_t section; // NO_INDEX if it has none, or is in IR
   uint32_t section_size;
   CoffSelection selection;

@@ -87,12 +87,14 @@ static CoffExternal make_external(Names *names, const CoffObject *coff, const Co
   CoffExternal external = {.name = names_intern_str(names, symbol->name),
                            .section = NO_INDEX,
                            .weak = symbol->storage_class == COFF_CLASS_WEAK};
+  if (placing != symbol)
+    external.default_name = names_intern_str(names, placing->name);
   if (placing->section > 0) {
     external.section = (uint32_t)placing->section - 1;
     external.section_size = coff_section(&coff->header, external.section).size;
     external.selection = coff->selections[external.section];
-  } else if (placing != symbol && placing->section == COFF_UNDEFINED) {
-    external.fallback = names_intern_str(names, placing->name);
+  } else if (placing->section == COFF_UNDEFINED) {
+    external.fallback = external.default_name;
   }
   return external;
 }
