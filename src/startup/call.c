@@ -1,5 +1,6 @@
 // What a walk does at a call: model it, step into it, or apply its effect.
 #include "startup/effect.h"
+#include "startup/message.h"
 #include "startup/walk.h"
 
 enum {
@@ -246,10 +247,13 @@ void walk_call(Walk *walk, Thread *thread, Value function) {
   Callee *callee = callee_at(walk, function);
   if (callee && callee->role == ROLE_STACK_PROBE)
     return;
+  const Message message = message_resolve(walk, thread, callee);
   Arguments arguments;
   collect_arguments(walk, thread, &arguments);
-  if (callee)
-    call_known(walk, thread, callee, &arguments);
+  if (message.returns_receiver)
+    set_result(walk, thread, arguments.values[0]);
+  else if (message.callee)
+    call_known(walk, thread, message.callee, &arguments);
   else
     set_result(walk, thread, walk_apply(walk, thread, NULL, &arguments, NULL));
   thread->compared[0] = (Value){0};

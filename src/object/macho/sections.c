@@ -22,8 +22,8 @@ static const char *const CONSTANT_NAMES[] = {"__const", "__const_coal", "__cfstr
 static const char *const PLAIN_NAMES[] = {"__data",        "__const",      "__bss",
                                           "__common",      "__cfstring",   "__ustring",
                                           "__datacoal_nt", "__const_coal", NULL};
-static const char *const LOAD_LISTS[] = {"__objc_nlclslist", "__objc_catlist", "__objc_nlcatlist",
-                                         NULL};
+static const char *const LOAD_LISTS[] = {"__objc_classlist", "__objc_nlclslist", "__objc_catlist",
+                                         "__objc_nlcatlist", NULL};
 
 const char *macho_section_name(const Section *section) {
   return strchr(section->name, ',') + 1;
