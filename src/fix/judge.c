@@ -2,6 +2,7 @@
 // of something dropped are no objection: they were hidden before, and the next round mends them.
 #include "fix/judge.h"
 
+#include "command/gnu/gnu.h"
 #include "link/family.h"
 
 typedef struct Case {
@@ -84,17 +85,32 @@ static size_t problem_count(const Trial *trial) {
   return trial->link->command->problems.list.count + trial->link->problems.list.count;
 }
 
-// A linker lets a shared library, be it an input or the output, keep undefined symbols. If the line
-// could have supplied one, the program would fail only when it runs.
+// mold and gold link a program whose library needs a symbol that nothing defines.
+static bool must_be_complete(const Link *link, const Unit *unit) {
+  const Command *command = link->command;
+  return unit_is_shared(unit) && unit->object->format == FORMAT_ELF &&
+         command->output_kind == OUTPUT_PROGRAM &&
+         command->gnu->library_undefined_allowed != SETTING_ON;
+}
+
+// A linker may let a shared library, be it an input or the output, keep undefined symbols. The
+// program would then fail only when it runs.
 static void check_references(Case *c, const Unit *unit) {
   Link *link = c->after->link;
   // A dependency that was not found may define anything.
   if (unit_is_shared(unit) && unit->dependencies.count < unit->object->dynamic.needed.count)
     return;
-  VEC_EACH (global, unit_globals(unit))
-    if (global->definition == SYMBOL_UNDEFINED && global->binding != BINDING_WEAK &&
-        !link_bind(link, unit, global->name).unit && link_dropped_definer(link, global->name).unit)
-      object_undefined(c, unit, names_text(loader_names(link->loader), global->name));
+  const Globals *globals = unit_globals(unit);
+  VEC_EACH (global, globals) {
+    if (global->definition != SYMBOL_UNDEFINED || global->binding == BINDING_WEAK ||
+        link_bind(link, unit, global->name).unit)
+      continue;
+    const char *name = names_text(loader_names(link->loader), global->name);
+    const bool may_be_the_linkers = name[0] == '_' && name[1] != 'Z';
+    if ((must_be_complete(link, unit) && !may_be_the_linkers) ||
+        link_dropped_definer(link, global->name).unit)
+      object_undefined(c, unit, name);
+  }
 }
 
 static void check_new_units(Case *c) {

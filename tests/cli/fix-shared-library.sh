@@ -18,6 +18,9 @@ for linker in bfd gold lld mold; do
   fixed_is "${line[*]} -Wl,--push-state,--no-as-needed -lalpha -Wl,--pop-state -lregistry -o app"
   mends beta -- "${line[@]}" -lhelper -lbeta -lregistry -o app
   mends beta -- "${line[@]}" -lbeta -lhelper -lregistry -o app
+  # Kept without its helper, it would stop the program from starting.
+  audit -- "${line[@]}" -lbeta -lregistry -o app
+  json_is report.json .fixed_command null
 done
 
 echo 'GROUP(libregistry.so AS_NEEDED(libalpha.so))' >libbundle.so
