@@ -16,18 +16,27 @@ Finding *audit_add(Audit *audit, Rule rule, Severity severity, const Unit *unit)
 
 Audit *audit_run(Arena *arena, Link *link, const AuditOptions *options) {
   Audit *audit = ARENA_NEW(arena, Audit);
-  *audit = (Audit){.arena = arena, .link = link, .options = options};
-  audit->survey = survey_create(arena, link);
+  *audit = (Audit){.arena = arena, .link = link, .survey = survey_create(arena, link)};
+  audit_again(audit, options);
+  return audit;
+}
+
+void audit_again(Audit *audit, const AuditOptions *options) {
+  audit->options = options;
+  audit->unmet = (Strings){0};
+  audit->findings = (Findings){0};
   rule_missing_registration(audit); // first: it tells the dropped-* rules what is expected
   rule_dropped_unit(audit);
   rule_dropped_override(audit);
   rule_dropped_section(audit);
+  rule_duplicate_registration(audit);
+  rule_split_registry(audit);
+  rule_init_order(audit);
   walker_rest(audit->survey->walker);
   rule_cpu_unsupported(audit);
   rule_ineffective_flag(audit);
   // Last, because files are read lazily: any rule may come upon damage.
   rule_incomplete_audit(audit);
-  return audit;
 }
 
 ListedRegistrations audit_registrations(Audit *audit) {

@@ -22,6 +22,9 @@ typedef struct Audit {
 // The fix planner runs this again on each candidate link.
 Audit *audit_run(Arena *arena, Link *link, const AuditOptions *options);
 
+// Replaces the findings with those for other options, without looking at any unit anew.
+void audit_again(Audit *audit, const AuditOptions *options);
+
 // Every registration of every unit, kept or not.
 ListedRegistrations audit_registrations(Audit *audit);
 

@@ -114,6 +114,9 @@ bool rule_from_id(const char *id, Rule *rule);
 const char *severity_id(Severity severity);
 bool severity_from_id(const char *id, Severity *severity);
 
+// The start of a sentence: '"a" is', '"a" and "b" are', '"a" and 3 more are'.
+const char *names_as_subject(Arena *arena, const Strings *names);
+
 // An error or a warning that no baseline accepts.
 bool finding_is_loud(const Finding *finding);
 

@@ -1,8 +1,6 @@
 // Wording a loss, and making sure that a name which does register is never listed as lost.
 #include "rules/loss.h"
 
-#include "rules/expectation.h"
-
 typedef struct Wording {
   Rule rule;
   RemedyKind remedy;
@@ -123,18 +121,6 @@ static Strings lost_names(Audit *audit, const Registration *registration) {
                                    : registration_names(audit->arena, registration);
 }
 
-static const char *subject_of(Arena *arena, const Strings *names) {
-  if (names->count == 0)
-    return "a registration never runs";
-  if (names->count == 1)
-    return str_format(arena, "\"%s\" is never registered", names->items[0]);
-  if (names->count == 2)
-    return str_format(arena, "\"%s\" and \"%s\" are never registered", names->items[0],
-                      names->items[1]);
-  return str_format(arena, "\"%s\" and %zu more are never registered", names->items[0],
-                    names->count - 1);
-}
-
 // The losses of one finding.
 typedef struct Bundle {
   const Loss *first;
@@ -179,8 +165,8 @@ static void report_bundle(Audit *audit, const Bundle *bundle) {
   Finding *finding = audit_add(audit, wording.rule, loss->severity, loss->blamed);
   finding->names = bundle->names;
   finding->registry = bundle->registry;
-  finding->message = str_format(audit->arena, "%s, because %s",
-                                subject_of(audit->arena, &bundle->names), wording.reason);
+  finding->message = str_format(audit->arena, "%s never registered, because %s",
+                                names_as_subject(audit->arena, &bundle->names), wording.reason);
   finding->cause = wording.cause;
   if (loss->severity != SEVERITY_NOTE)
     finding->source = registration_source(loss->sighting.registration);

@@ -8,9 +8,12 @@ void rule_cpu_unsupported(Audit *audit);
 void rule_dropped_override(Audit *audit);
 void rule_dropped_section(Audit *audit);
 void rule_dropped_unit(Audit *audit);
+void rule_duplicate_registration(Audit *audit);
 void rule_incomplete_audit(Audit *audit);
 void rule_ineffective_flag(Audit *audit);
+void rule_init_order(Audit *audit);
 void rule_missing_registration(Audit *audit);
+void rule_split_registry(Audit *audit);
 
 // The incomplete-audit warning for one problem.
 Finding finding_from_problem(Arena *arena, const Problem *problem);

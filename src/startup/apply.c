@@ -112,7 +112,7 @@ static void apply_lost(const Call *call) {
   if (!cargo.has_text || !cargo.has_code || !call->effect->reads.count)
     return;
   const Value root =
-      memory_address_of(&call->walk->memory, target_whole(call->effect->reads.items[0]));
+      memory_address_of(&call->walk->memory, target_whole(call->effect->reads.items[0].target));
   Handover *handover = hand_over(call, root, ALL_ARGUMENTS);
   if (handover)
     handover->is_certain = false;
@@ -216,8 +216,8 @@ static Value result_of(const Call *call) {
 
 static void note_reads(const Call *call) {
   Walk *walk = call->walk;
-  VEC_EACH (variable, &call->effect->reads)
-    walk_note_access(walk, call->thread, memory_address_of(&walk->memory, *variable), (Access){0});
+  VEC_EACH (read, &call->effect->reads)
+    walk_note_access(walk, call->thread, memory_address_of(&walk->memory, read->target), *read);
 }
 
 Value walk_apply(Walk *walk, Thread *thread, Callee *callee, Arguments *arguments,

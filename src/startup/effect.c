@@ -79,7 +79,7 @@ static Effect *sum_up(Walk *walk, Value result) {
           note_handover(walk, handover, *root, effect);
   VEC_EACH (access, &walk->accesses)
     if (!access->writes && effect->reads.count < MOST_READS)
-      VEC_PUSH(walk->walker->arena, &effect->reads, access->target);
+      VEC_PUSH(walk->walker->arena, &effect->reads, *access);
   note_result(walk, result, effect);
   memcpy(effect->written_cells, walk->written_cells, sizeof effect->written_cells);
   effect->read = walk->read_arguments;

@@ -3,8 +3,8 @@
 #ifndef REGAUDIT_STARTUP_EFFECT_H
 #define REGAUDIT_STARTUP_EFFECT_H
 
-#include "startup/callee.h"
 #include "startup/memory.h"
+#include "startup/trace.h"
 
 typedef enum ResultKind {
   RESULT_NEW,
@@ -26,7 +26,7 @@ typedef struct Effect {
   unsigned result_argument;
   int64_t result_offset;
   Target result_target;
-  Targets reads;  // the variables that it reads before writing them
+  Accesses reads; // the variables that it reads before writing them
   unsigned level; // of the probe that found this
   bool registers; // it hands over a name of its own
   bool is_certain;

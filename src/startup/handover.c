@@ -92,9 +92,16 @@ void walk_hand_over_privately(Walk *walk, const Thread *thread, Value root, cons
 void walk_note_access(Walk *walk, const Thread *thread, Value address, Access access) {
   const Region *region = memory_region(&walk->memory, address);
   if (!region || region->kind != REGION_STATIC || region->section->kind != SECTION_DATA ||
-      thread->guard.region != UNKNOWN_VALUE || walk->accesses.count == MOST_ACCESSES)
+      walk->accesses.count == MOST_ACCESSES)
     return;
-  const int64_t key[] = {address.region, address.offset & -CELL_SIZE};
+  // A function's static variable is built on first use, which is never too late.
+  access.guarded = access.writes && thread->guard.region != UNKNOWN_VALUE;
+  if (access.guarded) {
+    const Target variable = target_whole(memory_target(&walk->memory, address));
+    if (!is_under_construction(walk, thread, variable) || str_starts_with(variable.name, "_ZZ"))
+      return;
+  }
+  const int64_t key[] = {address.region, (address.offset & -CELL_SIZE) + access.guarded};
   void **seen = map_slot(walk->arena, &walk->accessed, key, sizeof key);
   if (*seen)
     return;

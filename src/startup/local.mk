@@ -29,3 +29,4 @@ libregaudit_a_SOURCES += src/startup/routine.c src/startup/routine.h
 libregaudit_a_SOURCES += src/startup/trace.c src/startup/trace.h
 libregaudit_a_SOURCES += src/startup/op.h
 libregaudit_a_SOURCES += src/startup/walk.h
+libregaudit_a_SOURCES += src/startup/use.c src/startup/use.h

@@ -113,8 +113,10 @@ static void take_item(Arena *arena, const Item *item, Registration *registration
       registration->key = hash_combine(registration->key, hash_text(item->target.name));
     if (is_type_info(item))
       registration->type = registration->type.name ? registration->type : item->target;
-    else if (item->target.object == registration->object)
+    else if (item->target.object == registration->object) {
       targets_add_once(arena, &registration->objects, item->target);
+      registration->hands_variable = true;
+    }
   }
 }
 

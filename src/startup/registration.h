@@ -21,8 +21,9 @@ typedef struct Registration {
   Target guard;                   // if set, it runs once for all the objects that share this
   uint64_t key;                   // a hash of the constants that tell it from its namesakes
   bool key_is_whole;
-  bool is_certain; // the registry was seen to keep it
-  bool is_private; // it fills a container of the object's own, which may be just a table
+  bool hands_variable; // one of `objects` is handed over, and does not just keep the result
+  bool is_certain;     // the registry was seen to keep it
+  bool is_private;     // it fills a container of the object's own, which may be just a table
 } Registration;
 
 typedef VEC(Registration) Registrations;

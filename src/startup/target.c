@@ -2,6 +2,7 @@
 #include "startup/target.h"
 
 #include "base/map.h"
+#include "link/name_table.h"
 #include "object/describe.h"
 #include "startup/runtime.h"
 #include "startup/stub.h"
@@ -18,13 +19,16 @@ struct Scope {
   Link *link;
   RuntimeAccess access;
   bool interposes;
-  Map units;     // object id -> Unit
-  Map providers; // Name -> Provider
+  Map units; // object id -> Unit
+  NameTable providers;
 };
 
 Scope *scope_for_files(Arena *arena, Loader *loader, RuntimeAccess access) {
   Scope *scope = ARENA_NEW(arena, Scope);
-  *scope = (Scope){.arena = arena, .loader = loader, .access = access};
+  *scope = (Scope){.arena = arena,
+                   .loader = loader,
+                   .access = access,
+                   .providers = {.arena = arena, .record_size = sizeof(Provider)}};
   return scope;
 }
 
@@ -44,12 +48,9 @@ void scope_add_object(Scope *scope, Object *object) {
   VEC_EACH (global, object_globals(object)) {
     if (global->definition == SYMBOL_UNDEFINED || global->version_hidden)
       continue;
-    void **slot = map_slot(scope->arena, &scope->providers, &global->name, sizeof global->name);
-    if (*slot)
-      continue;
-    Provider *provider = ARENA_NEW(scope->arena, Provider);
-    *provider = (Provider){object, global};
-    *slot = provider;
+    Provider *provider = name_table_at(&scope->providers, global->name);
+    if (!provider->object)
+      *provider = (Provider){object, global};
   }
 }
 
@@ -107,13 +108,15 @@ static Target bind_in_link(Scope *scope, Object *from, const Global *global, Tar
   return target;
 }
 
-static Target bind_in_files(const Scope *scope, const Global *global, Target own) {
+static Target bind_in_files(const Scope *scope, const Object *from, const Global *global,
+                            Target own) {
   // Every copy of an inline variable must come to the same one, as it would in a link.
   const bool vague = global->binding != BINDING_STRONG && global->type != TYPE_FUNCTION;
   const bool interposed = scope->interposes && own.object && !own.object->dynamic.symbolic &&
                           global->visibility == VISIBILITY_DEFAULT;
-  const Provider *provider = map_get(&scope->providers, &global->name, sizeof global->name);
-  if (provider && (!own.object || vague || interposed))
+  const Provider *provider = name_table_find(&scope->providers, global->name);
+  if (provider && provider->object && provider->object->machine == from->machine &&
+      (!own.object || vague || interposed))
     return provided_by(scope, provider->object, provider->global, own.name);
   own.in_runtime =
       !own.object && runtime_is_version(names_text(loader_names(scope->loader), global->version));
@@ -127,11 +130,17 @@ Target scope_bind(Scope *scope, Object *from, uint32_t symbol) {
   if (entry->global == NO_INDEX)
     return own;
   const Global *global = &object_globals(from)->items[entry->global];
-  Target target =
-      scope->link ? bind_in_link(scope, from, global, own) : bind_in_files(scope, global, own);
+  Target target = scope->link ? bind_in_link(scope, from, global, own)
+                              : bind_in_files(scope, from, global, own);
   if (!target.object && target.name && runtime_is_name(target.name))
     target.in_runtime = true;
   return target;
+}
+
+Target scope_bind_global(Scope *scope, Object *native, const Global *global) {
+  return defined_in(
+      native, native_symbol(native, global),
+      object_plain_name(native, names_text(loader_names(scope->loader), global->name)));
 }
 
 Target scope_follow(Scope *scope, Object *from, const Reference *reference) {

@@ -40,6 +40,9 @@ const Unit *scope_unit_of(const Scope *scope, const Object *object);
 // What `symbol` of `from` binds to.
 Target scope_bind(Scope *scope, Object *from, uint32_t symbol);
 
+// The definition in `native` of one of its globals, or of one of its IR's.
+Target scope_bind_global(Scope *scope, Object *native, const Global *global);
+
 // What a pointer or a slot holds once it is relocated.
 Target scope_follow(Scope *scope, Object *from, const Reference *reference);
 

@@ -59,6 +59,7 @@ static void absorb(Arena *arena, Registration *last, const Registration *next) {
   last->type = last->type.name ? last->type : next->type;
   last->key = hash_combine(last->key, next->key);
   last->key_is_whole &= next->key_is_whole;
+  last->hands_variable |= next->hands_variable;
   last->is_certain |= next->is_certain;
 }
 

@@ -5,11 +5,12 @@
 #include "startup/callee.h"
 #include "startup/registration.h"
 
-// The first use that an initializer makes of eight bytes of a variable, outside any guard.
+// The first use that an initializer makes of eight bytes of a variable.
 typedef struct Access {
   Target target;
   bool writes;
-  bool whole; // of the variable as a whole
+  bool whole;   // of the variable as a whole
+  bool guarded; // a write that constructs an inline variable, which whoever comes first does
 } Access;
 
 typedef VEC(Access) Accesses;

@@ -1,0 +1,148 @@
+// duplicate-registration: one name reaches one registry twice.
+//
+// Names are shared on purpose too, by a kernel for each device or type. So two registrations are
+// the same only if all their constants are, or if their units are two copies of the same code.
+#include "rules/provenance.h"
+#include "rules/rules.h"
+#include "rules/survey.h"
+#include "startup/runtime.h"
+
+enum {
+  MOST_NAMESAKES = 256 // compared with each; equal keys are found however many there are
+};
+
+typedef struct Search {
+  Audit *audit;
+  Map twins;    // pair of units -> Verdict
+  Map findings; // pair of units and registry -> index of the finding, plus one
+  Map by_key;   // key -> the first Sighting
+} Search;
+
+static bool defines(Object *object, Name name) {
+  VEC_EACH (global, object_globals(object))
+    if (global->name == name && global->definition != SYMBOL_UNDEFINED)
+      return true;
+  return false;
+}
+
+// The library exports the first few of the member's functions too.
+static bool holds_copy_of(const Unit *library, const Unit *member) {
+  enum {
+    SAMPLE = 4
+  };
+  size_t found = 0;
+  VEC_EACH (global, object_globals(unit_object(member))) {
+    if (global->definition != SYMBOL_DEFINED || global->binding != BINDING_STRONG ||
+        global->visibility != VISIBILITY_DEFAULT)
+      continue;
+    if (!defines(unit_object(library), global->name))
+      return false;
+    if (++found == SAMPLE)
+      break;
+  }
+  return found > 0;
+}
+
+static bool are_twins(Search *search, const Unit *a, const Unit *b) {
+  if (unit_is_shared(a) == unit_is_shared(b))
+    return false;
+  const uint32_t key[] = {a->index, b->index};
+  void **slot = map_slot(search->audit->arena, &search->twins, key, sizeof key);
+  if (!*slot) {
+    bool *verdict = *slot = ARENA_NEW(search->audit->arena, bool);
+    *verdict = unit_is_shared(a) ? holds_copy_of(a, b) : holds_copy_of(b, a);
+  }
+  return *(const bool *)*slot;
+}
+
+// A function that takes a bare name and returns its number only interns it.
+static bool can_clash(const Registration *registration) {
+  return registration->texts.count && registration->is_certain && !registration->is_private &&
+         (registration->payload.count || registration->hands_variable ||
+          !registration->objects.count);
+}
+
+static bool same_texts(const Strings *a, const Strings *b) {
+  for (size_t i = 0; i < a->count && a->count == b->count; i++)
+    if (!str_equal(a->items[i], b->items[i]))
+      return false;
+  return a->count == b->count;
+}
+
+// Both go through one guard, or one function that presumably checks, or hand over one variable.
+static bool are_merged(const Registration *a, const Registration *b) {
+  return (a->guard.object && target_equal(a->guard, b->guard)) ||
+         (a->site.object && target_equal(a->site, b->site)) ||
+         (a->hands_variable != b->hands_variable && !a->payload.count &&
+          !(a->receiver.name && name_is_constructor(a->receiver.name)));
+}
+
+static bool clash(Search *search, Sighting first, Sighting second) {
+  const Registration *a = first.registration;
+  const Registration *b = second.registration;
+  if (first.unit == second.unit || !can_clash(a) || !same_texts(&a->texts, &b->texts) ||
+      !registrations_share_registry(a, b) || are_merged(a, b))
+    return false;
+  return (a->key_is_whole && b->key_is_whole && a->key == b->key) ||
+         are_twins(search, first.unit, second.unit);
+}
+
+static void add_finding(Audit *audit, Sighting first, Sighting second) {
+  Arena *arena = audit->arena;
+  Finding *finding = audit_add(audit, RULE_DUPLICATE_REGISTRATION, SEVERITY_WARNING, first.unit);
+  finding->registry = registration_registry(arena, first.registration);
+  finding->source = registration_source(first.registration);
+  finding->remedy = (Remedy){.kind = REMEDY_ONE_COPY, .unit = first.unit, .other = second.unit};
+  finding->advice = "link only one of the two, or give one of them another name";
+  VEC_PUSH(arena, &finding->details, provenance_step(arena, audit->link, first.unit));
+  if (second.unit != first.unit)
+    VEC_PUSH(arena, &finding->details, provenance_step(arena, audit->link, second.unit));
+}
+
+static void report(Search *search, Sighting first, Sighting second) {
+  Audit *audit = search->audit;
+  const char *key = str_format(audit->arena, "%u %u %s", first.unit->index, second.unit->index,
+                               registration_registry(audit->arena, first.registration));
+  void **slot = map_slot_str(audit->arena, &search->findings, key);
+  if (!*slot) {
+    *slot = ARENA_NEW(audit->arena, size_t);
+    *(size_t *)*slot = audit->findings.count;
+    add_finding(audit, first, second);
+  }
+  Finding *finding = &audit->findings.items[*(const size_t *)*slot];
+  VEC_EACH (text, &first.registration->texts)
+    strings_add_once(audit->arena, &finding->names, *text);
+  finding->message = str_format(
+      audit->arena, "%s registered twice, %s", names_as_subject(audit->arena, &finding->names),
+      first.unit == second.unit
+          ? "because this is linked twice"
+          : str_format(audit->arena, "here and by %s", unit_describe(audit->arena, second.unit)));
+}
+
+static const Sighting *earlier_twin(Search *search, const Sighting *sighting) {
+  const Registration *registration = sighting->registration;
+  void **same_key =
+      map_slot(search->audit->arena, &search->by_key, &registration->key, sizeof registration->key);
+  if (*same_key && clash(search, *(const Sighting *)*same_key, *sighting))
+    return *same_key;
+  *same_key = *same_key ? *same_key : (void *)sighting;
+  const Sightings namesakes =
+      survey_running_as(search->audit->survey, registration->texts.items[0]);
+  for (size_t i = 0;
+       i < namesakes.count && i < MOST_NAMESAKES && namesakes.items[i].unit != sighting->unit; i++)
+    if (clash(search, namesakes.items[i], *sighting))
+      return &namesakes.items[i];
+  return NULL;
+}
+
+void rule_duplicate_registration(Audit *audit) {
+  Search search = {.audit = audit};
+  VEC_EACH (sighting, survey_running(audit->survey)) {
+    if (!can_clash(sighting->registration))
+      continue;
+    const bool is_repeated = sighting->unit->copies > 1 && !sighting->registration->guard.object;
+    const Sighting *twin = is_repeated ? sighting : earlier_twin(&search, sighting);
+    if (twin)
+      report(&search, *twin, *sighting);
+  }
+}

@@ -1,0 +1,155 @@
+// init-order: a registrar uses a registry whose constructor runs later. The program then crashes
+// before main, or the constructor wipes the entry.
+//
+// A constructor here is an initializer that writes a part of the variable without reading it first.
+// Registrars read before they write, so they are not taken for one.
+#include "rules/rules.h"
+#include "rules/survey.h"
+
+// One access by one initializer.
+typedef struct Moment {
+  const Unit *unit;
+  const Initializer *initializer;
+  const Access *access;
+} Moment;
+
+typedef VEC(Moment) Moments;
+
+typedef struct Search {
+  Audit *audit;
+  Map writers;   // variable -> Moments
+  Map positions; // Initializer -> StartupStep, once the order is needed
+  bool knows_order;
+} Search;
+
+static void **slot_of(Search *search, Target variable, bool create) {
+  const uint64_t key[] = {variable.object->id, variable.place.section, variable.place.offset};
+  if (!create && !map_get(&search->writers, key, sizeof key))
+    return NULL;
+  return map_slot(search->audit->arena, &search->writers, key, sizeof key);
+}
+
+static const Accesses *accesses_of(const Trace *trace, const Initializer *initializer) {
+  return &trace->accesses[initializer - object_contents(trace->object)->initializers.items];
+}
+
+static void add_writers(Search *search, const Unit *unit, const Trace *trace) {
+  VEC_EACH (initializer, &object_contents(trace->object)->initializers) {
+    VEC_EACH (access, accesses_of(trace, initializer)) {
+      // Only the object that defines a variable constructs it, or any that has its guard.
+      const bool may_construct =
+          access->writes && (access->target.object == trace->object || access->guarded);
+      void **slot = may_construct ? slot_of(search, target_whole(access->target), false) : NULL;
+      if (slot)
+        VEC_PUSH(search->audit->arena, (Moments *)*slot, (Moment){unit, initializer, access});
+    }
+  }
+}
+
+static void find_writers(Search *search) {
+  Survey *survey = search->audit->survey;
+  VEC_EACH (sighting, survey_running(survey)) {
+    VEC_EACH (state, &sighting->registration->states) {
+      void **slot = state->object ? slot_of(search, *state, true) : NULL;
+      if (slot && !*slot)
+        *slot = ARENA_NEW(search->audit->arena, Moments);
+    }
+  }
+  VEC_EACH (unit, &search->audit->link->units)
+    if ((*unit)->loaded && survey_trace(survey, *unit))
+      add_writers(search, *unit, survey_trace(survey, *unit));
+}
+
+// NULL if it never runs.
+static const StartupStep *step_of(Search *search, const Initializer *initializer) {
+  if (!search->knows_order) {
+    VEC_EACH (step, link_startup_order(search->audit->link)) {
+      void **slot = map_slot(search->audit->arena, &search->positions,
+                             (const void *)&step->initializer, sizeof(const Initializer *));
+      *slot = *slot ? *slot : (void *)step;
+    }
+  }
+  search->knows_order = true;
+  return map_get(&search->positions, (const void *)&initializer, sizeof(const Initializer *));
+}
+
+static bool comes_before(Search *search, Moment a, Moment b) {
+  if (a.initializer == b.initializer)
+    return a.access < b.access;
+  const StartupStep *first = step_of(search, a.initializer);
+  const StartupStep *second = step_of(search, b.initializer);
+  return first && second && first < second;
+}
+
+static bool overlap(const Access *a, const Access *b) {
+  return a->whole || b->whole || a->target.place.offset / 8 == b->target.place.offset / 8;
+}
+
+// The write that comes too late for `read`, unless another is in time.
+static const Moment *late_writer(Search *search, const Moments *writers, Moment read) {
+  const Moment *late = NULL;
+  VEC_EACH (writer, writers) {
+    if (!overlap(writer->access, read.access) ||
+        (writer->initializer == read.initializer && !writer->access->guarded))
+      continue;
+    if (comes_before(search, *writer, read))
+      return NULL;
+    if (!late && comes_before(search, read, *writer))
+      late = writer;
+  }
+  return late;
+}
+
+static const Moment *find_late_writer(Search *search, Sighting sighting, Target state) {
+  const Moments *writers = *slot_of(search, state, true);
+  const Initializer *initializer = sighting.registration->initializer;
+  if (!writers->count)
+    return NULL;
+  VEC_EACH (access, accesses_of(survey_trace(search->audit->survey, sighting.unit), initializer)) {
+    if (!target_equal(target_whole(access->target), state))
+      continue;
+    if (access->writes) // it has set the variable up itself
+      return NULL;
+    const Moment *late = late_writer(search, writers, (Moment){sighting.unit, initializer, access});
+    if (late)
+      return late;
+  }
+  return NULL;
+}
+
+static void report(Audit *audit, Sighting sighting, Target state, const Unit *constructor) {
+  Arena *arena = audit->arena;
+  Finding *finding = audit->findings.count ? &VEC_LAST(&audit->findings) : NULL;
+  if (!finding || finding->rule != RULE_INIT_ORDER || finding->remedy.unit != sighting.unit ||
+      finding->remedy.other != constructor) {
+    finding = audit_add(audit, RULE_INIT_ORDER, SEVERITY_WARNING, sighting.unit);
+    finding->registry = registration_registry(arena, sighting.registration);
+    finding->source = registration_source(sighting.registration);
+    finding->remedy = (Remedy){.kind = REMEDY_ORDER, .unit = sighting.unit, .other = constructor};
+    finding->advice =
+        "build the registry on first use, as a static variable inside its accessor function";
+  }
+  const Strings names = registration_names(arena, sighting.registration);
+  strings_append(arena, &finding->names, &names);
+  finding->message =
+      str_format(arena, "%s registered before %s constructs %s",
+                 names_as_subject(arena, &finding->names), unit_describe(arena, constructor),
+                 state.name ? demangle(arena, state.name, DETAIL_NAME) : "the registry");
+}
+
+void rule_init_order(Audit *audit) {
+  Search search = {.audit = audit};
+  find_writers(&search);
+  VEC_EACH (sighting, survey_running(audit->survey)) {
+    const Registration *registration = sighting->registration;
+    if (!registration->initializer || !registration->is_certain)
+      continue;
+    VEC_EACH (state, &registration->states) {
+      const Moment *late = state->object ? find_late_writer(&search, *sighting, *state) : NULL;
+      if (late) {
+        report(audit, *sighting, *state, late->unit);
+        break;
+      }
+    }
+  }
+}

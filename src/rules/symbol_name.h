@@ -1,0 +1,10 @@
+// Matching a symbol as a user types it: mangled, demangled, or without its parameters.
+#ifndef REGAUDIT_RULES_SYMBOL_NAME_H
+#define REGAUDIT_RULES_SYMBOL_NAME_H
+
+#include "object/object.h"
+
+// The object's definition of `typed`, or NULL.
+const Global *object_find_definition(Arena *arena, Object *object, const char *typed);
+
+#endif
