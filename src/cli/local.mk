@@ -24,3 +24,5 @@ EXTRA_DIST += tests/formats tests/kernels.sh
 unit_tests += tests/unit/baseline_test
 unit_tests += tests/unit/options_test
 unit_tests += tests/unit/text_test
+libregaudit_a_SOURCES += src/cli/scan.c
+libregaudit_a_SOURCES += src/cli/why.c

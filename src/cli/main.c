@@ -26,13 +26,13 @@ static const Subcommand subcommands[] = {
      "  regaudit link --fail-on warning --expect Mul -- g++ main.o libkernels.a -o app\n\n"
      "Exit status: that of COMMAND if it fails; else 1 for findings at or above --fail-on\n"
      "(the output is then removed), 2 for bad usage or a file that cannot be written, or 0.\n"},
-    {"why", VERB_WHY, NULL, 1, 1, "NAME [OPTIONS] -- COMMAND...",
+    {"why", VERB_WHY, run_why, 1, 1, "NAME [OPTIONS] -- COMMAND...",
      "explain why NAME is, or is not, registered by a link",
      "NAME is a registered name, a symbol or an archive member. COMMAND is not run.\n\n"
      "Example:\n"
      "  regaudit why Mul -- g++ main.o -L. -lkernels -o app\n\n"
      "Exit status: 0 if NAME is registered, 1 if it is not, 2 for bad usage.\n"},
-    {"scan", VERB_SCAN, NULL, 1, SIZE_MAX, "[OPTIONS] PATH...",
+    {"scan", VERB_SCAN, run_scan, 1, SIZE_MAX, "[OPTIONS] PATH...",
      "list what archives, objects, libraries, programs or folders register",
      "Examples:\n"
      "  regaudit scan libkernels.a\n"

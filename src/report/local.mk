@@ -20,3 +20,4 @@ libregaudit_a_SOURCES += src/report/text_scan.c
 libregaudit_a_SOURCES += src/report/writers.h
 
 unit_tests += tests/unit/report_test
+libregaudit_a_SOURCES += src/report/why.c src/report/why.h

@@ -1,0 +1,148 @@
+// regaudit scan: what the given files, and the binaries under the given folders, register.
+#include "base/file.h"
+#include "base/map.h"
+#include "base/text.h"
+#include "cli/commands.h"
+#include "cli/output.h"
+#include "cli/pipeline.h"
+#include "rules/cpu_scan.h"
+#include "rules/inventory.h"
+#include "rules/rules.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+enum {
+  PROGRESS_DELAY_MS = 500,
+  PROGRESS_PATH_WIDTH = 50
+};
+
+typedef struct Scan {
+  Arena *arena;
+  Loader *loader;
+  VEC(const File *) files;
+  Map opened;
+  Strings links; // symbolic links in folders, opened last so that a file goes by its own name
+  bool on_terminal;
+  bool shows_progress;
+  struct timespec start;
+} Scan;
+
+static void show_progress(Scan *scan, const char *doing, size_t done, const char *path) {
+  struct timespec now;
+  if (!scan->on_terminal || clock_gettime(CLOCK_MONOTONIC, &now) != 0 ||
+      (now.tv_sec - scan->start.tv_sec) * 1000 + (now.tv_nsec - scan->start.tv_nsec) / 1000000 <
+          PROGRESS_DELAY_MS)
+    return;
+  scan->shows_progress = true;
+  fprintf(stderr, "\r\x1b[K%s %zu/%zu %s", doing, done + 1, scan->files.count,
+          text_shorten(scan->arena, text_safe(scan->arena, path), PROGRESS_PATH_WIDTH));
+}
+
+// A folder may hold anything; a file that the user names has to be a binary.
+static void open_file(Scan *scan, const char *path, bool is_named) {
+  const File *file = loader_open(scan->loader, path);
+  void **seen = map_slot(scan->arena, &scan->opened, (const void *)&file, sizeof(const File *));
+  if (*seen)
+    return;
+  *seen = scan;
+  if (file->kind != FILE_UNREADABLE)
+    VEC_PUSH(scan->arena, &scan->files, file);
+  else if (is_named || !file->foreign)
+    problems_add(loader_problems(scan->loader), path, NULL, "%s", file->failure);
+}
+
+static Strings list_folder(const Scan *scan, const char *folder) {
+  Strings paths = {0};
+  DIR *listing = opendir(folder);
+  if (!listing) {
+    problems_add(loader_problems(scan->loader), folder, NULL, "%s", strerror(errno));
+    return paths;
+  }
+  for (const struct dirent *entry = readdir(listing); entry; entry = readdir(listing))
+    if (!str_equal(entry->d_name, ".") && !str_equal(entry->d_name, ".."))
+      VEC_PUSH(scan->arena, &paths,
+               path_join(scan->arena, folder, str_copy(scan->arena, entry->d_name)));
+  closedir(listing);
+  strings_sort_unique(&paths);
+  return paths;
+}
+
+// Links to folders are not followed, so there can be no cycle.
+static void open_folder(Scan *scan, const char *top) {
+  Strings folders = {0};
+  VEC_PUSH(scan->arena, &folders, top);
+  for (size_t i = 0; i < folders.count; i++) {
+    const Strings paths = list_folder(scan, folders.items[i]);
+    VEC_EACH (path, &paths) {
+      struct stat status;
+      if (lstat(*path, &status) != 0)
+        continue;
+      if (S_ISDIR(status.st_mode))
+        VEC_PUSH(scan->arena, &folders, *path);
+      else if (S_ISREG(status.st_mode))
+        open_file(scan, *path, false);
+      else if (file_is_regular(*path))
+        VEC_PUSH(scan->arena, &scan->links, *path);
+    }
+  }
+}
+
+static bool open_operands(Scan *scan, const Strings *operands) {
+  VEC_EACH (path, operands) {
+    if (access(*path, F_OK) != 0) {
+      complain("cannot read %s: %s", *path, strerror(errno));
+      return false;
+    }
+    if (file_is_folder(*path))
+      open_folder(scan, *path);
+    else
+      open_file(scan, *path, true);
+  }
+  VEC_EACH (path, &scan->links)
+    open_file(scan, *path, false);
+  return true;
+}
+
+static Report scan_files(Scan *scan, const Options *options, const struct CpuTarget *cpu) {
+  Report report = {.kind = REPORT_SCAN, .lists_registrations = true};
+  Inventory *inventory = inventory_create(scan->arena, scan->loader, &options->name_globs);
+  CpuScan *cpu_scan = cpu ? cpu_scan_create(scan->arena, scan->loader, cpu) : NULL;
+  for (size_t i = 0; i < scan->files.count; i++) {
+    show_progress(scan, "reading", i, scan->files.items[i]->path);
+    inventory_add(inventory, scan->files.items[i]);
+  }
+  for (size_t i = 0; i < scan->files.count; i++) {
+    show_progress(scan, "scanning", i, scan->files.items[i]->path);
+    inventory_list(inventory, scan->files.items[i], &report.registrations, &report.findings);
+    if (cpu_scan)
+      cpu_scan_file(cpu_scan, scan->files.items[i], &report.cpu_loads, &report.findings);
+  }
+  if (scan->shows_progress)
+    fputs("\r\x1b[K", stderr);
+  VEC_EACH (problem, &loader_problems(scan->loader)->list)
+    VEC_PUSH(scan->arena, &report.findings, finding_from_problem(scan->arena, problem));
+  return report;
+}
+
+int run_scan(Arena *arena, const Options *options) {
+  const AuditOptions *audit_options = pipeline_read_options(arena, options);
+  if (!audit_options)
+    return STATUS_TROUBLE;
+  Scan scan = {.arena = arena,
+               .loader = loader_create(&(LoaderOptions){.jobs = options->jobs}),
+               .on_terminal = isatty(STDERR_FILENO) && !str_equal(getenv("TERM"), "dumb")};
+  clock_gettime(CLOCK_MONOTONIC, &scan.start);
+  int status = STATUS_TROUBLE;
+  if (open_operands(&scan, &options->operands)) {
+    Report report = scan_files(&scan, options, audit_options->cpu);
+    status = output_report(arena, options, &report);
+    if (status == STATUS_CLEAN && options->name_globs.count && !report.registrations.count)
+      status = STATUS_FINDINGS;
+  }
+  loader_free(scan.loader);
+  return status;
+}

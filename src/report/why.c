@@ -1,0 +1,94 @@
+// First the answer in one line, then each place with its reasons, then the findings as `link`
+// would show them.
+#include "report/why.h"
+
+#include "report/json.h"
+#include "report/text.h"
+
+enum {
+  MOST_PLACES = 6
+};
+
+static const char *headline(const Explanation *explanation) {
+  if (explanation->subject == SUBJECT_REGISTRATION)
+    return explanation->presence == PRESENCE_KEPT ? "is registered" : "is not registered";
+  if (explanation->subject == SUBJECT_SYMBOL)
+    return explanation->presence == PRESENCE_KEPT ? "is a symbol that is linked"
+                                                  : "is a symbol that is not linked";
+  return explanation->presence == PRESENCE_KEPT ? "is linked" : "is not linked";
+}
+
+static void write_place(const Printer *printer, const Whereabouts *place) {
+  const char *source = text_source(printer->arena, place->source);
+  text_line(printer, "  %s %s%s%s", place->kept ? "kept in" : "lost in",
+            text_unit(printer->arena, place->file, place->member), source ? ", at " : "",
+            source ? source : "");
+  if (place->registry)
+    text_line(printer, "    registry: %s", place->registry);
+  VEC_EACH (reason, &place->reasons)
+    text_line(printer, "    %s%s", place->kept ? "" : "because ", *reason);
+}
+
+static Report findings_of(const Explanation *explanation) {
+  Report report = {.findings = explanation->findings, .fixed_command = explanation->fixed_command};
+  report_sort(&report);
+  return report;
+}
+
+static void write_as_text(const Printer *printer, const Explanation *explanation) {
+  const char *name = str_format(printer->arena, "\"%s\"", explanation->name);
+  fprintf(printer->out, "%s %s\n", text_tinted(printer, TINT_STRONG, name), headline(explanation));
+  const size_t shown = text_fitting(printer, explanation->places.count, MOST_PLACES);
+  for (size_t i = 0; i < shown; i++)
+    write_place(printer, &explanation->places.items[i]);
+  if (shown < explanation->places.count)
+    text_line(printer, "  and in %zu more places (-v lists all)",
+              explanation->places.count - shown);
+  Document document = {0};
+  VEC_PUSH(printer->arena, &document.reports, findings_of(explanation));
+  if (explanation->findings.count)
+    fputc('\n', printer->out);
+  document_write(printer->arena, &document, AS_TEXT, printer->style, printer->out);
+}
+
+static json_t *json_from_place(const Whereabouts *place) {
+  json_t *source = place->source.path
+                       ? json_pack("{so sI}", "path", json_from_path(place->source.path), "line",
+                                   (json_int_t)place->source.line)
+                       : json_null();
+  return json_pack("{so so so so sb so}", "file", json_from_path(place->file), "member",
+                   json_from_path(place->member), "registry", json_from_prose(place->registry),
+                   "source", source, "kept", place->kept, "reasons",
+                   json_from_prose_list(&place->reasons));
+}
+
+static void write_as_json(const Explanation *explanation, FILE *out) {
+  static const char *const subjects[] = {"registration", "symbol", "member"};
+  static const char *const presences[] = {"kept", "lost", "missing"};
+  json_t *places = json_array();
+  VEC_EACH (place, &explanation->places)
+    json_array_append_new(places, json_from_place(place));
+  json_t *findings = json_array();
+  const Report report = findings_of(explanation);
+  VEC_EACH (finding, &report.findings) {
+    json_t *entry = json_from_finding(finding);
+    json_object_set_new(entry, "fix", json_from_fix(finding->fix));
+    json_array_append_new(findings, entry);
+  }
+  const Strings *fixed = &explanation->fixed_command;
+  json_write(json_pack("{si so ss ss so so so}", "schema", JSON_SCHEMA, "name",
+                       json_from_prose(explanation->name), "subject",
+                       subjects[explanation->subject], "status", presences[explanation->presence],
+                       "places", places, "findings", findings, "fixed_command",
+                       fixed->count ? json_from_path_list(fixed) : json_null()),
+             true, out);
+  fputc('\n', out);
+}
+
+void why_write(Arena *arena, const Explanation *explanation, ReportFormat format, Style style,
+               FILE *out) {
+  if (format == AS_JSON)
+    write_as_json(explanation, out);
+  else
+    write_as_text(&(Printer){arena, out, style}, explanation);
+}
