@@ -24,3 +24,4 @@ installcheck-local: bundle
 	  '$(DESTDIR)$(pkgdatadir)' '$(BUNDLE)'
 include tests/differential/local.mk
 include tests/fuzz/local.mk
+EXTRA_DIST += tests/shapes

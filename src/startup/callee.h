@@ -7,7 +7,7 @@
 #include "startup/runtime.h"
 
 enum {
-  DEEPEST_PROBE = 8
+  DEEPEST_PROBE = 14
 };
 
 typedef struct Callee {

@@ -10,6 +10,8 @@ enum {
   MOST_CARRIED_ITEMS = 96,
   MOST_VISITS = 48,
   GUESSED_SIZE = 128,
+  LARGEST_STRUCT = 512,
+  LARGEST_NESTED_SIZE = 2 << 10,
   LARGEST_SIZE = 256 << 10,
   SURE_SIZE = 32,   // this much of an object on the stack is surely its own
   LONGEST_GAP = 32, // of unwritten bytes within one
@@ -171,7 +173,8 @@ static int64_t gather_field(Gatherer *gatherer, Value field, Item where, int64_t
       gather(gatherer, value, where);
     return step + string_tail_size(gatherer, field, value);
   }
-  const char *text = inline_text(memory, field);
+  const char *text =
+      value.region == NUMBER_VALUE && value.offset == 0 ? NULL : inline_text(memory, field);
   if (text) {
     add_text(gatherer, text, where);
     return ((int64_t)strlen(text) / step + 1) * step;
@@ -246,6 +249,16 @@ static bool looks_like_vtable(Memory *memory, Value address) {
           (region->section && region->section->kind == SECTION_CODE));
 }
 
+// A large variable is worth searching only as an array of entries, which hold pointers.
+static int64_t size_to_search(Target target, const Symbol *symbol, unsigned depth) {
+  const uint64_t limit = depth == 0 ? LARGEST_SIZE : LARGEST_NESTED_SIZE;
+  const uint64_t size = symbol->place.offset + symbol->size - target.place.offset;
+  const bool is_bulk =
+      size > LARGEST_STRUCT && target_section(target)->bytes.size &&
+      !object_references_in(target.object, (Extent){target.place, LARGEST_STRUCT}).count;
+  return (int64_t)(is_bulk ? GUESSED_SIZE : size < limit ? size : limit);
+}
+
 static void gather_static(Gatherer *gatherer, Value address, Item where) {
   Memory *memory = gatherer->memory;
   const Section *section = memory_region(memory, address)->section;
@@ -279,9 +292,7 @@ static void gather_static(Gatherer *gatherer, Value address, Item where) {
   gatherer->cargo.partial |= !sized;
   if (sized || guessable)
     gather_fields(gatherer, address,
-                  sized ? (int64_t)(symbol->place.offset + symbol->size - target.place.offset)
-                        : GUESSED_SIZE,
-                  where);
+                  sized ? size_to_search(target, symbol, where.depth) : GUESSED_SIZE, where);
 }
 
 static void gather_dynamic(Gatherer *gatherer, Value address, Item where) {

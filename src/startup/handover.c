@@ -133,12 +133,14 @@ Value walk_load(Walk *walk, Thread *thread, Value address, unsigned size) {
 }
 
 // A registrar that links itself into a list may set its fields afterwards.
-static void store_pointer(Walk *walk, const Thread *thread, Value address, Value value) {
+static void store_pointer(Walk *walk, const Thread *thread, Value address, Value value,
+                          unsigned size) {
   const Cargo cargo = walk_gather(walk, value);
   if (!cargo_matters(&cargo))
     return;
   Handover *handover = walk_hand_over(walk, thread, memory_root(&walk->memory, address), &cargo);
   handover->is_store = true;
+  handover->is_certain = size > 1 || !memory_region(&walk->memory, address)->is_loaded;
   handover->continues = memory_region(&walk->memory, address)->is_entry;
   if (memory_is(&walk->memory, value, REGION_STATIC) && cargo.has_own_data)
     handover->late = value;
@@ -168,12 +170,19 @@ static void store_characters(Walk *walk, const Thread *thread, Value root, Value
   handover->late = address;
 }
 
+static bool is_in_scalar(const Memory *memory, Value address) {
+  if (!memory_is(memory, address, REGION_STATIC))
+    return false;
+  const Symbol *symbol = target_symbol(memory_target(memory, address));
+  return !symbol || symbol->size <= CELL_SIZE;
+}
+
 // `static int id = add("name")`: whoever reads `id` depends on the registration.
 static void note_result(Walk *walk, Value address, Value value) {
   const Region *region = memory_region(&walk->memory, value);
   const bool is_result = region ? region->kind == REGION_DERIVED || region->kind == REGION_HEAP
                                 : value.region == UNKNOWN_VALUE;
-  if (walk->awaits_result && is_result && memory_is(&walk->memory, address, REGION_STATIC))
+  if (walk->awaits_result && is_result && is_in_scalar(&walk->memory, address))
     targets_add_once(walk->arena, &VEC_LAST(&walk->handovers).objects,
                      target_whole(memory_target(&walk->memory, address)));
 }
@@ -185,6 +194,9 @@ static void store_in_own_variable(Walk *walk, const Thread *thread, Value addres
   if (walk->level > 0 || !region ||
       (region->section && region->section->kind != SECTION_DATA &&
        !memory_is(&walk->memory, address, REGION_DERIVED)))
+    return;
+  if (region->kind != REGION_HEAP && memory_is(&walk->memory, address, REGION_STATIC) &&
+      !is_in_scalar(&walk->memory, address))
     return;
   const Cargo cargo = walk_gather(walk, value);
   if (memory_is(&walk->memory, address, REGION_DERIVED) ? cargo_matters(&cargo) : cargo.has_code)
@@ -203,7 +215,7 @@ static void watch_store(Walk *walk, const Thread *thread, Value address, Value v
   if (!walk_is_shared(walk, thread, root))
     store_in_own_variable(walk, thread, address, value);
   else if (stored)
-    store_pointer(walk, thread, address, value);
+    store_pointer(walk, thread, address, value, size);
   else if (value.region == NUMBER_VALUE)
     store_characters(walk, thread, root, address);
   // From here on, a store into the allocation is a store into what holds it.

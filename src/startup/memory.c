@@ -43,6 +43,7 @@ static Value derive_with(Memory *memory, Value from, const Cargo *carried) {
   *memory_region(memory, derived) = (Region){.kind = REGION_DERIVED,
                                              .root = root,
                                              .arguments = parent->arguments,
+                                             .is_loaded = parent->is_loaded,
                                              .is_entry = parent->is_entry,
                                              .carried = carried};
   return derived;
@@ -253,6 +254,8 @@ Value memory_load(Memory *memory, Value address, unsigned size) {
   if (known.region != UNKNOWN_VALUE && !(carried && known.blanks == ALL_BLANK))
     return known;
   const Value made = derive_with(memory, address, carried);
+  if (made.region != UNKNOWN_VALUE)
+    memory_region(memory, made)->is_loaded = true;
   if (made.region != UNKNOWN_VALUE && size == CELL_SIZE && address.offset % CELL_SIZE == 0) {
     memory_cell(memory, address)->value = made;
     memory_cell(memory, address)->remembers = true;

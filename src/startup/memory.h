@@ -42,6 +42,7 @@ typedef struct Region {
   const Section *section; // of a static one
   Value root;             // of the others; unknown if there is none
   ArgumentSet arguments;  // those that it comes from
+  bool is_loaded;         // the pointer to it was read from memory
   bool is_entry;          // a registry returned it on being handed something
   const struct Cargo *carried;
   int64_t written_end;

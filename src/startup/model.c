@@ -19,6 +19,14 @@ static Value length_at(Walk *walk, Value address) {
   return value_is_number(first) && first.offset == 0 ? first : (Value){0};
 }
 
+// Characters that go where a stored pointer leads may be filling a stream's buffer.
+static void pour_text(Walk *walk, const Thread *thread, Value to, const Cargo *cargo) {
+  const size_t handovers = walk->handovers.count;
+  walk_pour(walk, thread, to, cargo);
+  if (walk->handovers.count > handovers && memory_region(&walk->memory, to)->is_loaded)
+    VEC_LAST(&walk->handovers).is_certain = false;
+}
+
 static void copy(Walk *walk, const Thread *thread, Value to, Value from, Value size) {
   Memory *memory = &walk->memory;
   const Region *source = memory_region(memory, from);
@@ -28,7 +36,7 @@ static void copy(Walk *walk, const Thread *thread, Value to, Value from, Value s
       value_is_number(size) && source->kind != REGION_DERIVED && source->kind != REGION_ARGUMENT;
   if (!exact || walk_is_shared(walk, thread, memory_root(memory, to))) {
     const Cargo cargo = walk_gather(walk, from);
-    walk_pour(walk, thread, to, &cargo);
+    pour_text(walk, thread, to, &cargo);
   }
   if (!exact)
     return;
@@ -59,19 +67,14 @@ static Value duplicate(Walk *walk, Value from) {
   return result;
 }
 
-// The container is the argument that lies in shared state, or failing that the last.
-static void insert(Walk *walk, const Thread *thread, Arguments *arguments) {
-  const unsigned count = (unsigned)__builtin_ctz(~(unsigned)arguments->present | 1U << 4);
-  const bool is_tree = count == 4 && !memory_is(&walk->memory, arguments->values[0], REGION_HEAP);
-  const unsigned node = is_tree ? 1 : 0;
-  const Value container = arguments->values[is_tree ? 3 : 1];
-  Cargo cargo = walk_cargo_of(walk, arguments, (ArgumentSet)(1U << node));
+static void insert(Walk *walk, const Thread *thread, Value node, Value container) {
+  const Cargo cargo = walk_gather(walk, node);
   const Value root = memory_root(&walk->memory, container);
   if (walk_is_shared(walk, thread, root))
     walk_pour(walk, thread, container, &cargo);
   else if (memory_region(&walk->memory, container))
-    walk_store(walk, thread, value_plus(container, CELL_SIZE), arguments->values[node], CELL_SIZE);
-  Region *region = memory_region(&walk->memory, arguments->values[node]);
+    walk_store(walk, thread, value_plus(container, CELL_SIZE), node, CELL_SIZE);
+  Region *region = memory_region(&walk->memory, node);
   if (region && region->root.region == UNKNOWN_VALUE && region->kind != REGION_STACK)
     region->root = root;
 }
@@ -176,7 +179,7 @@ static Value model_text(Walk *walk, Thread *thread, RuntimeRole role, Arguments 
   } else if (role == ROLE_FORMAT) {
     Cargo cargo = walk_cargo_of(walk, arguments, arguments->present & (ArgumentSet)~1U);
     cargo.partial = true;
-    walk_pour(walk, thread, values[0], &cargo);
+    pour_text(walk, thread, values[0], &cargo);
   } else {
     model_string(walk, thread, role, values);
   }
@@ -203,8 +206,11 @@ Value walk_model(Walk *walk, Thread *thread, RuntimeRole role, Arguments *argume
     return length_at(walk, first);
   case ROLE_DUPLICATE:
     return duplicate(walk, first);
-  case ROLE_INSERT:
-    insert(walk, thread, arguments);
+  case ROLE_TREE_INSERT:
+    insert(walk, thread, arguments->values[1], arguments->values[3]);
+    return (Value){0};
+  case ROLE_LIST_INSERT:
+    insert(walk, thread, first, arguments->values[1]);
     return (Value){0};
   case ROLE_WALK:
     return memory_derive(&walk->memory, first);

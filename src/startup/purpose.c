@@ -26,6 +26,7 @@ struct Purpose {
   size_t rest_searched;
   uint64_t payload_bytes;
   uint64_t rest_bytes;
+  bool has_own_key;
   bool is_vast; // too large to take apart
   bool knows_exclusive_bytes;
   uint64_t exclusive_bytes;
@@ -117,24 +118,6 @@ static void find_rest(Purpose *purpose) {
         VEC_PUSH(purpose->arena, &purpose->rest, *atom);
   }
   purpose->rest_bytes = code_bytes(purpose, &purpose->rest);
-}
-
-Purpose *purpose_create(Arena *arena, const Trace *trace, const Surroundings *surroundings) {
-  Purpose *purpose = ARENA_NEW(arena, Purpose);
-  *purpose = (Purpose){.arena = arena,
-                       .trace = trace,
-                       .object = trace->object,
-                       .contents = object_contents(trace->object),
-                       .surroundings = *surroundings};
-  start_reach(purpose, &purpose->payload);
-  start_reach(purpose, &purpose->startup);
-  start_reach(purpose, &purpose->registered);
-  start_reach(purpose, &purpose->used_by_rest);
-  start_reach(purpose, &purpose->used_by_payload);
-  find_startup(purpose);
-  if (!purpose->is_vast)
-    find_rest(purpose);
-  return purpose;
 }
 
 static void read_mentions(Purpose *purpose, Extent atom) {
@@ -308,9 +291,24 @@ static bool owns_any(const Purpose *purpose, const Registration *registration) {
 }
 
 static bool any_variable_is_used(const Purpose *purpose) {
-  VEC_EACH (variable, &purpose->registered.atoms)
-    if (reach_has(&purpose->used_by_rest, *variable))
+  VEC_EACH (atom, &purpose->used_by_rest.atoms)
+    if (purpose->contents->sections.items[atom->start.section].kind == SECTION_DATA &&
+        reach_has(&purpose->payload, *atom))
       return true;
+  return false;
+}
+
+// An option object has a vtable too, but that is a library's, like all the code behind it.
+static bool payload_is_own_work(Purpose *purpose, const Registration *registration) {
+  Reach reach;
+  start_reach(purpose, &reach);
+  add_own(&reach, &registration->payload);
+  reach_spread(&reach, MOST_ATOMS);
+  VEC_EACH (atom, &reach.atoms) {
+    const Symbol *symbol = symbol_of(purpose, *atom);
+    if (is_code(purpose, *atom) && (!symbol || !is_vague(purpose, symbol)))
+      return true;
+  }
   return false;
 }
 
@@ -326,7 +324,29 @@ static bool outweighs_api(Purpose *purpose, const Registration *registration) {
   if (mostly_payload)
     return !others_use_exports(purpose);
   return registration->texts.count && registration->is_certain && !any_variable_is_used(purpose) &&
-         2 * exclusive_bytes(purpose) >= purpose->payload_bytes;
+         2 * exclusive_bytes(purpose) >= purpose->payload_bytes &&
+         (!registration->payload.count || !registration->hands_variable ||
+          payload_is_own_work(purpose, registration));
+}
+
+Purpose *purpose_create(Arena *arena, const Trace *trace, const Surroundings *surroundings) {
+  Purpose *purpose = ARENA_NEW(arena, Purpose);
+  *purpose = (Purpose){.arena = arena,
+                       .trace = trace,
+                       .object = trace->object,
+                       .contents = object_contents(trace->object),
+                       .surroundings = *surroundings};
+  start_reach(purpose, &purpose->payload);
+  start_reach(purpose, &purpose->startup);
+  start_reach(purpose, &purpose->registered);
+  start_reach(purpose, &purpose->used_by_rest);
+  start_reach(purpose, &purpose->used_by_payload);
+  find_startup(purpose);
+  if (!purpose->is_vast)
+    find_rest(purpose);
+  VEC_EACH (registration, &trace->registrations)
+    purpose->has_own_key |= !purpose->is_vast && is_its_own_key(purpose, registration);
+  return purpose;
 }
 
 Standing purpose_judge(Purpose *purpose, const Registration *registration) {
@@ -335,7 +355,7 @@ Standing purpose_judge(Purpose *purpose, const Registration *registration) {
     return STANDING_INCIDENTAL;
   if (purpose->is_vast)
     return is_bare_name ? STANDING_DOUBTFUL : STANDING_FACTORY;
-  if (is_its_own_key(purpose, registration))
+  if (purpose->has_own_key)
     return STANDING_INCIDENTAL;
   const Standing otherwise =
       is_most(purpose, purpose->payload_bytes) ? STANDING_DOUBTFUL : STANDING_INCIDENTAL;

@@ -36,8 +36,8 @@ static const RoleNames function_roles[] = {
     {ROLE_DUPLICATE, "strdup strndup __strdup _strdup realloc reallocarray"},
     {ROLE_FORMAT, "snprintf sprintf vsnprintf __snprintf_chk __sprintf_chk __vsnprintf_chk strcat "
                   "strncat strlcat stpcpy mempcpy asprintf"},
-    {ROLE_INSERT, "_ZSt29_Rb_tree_insert_and_rebalance* _ZNSt8__detail15_List_node_base7_M_hook* "
-                  "tsearch insque"},
+    {ROLE_TREE_INSERT, "_ZSt29_Rb_tree_insert_and_rebalance*"},
+    {ROLE_LIST_INSERT, "_ZNSt8__detail15_List_node_base7_M_hook* tsearch insque"},
     {ROLE_WALK, "_ZSt18_Rb_tree_decrement* _ZSt18_Rb_tree_increment* strchr strrchr"},
     {ROLE_INERT,
      "_Zdl* _Zda* ??3@* free _ZNSt8ios_base4Init* _ZNSaIcE* _ZNSo* _ZStlsI* "
