@@ -52,6 +52,7 @@ MACROS = r"""
 .endm
 """.strip()
 
+TARGET = "--target=elf64-x86-64"  # keeps ar from loading LTO plugins, which takes ten times as long
 LOADER = "/lib64/ld-linux-x86-64.so.2"
 
 
@@ -81,7 +82,7 @@ def add_object(scenario: Scenario, name: str, pieces: list[str], head: str = "")
 
 
 def add_archive(scenario: Scenario, name: str, members: list[str], flags: str = "rcs") -> str:
-    scenario.steps.append(Step(f"lib{name}.a", ["ar", flags, f"lib{name}.a"], members))
+    scenario.steps.append(Step(f"lib{name}.a", ["ar", TARGET, flags, f"lib{name}.a"], members))
     return f"lib{name}.a"
 
 

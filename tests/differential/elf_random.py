@@ -24,7 +24,8 @@ class Generator:
         self.features |= {"libraries"} if random.random() < 0.4 else set()
         self.names = [f"f{i}" for i in range(random.randint(3, 9))]
         self.scenario = new_scenario()
-        self.wrapped = random.choice(self.names)
+        # Kept apart, and the first two never common: see "What is not modelled" in doc/linkers.md.
+        self.wrapped, self.assigned, self.aliased = random.sample(self.names, 3)
         self.counter = 0
 
     def uses(self, feature: str, chance: float = 1) -> bool:
@@ -35,7 +36,9 @@ class Generator:
         return f"{prefix}{self.counter}"
 
     def definition(self, unit: str, name: str, shared: bool) -> str:
-        if not shared and self.uses("common", 0.2):
+        special = self.uses("wrap") and name.endswith(self.wrapped)
+        special |= self.uses("defsym") and name == self.assigned
+        if not shared and not special and self.uses("common", 0.2):
             return f".comm {name},8,8"
         binding = "weak" if self.uses("weak", 0.4) else "globl"
         return define(unit, name, binding, self.random.choice(["object", "function"]))
@@ -178,15 +181,17 @@ class Generator:
 
     def options(self) -> list[list[str]]:
         random = self.random
-        name, other = random.sample(self.names, 2)
-        options = [["-z", "muldefs"]] * (random.random() < 0.8)
+        name = random.choice(self.names)
+        options = [["-z", "muldefs"]] * (random.random() < 0.88)
         options += [["-u", random.choice(self.names)]] * self.uses("undefined")
         options += [[f"--require-defined={name}"]] * self.uses("undefined", 0.1)
         options += [[f"--wrap={self.wrapped}"]] * self.uses("wrap")
-        options += [[f"--defsym={random.choice(['alias', other])}={name}"]] * self.uses("defsym", 0.4)
+        
         options += self.export_options() if self.uses("exports") else []
         if self.uses("relocatable", 0.15) and not self.uses("libraries"):
             return [*options, ["-r"]]
+        assigned = random.choice(["alias", self.assigned])
+        options += [[f"--defsym={assigned}={self.aliased}"]] * self.uses("defsym", 0.4)
         options += [["--gc-sections"]] * self.uses("gc")
         options += [["-z", random.choice(["start-stop-gc", "nostart-stop-gc"])]] * self.uses("tables", 0.2)
         if self.uses("shared", 0.3):
@@ -197,7 +202,7 @@ class Generator:
 def generate(random: Random) -> Scenario:
     generator = Generator(random)
     line = generator.inputs()
-    if random.random() < 0.85:
+    if random.random() < 0.92:
         line.append(generator.safety_net())
     for option in generator.options():
         line.insert(random.randint(0, len(line)), option)

@@ -12,4 +12,8 @@ check-differential: tests/differential/predict$(EXEEXT)
 	$(with_tools) $(top_srcdir)/tests/differential/run --predict $< --rows --count $(LINKS) \
 	  $(DIFFERENTIAL_FLAGS)
 
-.PHONY: check-differential
+# RESPONSE_FILES names further links, each as a file of arguments for g++.
+check-real-links: tests/differential/predict$(EXEEXT)
+	$(with_tools) $(top_srcdir)/tests/differential/real-links --predict $< $(RESPONSE_FILES)
+
+.PHONY: check-differential check-real-links

@@ -56,13 +56,19 @@ static void read_dependencies(ElfLink *elf) {
     const Globals *globals = unit_globals(*library);
     VEC_EACH (global, globals)
       if (is_definition(global) ? !global->version_hidden : !global->version)
-        elf_entry(elf, global->name)->library_mentions = true;
+        elf_entry(elf, is_definition(global) ? global->name : elf_redirect(elf, global->name))
+            ->library_mentions = true;
   }
 }
 
 static bool is_dynamic(const ElfLink *elf) {
   return elf->options->pie || elf->needed.count > 0 || elf->traits->extraction == EXTRACT_BY_RANK ||
          (elf->options->export_dynamic && elf->traits->exports_without_libraries);
+}
+
+bool elf_exports_everything(const ElfLink *elf) {
+  return elf->link->command->output_kind == OUTPUT_SHARED ||
+         (elf->options->export_dynamic && is_dynamic(elf));
 }
 
 bool elf_exports(ElfLink *elf, Name name) {

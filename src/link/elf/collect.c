@@ -48,15 +48,13 @@ static void mark_bounded(Collector *collector, Name name) {
     mark_parts(collector, map_get_str(&collector->named, section));
 }
 
-static void mark_definition(Collector *collector, const Entry *entry) {
-  const Unit *unit = elf_unit(collector->elf, entry->unit);
+static void mark_definition(Collector *collector, const Unit *unit, const Global *global) {
   Object *object = unit_object(unit);
   if (is_ir(object))
     return;
   const Contents *contents = object_contents(object);
-  if (entry->global->symbol < contents->symbols.count)
-    marker_mark(collector->marker, unit,
-                contents->symbols.items[entry->global->symbol].place.section);
+  if (global->symbol < contents->symbols.count)
+    marker_mark(collector->marker, unit, contents->symbols.items[global->symbol].place.section);
 }
 
 static void mark_name(Collector *collector, Name name) {
@@ -71,7 +69,7 @@ static void mark_name(Collector *collector, Name name) {
     return;
   entry->live = true;
   if (is_held_by_object(entry))
-    mark_definition(collector, entry);
+    mark_definition(collector, elf_unit(collector->elf, entry->unit), entry->global);
   else
     mark_bounded(collector, name);
 }
@@ -221,8 +219,7 @@ static void mark_exported_bound(Collector *collector, Name name) {
   ElfLink *elf = collector->elf;
   const Entry *entry = elf_entry(elf, name);
   if (entry->holder != HELD_BY_NOTHING || entry->live || entry->visibility == VISIBILITY_HIDDEN ||
-      elf->options->start_stop_gc == SETTING_ON ||
-      (elf->link->command->output_kind != OUTPUT_SHARED && !elf->options->export_dynamic))
+      elf->options->start_stop_gc == SETTING_ON || !elf_exports_everything(elf))
     return;
   const char *section = section_bounded_by(names_text(elf->names, name));
   void **done = section ? map_slot_str(elf->arena, &collector->exported_bounds, section) : NULL;
@@ -256,7 +253,8 @@ static void mark_option_roots(Collector *collector) {
   for (Name name = 1; name < names_limit(elf->names); name++) {
     const Entry *entry = name_table_find(&elf->entries, name);
     if (entry && (entry->root || (entry->assigned && elf_exports(elf, name))))
-      mark_name(collector, name);
+      mark_name(collector,
+                elf->traits->extraction == EXTRACT_LAZILY ? elf_redirect(elf, name) : name);
   }
 }
 
@@ -270,6 +268,9 @@ static Collector *collector_of(ElfLink *elf) {
                            .has_dependents = ARENA_ARRAY(elf->arena, bool, unit_count),
                            .scanned = ARENA_ARRAY(elf->arena, bool, unit_count)};
   mark_option_roots(collector);
+  VEC_EACH (definer, &elf->early_roots)
+    if (is_exported_root(elf, definer->global))
+      mark_definition(collector, definer->unit, definer->global);
   return collector;
 }
 

@@ -7,6 +7,17 @@ static void add_fault(ElfLink *elf, Faults *faults, FaultKind kind, Name name, c
   VEC_PUSH(elf->arena, faults, (Fault){kind, names_text(elf->names, name), unit, other});
 }
 
+static bool is_in_output(ElfLink *elf, const Unit *unit, uint32_t section) {
+  const Fate fate = elf_fate(elf, unit, section);
+  return fate == FATE_KEPT || fate == FATE_NEVER_RUN;
+}
+
+static bool is_collected(ElfLink *elf, Definer definer) {
+  const Section *section = elf_section_of(definer);
+  const Section *first = object_contents(unit_object(definer.unit))->sections.items;
+  return section && !is_in_output(elf, definer.unit, (uint32_t)(section - first));
+}
+
 static bool is_left_out(ElfLink *elf, Definer definer) {
   const Section *section = elf_section_of(definer);
   return section && (str_starts_with(section->name, ".gnu.linkonce.") ||
@@ -23,6 +34,9 @@ static bool is_duplicate(ElfLink *elf, const Clash *clash) {
   if (clash->first.global->definition == SYMBOL_ABSOLUTE &&
       clash->second.global->definition == SYMBOL_ABSOLUTE)
     return absolute_value(clash->first) != absolute_value(clash->second);
+  if (elf->traits->ignores_dead_duplicates && elf->link->command->gc_sections &&
+      (clash->first.unit == clash->second.unit || is_collected(elf, clash->second)))
+    return false;
   if (clash->first.unit != clash->second.unit)
     return !is_left_out(elf, clash->first) && !is_left_out(elf, clash->second);
   const Section *section = elf_section_of(clash->first);
@@ -85,11 +99,6 @@ static bool is_linkers_own(const ElfLink *elf, const char *name) {
   return str_is_any(name, everywhere) ||
          (str_is_any(name, of_default_layout) &&
           !(layout && layout->replaces_default && elf->traits->roots_come_from_script));
-}
-
-static bool is_in_output(ElfLink *elf, const Unit *unit, uint32_t section) {
-  const Fate fate = elf_fate(elf, unit, section);
-  return fate == FATE_KEPT || fate == FATE_NEVER_RUN;
 }
 
 typedef struct Check {
@@ -225,21 +234,12 @@ static bool dependencies_are_on_the_line(const ElfLink *elf, const Unit *library
   return true;
 }
 
-static bool is_collected(ElfLink *elf, const Entry *entry) {
-  if (!is_held_by_object(entry))
-    return false;
-  const Unit *unit = elf_unit(elf, entry->unit);
-  const Section *section = elf_section_of((Definer){unit, entry->global});
-  return section &&
-         !is_in_output(elf, unit,
-                       (uint32_t)(section - object_contents(unit_object(unit))->sections.items));
-}
-
 static bool serves_library(ElfLink *elf, Name name) {
   const Entry *entry = elf_entry(elf, name);
   if (elf->traits->library_check == CHECK_LOADED)
     return elf_exports(elf, name) || elf_library_definer(elf, name, ANY_VERSION).unit ||
-           is_collected(elf, entry);
+           (is_held_by_object(entry) &&
+            is_collected(elf, (Definer){elf_unit(elf, entry->unit), entry->global}));
   if (entry->holder > HELD_BY_LIBRARY && elf->traits->libraries_need_exports)
     return elf_exports(elf, name) || entry->exporters;
   return entry->holder != HELD_BY_NOTHING ||

@@ -221,12 +221,15 @@ static void wrap(Lazy *lazy, const char *symbol) {
   if (!elf->traits->real_pulls_only_if_used)
     ask(lazy, real_name, false);
   ask(lazy, wrapper_name, weak);
-  if (elf->traits->real_pulls_only_if_used && real->seen)
+  if (elf->traits->real_pulls_only_if_used && real->seen) {
     ask(lazy, name, weak);
+    entry->wanted = real->wanted;
+  }
   Entry *wrapper = elf_entry(elf, wrapper_name);
   wrapper->used |= entry->used;
   wrapper->strongly_used |= entry->strongly_used;
-  entry->used = real->used;
+  entry->used = real->used || (entry->holder != HELD_BY_NOTHING &&
+                               (entry->used || !elf->traits->real_pulls_only_if_used));
   entry->strongly_used = real->strongly_used;
   real->used = real->strongly_used = false;
 }

@@ -15,6 +15,7 @@ typedef struct Ranking {
   ElfLink *elf;
   VEC(Candidate) candidates;
   Units pending;
+  VEC(Definer) commons;
 } Ranking;
 
 static void add_candidate(Ranking *ranking, Candidate candidate) {
@@ -206,8 +207,20 @@ static void load_object(Ranking *ranking, const Candidate *candidate) {
   const Globals *globals =
       elf_take(ranking->elf, candidate->unit, candidate->input, candidate->reason);
   VEC_EACH (global, globals)
-    if (is_definition(global))
+    if (global->definition == SYMBOL_COMMON)
+      VEC_PUSH(ranking->elf->arena, &ranking->commons, (Definer){candidate->unit, global});
+    else if (is_definition(global))
       elf_define(ranking->elf, candidate->unit, global);
+}
+
+// Any definition wins over a common symbol, even a weak one or a library's.
+static void load_commons(Ranking *ranking) {
+  VEC_EACH (common, &ranking->commons) {
+    Entry *entry = elf_entry(ranking->elf, common->global->name);
+    entry->used = true;
+    if (entry->holder == HELD_BY_NOTHING)
+      elf_define(ranking->elf, common->unit, common->global);
+  }
 }
 
 void elf_extract_by_rank(ElfLink *elf) {
@@ -227,4 +240,5 @@ void elf_extract_by_rank(ElfLink *elf) {
     else
       load_object(&ranking, candidate);
   }
+  load_commons(&ranking);
 }

@@ -7,6 +7,7 @@
 enum {
   ELF_TYPE_NOTE = 7,
   ELF_TYPE_INIT_ARRAY = 14,
+  ELF_TYPE_FINI_ARRAY = 15,
   ELF_TYPE_PREINIT_ARRAY = 16
 };
 
@@ -121,13 +122,36 @@ static bool has_legacy_walker(ElfLink *elf) {
   return elf->legacy_walker == SETTING_ON;
 }
 
-bool elf_merges_ctors(const ElfLink *elf, const Unit *unit, const Section *section) {
+static bool unit_has_init_array(const Unit *unit) {
+  Object *object = unit_is_shared(unit) ? NULL : unit_object(unit);
+  if (!object || is_ir(object) || !object_may_register(object))
+    return false;
+  const Contents *contents = object_contents(object);
+  VEC_EACH (section, &contents->sections)
+    if (section->format_type == ELF_TYPE_INIT_ARRAY ||
+        section->format_type == ELF_TYPE_FINI_ARRAY ||
+        section->format_type == ELF_TYPE_PREINIT_ARRAY)
+      return true;
+  return false;
+}
+
+static bool has_init_array(ElfLink *elf) {
+  for (size_t i = 0; !elf->has_init_array && i < elf->link->units.count; i++)
+    if (unit_has_init_array(elf->link->units.items[i]))
+      elf->has_init_array = SETTING_ON;
+  if (!elf->has_init_array)
+    elf->has_init_array = SETTING_OFF;
+  return elf->has_init_array == SETTING_ON;
+}
+
+bool elf_merges_ctors(ElfLink *elf, const Unit *unit, const Section *section) {
   const Placement *placement = elf_place(elf, unit, section).placement;
   const Layout *layout = elf->options->layout;
   if (placement)
     return str_equal(placement->output, ".init_array");
   return elf->traits->ctors != CTORS_APART && !elf->options->ctors_kept_apart &&
-         !(layout && layout->replaces_default);
+         !(layout && layout->replaces_default) &&
+         (!elf->traits->ctors_need_init_array || has_init_array(elf));
 }
 
 static bool initializers_run(ElfLink *elf, const Unit *unit, const Section *section) {

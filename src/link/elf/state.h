@@ -88,7 +88,8 @@ typedef struct ElfLink {
   VEC(UnitState) states; // by unit
   VEC(Exporter) exporters;
   VEC(Clash) clashes;
-  Units layout_order; // the objects, in the order of their sections in the output
+  VEC(Definer) early_roots; // weak definitions that were exported before a strong one came
+  Units layout_order;       // the objects, in the order of their sections in the output
   Units search_order; // the loaded libraries, in the order in which the loader looks for symbols
   Units needed;       // the kept libraries, in the order of the output's DT_NEEDED entries
   Map libraries;      // soname -> Unit
@@ -100,6 +101,7 @@ typedef struct ElfLink {
   struct Collector *collector;
   Map *group_owners;
   Setting legacy_walker;
+  Setting has_init_array;
   LibraryFinder finder;
 } ElfLink;
 
@@ -240,6 +242,9 @@ const char *elf_find_dependency(ElfLink *elf, const Unit *library, const char *s
 // By its visibility, or by --exclude-libs.
 bool elf_is_hidden(const ElfLink *elf, const Entry *entry);
 
+// Whether it exports every symbol that is not hidden or made local.
+bool elf_exports_everything(const ElfLink *elf);
+
 bool elf_exports(ElfLink *elf, Name name);
 Definer elf_bind(ElfLink *elf, const Unit *from, Name name);
 
@@ -259,7 +264,7 @@ Fate elf_early_fate(ElfLink *elf, const Unit *unit, const Section *section);
 bool elf_is_root(const ElfLink *elf, const Unit *unit, const Section *section);
 
 // Whether a .ctors section becomes part of .init_array.
-bool elf_merges_ctors(const ElfLink *elf, const Unit *unit, const Section *section);
+bool elf_merges_ctors(ElfLink *elf, const Unit *unit, const Section *section);
 
 // NULL for IR, and for a definition that is in no section.
 const Section *elf_section_of(Definer definer);

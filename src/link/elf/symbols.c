@@ -38,7 +38,9 @@ static Name versioned_key(ElfLink *elf, const Global *global) {
   // The list runs from the latest library to the first, which wins.
   for (uint32_t at = plain->exporters; at; at = elf->exporters.items[at - 1].next) {
     const Exporter *exporter = &elf->exporters.items[at - 1];
-    if (exporter->global->version == global->version && elf->states.items[exporter->unit].admitted)
+    if (exporter->global->version == global->version &&
+        (exporter->global->version_hidden || !elf->traits->default_version_is_plain) &&
+        elf->states.items[exporter->unit].admitted)
       elf_hold(entry, HELD_BY_LIBRARY, elf_unit(elf, exporter->unit), exporter->global);
   }
   return key;
@@ -113,6 +115,9 @@ static void define_as(ElfLink *elf, Name key, const Unit *unit, const Global *gl
                         : global->binding == BINDING_STRONG ? HELD_BY_STRONG
                                                             : HELD_BY_WEAK;
   elf_narrow(entry, global);
+  if (holder > entry->holder && entry->holder == HELD_BY_WEAK && elf->traits->marks_while_reading &&
+      (entry->library_mentions || elf->link->command->output_kind == OUTPUT_SHARED))
+    VEC_PUSH(elf->arena, &elf->early_roots, (Definer){elf_unit(elf, entry->unit), entry->global});
   if (holder > entry->holder)
     elf_hold(entry, holder, unit, global);
   else if (holder == HELD_BY_STRONG && entry->holder == HELD_BY_STRONG)
@@ -145,7 +150,8 @@ Keys elf_library_keys(ElfLink *elf, const Global *global) {
   Keys keys = {0};
   if (!global->version_hidden)
     keys.items[keys.count++] = global->name;
-  if (global->version && elf_entry(elf, global->name)->has_versions)
+  if (global->version && elf_entry(elf, global->name)->has_versions &&
+      (global->version_hidden || !elf->traits->default_version_is_plain))
     keys.items[keys.count++] = versioned_key(elf, global);
   return keys;
 }

@@ -69,6 +69,8 @@ static const Traits gold = {
     .root_sections = gold_roots,
     .needs_index = true,
     .whole_reaches_lazy = true,
+    .marks_while_reading = true,
+    .exports_without_libraries = true,
     .aliased_are_roots = true,
     .assignment_stops_pull = true,
     .library_versions_count = true,
@@ -90,10 +92,10 @@ static const Traits lld19 = {LLD_TRAITS, .reads_members = true, .libraries_need_
                              .checks_version_names = true, .real_pulls_only_if_used = true};
 
 #define MOLD_TRAITS                                                                                \
-  .extraction = EXTRACT_BY_RANK, .needing = NEEDED_BY_RANK, .common_pull = COMMON_PULLS_ANY,       \
-  .named_sections = NAMED_ALWAYS_KEPT, .root_sections = mold_roots, .reads_members = true,         \
-  .assignment_stops_pull = true, .array_types_are_roots = true, .group_notes_are_roots = true,     \
-  .ir_comes_last = true
+  .extraction = EXTRACT_BY_RANK, .version_script_exports = true, .needing = NEEDED_BY_RANK,        \
+  .common_pull = COMMON_PULLS_ANY, .named_sections = NAMED_ALWAYS_KEPT,                            \
+  .root_sections = mold_roots, .reads_members = true, .assignment_stops_pull = true,               \
+  .array_types_are_roots = true, .group_notes_are_roots = true, .ir_comes_last = true
 
 static const Traits mold1 = {
     MOLD_TRAITS,
@@ -101,6 +103,8 @@ static const Traits mold1 = {
     .ctors = CTORS_APART,
     .objects_outrank_members = true,
     .library_weak_pulls = true,
+    .default_version_is_plain = true,
+    .ignores_dead_duplicates = true,
     .alias_keeps_nothing = true,
     .library_check = CHECK_NONE,
 };
@@ -111,6 +115,7 @@ static const Traits mold2 = {
     .ctors = CTORS_MERGED,
     .hidden_passes_libraries = true,
     .weak_use_needs = true,
+    .ctors_need_init_array = true,
     .aliased_are_roots = true,
     .library_check = CHECK_COMPLETE,
 };

@@ -82,6 +82,7 @@ typedef struct Traits {
   bool libraries_need_exports;    // it is an error if what a library wants is not exported
   bool checks_version_names;      // each name in a version script must be defined
   bool version_script_exports;    // from a program too
+  bool default_version_is_plain;  // a library's f@@V does not serve a reference to f@V
   bool reads_dependencies;        // the symbols of libraries that are not on the line count too
 
   // Sections
@@ -91,7 +92,10 @@ typedef struct Traits {
                                    // exported
   bool alias_keeps_nothing;        // not even when x is used
   bool exported_bounds_keep_first; // an exported __start_X keeps the first section X
-  bool array_types_are_roots;      // SHT_INIT_ARRAY and the like, under any name
+  bool marks_while_reading; // so an exported weak definition stays though a strong one follows
+  bool ignores_dead_duplicates;
+  bool ctors_need_init_array; // they are merged only if some input has one
+  bool array_types_are_roots; // SHT_INIT_ARRAY and the like, under any name
   bool group_notes_are_roots;
   bool groups_live_together;
   bool obeys_link_order;
