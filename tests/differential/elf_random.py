@@ -196,7 +196,7 @@ class Generator:
         options += [["-z", random.choice(["start-stop-gc", "nostart-stop-gc"])]] * self.uses("tables", 0.2)
         if self.uses("shared", 0.3):
             return [*options, ["-shared"]] + [["-z", "defs"]] * (random.random() < 0.3)
-        return options + [["-pie"]] * (random.random() < 0.7)
+        return options + [["-pie"]] * (random.random() < 0.7 and not self.uses("probes"))
 
 
 def generate(random: Random) -> Scenario:
@@ -207,6 +207,9 @@ def generate(random: Random) -> Scenario:
     for option in generator.options():
         line.insert(random.randint(0, len(line)), option)
     generator.scenario.line = line
-    if generator.uses("libraries") or ["-pie"] in line:
+    # Elsewhere a probe may see a stub in the program, and not the function itself.
+    if generator.uses("probes") and ["-r"] not in line and ["-shared"] not in line:
+        generator.scenario.fixed.append("-pie")
+    if generator.uses("libraries") or "-pie" in generator.scenario.words():
         generator.scenario.fixed += ["-dynamic-linker", LOADER]
     return generator.scenario

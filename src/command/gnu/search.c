@@ -5,6 +5,8 @@
 #include "base/file.h"
 #include "base/process.h"
 
+#include <limits.h>
+#include <stdio.h>
 #include <string.h>
 
 // A name that may be tried in a folder: prefix, the library's name, suffix.
@@ -90,11 +92,10 @@ static const char *search_folder(Reader *reader, const char *folder, const char 
   for (const Spelling *spelling = spellings; spelling->prefix; spelling++) {
     if (spelling->dynamic && static_only)
       continue;
-    const char *file =
-        str_format(reader->arena, "%s%s%s", spelling->prefix, name, spelling->suffix);
-    const char *path = path_join(reader->arena, folder, file);
-    if (is_usable(reader, path))
-      return path;
+    char path[PATH_MAX];
+ const char *slash = !folder[0] || str_ends_with(folder, "/") ? "" : "/";
+ const int length = snprintf(path, sizeof path, "%s%s%s%s%s", folder, slash, spelling->prefix, name, spelling->suffix);
+ if (length < PATH_MAX && is_usable(reader, path)) return str_copy(reader->arena, path);
   }
   return NULL;
 }

@@ -61,7 +61,9 @@ static void mark_name(Collector *collector, Name name) {
   Entry *entry = elf_entry(collector->elf, name);
   while (entry->holder == HELD_BY_SCRIPT && !entry->live) {
     entry->live = true;
-    const Name *alias = map_get(&collector->elf->aliases, &name, sizeof name);
+    const Definer *overridden = map_get(&collector->elf->overridden, &name, sizeof name);
+    if (overridden) mark_definition(collector, overridden->unit, overridden->global);
+ const Name *alias = map_get(&collector->elf->aliases, &name, sizeof name);
     name = alias && !collector->elf->traits->alias_keeps_nothing ? *alias : name;
     entry = elf_entry(collector->elf, name);
   }
@@ -79,7 +81,7 @@ static void mark_use(Collector *collector, const Unit *unit, const Global *globa
   const Name name = elf_reference_key(elf, global);
   const Entry *entry = elf_entry(elf, name);
   if (collector->libraries_in_doubt > 0 && entry->holder == HELD_BY_LIBRARY && entry->wanted &&
-      !elf_unit(elf, entry->unit)->kept) {
+      elf->states.items[entry->unit].in_doubt && !elf_unit(elf, entry->unit)->kept) {
     elf_need(elf_unit(elf, entry->unit), NULL, (Reason){REASON_REFERENCE, unit, name});
     collector->libraries_in_doubt--;
   }
@@ -195,7 +197,8 @@ static bool is_exported_root(ElfLink *elf, const Global *global) {
   if (elf->link->command->output_kind != OUTPUT_RELOCATABLE && elf_exports(elf, name))
     return true;
   const Entry *entry = elf_entry(elf, name);
-  return (elf->options->gc_keep_exported ||
+ if (elf->traits->marks_while_reading && entry->library_mentions) return true;
+ return (elf->options->gc_keep_exported ||
           (elf->traits->mentioned_are_roots && entry->library_mentions)) &&
          !elf_is_hidden(elf, entry);
 }

@@ -18,8 +18,11 @@ static void extract(ElfLink *elf) {
     elf_assign(elf, assignment);
 }
 
-// A name for which the objects use the library strongly, or NO_NAME.
-static Name name_in_use(ElfLink *elf, const Unit *library) {
+typedef VEC(Name) NameList;
+
+// The names for which objects use the library, in a way that makes it needed.
+static NameList names_in_use(ElfLink *elf, const Unit *library) {
+  NameList names = {0};
   const Globals *globals = unit_globals(library);
   VEC_EACH (global, globals) {
     const Keys keys = is_definition(global) ? elf_library_keys(elf, global) : (Keys){0};
@@ -27,20 +30,36 @@ static Name name_in_use(ElfLink *elf, const Unit *library) {
       const Entry *entry = elf_entry(elf, keys.items[i]);
       if (entry->holder == HELD_BY_LIBRARY && entry->unit == library->index && entry->used &&
           (entry->wanted || elf->traits->weak_use_needs))
-        return keys.items[i];
+        VEC_PUSH(elf->arena, &names, keys.items[i]);
     }
   }
-  return NO_NAME;
+  return names;
+}
+
+// What the driver adds is the toolchain's own, and not worth compiling anything for.
+static bool is_used_only_by_dead_ir(ElfLink *elf, const Unit *library, const NameList *names) {
+  return elf->has_ir && library->input->origin == ORIGIN_USER && names->count > 0 &&
+         !elf_outlasts_lto(elf, names->items, names->count);
 }
 
 static void need_used_libraries(ElfLink *elf) {
+  const bool collects = elf->link->command->gc_sections && elf->traits->needing == NEEDED_BY_LIVE_CODE;
   size_t in_doubt = 0;
-  VEC_EACH (library, &elf->needed) {
-    const Name name = (*library)->kept ? NO_NAME : name_in_use(elf, *library);
-    if (name && elf->link->command->gc_sections && elf->traits->needing == NEEDED_BY_LIVE_CODE)
+  VEC_EACH (at, &elf->needed) {
+    Unit *library = *at;
+    if (library->kept && !(elf->has_ir && library->reason.kind == REASON_REFERENCE))
+      continue;
+    const NameList names = names_in_use(elf, library);
+    if (is_used_only_by_dead_ir(elf, library, &names)) {
+      library->kept = library->loaded = false;
+      library->copies = 0;
+      library->reason = (Reason){0};
+    } else if (names.count > 0 && collects) {
+      elf_state(elf, library)->in_doubt = true;
       in_doubt++;
-    else if (name)
-      elf_need(*library, NULL, elf_reason(elf, name));
+    } else if (names.count > 0) {
+      elf_need(library, NULL, elf_reason(elf, names.items[0]));
+    }
   }
   if (in_doubt > 0)
     elf_need_by_live_code(elf, in_doubt);

@@ -31,6 +31,7 @@ static uint64_t absolute_value(Definer definer) {
 }
 
 static bool is_duplicate(ElfLink *elf, const Clash *clash) {
+ if (elf->traits->extraction == EXTRACT_BY_RANK && elf_entry(elf, clash->first.global->name)->assigned) return false;
   if (clash->first.global->definition == SYMBOL_ABSOLUTE &&
       clash->second.global->definition == SYMBOL_ABSOLUTE)
     return absolute_value(clash->first) != absolute_value(clash->second);
@@ -105,7 +106,7 @@ typedef struct Check {
   ElfLink *elf;
   Faults *faults;
   Map *output_sections; // those whose names are C identifiers
-  bool has_ir;
+  
   NameTable verdicts;
 } Check;
 
@@ -118,7 +119,7 @@ typedef enum Verdict {
 static void list_output_sections(Check *check, const Unit *unit) {
   ElfLink *elf = check->elf;
   Object *object = unit_object(unit);
-  check->has_ir |= is_ir(object) && !unit->ignored_ir;
+  
   if (is_ir(object) || !object_may_register(object))
     return;
   const Contents *contents = object_contents(object);
@@ -141,7 +142,7 @@ static bool is_bound_of_section(Check *check, const char *name) {
     VEC_EACH (unit, &check->elf->layout_order)
       list_output_sections(check, *unit);
   }
-  return check->has_ir || map_get_str(check->output_sections, section);
+  return check->elf->has_ir || map_get_str(check->output_sections, section);
 }
 
 static bool undefined_is_allowed(const ElfLink *elf) {
@@ -176,7 +177,7 @@ static Verdict *pending_verdict(Check *check, const Global *global) {
       (entry->holder == HELD_BY_LIBRARY && entry->visibility == VISIBILITY_DEFAULT))
     return NULL;
   // mold judges each file's reference by itself; the others judge the name.
-  if (elf->traits->extraction == EXTRACT_BY_RANK ? is_weak(global) : !entry->wanted)
+  if (elf->traits->extraction == EXTRACT_BY_RANK ? is_weak(global) && entry->holder != HELD_BY_LIBRARY : !entry->wanted)
     return NULL;
   Verdict *verdict = name_table_at(&check->verdicts, name);
   if (*verdict == VERDICT_UNKNOWN)

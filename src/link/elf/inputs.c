@@ -73,7 +73,8 @@ const Globals *elf_take(ElfLink *elf, Unit *unit, const Input *input, Reason rea
     return &none;
   unit_keep(unit, input, reason);
   unit->ignored_ir = seems_empty(elf, object);
-  if (!unit->ignored_ir && !can_read(elf, object))
+  elf->has_ir |= is_ir(object) && !unit->ignored_ir;
+ if (!unit->ignored_ir && !can_read(elf, object))
     elf_refuse(elf, unit_describe(elf->arena, unit), unit);
   VEC_PUSH(elf->arena, &elf->layout_order, unit);
   return elf_globals(elf, unit);
@@ -142,6 +143,7 @@ void elf_open_inputs(ElfLink *elf) {
 
 static const char *find_dependent_library(const ElfLink *elf, const char *name, bool static_only) {
   static const char *const patterns[][2] = {{"lib", ".so"}, {"lib", ".a"}, {"", ""}};
+  name += strlen(str_starts_with(name, "-l:") ? "-l:" : "-l");
   VEC_EACH (folder, &elf->link->command->library_folders) {
     for (size_t i = static_only ? 1 : 0; i < COUNT_OF(patterns); i++) {
       const char *path =
@@ -162,7 +164,7 @@ bool elf_open_dependent_library(ElfLink *elf, const Unit *unit, const char *name
   const char *path = find_dependent_library(elf, name, unit->input->static_only);
   if (!path) {
     problems_add(&elf->link->problems, unit->file, unit->member ? unit->member->name : NULL,
-                 "cannot find the library '%s' that it asks for", name);
+                 "cannot find %s, which it asks for", name);
     elf_refuse(elf, name, unit);
     return false;
   }

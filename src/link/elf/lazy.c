@@ -65,7 +65,7 @@ static void add_reference(Lazy *lazy, const Unit *unit, const Global *global) {
   if (!(entry->asked && is_weak(global)))
     refer(lazy, name, unit, is_weak(global));
   entry->used = true;
-  entry->strongly_used |= !is_weak(global);
+  
 }
 
 static void add_library_symbol(Lazy *lazy, const Unit *library, const Global *global) {
@@ -207,6 +207,8 @@ static void ask_for_glob(Lazy *lazy, const char *glob) {
       ask_if_lazy(lazy, name);
 }
 
+static bool has_weak_binding(const Entry *entry) { return is_held_by_object(entry) ? is_weak(entry->global) : !entry->wanted; }
+
 // lld first resolves the names as they are written, then pulls in what the wrapping needs.
 static void wrap(Lazy *lazy, const char *symbol) {
   ElfLink *elf = lazy->elf;
@@ -217,21 +219,20 @@ static void wrap(Lazy *lazy, const char *symbol) {
   Entry *real = elf_entry(elf, real_name);
   if (!entry->seen)
     return;
-  const bool weak = is_held_by_object(entry) ? is_weak(entry->global) : !entry->wanted;
+  
   if (!elf->traits->real_pulls_only_if_used)
     ask(lazy, real_name, false);
-  ask(lazy, wrapper_name, weak);
+  ask(lazy, wrapper_name, has_weak_binding(entry));
   if (elf->traits->real_pulls_only_if_used && real->seen) {
-    ask(lazy, name, weak);
+    ask(lazy, name, has_weak_binding(entry));
     entry->wanted = real->wanted;
   }
   Entry *wrapper = elf_entry(elf, wrapper_name);
   wrapper->used |= entry->used;
-  wrapper->strongly_used |= entry->strongly_used;
-  entry->used = real->used || (entry->holder != HELD_BY_NOTHING &&
-                               (entry->used || !elf->traits->real_pulls_only_if_used));
-  entry->strongly_used = real->strongly_used;
-  real->used = real->strongly_used = false;
+  
+  entry->used = real->used || (entry->holder != HELD_BY_NOTHING && !elf->traits->real_pulls_only_if_used);
+  
+  real->used = false;
 }
 
 // The libraries that objects name in their .deplibs sections follow the whole line.

@@ -20,3 +20,4 @@ libregaudit_a_SOURCES += src/link/elf/symbols.c
 libregaudit_a_SOURCES += src/link/elf/tables.c
 libregaudit_a_SOURCES += src/link/elf/traits.c
 libregaudit_a_SOURCES += src/link/elf/traits.h
+libregaudit_a_SOURCES += src/link/elf/ir_liveness.c

@@ -66,6 +66,11 @@ static Ordered order_step(ElfLink *elf, StartupStep step, const Section *section
   return ordered;
 }
 
+// gold turns a section's bytes round, but not the dynamic relocations that will overwrite them.
+static bool can_reverse(const ElfLink *elf) {
+  return elf->traits->ctors == CTORS_MERGED || (!elf->options->pie && elf->link->command->output_kind == OUTPUT_PROGRAM);
+}
+
 // `first` and `count` give the initializers of one section.
 static void add_section(ElfLink *elf, OrderedSteps *steps, const Unit *unit,
                         const Initializer *first, size_t count) {
@@ -76,7 +81,7 @@ static void add_section(ElfLink *elf, OrderedSteps *steps, const Unit *unit,
   if (section->group != NO_INDEX && elf_state(elf, unit)->ordered)
     return;
   // .ctors ran backwards, so a linker that moves one into .init_array should turn it round.
-  const bool reversed = section->stage == STAGE_LEGACY && elf->traits->ctors == CTORS_MERGED &&
+  const bool reversed = section->stage == STAGE_LEGACY && can_reverse(elf) &&
                         elf_merges_ctors(elf, unit, section);
   for (size_t i = 0; i < count; i++) {
     const StartupStep step = {unit, &first[reversed ? count - 1 - i : i]};

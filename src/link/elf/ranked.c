@@ -109,10 +109,10 @@ static void follow_object(Ranking *ranking, const Unit *unit) {
     if (global->definition == SYMBOL_COMMON && entry->global &&
         entry->global->definition != SYMBOL_COMMON)
       reach(ranking, name, unit);
-    if (is_definition(global))
-      continue;
-    entry->seen = entry->used = true;
-    entry->strongly_used |= !is_weak(global);
+    entry->object_defines |= global->definition == SYMBOL_DEFINED;
+ if (is_definition(global)) continue; entry->seen = entry->used = entry->wanted = true;
+    if (!entry->wanter && !is_weak(global)) entry->wanter = unit->index + 1;
+ entry->wanted |= !is_weak(global);
     if (!is_weak(global) || (entry->holder == HELD_BY_LIBRARY && elf->traits->weak_use_needs))
       reach(ranking, name, unit);
   }
@@ -176,8 +176,7 @@ static bool clear_owners(ElfLink *elf) {
     if (!entry || entry->holder == HELD_BY_NOTHING)
       continue;
     if (entry->holder == HELD_BY_LIBRARY && entry->visibility == VISIBILITY_HIDDEN &&
-        elf->traits->hidden_passes_libraries && !entry->skips_libraries)
-      again = entry->skips_libraries = true;
+        elf->traits->hidden_passes_libraries && !entry->skips_libraries && !entry->object_defines) again = entry->skips_libraries = true;
     elf_hold(entry, HELD_BY_NOTHING, NULL, NULL);
   }
   return again;

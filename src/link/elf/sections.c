@@ -123,8 +123,7 @@ static bool has_legacy_walker(ElfLink *elf) {
 }
 
 static bool unit_has_init_array(const Unit *unit) {
-  Object *object = unit_is_shared(unit) ? NULL : unit_object(unit);
-  if (!object || is_ir(object) || !object_may_register(object))
+  Object *object = unit_object(unit); if (is_ir(object) || !object_may_register(object))
     return false;
   const Contents *contents = object_contents(object);
   VEC_EACH (section, &contents->sections)
@@ -136,8 +135,7 @@ static bool unit_has_init_array(const Unit *unit) {
 }
 
 static bool has_init_array(ElfLink *elf) {
-  for (size_t i = 0; !elf->has_init_array && i < elf->link->units.count; i++)
-    if (unit_has_init_array(elf->link->units.items[i]))
+  for (size_t i = 0; !elf->has_init_array && i < elf->layout_order.count; i++) if (unit_has_init_array(elf->layout_order.items[i]))
       elf->has_init_array = SETTING_ON;
   if (!elf->has_init_array)
     elf->has_init_array = SETTING_OFF;

@@ -44,6 +44,7 @@ typedef struct Entry {
   // For ranked.c
   unsigned rank : 3;
   bool owner_is_required : 1;
+ bool object_defines : 1;
   bool skips_libraries : 1;
 } Entry;
 
@@ -63,9 +64,10 @@ typedef struct Mention {
 
 // What is known about a unit besides its Unit.
 typedef struct UnitState {
-  uint32_t position; // for mold: where it ranks. For a loaded library: its turn in the search
+  uint32_t position; // during extraction: where it stands. Then a library's turn in the search
   bool admitted : 1; // a library whose symbols took part in resolution
-  bool indexed : 1;  // a library whose definitions are among the exporters
+  bool in_doubt : 1; // a library that is needed only if the code that uses it is live
+ bool indexed : 1;  // a library whose definitions are among the exporters
   bool ordered : 1;  // an object whose first copy has been given its place in the start-up order
 } UnitState;
 
@@ -84,7 +86,8 @@ typedef struct ElfLink {
   NameTable entries;
   Map redirections; // Name -> Name, for --wrap
   Map aliases;      // Name -> Name, for --defsym
-  VEC(Mention) mentions;
+  Map overridden; // Name -> the Definer that an assignment took it from
+ VEC(Mention) mentions;
   VEC(UnitState) states; // by unit
   VEC(Exporter) exporters;
   VEC(Clash) clashes;
@@ -96,7 +99,9 @@ typedef struct ElfLink {
   Map dependent_libraries;
   Faults refusals;
   const Object *model_object; // the first, whose machine all must share
-  bool all_indexed;
+  NameTable *users; // see ir_liveness.c
+ bool has_ir;
+ bool all_indexed;
   bool dependencies_read;
   struct Collector *collector;
   Map *group_owners;
@@ -287,6 +292,11 @@ bool elf_is_live(ElfLink *elf, const Unit *unit, uint32_t section);
 
 // Keeps the libraries that live code refers to. It stops once so many more are kept.
 void elf_need_by_live_code(ElfLink *elf, size_t libraries_in_doubt);
+
+// ir_liveness.c
+
+// Whether some reference to one of the names is still there after link-time optimisation.
+bool elf_outlasts_lto(ElfLink *elf, const Name *names, size_t count);
 
 // order.c and faults.c
 

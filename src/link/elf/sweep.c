@@ -217,6 +217,15 @@ static uint32_t visit_group(Sweep *sweep, uint32_t first) {
   return end;
 }
 
+// In the order of the line, even where a group came back for one of them.
+static void list_libraries(ElfLink *elf) {
+  VEC_EACH (mention, &elf->mentions) {
+    Unit *library = mention_is_library(mention) ? elf_library_of(elf, mention) : NULL;
+    if (library && elf_state(elf, library)->position == mention->position + 1)
+      VEC_PUSH(elf->arena, &elf->needed, library);
+  }
+}
+
 void elf_extract_by_sweep(ElfLink *elf) {
   Sweep sweep = {.elf = elf};
   elf_start_wrapping(elf);
@@ -233,4 +242,5 @@ void elf_extract_by_sweep(ElfLink *elf) {
       visit(&sweep, i++);
   }
   pass_options(&sweep, UINT32_MAX);
+ list_libraries(elf);
 }

@@ -167,8 +167,9 @@ static void add_library_reference(Sweep *sweep, const Unit *library, const Globa
   ElfLink *elf = sweep->elf;
   Entry *entry = elf_entry(elf, elf_reference_key(elf, global));
   const bool may_want = !entry->seen || elf->traits->library_strengthens;
-  see_undefined(sweep, entry);
-  entry->library_mentions = true;
+  if (elf->traits->marks_while_reading && elf_is_hidden(elf, entry))
+ return;
+ see_undefined(sweep, entry); entry->library_mentions = true;
   if (is_weak(global))
     return;
   if (!entry->library_wants && entry->wanted && entry->holder == HELD_BY_NOTHING)
@@ -205,7 +206,7 @@ static void list_dependencies(Sweep *sweep, Unit *library) {
 static void admit(Sweep *sweep, Unit *library) {
   ElfLink *elf = sweep->elf;
   list_dependencies(sweep, library);
-  VEC_PUSH(elf->arena, &elf->needed, library);
+  
   const Globals *globals = unit_globals(library);
   VEC_EACH (global, globals) {
     if (is_definition(global))
@@ -231,7 +232,6 @@ bool sweep_add_library(Sweep *sweep, const Mention *mention) {
     }
     elf_need(library, mention->input, elf_reason(elf, name));
   }
-  if (!elf_state(elf, library)->admitted)
-    admit(sweep, library);
+  if (!elf_state(elf, library)->admitted) { elf_state(elf, library)->position = mention->position + 1; admit(sweep, library); }
   return true;
 }

@@ -175,7 +175,17 @@ void elf_assign(ElfLink *elf, const GnuAssignment *assignment) {
   Entry *entry = elf_entry(elf, name);
   if (assignment->provided && entry->holder > HELD_BY_LIBRARY)
     return;
+  if (is_held_by_object(entry) && elf->traits->marks_while_reading) {
+    Definer *overridden = ARENA_NEW(elf->arena, Definer);
+    *overridden = (Definer){elf_unit(elf, entry->unit), entry->global};
+    *map_slot(elf->arena, &elf->overridden, &name, sizeof name) = overridden;
+  }
   elf_hold(entry, HELD_BY_SCRIPT, NULL, NULL);
-  if (assignment->alias_of)
-    map_name(elf, &elf->aliases, name, elf_intern(elf, "", assignment->alias_of));
+  if (!assignment->alias_of)
+    return;
+  const Name alias = elf_intern(elf, "", assignment->alias_of);
+  map_name(elf, &elf->aliases, name, alias);
+  // GNU ld gives an alias the visibility of its original.
+  if (elf->traits->assigns_in_place && elf_entry(elf, alias)->visibility > entry->visibility)
+    entry->visibility = elf_entry(elf, alias)->visibility;
 }

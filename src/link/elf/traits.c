@@ -74,7 +74,6 @@ static const Traits gold = {
     .aliased_are_roots = true,
     .assignment_stops_pull = true,
     .library_versions_count = true,
-    .mentioned_are_roots = true,
     .array_types_are_roots = true,
     .group_notes_are_roots = true,
 };

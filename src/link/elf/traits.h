@@ -92,7 +92,7 @@ typedef struct Traits {
                                    // exported
   bool alias_keeps_nothing;        // not even when x is used
   bool exported_bounds_keep_first; // an exported __start_X keeps the first section X
-  bool marks_while_reading; // so an exported weak definition stays though a strong one follows
+  bool marks_while_reading; // so a definition may stay though a later one takes its name
   bool ignores_dead_duplicates;
   bool ctors_need_init_array; // they are merged only if some input has one
   bool array_types_are_roots; // SHT_INIT_ARRAY and the like, under any name
