@@ -12,7 +12,7 @@ ar rcs libf.a f.o
 # The word after each option is there for those that need an argument.
 all_are_known() {
   local words
-  mapfile -t words < <("$1" --help | sed '/^i386pep:/,$d' |
+  mapfile -t words < <("$1" --help | sed '/^i386pep:/,$d; /--run /d' |
     sed -nE 's/^ {2,4}(-[^ ,]+( [A-Z]+)?, )?(--[A-Za-z][A-Za-z0-9_-]+)($|[ =,]|\[=).*/\3\nmain.o/p')
   [ ${#words[@]} -gt 200 ] || fail "$1 --help lists too few options"
   predict "$2" "$3" "${words[@]}"

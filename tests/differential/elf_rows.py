@@ -44,7 +44,8 @@ PIECES = {
 
 START = 'start; .section .data.anchor,"awR"; .byte 0'  # INSERT needs a .data that survives
 TABLE = "SECTIONS {{ .tabs : ALIGN(8) {{ begin = .; {} finish = .; }} }} INSERT AFTER .data;"
-LAYOUT = """SECTIONS {{ . = 0x400000 + SIZEOF_HEADERS; .text : {{ *(.text*) }} . = ALIGN(4096);
+LAYOUT = """SECTIONS {{ . = 0x400000 + SIZEOF_HEADERS; .text : {{ *(.text*) }}
+  .rodata : {{ *(.rodata*) *(.unit) }} . = ALIGN(4096);
   .init_array : {{ __init_array_start = .; {} __init_array_end = .; }}
   .tabs : ALIGN(8) {{ begin = .; {} finish = .; }} .data : {{ *(.data*) }} }}"""
 TEXTS = {

@@ -31,10 +31,13 @@ static bool any_file_matches(const Strings *patterns, InputSection section) {
   return false;
 }
 
-static const SectionPattern *matching_pattern(const Placement *placement, InputSection section) {
+static const SectionPattern *matching_pattern(const Placement *placement, InputSection section,
+                                              bool heed_exclusions) {
   VEC_EACH (pattern, &placement->sections)
     if (wildcard_matches(pattern->wildcard, section.name) &&
-        !any_file_matches(&pattern->excluded_files, section))
+        file_matches(placement->file, section) &&
+        !(heed_exclusions && (any_file_matches(&pattern->excluded_files, section) ||
+                              any_file_matches(&placement->excluded_files, section))))
       return pattern;
   return NULL;
 }
@@ -43,12 +46,20 @@ Placed layout_place(const Layout *layout, InputSection section) {
   if (!layout)
     return (Placed){0};
   VEC_EACH (placement, &layout->placements) {
-    const SectionPattern *pattern = matching_pattern(placement, section);
-    if (pattern && file_matches(placement->file, section) &&
-        !any_file_matches(&placement->excluded_files, section))
+    const SectionPattern *pattern = matching_pattern(placement, section, true);
+    if (pattern)
       return (Placed){placement, pattern};
   }
   return (Placed){0};
+}
+
+bool layout_keeps(const Layout *layout, InputSection section, bool heed_exclusions) {
+  if (!layout)
+    return false;
+  VEC_EACH (placement, &layout->placements)
+    if (placement->keep && matching_pattern(placement, section, heed_exclusions))
+      return true;
+  return false;
 }
 
 bool placement_is_general(const Placement *placement) {

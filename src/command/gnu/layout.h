@@ -49,6 +49,9 @@ typedef struct Placed {
 // The first placement that takes the section. `layout` may be NULL.
 Placed layout_place(const Layout *layout, InputSection section);
 
+// Whether some KEEP names the section, even if another placement takes it. `layout` may be NULL.
+bool layout_keeps(const Layout *layout, InputSection section, bool heed_exclusions);
+
 // Whether the placement takes all ordinary code or data, as *(.data*) does.
 bool placement_is_general(const Placement *placement);
 

@@ -93,9 +93,11 @@ static const char *search_folder(Reader *reader, const char *folder, const char 
     if (spelling->dynamic && static_only)
       continue;
     char path[PATH_MAX];
- const char *slash = !folder[0] || str_ends_with(folder, "/") ? "" : "/";
- const int length = snprintf(path, sizeof path, "%s%s%s%s%s", folder, slash, spelling->prefix, name, spelling->suffix);
- if (length < PATH_MAX && is_usable(reader, path)) return str_copy(reader->arena, path);
+    const char *slash = !folder[0] || str_ends_with(folder, "/") ? "" : "/";
+    const int length = snprintf(path, sizeof path, "%s%s%s%s%s", folder, slash, spelling->prefix,
+                                name, spelling->suffix);
+    if (length < PATH_MAX && is_usable(reader, path))
+      return str_copy(reader->arena, path);
   }
   return NULL;
 }

@@ -8,7 +8,7 @@ enum {
   ALIAS_LIMIT = 64 // --defsym may form a cycle
 };
 
-static bool is_excluded(const ElfLink *elf, const Unit *unit) {
+bool elf_is_excluded(const ElfLink *elf, const Unit *unit) {
   if (!unit->member)
     return false;
   const char *archive = path_base(unit->file);
@@ -33,7 +33,7 @@ static Match match(const ElfLink *elf, const SymbolPatterns *patterns, Name name
 bool elf_is_hidden(const ElfLink *elf, const Entry *entry) {
   return entry->visibility == VISIBILITY_HIDDEN ||
          (is_held_by_object(entry) && !entry->global->version &&
-          is_excluded(elf, elf_unit(elf, entry->unit)));
+          elf_is_excluded(elf, elf_unit(elf, entry->unit)));
 }
 
 static bool is_made_local(const ElfLink *elf, Name name, const Entry *entry) {
@@ -46,6 +46,23 @@ static bool is_made_local(const ElfLink *elf, Name name, const Entry *entry) {
   return local != MATCH_NONE && local > match(elf, elf->options->global_patterns, name);
 }
 
+bool elf_is_namesake(const ElfLink *elf, const Entry *entry, const Global *definition) {
+  if (!elf->traits->passes_namesakes || !is_held_by_object(entry))
+    return false;
+  const Global *own = entry->global;
+  return own->type != definition->type && own->type != TYPE_NONE && definition->type != TYPE_NONE &&
+         !(is_function(own) && is_function(definition));
+}
+
+static void note_mention(ElfLink *elf, const Global *global) {
+  if (!is_definition(global)) {
+    elf_entry(elf, elf_redirect(elf, global->name))->library_mentions |= !global->version;
+    return;
+  }
+  Entry *entry = elf_entry(elf, global->name);
+  entry->library_mentions |= !global->version_hidden && !elf_is_namesake(elf, entry, global);
+}
+
 static void read_dependencies(ElfLink *elf) {
   if (elf->dependencies_read || !elf->traits->reads_dependencies)
     return;
@@ -55,9 +72,7 @@ static void read_dependencies(ElfLink *elf) {
       continue;
     const Globals *globals = unit_globals(*library);
     VEC_EACH (global, globals)
-      if (is_definition(global) ? !global->version_hidden : !global->version)
-        elf_entry(elf, is_definition(global) ? global->name : elf_redirect(elf, global->name))
-            ->library_mentions = true;
+      note_mention(elf, global);
   }
 }
 

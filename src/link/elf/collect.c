@@ -62,8 +62,9 @@ static void mark_name(Collector *collector, Name name) {
   while (entry->holder == HELD_BY_SCRIPT && !entry->live) {
     entry->live = true;
     const Definer *overridden = map_get(&collector->elf->overridden, &name, sizeof name);
-    if (overridden) mark_definition(collector, overridden->unit, overridden->global);
- const Name *alias = map_get(&collector->elf->aliases, &name, sizeof name);
+    if (overridden)
+      mark_definition(collector, overridden->unit, overridden->global);
+    const Name *alias = map_get(&collector->elf->aliases, &name, sizeof name);
     name = alias && !collector->elf->traits->alias_keeps_nothing ? *alias : name;
     entry = elf_entry(collector->elf, name);
   }
@@ -197,8 +198,9 @@ static bool is_exported_root(ElfLink *elf, const Global *global) {
   if (elf->link->command->output_kind != OUTPUT_RELOCATABLE && elf_exports(elf, name))
     return true;
   const Entry *entry = elf_entry(elf, name);
- if (elf->traits->marks_while_reading && entry->library_mentions) return true;
- return (elf->options->gc_keep_exported ||
+  if (elf->traits->marks_while_reading && entry->library_mentions)
+    return true;
+  return (elf->options->gc_keep_exported ||
           (elf->traits->mentioned_are_roots && entry->library_mentions)) &&
          !elf_is_hidden(elf, entry);
 }
@@ -253,6 +255,9 @@ static void mark_option_roots(Collector *collector) {
   const GnuOptions *options = elf->options;
   mark_name(collector, elf_intern(elf, "", options->init ? options->init : "_init"));
   mark_name(collector, elf_intern(elf, "", options->fini ? options->fini : "_fini"));
+  // A library has this entry point too, if it defines it.
+  if (!options->entry)
+    mark_name(collector, elf_intern(elf, "", "_start"));
   for (Name name = 1; name < names_limit(elf->names); name++) {
     const Entry *entry = name_table_find(&elf->entries, name);
     if (entry && (entry->root || (entry->assigned && elf_exports(elf, name))))

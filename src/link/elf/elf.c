@@ -43,7 +43,8 @@ static bool is_used_only_by_dead_ir(ElfLink *elf, const Unit *library, const Nam
 }
 
 static void need_used_libraries(ElfLink *elf) {
-  const bool collects = elf->link->command->gc_sections && elf->traits->needing == NEEDED_BY_LIVE_CODE;
+  const bool collects =
+      elf->link->command->gc_sections && elf->traits->needing == NEEDED_BY_LIVE_CODE;
   size_t in_doubt = 0;
   VEC_EACH (at, &elf->needed) {
     Unit *library = *at;

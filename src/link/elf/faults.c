@@ -31,7 +31,9 @@ static uint64_t absolute_value(Definer definer) {
 }
 
 static bool is_duplicate(ElfLink *elf, const Clash *clash) {
- if (elf->traits->extraction == EXTRACT_BY_RANK && elf_entry(elf, clash->first.global->name)->assigned) return false;
+  if (elf->traits->extraction == EXTRACT_BY_RANK &&
+      elf_entry(elf, clash->first.global->name)->assigned)
+    return false;
   if (clash->first.global->definition == SYMBOL_ABSOLUTE &&
       clash->second.global->definition == SYMBOL_ABSOLUTE)
     return absolute_value(clash->first) != absolute_value(clash->second);
@@ -106,7 +108,7 @@ typedef struct Check {
   ElfLink *elf;
   Faults *faults;
   Map *output_sections; // those whose names are C identifiers
-  
+
   NameTable verdicts;
 } Check;
 
@@ -119,7 +121,7 @@ typedef enum Verdict {
 static void list_output_sections(Check *check, const Unit *unit) {
   ElfLink *elf = check->elf;
   Object *object = unit_object(unit);
-  
+
   if (is_ir(object) || !object_may_register(object))
     return;
   const Contents *contents = object_contents(object);
@@ -173,11 +175,14 @@ static Verdict *pending_verdict(Check *check, const Global *global) {
     return NULL;
   const Name name = elf_reference_key(elf, global);
   const Entry *entry = elf_entry(elf, name);
-  if (entry->holder > HELD_BY_LIBRARY || entry->holder == HELD_BY_LAZY ||
+  if (entry->holder > HELD_BY_LIBRARY ||
+      (entry->holder == HELD_BY_LAZY && !elf->traits->real_pulls_only_if_used) ||
       (entry->holder == HELD_BY_LIBRARY && entry->visibility == VISIBILITY_DEFAULT))
     return NULL;
   // mold judges each file's reference by itself; the others judge the name.
-  if (elf->traits->extraction == EXTRACT_BY_RANK ? is_weak(global) && entry->holder != HELD_BY_LIBRARY : !entry->wanted)
+  if (elf->traits->extraction == EXTRACT_BY_RANK
+          ? is_weak(global) && entry->holder != HELD_BY_LIBRARY
+          : !entry->wanted)
     return NULL;
   Verdict *verdict = name_table_at(&check->verdicts, name);
   if (*verdict == VERDICT_UNKNOWN)

@@ -74,7 +74,7 @@ const Globals *elf_take(ElfLink *elf, Unit *unit, const Input *input, Reason rea
   unit_keep(unit, input, reason);
   unit->ignored_ir = seems_empty(elf, object);
   elf->has_ir |= is_ir(object) && !unit->ignored_ir;
- if (!unit->ignored_ir && !can_read(elf, object))
+  if (!unit->ignored_ir && !can_read(elf, object))
     elf_refuse(elf, unit_describe(elf->arena, unit), unit);
   VEC_PUSH(elf->arena, &elf->layout_order, unit);
   return elf_globals(elf, unit);

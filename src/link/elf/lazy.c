@@ -65,7 +65,6 @@ static void add_reference(Lazy *lazy, const Unit *unit, const Global *global) {
   if (!(entry->asked && is_weak(global)))
     refer(lazy, name, unit, is_weak(global));
   entry->used = true;
-  
 }
 
 static void add_library_symbol(Lazy *lazy, const Unit *library, const Global *global) {
@@ -207,7 +206,9 @@ static void ask_for_glob(Lazy *lazy, const char *glob) {
       ask_if_lazy(lazy, name);
 }
 
-static bool has_weak_binding(const Entry *entry) { return is_held_by_object(entry) ? is_weak(entry->global) : !entry->wanted; }
+static bool has_weak_binding(const Entry *entry) {
+  return is_held_by_object(entry) ? is_weak(entry->global) : !entry->wanted;
+}
 
 // lld first resolves the names as they are written, then pulls in what the wrapping needs.
 static void wrap(Lazy *lazy, const char *symbol) {
@@ -219,7 +220,7 @@ static void wrap(Lazy *lazy, const char *symbol) {
   Entry *real = elf_entry(elf, real_name);
   if (!entry->seen)
     return;
-  
+
   if (!elf->traits->real_pulls_only_if_used)
     ask(lazy, real_name, false);
   ask(lazy, wrapper_name, has_weak_binding(entry));
@@ -229,9 +230,10 @@ static void wrap(Lazy *lazy, const char *symbol) {
   }
   Entry *wrapper = elf_entry(elf, wrapper_name);
   wrapper->used |= entry->used;
-  
-  entry->used = real->used || (entry->holder != HELD_BY_NOTHING && !elf->traits->real_pulls_only_if_used);
-  
+
+  entry->used =
+      real->used || (entry->holder != HELD_BY_NOTHING && !elf->traits->real_pulls_only_if_used);
+
   real->used = false;
 }
 

@@ -38,7 +38,7 @@ static void order_by_script(const ElfLink *elf, Placed placed, const Section *se
                             Ordered *ordered) {
   ordered->placement = placed.placement - elf->options->layout->placements.items;
   if (placed.pattern->sort != SORT_BY_PRIORITY)
-    ordered->priority = 0;
+    ordered->priority = DEFAULT_PRIORITY;
   ordered->name = placed.pattern->sort == SORT_BY_NAME ? section->name : "";
 }
 
@@ -68,7 +68,8 @@ static Ordered order_step(ElfLink *elf, StartupStep step, const Section *section
 
 // gold turns a section's bytes round, but not the dynamic relocations that will overwrite them.
 static bool can_reverse(const ElfLink *elf) {
-  return elf->traits->ctors == CTORS_MERGED || (!elf->options->pie && elf->link->command->output_kind == OUTPUT_PROGRAM);
+  return elf->traits->ctors == CTORS_MERGED ||
+         (!elf->options->pie && elf->link->command->output_kind == OUTPUT_PROGRAM);
 }
 
 // `first` and `count` give the initializers of one section.
@@ -81,8 +82,8 @@ static void add_section(ElfLink *elf, OrderedSteps *steps, const Unit *unit,
   if (section->group != NO_INDEX && elf_state(elf, unit)->ordered)
     return;
   // .ctors ran backwards, so a linker that moves one into .init_array should turn it round.
-  const bool reversed = section->stage == STAGE_LEGACY && can_reverse(elf) &&
-                        elf_merges_ctors(elf, unit, section);
+  const bool reversed =
+      section->stage == STAGE_LEGACY && can_reverse(elf) && elf_merges_ctors(elf, unit, section);
   for (size_t i = 0; i < count; i++) {
     const StartupStep step = {unit, &first[reversed ? count - 1 - i : i]};
     VEC_PUSH(elf->arena, steps, order_step(elf, step, section, (int64_t)steps->count));

@@ -101,18 +101,24 @@ static void reach(Ranking *ranking, Name name, const Unit *from) {
 
 static void follow_object(Ranking *ranking, const Unit *unit) {
   ElfLink *elf = ranking->elf;
+  const bool excluded = elf_is_excluded(elf, unit);
   const Globals *globals = elf_globals(elf, unit);
   VEC_EACH (global, globals) {
     const Name name = elf_reference_key(elf, global);
     Entry *entry = elf_entry(elf, name);
     elf_narrow(entry, global);
+    if (excluded && is_definition(global))
+      entry->visibility = VISIBILITY_HIDDEN;
     if (global->definition == SYMBOL_COMMON && entry->global &&
         entry->global->definition != SYMBOL_COMMON)
       reach(ranking, name, unit);
     entry->object_defines |= global->definition == SYMBOL_DEFINED;
- if (is_definition(global)) continue; entry->seen = entry->used = entry->wanted = true;
-    if (!entry->wanter && !is_weak(global)) entry->wanter = unit->index + 1;
- entry->wanted |= !is_weak(global);
+    if (is_definition(global))
+      continue;
+    entry->seen = entry->used = entry->wanted = true;
+    if (!entry->wanter && !is_weak(global))
+      entry->wanter = unit->index + 1;
+    entry->wanted |= !is_weak(global);
     if (!is_weak(global) || (entry->holder == HELD_BY_LIBRARY && elf->traits->weak_use_needs))
       reach(ranking, name, unit);
   }
@@ -176,7 +182,8 @@ static bool clear_owners(ElfLink *elf) {
     if (!entry || entry->holder == HELD_BY_NOTHING)
       continue;
     if (entry->holder == HELD_BY_LIBRARY && entry->visibility == VISIBILITY_HIDDEN &&
-        elf->traits->hidden_passes_libraries && !entry->skips_libraries && !entry->object_defines) again = entry->skips_libraries = true;
+        elf->traits->hidden_passes_libraries && !entry->skips_libraries && !entry->object_defines)
+      again = entry->skips_libraries = true;
     elf_hold(entry, HELD_BY_NOTHING, NULL, NULL);
   }
   return again;

@@ -16,9 +16,12 @@ bool is_c_identifier(const char *name) {
   return name[0] > '9' && name[strspn(name, allowed)] == '\0';
 }
 
+static InputSection input_section(const Unit *unit, const Section *section) {
+  return (InputSection){unit->file, unit->member ? unit->member->name : NULL, section->name};
+}
+
 Placed elf_place(const ElfLink *elf, const Unit *unit, const Section *section) {
-  const InputSection input = {unit->file, unit->member ? unit->member->name : NULL, section->name};
-  return layout_place(elf->options->layout, input);
+  return layout_place(elf->options->layout, input_section(unit, section));
 }
 
 static const char *signature_of(const Unit *unit, const Section *section) {
@@ -98,9 +101,9 @@ static bool has_root_type(const ElfLink *elf, const Section *section) {
 bool elf_is_root(const ElfLink *elf, const Unit *unit, const Section *section) {
   if (section->retained || has_root_type(elf, section))
     return true;
-  const Placement *placement = elf_place(elf, unit, section).placement;
-  if (placement && (placement->keep || elf->traits->roots_come_from_script))
-    return placement->keep;
+  if (layout_keeps(elf->options->layout, input_section(unit, section),
+                   !elf->traits->keeps_excluded_files))
+    return true;
   if (section->name[0] == '.')
     return has_root_name(elf, section->name);
   return elf->traits->named_sections == NAMED_ALWAYS_KEPT && is_c_identifier(section->name);
@@ -123,7 +126,8 @@ static bool has_legacy_walker(ElfLink *elf) {
 }
 
 static bool unit_has_init_array(const Unit *unit) {
-  Object *object = unit_object(unit); if (is_ir(object) || !object_may_register(object))
+  Object *object = unit_object(unit);
+  if (is_ir(object) || !object_may_register(object))
     return false;
   const Contents *contents = object_contents(object);
   VEC_EACH (section, &contents->sections)
@@ -135,7 +139,8 @@ static bool unit_has_init_array(const Unit *unit) {
 }
 
 static bool has_init_array(ElfLink *elf) {
-  for (size_t i = 0; !elf->has_init_array && i < elf->layout_order.count; i++) if (unit_has_init_array(elf->layout_order.items[i]))
+  for (size_t i = 0; !elf->has_init_array && i < elf->layout_order.count; i++)
+    if (unit_has_init_array(elf->layout_order.items[i]))
       elf->has_init_array = SETTING_ON;
   if (!elf->has_init_array)
     elf->has_init_array = SETTING_OFF;

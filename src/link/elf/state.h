@@ -44,7 +44,7 @@ typedef struct Entry {
   // For ranked.c
   unsigned rank : 3;
   bool owner_is_required : 1;
- bool object_defines : 1;
+  bool object_defines : 1;
   bool skips_libraries : 1;
 } Entry;
 
@@ -67,7 +67,7 @@ typedef struct UnitState {
   uint32_t position; // during extraction: where it stands. Then a library's turn in the search
   bool admitted : 1; // a library whose symbols took part in resolution
   bool in_doubt : 1; // a library that is needed only if the code that uses it is live
- bool indexed : 1;  // a library whose definitions are among the exporters
+  bool indexed : 1;  // a library whose definitions are among the exporters
   bool ordered : 1;  // an object whose first copy has been given its place in the start-up order
 } UnitState;
 
@@ -86,8 +86,8 @@ typedef struct ElfLink {
   NameTable entries;
   Map redirections; // Name -> Name, for --wrap
   Map aliases;      // Name -> Name, for --defsym
-  Map overridden; // Name -> the Definer that an assignment took it from
- VEC(Mention) mentions;
+  Map overridden;   // Name -> the Definer that an assignment took it from
+  VEC(Mention) mentions;
   VEC(UnitState) states; // by unit
   VEC(Exporter) exporters;
   VEC(Clash) clashes;
@@ -99,9 +99,9 @@ typedef struct ElfLink {
   Map dependent_libraries;
   Faults refusals;
   const Object *model_object; // the first, whose machine all must share
-  NameTable *users; // see ir_liveness.c
- bool has_ir;
- bool all_indexed;
+  NameTable *users;           // see ir_liveness.c
+  bool has_ir;
+  bool all_indexed;
   bool dependencies_read;
   struct Collector *collector;
   Map *group_owners;
@@ -243,6 +243,12 @@ void elf_load_libraries(ElfLink *elf);
 const char *elf_find_dependency(ElfLink *elf, const Unit *library, const char *soname);
 
 // bind.c
+
+// Whether a library's definition is of another type than the output's, and so is passed over.
+bool elf_is_namesake(const ElfLink *elf, const Entry *entry, const Global *definition);
+
+// By --exclude-libs.
+bool elf_is_excluded(const ElfLink *elf, const Unit *unit);
 
 // By its visibility, or by --exclude-libs.
 bool elf_is_hidden(const ElfLink *elf, const Entry *entry);

@@ -84,8 +84,8 @@ static void visit_library(Sweep *sweep, uint32_t mention_index) {
   }
 }
 
-// The objects between --start-lib and --end-lib. When gold loads one, it moves the last into its
-// slot and looks at that slot again.
+// The objects between --start-lib and --end-lib. When gold loads one, or finds no global symbol in
+// it, it moves the last into its slot and looks at that slot again.
 typedef struct Range {
   Shelf shelf;
   const Mention *mentions;
@@ -93,19 +93,25 @@ typedef struct Range {
   uint32_t count;      // of those not loaded
 } Range;
 
+static void vacate_slot(Sweep *sweep, Range *range, uint32_t slot) {
+  range->object_at[slot] = range->object_at[--range->count];
+  range->shelf.slot_of[range->object_at[slot]] = slot;
+  range->shelf.rounds.next = slot;
+  rounds_add(sweep->elf->arena, &range->shelf.rounds, slot);
+}
+
 static void look_at_slot(Sweep *sweep, Range *range, uint32_t slot) {
   ElfLink *elf = sweep->elf;
   const Mention *mention = &range->mentions[range->object_at[slot]];
   Unit *unit = elf_unit(elf, mention->source->first);
   const Globals *globals = elf_globals(elf, unit);
+  if (globals->count == 0)
+    vacate_slot(sweep, range, slot);
   VEC_EACH (global, globals) {
     const Name name = is_definition(global) ? pulling_name(sweep, global, unit) : NO_NAME;
     if (!name)
       continue;
-    range->object_at[slot] = range->object_at[--range->count];
-    range->shelf.slot_of[range->object_at[slot]] = slot;
-    range->shelf.rounds.next = slot;
-    rounds_add(elf->arena, &range->shelf.rounds, slot);
+    vacate_slot(sweep, range, slot);
     sweep_add_object(sweep, unit, mention->input, elf_reason(elf, name));
     return;
   }
@@ -121,6 +127,8 @@ static void search_range(Sweep *sweep, const Mention *mentions, uint32_t count) 
   for (uint32_t i = 0; i < count; i++) {
     range->object_at[i] = range->shelf.slot_of[i] = i;
     const Globals *globals = elf_globals(elf, elf_unit(elf, mentions[i].source->first));
+    if (globals->count == 0)
+      rounds_add(elf->arena, &range->shelf.rounds, i);
     VEC_EACH (global, globals)
       if (is_definition(global))
         offer_definition(sweep, &range->shelf, i, global);
@@ -242,5 +250,5 @@ void elf_extract_by_sweep(ElfLink *elf) {
       visit(&sweep, i++);
   }
   pass_options(&sweep, UINT32_MAX);
- list_libraries(elf);
+  list_libraries(elf);
 }

@@ -156,7 +156,7 @@ static void add_library_definition(ElfLink *elf, const Unit *library, const Glob
   const Keys keys = elf_library_keys(elf, global);
   for (size_t i = 0; i < keys.count; i++) {
     Entry *entry = elf_entry(elf, keys.items[i]);
-    entry->library_mentions = true;
+    entry->library_mentions |= !elf_is_namesake(elf, entry, global);
     if (library_takes(elf, entry, global))
       elf_hold(entry, HELD_BY_LIBRARY, library, global);
     need_if_bound(elf, keys.items[i]);
@@ -168,8 +168,9 @@ static void add_library_reference(Sweep *sweep, const Unit *library, const Globa
   Entry *entry = elf_entry(elf, elf_reference_key(elf, global));
   const bool may_want = !entry->seen || elf->traits->library_strengthens;
   if (elf->traits->marks_while_reading && elf_is_hidden(elf, entry))
- return;
- see_undefined(sweep, entry); entry->library_mentions = true;
+    return;
+  see_undefined(sweep, entry);
+  entry->library_mentions = true;
   if (is_weak(global))
     return;
   if (!entry->library_wants && entry->wanted && entry->holder == HELD_BY_NOTHING)
@@ -206,7 +207,7 @@ static void list_dependencies(Sweep *sweep, Unit *library) {
 static void admit(Sweep *sweep, Unit *library) {
   ElfLink *elf = sweep->elf;
   list_dependencies(sweep, library);
-  
+
   const Globals *globals = unit_globals(library);
   VEC_EACH (global, globals) {
     if (is_definition(global))
@@ -232,6 +233,9 @@ bool sweep_add_library(Sweep *sweep, const Mention *mention) {
     }
     elf_need(library, mention->input, elf_reason(elf, name));
   }
-  if (!elf_state(elf, library)->admitted) { elf_state(elf, library)->position = mention->position + 1; admit(sweep, library); }
+  if (!elf_state(elf, library)->admitted) {
+    elf_state(elf, library)->position = mention->position + 1;
+    admit(sweep, library);
+  }
   return true;
 }

@@ -52,6 +52,7 @@ static const Traits bfd = {
     .hidden_passes_libraries = true,
     .library_versions_count = true,
     .reads_dependencies = true,
+    .passes_namesakes = true,
     .mentioned_are_roots = true,
     .exported_bounds_keep_first = true,
     .roots_come_from_script = true,
@@ -84,7 +85,7 @@ static const Traits gold = {
   .hidden_passes_libraries = true, .library_versions_count = true,                                 \
   .exports_without_libraries = true, .array_types_are_roots = true, .groups_live_together = true,  \
   .obeys_link_order = true, .obeys_start_stop_gc = true, .reads_bitcode = true,                    \
-  .aliased_are_roots = true, .ir_comes_last = true
+  .keeps_excluded_files = true, .aliased_are_roots = true, .ir_comes_last = true
 
 static const Traits lld14 = {LLD_TRAITS, .common_pull = COMMON_PULLS_ANY};
 static const Traits lld19 = {LLD_TRAITS, .reads_members = true, .libraries_need_exports = true,

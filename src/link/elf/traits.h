@@ -83,6 +83,7 @@ typedef struct Traits {
   bool checks_version_names;      // each name in a version script must be defined
   bool version_script_exports;    // from a program too
   bool default_version_is_plain;  // a library's f@@V does not serve a reference to f@V
+  bool passes_namesakes;          // a library's function does not cause a variable's export
   bool reads_dependencies;        // the symbols of libraries that are not on the line count too
 
   // Sections
@@ -92,9 +93,10 @@ typedef struct Traits {
                                    // exported
   bool alias_keeps_nothing;        // not even when x is used
   bool exported_bounds_keep_first; // an exported __start_X keeps the first section X
-  bool marks_while_reading; // so a definition may stay though a later one takes its name
+  bool marks_while_reading;        // so a definition may stay though a later one takes its name
   bool ignores_dead_duplicates;
   bool ctors_need_init_array; // they are merged only if some input has one
+  bool keeps_excluded_files;  // KEEP pays no heed to EXCLUDE_FILE
   bool array_types_are_roots; // SHT_INIT_ARRAY and the like, under any name
   bool group_notes_are_roots;
   bool groups_live_together;
