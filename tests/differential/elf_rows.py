@@ -44,10 +44,11 @@ PIECES = {
 
 START = 'start; .section .data.anchor,"awR"; .byte 0'  # INSERT needs a .data that survives
 TABLE = "SECTIONS {{ .tabs : ALIGN(8) {{ begin = .; {} finish = .; }} }} INSERT AFTER .data;"
-LAYOUT = """SECTIONS {{ . = 0x400000 + SIZEOF_HEADERS; .text : {{ *(.text*) }}
-  .rodata : {{ *(.rodata*) *(.unit) }} . = ALIGN(4096);
-  .init_array : {{ __init_array_start = .; {} __init_array_end = .; }}
-  .tabs : ALIGN(8) {{ begin = .; {} finish = .; }} .data : {{ *(.data*) }} }}"""
+LAYOUT = """ENTRY(_start) SECTIONS {{ . = 0x400000 + SIZEOF_HEADERS; .text : {{ *(.text*) }}
+  . = ALIGN(4096); .rodata : {{ *(.rodata*) *(.unit) }} . = ALIGN(4096);
+  .init_array : ALIGN(8) {{ __init_array_start = .; {} __init_array_end = .; }}
+  .tabs : ALIGN(8) {{ begin = .; {} finish = .; }} .data : {{ *(.data*) }}
+  .got : {{ *(.got*) }} }}"""
 TEXTS = {
     "v.map": "V { global: *; };",
     "local.map": '{ global: g; extern "C++" { "ns::h()"; }; local: *; };',

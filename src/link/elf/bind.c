@@ -77,8 +77,7 @@ static void read_dependencies(ElfLink *elf) {
 }
 
 static bool is_dynamic(const ElfLink *elf) {
-  return elf->options->pie || elf->needed.count > 0 || elf->traits->extraction == EXTRACT_BY_RANK ||
-         (elf->options->export_dynamic && elf->traits->exports_without_libraries);
+  return elf->options->pie || elf->needed.count > 0 || elf->traits->exports_without_libraries;
 }
 
 bool elf_exports_everything(const ElfLink *elf) {

@@ -256,7 +256,7 @@ static void mark_option_roots(Collector *collector) {
   mark_name(collector, elf_intern(elf, "", options->init ? options->init : "_init"));
   mark_name(collector, elf_intern(elf, "", options->fini ? options->fini : "_fini"));
   // A library has this entry point too, if it defines it.
-  if (!options->entry)
+  if (!options->entry && !elf_lacks_default_script(elf))
     mark_name(collector, elf_intern(elf, "", "_start"));
   for (Name name = 1; name < names_limit(elf->names); name++) {
     const Entry *entry = name_table_find(&elf->entries, name);

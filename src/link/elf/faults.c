@@ -98,10 +98,9 @@ static bool is_linkers_own(const ElfLink *elf, const char *name) {
                                                   "_bss_end__",
                                                   "__end__",
                                                   NULL};
-  const Layout *layout = elf->options->layout;
+
   return str_is_any(name, everywhere) ||
-         (str_is_any(name, of_default_layout) &&
-          !(layout && layout->replaces_default && elf->traits->roots_come_from_script));
+         (str_is_any(name, of_default_layout) && !elf_lacks_default_script(elf));
 }
 
 typedef struct Check {

@@ -80,8 +80,7 @@ Fate elf_early_fate(ElfLink *elf, const Unit *unit, const Section *section) {
 }
 
 static bool has_root_name(const ElfLink *elf, const char *name) {
-  const Layout *layout = elf->options->layout;
-  if (elf->traits->roots_come_from_script && layout && layout->replaces_default)
+  if (elf_lacks_default_script(elf))
     return false;
   for (const char *const *root = elf->traits->root_sections; *root; root++)
     if ((*root)[1] == name[1] && wildcard_matches(*root, name))

@@ -209,6 +209,9 @@ void elf_define(ElfLink *elf, const Unit *unit, const Global *global);
 // Adds a library's definitions to the exporters, once.
 void elf_index_library(ElfLink *elf, const Unit *library);
 
+// Whether a -T script has taken away what the default script gives: an entry point, KEEPs, symbols.
+bool elf_lacks_default_script(const ElfLink *elf);
+
 // The entry point's name; NO_NAME if the output has none.
 Name elf_entry_point(ElfLink *elf);
 

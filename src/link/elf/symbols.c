@@ -156,11 +156,17 @@ Keys elf_library_keys(ElfLink *elf, const Global *global) {
   return keys;
 }
 
+bool elf_lacks_default_script(const ElfLink *elf) {
+  const Layout *layout = elf->options->layout;
+  return elf->traits->roots_come_from_script && layout && layout->replaces_default;
+}
+
 Name elf_entry_point(ElfLink *elf) {
   if (elf->options->entry)
     return elf_intern(elf, "", elf->options->entry);
-  return elf->link->command->output_kind == OUTPUT_PROGRAM ? elf_intern(elf, "", "_start")
-                                                           : NO_NAME;
+  return elf->link->command->output_kind == OUTPUT_PROGRAM && !elf_lacks_default_script(elf)
+             ? elf_intern(elf, "", "_start")
+             : NO_NAME;
 }
 
 Entry *elf_ask(ElfLink *elf, Name name, const GnuWant *want) {

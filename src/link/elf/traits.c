@@ -92,10 +92,11 @@ static const Traits lld19 = {LLD_TRAITS, .reads_members = true, .libraries_need_
                              .checks_version_names = true, .real_pulls_only_if_used = true};
 
 #define MOLD_TRAITS                                                                                \
-  .extraction = EXTRACT_BY_RANK, .version_script_exports = true, .needing = NEEDED_BY_RANK,        \
-  .common_pull = COMMON_PULLS_ANY, .named_sections = NAMED_ALWAYS_KEPT,                            \
-  .root_sections = mold_roots, .reads_members = true, .assignment_stops_pull = true,               \
-  .array_types_are_roots = true, .group_notes_are_roots = true, .ir_comes_last = true
+  .extraction = EXTRACT_BY_RANK, .version_script_exports = true,                                   \
+  .exports_without_libraries = true, .needing = NEEDED_BY_RANK, .common_pull = COMMON_PULLS_ANY,   \
+  .named_sections = NAMED_ALWAYS_KEPT, .root_sections = mold_roots, .reads_members = true,         \
+  .assignment_stops_pull = true, .array_types_are_roots = true, .group_notes_are_roots = true,     \
+  .ir_comes_last = true
 
 static const Traits mold1 = {
     MOLD_TRAITS,

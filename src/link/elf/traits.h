@@ -78,7 +78,7 @@ typedef struct Traits {
   // Shared libraries
   bool weak_use_needs; // a weak reference keeps a library
 
-  bool exports_without_libraries; // -E acts on a program that has no dynamic section too
+  bool exports_without_libraries; // options export even where there is no dynamic section
   bool libraries_need_exports;    // it is an error if what a library wants is not exported
   bool checks_version_names;      // each name in a version script must be defined
   bool version_script_exports;    // from a program too
