@@ -60,7 +60,7 @@ typedef struct Entry {
   CoffExternal external; // of the definer
   Definer weak;          // the first weak external, whose default serves if nothing else does
   Name fallback;         // or this symbol does
-  Name default_name; // of `weak`
+  Name default_name;     // of `weak`
   Name wrapper;          // --wrap: what references reach instead
   Offer offer;
   Reason wanted;  // the first strong reference

@@ -52,18 +52,21 @@ static void add_duplicate(CoffLink *coff, Name name, const Unit *first, const Un
              (Fault){FAULT_DUPLICATE, names_text(coff->names, name), first, second});
 }
 
-// Only lld-link objects to two different defaults, since MinGW's weak functions have one each.
+// Only lld-link objects to a second default, and takes it if forced. MinGW's weak functions have
+// one each, and the first stands.
 static void add_weak(CoffLink *coff, Entry *entry, Definer weak, const CoffExternal *external) {
   if (entry->state <= STATE_OFFERED)
     entry->state = STATE_WEAK;
-  if (!has_default(entry)) {
-    entry->weak = weak;
-    entry->fallback = external->fallback;
-    entry->default_name = external->default_name;
-  } else if (!coff->traits.mingw && !entry_is_defined(entry) && external->default_name &&
-             external->default_name != (entry->weak.global ? entry->default_name : entry->fallback)) {
+  if (has_default(entry)) {
+    const Name earlier = entry->weak.global ? entry->default_name : entry->fallback;
+    if (coff->traits.mingw || entry_is_defined(entry) || !external->default_name ||
+        external->default_name == earlier)
+      return;
     add_duplicate(coff, external->name, entry->weak.unit ? entry->weak.unit : weak.unit, weak.unit);
   }
+  entry->weak = weak;
+  entry->fallback = external->fallback;
+  entry->default_name = external->default_name;
 }
 
 // Whether two COMDAT copies can be merged.

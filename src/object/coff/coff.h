@@ -24,10 +24,10 @@ typedef enum CoffSelection {
 
 // A global as a COFF linker sees it.
 typedef struct CoffExternal {
-  Name name;        // with any `__imp_`
+  Name name;         // with any `__imp_`
   Name default_name; // of a weak external
-  Name fallback;    // the same, if another file has to define it
-  uint32_t section; // NO_INDEX if it has none, or is in IR
+  Name fallback;     // the same, if another file has to define it
+  uint32_t section;  // NO_INDEX if it has none, or is in IR
   uint32_t section_size;
   CoffSelection selection;
   bool weak; // a weak external: any other definition wins, and it pulls no member
