@@ -52,7 +52,6 @@ static void add_dynamic_symbols(Object *object, Contents *contents) {
   }
 }
 
-// What the table lists is local, as far as other modules can tell.
 static void add_table_symbols(Object *object, const CoffTables *tables, Contents *contents) {
   const CoffImage *image = object->reader_state;
   VEC_EACH (raw, &tables->symbols) {
@@ -67,6 +66,8 @@ static void add_table_symbols(Object *object, const CoffTables *tables, Contents
                       .place = place,
                       .global = NO_INDEX,
                       .definition = SYMBOL_DEFINED,
+                      .binding = raw->storage_class == COFF_CLASS_EXTERNAL ? BINDING_STRONG
+                                                                           : BINDING_LOCAL,
                       .type = type_at(image, place)});
   }
 }
