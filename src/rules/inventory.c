@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "link/elf/library_finder.h"
 #include "link/name_table.h"
+#include "object/macho/macho.h"
 #include "rules/survey.h"
 
 #include <fnmatch.h>
@@ -88,17 +89,29 @@ static bool is_identifier(const char *name) {
   return name[0] != '\0' && name[strspn(name, ASCII_ALPHANUMERICS "_")] == '\0';
 }
 
+static bool could_be_table(const Object *object, const Section *section) {
+  return object->format == FORMAT_MACHO ? macho_section_could_be_table(section)
+                                        : is_identifier(section->name);
+}
+
+// The symbol by which a program finds the start of the section.
+static const char *start_symbol(Arena *arena, const Section *section) {
+  const char *comma = strchr(section->name, ',');
+  return comma ? str_format(arena, "section$start$%.*s$%s", (int)(comma - section->name),
+                            section->name, comma + 1)
+               : str_format(arena, "__start_%s", section->name);
+}
+
 static void trace_tables(const Inventory *inventory, Walker *walker, Trace *trace) {
   const Contents *contents = object_contents(trace->object);
   for (uint32_t i = 0; i < contents->sections.count; i++) {
     const Section *section = &contents->sections.items[i];
     if ((section->kind != SECTION_DATA && section->kind != SECTION_CONSTANT) ||
-        !is_identifier(section->name) || section->parent != NO_INDEX ||
+        !could_be_table(trace->object, section) || section->parent != NO_INDEX ||
         section_is_instrumentation(section))
       continue;
-    const bool is_walked =
-        names_find(loader_names(inventory->loader),
-                   str_format(walker->arena, "__start_%s", section->name)) != NO_NAME;
+    const bool is_walked = names_find(loader_names(inventory->loader),
+                                      start_symbol(walker->arena, section)) != NO_NAME;
     const size_t first = trace->registrations.count;
     trace_table(walker, trace, i, section->name);
     size_t count = first;

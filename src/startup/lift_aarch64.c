@@ -266,6 +266,21 @@ static void lift_load_store(const Instruction *x) {
   emit_access(x, (Access){1U << scale, extends || field(x, 22, 1), vector, extends}, 0, 0);
 }
 
+// Apple's linkers turn "adrp, ldr" into this where the data is near.
+static void lift_literal_load(const Instruction *x) {
+  const bool vector = field(x, 26, 1);
+  const unsigned form = field(x, 30, 2);
+  if (form == 3) // prfm
+    return;
+  if (x->reference)
+    emit_forget(x->lifter, REGISTER_ADDRESS);
+  else
+    emit_section_address(x->lifter, REGISTER_ADDRESS,
+                         (int64_t)x->lifter->at + 4 * signed_field(x, 5, 19));
+  const bool extends = !vector && form == 2;
+  emit_access(x, (Access){extends ? 4 : 4U << form, true, vector, extends}, 0, 0);
+}
+
 static void lift_pair(const Instruction *x) {
   const bool vector = field(x, 26, 1);
   const unsigned size = 4U << (vector ? field(x, 30, 2) % 3 : field(x, 31, 1));
@@ -369,21 +384,35 @@ typedef struct Encoding {
 // The first match wins.
 static const Encoding encodings[] = {
     {0x3f200c00, 0x38200000, forget_general}, // atomic arithmetic
-    {0x3a000000, 0x38000000, lift_load_store},    {0x3a000000, 0x28000000, lift_pair},
-    {0x1f800000, 0x11000000, lift_add_immediate}, {0x1f000000, 0x0a000000, lift_logic_register},
-    {0x1f000000, 0x10000000, lift_address},       {0x7c000000, 0x14000000, lift_direct},
-    {0x1f800000, 0x12800000, lift_move_wide},     {0x1f000000, 0x0b000000, lift_add_register},
-    {0xff000010, 0x54000000, lift_conditional},   {0x7c000000, 0x34000000, lift_test_and_branch},
-    {0xfe000000, 0xd6000000, lift_indirect},      {0x1f800000, 0x12000000, lift_logic_immediate},
-    {0x1f800000, 0x13000000, lift_bit_field},     {0x7fe00800, 0x1a800000, lift_select},
-    {0x7f400000, 0x1b000000, lift_multiply_add},  {0x1fe00000, 0x1a400000, forget_flags}, // ccmp
-    {0x3f000000, 0x08000000, lift_ordered},       {0x7f36fc00, 0x1e260000, lift_lane_move},
-    {0xffeffc00, 0x4e081c00, lift_lane_insert},   {0xffef8400, 0x6e080400, lift_lane_insert},
-    {0xbfe0fc00, 0x0ea01c00, lift_vector_move},   {0xbfff0fe0, 0x0f000400, lift_vector_zero},
-    {0xbfffffe0, 0x2f00e400, lift_vector_zero},   {0xff203c00, 0x1e202000, forget_flags}, // fcmp
+    {0x3b000000, 0x18000000, lift_literal_load},
+    {0x3a000000, 0x38000000, lift_load_store},
+    {0x3a000000, 0x28000000, lift_pair},
+    {0x1f800000, 0x11000000, lift_add_immediate},
+    {0x1f000000, 0x0a000000, lift_logic_register},
+    {0x1f000000, 0x10000000, lift_address},
+    {0x7c000000, 0x14000000, lift_direct},
+    {0x1f800000, 0x12800000, lift_move_wide},
+    {0x1f000000, 0x0b000000, lift_add_register},
+    {0xff000010, 0x54000000, lift_conditional},
+    {0x7c000000, 0x34000000, lift_test_and_branch},
+    {0xfe000000, 0xd6000000, lift_indirect},
+    {0x1f800000, 0x12000000, lift_logic_immediate},
+    {0x1f800000, 0x13000000, lift_bit_field},
+    {0x7fe00800, 0x1a800000, lift_select},
+    {0x7f400000, 0x1b000000, lift_multiply_add},
+    {0x1fe00000, 0x1a400000, forget_flags}, // ccmp
+    {0x3f000000, 0x08000000, lift_ordered},
+    {0x7f36fc00, 0x1e260000, lift_lane_move},
+    {0xffeffc00, 0x4e081c00, lift_lane_insert},
+    {0xffef8400, 0x6e080400, lift_lane_insert},
+    {0xbfe0fc00, 0x0ea01c00, lift_vector_move},
+    {0xbfff0fe0, 0x0f000400, lift_vector_zero},
+    {0xbfffffe0, 0x2f00e400, lift_vector_zero},
+    {0xff203c00, 0x1e202000, forget_flags},   // fcmp
     {0x7f20fc00, 0x1e200000, forget_general}, // conversions
     {0xffe00000, 0xd5000000, lift_nothing},   // hints, barriers
-    {0x0c000000, 0x0c000000, forget_vector},      {0x00000000, 0x00000000, forget_general},
+    {0x0c000000, 0x0c000000, forget_vector},
+    {0x00000000, 0x00000000, forget_general},
 };
 
 size_t lift_aarch64(Lifter *lifter) {

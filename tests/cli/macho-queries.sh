@@ -51,3 +51,18 @@ run 0 regaudit why camera -- "${link[@]}" -ObjC
 audit --expect heic --expect avif -- "${link[@]}" -ObjC
 json_is report.json '[.findings[] | select(.severity == "error") | .rule] | sort' \
   '["dropped-member","missing-registration"]'
+
+# The linker rewrites arm64 loads from the GOT, which is how code reaches a weak definition.
+cat >inline.cc <<'C'
+struct Entry { const char *name; int (*run)(); };
+inline Entry entries[8];
+inline int count;
+static int run() { return 1; }
+static Entry *entry = &(entries[count++] = {"webm", run});
+struct Probe { const char *name; int (*run)(); };
+__attribute__((used, section("__DATA,__probes"))) static Probe probe = {"thermal", run};
+C
+compile inline.cc
+"${ld64[0]}" "${system[@]}" -dylib inline.o -o libinline.dylib
+wanted='["thermal","webm"]'
+scan_finds_all libinline.dylib

@@ -36,6 +36,9 @@ bool macho_symbol_is_retained(const Object *object, uint32_t symbol);
 // Whether the symbol is a second entry into what precedes it, so that no cut is made there.
 bool macho_symbol_is_interior(const Object *object, uint32_t symbol);
 
+// Whether a section holds data under a name of its author's choosing.
+bool macho_section_could_be_table(const Section *section);
+
 // Whether a section's contents live only while something that they refer to does.
 bool macho_section_follows_targets(const Section *section);
 

@@ -129,17 +129,19 @@ bool macho_place_of(const MachoFile *file, uint64_t address, Place *place) {
   return false;
 }
 
-static bool could_be_table(const Section *section) {
+bool macho_section_could_be_table(const Section *section) {
   const char *name = macho_section_name(section);
   return (section->kind == SECTION_DATA || section->kind == SECTION_CONSTANT) &&
          section->format_type == S_REGULAR && !str_is_any(name, PLAIN_NAMES) &&
-         !str_starts_with(name, "__objc_");
+         !str_starts_with(name, "__objc_") && !str_starts_with(name, "__swift") &&
+         !str_ends_with(name, "_swiftt");
 }
 
 bool macho_may_register(Object *object) {
   const MachoFile *file = object->reader_state;
   VEC_EACH (each, &file->sections)
-    if (each->section.size > 0 && (each->section.stage || could_be_table(&each->section)))
+    if (each->section.size > 0 &&
+        (each->section.stage || macho_section_could_be_table(&each->section)))
       return true;
   return file->routine != 0;
 }
