@@ -176,6 +176,9 @@ static const char *why_unmerged(const Search *search, Target definition) {
         search->audit->arena,
         "%s does not export its copy (hidden visibility, a version script, or a static variable)",
         module);
+  if (definition.object->dynamic.symbolic && definition.object->format == FORMAT_MACHO)
+    return str_format(search->audit->arena,
+                      "%s binds to its own copy, as Mach-O images do unless it is weak", module);
   if (definition.object->dynamic.symbolic)
     return str_format(search->audit->arena,
                       "%s was linked with -Bsymbolic, so it binds to its own copy", module);

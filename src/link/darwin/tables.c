@@ -11,10 +11,6 @@ static const char *const SECTION_FINDERS[] = {"_getsectiondata",
                                               "_getsectdatafromFramework",
                                               NULL};
 
-// What the compiler or the linker lays out is no table of the author's, even if code looks at it.
-static const char *const STANDARD_SECTIONS[] = {"__text",   "__data",    "__const",    "__bss",
-                                                "__common", "__cstring", "__cfstring", NULL};
-
 enum {
   LONGEST_SECTION_NAME = 16
 };
@@ -78,10 +74,10 @@ const char *darwin_table(Link *link, const Unit *unit, uint32_t section) {
   if (!object || section >= object_contents(object)->sections.count)
     return NULL;
   const Section *home = &object_contents(object)->sections.items[section];
-  const char *comma = strchr(home->name, ',');
-  if (!comma || home->kind == SECTION_CODE || home->stage != STAGE_NONE ||
-      str_is_any(comma + 1, STANDARD_SECTIONS) || str_starts_with(comma + 1, "__objc_"))
+  if (object->format != FORMAT_MACHO || home->stage != STAGE_NONE ||
+      !macho_section_could_be_table(home))
     return NULL;
+  const char *comma = strchr(home->name, ',');
   if (!darwin->tables) {
     darwin->tables = ARENA_NEW(darwin->arena, Map);
     add_bounded_tables(darwin);
