@@ -49,6 +49,9 @@ bool runtime_is_name(const char *name);
 bool runtime_is_library(const char *path);
 bool runtime_is_version(const char *version);
 
+// Whether a DLL of this name, which may be NULL, is part of Windows or of a C or C++ runtime.
+bool runtime_is_dll(const char *name);
+
 bool name_is_constructor(const char *name);
 bool name_is_destructor(const char *name);
 

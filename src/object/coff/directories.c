@@ -108,7 +108,7 @@ static bool read_exports(Arena *arena, CoffImage *image, Error *error) {
     const size_t at = (size_t)coff_u16(ordinals.data + i * 2) * 4;
     if (!name || !bytes_has(addresses, at, 4))
       return error_set(error, "export %zu is damaged", i + 1);
-    VEC_PUSH(arena, &image->linkages, (Linkage){name, coff_u32(addresses.data + at), false});
+    VEC_PUSH(arena, &image->linkages, (Linkage){name, coff_u32(addresses.data + at), NULL});
   }
   return true;
 }
@@ -127,9 +127,10 @@ static bool read_imports_of(Object *object, const uint8_t *descriptor, const cha
     const char *name = by_number ? str_format(arena, "%.255s#%u", dll, (unsigned)(entry & 0xffff))
                                  : image_string(image, entry + 2);
     // Descriptors that share one list could name more imports than the file has room for.
-    if (!name || image->linkages.count > object->bytes.size / 4)
+    if (!name || image->linkages.count > object->bytes.size / 4 ||
+        !name_budget_spend(&image->budget, strlen(dll), error))
       return error_set(error, "import %zu from %s is damaged", at / size + 1, dll);
-    VEC_PUSH(arena, &image->linkages, (Linkage){name, (uint32_t)(slots + at), true});
+    VEC_PUSH(arena, &image->linkages, (Linkage){name, (uint32_t)(slots + at), dll});
   }
   return true;
 }

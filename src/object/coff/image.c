@@ -1,5 +1,6 @@
 // A DLL or a program in the neutral model. Exports and imports are its dynamic symbols; base
 // relocations and import slots are its dynamic relocations. MinGW also leaves a symbol table.
+// An import's version is the name of its DLL.
 #include "object/coff/image.h"
 #include "object/loader.h"
 
@@ -14,7 +15,7 @@ static bool export_place(const CoffImage *image, const Linkage *linkage, Place *
   const Bytes at = image_bytes(image, linkage->address);
   const bool forwarded =
       at.size && table.size && at.data >= table.data && at.data < table.data + table.size;
-  return !linkage->imported && !forwarded && image_place(image, linkage->address, place);
+  return !linkage->dll && !forwarded && image_place(image, linkage->address, place);
 }
 
 static bool read_globals(Object *object, Globals *globals, Error *error) {
@@ -24,8 +25,10 @@ static bool read_globals(Object *object, Globals *globals, Error *error) {
   VEC_EACH (linkage, &image->linkages) {
     Global global = {.name = names_intern_str(loader_names(object->loader), linkage->name),
                      .symbol = (uint32_t)globals->count,
-                     .definition = linkage->imported ? SYMBOL_UNDEFINED : SYMBOL_ABSOLUTE,
+                     .definition = linkage->dll ? SYMBOL_UNDEFINED : SYMBOL_ABSOLUTE,
                      .binding = BINDING_STRONG};
+    if (linkage->dll)
+      global.version = names_intern_str(loader_names(object->loader), linkage->dll);
     Place place;
     if (export_place(image, linkage, &place)) {
       global.definition = SYMBOL_DEFINED;
