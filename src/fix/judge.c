@@ -3,6 +3,7 @@
 #include "fix/judge.h"
 
 #include "command/gnu/gnu.h"
+#include "fix/attempt.h"
 #include "link/family.h"
 
 typedef struct Case {
@@ -17,7 +18,9 @@ static void object(Case *c, Objection objection) {
 }
 
 static const char *describe(const Case *c, const Unit *unit) {
-  return unit ? unit_describe(c->arena, unit) : "the line";
+  if (unit && unit->member)
+    return str_format(c->arena, "%s(%s)", short_name(unit->file), unit->member->name);
+  return unit ? short_name(unit->file) : "the line";
 }
 
 static const char *readable(const Case *c, const Unit *unit, const char *symbol) {
@@ -140,49 +143,72 @@ static void object_lost(Case *c, const Unit *unit, const char *what) {
                         .text = str_format(c->arena, "lose %s", what)});
 }
 
-static const char *place_key(Arena *arena, const char *file, const char *member) {
-  return str_format(arena, "%s\n%s", file, member ? member : "");
+static const char *pair_key(Arena *arena, const char *first, const char *second) {
+  return str_format(arena, "%s\n%s", first ? first : "", second ? second : "");
 }
 
-// Each registration's names, or its registry alone if it has none, as keys.
-static Strings registration_keys(Arena *arena, const ListedRegistration *registration) {
-  Strings keys = {0};
-  const char *registry = registration->registry ? registration->registry : "";
-  VEC_EACH (name, &registration->names)
-    VEC_PUSH(arena, &keys, place_key(arena, registry, *name));
-  if (keys.count == 0)
-    VEC_PUSH(arena, &keys,
-             place_key(arena, registry,
-                       registration->member ? registration->member : registration->file));
-  return keys;
+static const char *unit_key(Arena *arena, const Unit *unit) {
+  return pair_key(arena, unit->file, unit->member ? unit->member->name : NULL);
+}
+
+// What the edited line registers, and what the earlier one registered twice.
+typedef struct Survivors {
+  Map in_registry; // registry and name
+  Map anywhere;    // name
+  Map doubled;     // name, or unit_key()
+} Survivors;
+
+static Survivors find_survivors(Case *c) {
+  Survivors survivors = {0};
+  const ListedRegistrations after = audit_registrations(trial_audit(c->after));
+  VEC_EACH (registration, &after)
+    for (size_t i = 0; registration->kept && i < registration->names.count; i++) {
+      const char *name = registration->names.items[i];
+      map_add_str(c->arena, &survivors.anywhere, name);
+      map_add_str(c->arena, &survivors.in_registry,
+                  pair_key(c->arena, registration->registry, name));
+    }
+  VEC_EACH (finding, &trial_audit(c->before)->findings) {
+    if (finding->rule != RULE_DUPLICATE_REGISTRATION)
+      continue;
+    VEC_EACH (name, &finding->names)
+      map_add_str(c->arena, &survivors.doubled, *name);
+    if (finding->remedy.unit)
+      map_add_str(c->arena, &survivors.doubled, unit_key(c->arena, finding->remedy.unit));
+    if (finding->remedy.other)
+      map_add_str(c->arena, &survivors.doubled, unit_key(c->arena, finding->remedy.other));
+  }
+  return survivors;
+}
+
+// Two builds of one source may differ in what was inlined, and so in what their registry is called.
+// Where the audit has found them to be copies, the name alone counts.
+static bool survives(Case *c, const Survivors *survivors, const ListedRegistration *registration) {
+  VEC_EACH (name, &registration->names) {
+    const bool found = map_get_str(&survivors->doubled, *name)
+                           ? map_get_str(&survivors->anywhere, *name)
+                           : map_get_str(&survivors->in_registry,
+                                         pair_key(c->arena, registration->registry, *name));
+    if (!found)
+      return false;
+  }
+  return registration->names.count ||
+         map_get_str(&survivors->doubled,
+                     pair_key(c->arena, registration->file, registration->member));
 }
 
 // Objects to each unit among `gone` that registered something which nothing registers now.
 static void check_registrations(Case *c, const Units *gone) {
   Map units = {0};
   VEC_EACH (unit, gone)
-    *map_slot_str(
-        c->arena, &units,
-        place_key(c->arena, (*unit)->file, (*unit)->member ? (*unit)->member->name : NULL)) = *unit;
-  Map kept = {0};
-  const ListedRegistrations after = audit_registrations(trial_audit(c->after));
-  VEC_EACH (registration, &after) {
-    const Strings keys =
-        registration->kept ? registration_keys(c->arena, registration) : (Strings){0};
-    VEC_EACH (key, &keys)
-      *map_slot_str(c->arena, &kept, *key) = c;
-  }
+    *map_slot_str(c->arena, &units, unit_key(c->arena, *unit)) = *unit;
+  const Survivors survivors = find_survivors(c);
   const ListedRegistrations before = audit_registrations(trial_audit(c->before));
   VEC_EACH (registration, &before) {
     const Unit *unit =
-        map_get_str(&units, place_key(c->arena, registration->file, registration->member));
-    const Strings keys =
-        unit && registration->kept ? registration_keys(c->arena, registration) : (Strings){0};
-    VEC_EACH (key, &keys)
-      if (!map_get_str(&kept, *key)) {
-        object_lost(c, unit, str_format(c->arena, "what %s registers", describe(c, unit)));
-        break;
-      }
+        map_get_str(&units, pair_key(c->arena, registration->file, registration->member));
+    if (unit && registration->kept && !survives(c, &survivors, registration))
+      object_lost(c, unit, str_format(c->arena, "what %s registers", describe(c, unit)));
   }
 }
 
