@@ -84,7 +84,8 @@ void walk_pour(Walk *walk, const Thread *thread, Value address, const Cargo *car
   walk_hand_over_privately(walk, thread, root, cargo);
   Cargo *carried = ARENA_NEW(walk->arena, Cargo);
   *carried = *cargo;
-  walk_store(walk, thread, address, (Value){0}, 1);
+  if (!memory_peek(memory, address))
+    walk_store(walk, thread, address, (Value){0}, 1);
   memory_cell(memory, address)->carried = carried;
 }
 
@@ -226,8 +227,8 @@ static void call_known(Walk *walk, Thread *thread, Callee *callee, Arguments *ar
     enter(walk, thread, callee, arguments, load);
   else if (should_probe(walk, thread, callee, load))
     call_by_effect(walk, thread, callee, arguments, load);
-  else
-    set_result(walk, thread, (Value){0});
+  else // it may well be an allocator
+    set_result(walk, thread, memory_add_region(&walk->memory, REGION_DERIVED));
 }
 
 static Callee *callee_at(Walk *walk, Value function) {

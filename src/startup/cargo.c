@@ -27,6 +27,7 @@ typedef struct Gatherer {
   Value seen[MOST_VISITS];
   size_t seen_count;
   uint32_t holders;
+  const Symbol *outermost; // the variable that the value itself points at
 } Gatherer;
 
 static void gather(Gatherer *gatherer, Value value, Item where);
@@ -249,6 +250,21 @@ static bool looks_like_vtable(Memory *memory, Value address) {
           (region->section && region->section->kind == SECTION_CODE));
 }
 
+// The next registrar in a linked list is not part of this one.
+static bool is_next_node(Gatherer *gatherer, Value address, const Symbol *symbol, unsigned depth) {
+  const Symbol *outermost = gatherer->outermost;
+  if (depth == 0)
+    gatherer->outermost = symbol;
+  if (depth != 1 || !outermost || symbol == outermost || symbol->size != outermost->size ||
+      !memory_peek(gatherer->memory, address))
+    return false;
+  // A node that has nothing of its own may be pointing at its entry.
+  if (!gatherer->cargo.has_text && !gatherer->cargo.has_code && symbol->size <= 2 * CELL_SIZE)
+    return false;
+  gatherer->cargo.next_node = address;
+  return true;
+}
+
 // A large variable is worth searching only as an array of entries, which hold pointers.
 static int64_t size_to_search(Target target, const Symbol *symbol, unsigned depth) {
   const uint64_t limit = depth == 0 ? LARGEST_SIZE : LARGEST_NESTED_SIZE;
@@ -281,6 +297,8 @@ static void gather_static(Gatherer *gatherer, Value address, Item where) {
   if (!sized && section->kind != SECTION_DATA && value_is_number(first) && first.offset == 0 &&
       !object_reference_at(target.object, target.place))
     return; // the empty string
+  if (is_own && sized && is_next_node(gatherer, address, symbol, where.depth))
+    return;
   add(gatherer, ITEM_DATA, where);
   gatherer->cargo.has_own_data |= is_own && !is_type_info(where.target.name);
   if (is_type_info(where.target.name) || (!is_own && where.depth > 0))
@@ -293,6 +311,21 @@ static void gather_static(Gatherer *gatherer, Value address, Item where) {
   if (sized || guessable)
     gather_fields(gatherer, address,
                   sized ? size_to_search(target, symbol, where.depth) : GUESSED_SIZE, where);
+}
+
+// What was stored at an index that is not known, as when a vector grows.
+static void gather_parts(Gatherer *gatherer, const Region *region, Item where) {
+  for (size_t i = 0; region->next_part && i < MOST_VISITS; i++) {
+    Value part = {.region = region->next_part};
+    region = memory_region(gatherer->memory, part);
+    part.offset = region->written_start < -GUESSED_SIZE ? -GUESSED_SIZE : region->written_start;
+    const Cell *first = memory_peek(gatherer->memory, part);
+    if (region->written_end > 0 || region->written_start < 0 || first)
+      gather_fields(
+          gatherer, part,
+          value_plus((Value){.offset = region->written_end}, CELL_SIZE - part.offset).offset,
+          where);
+  }
 }
 
 static void gather_dynamic(Gatherer *gatherer, Value address, Item where) {
@@ -314,6 +347,8 @@ static void gather_dynamic(Gatherer *gatherer, Value address, Item where) {
     add_text(gatherer, text, where);
   else
     gather_fields(gatherer, address, size, where);
+  if (region->root.region == UNKNOWN_VALUE || region->kind == REGION_HEAP)
+    gather_parts(gatherer, region, where);
 }
 
 // Recurs through gather_fields(), at most DEEPEST times.
@@ -343,6 +378,7 @@ static void start_gathering(Gatherer *gatherer, const Gathering *gathering) {
   gatherer->setting = gathering;
   gatherer->memory = gathering->memory;
   gatherer->cargo = (Cargo){0};
+  gatherer->outermost = NULL;
   gatherer->seen_count = gatherer->seen_cargo_count = gatherer->holders = 0;
 }
 

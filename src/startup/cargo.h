@@ -31,6 +31,7 @@ typedef struct Cargo {
   VEC(Item) items;
   ArgumentSet arguments; // of the function being walked on its own
   Value root;            // a variable that it leads to
+  Value next_node;       // a variable like the one gathered, which that points at
   bool has_text;
   bool has_code;
   bool has_own_data;

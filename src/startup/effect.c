@@ -65,6 +65,9 @@ static void note_result(Walk *walk, Value result, Effect *effect) {
   } else if (root_region) {
     effect->result = RESULT_INSIDE_VARIABLE;
     effect->result_target = memory_target(memory, root);
+  } else if (region->kind == REGION_HEAP && effect->kept & effect->result_holds) {
+    effect->result = RESULT_INSIDE_VARIABLE; // the entry that it has just added
+    effect->result_target = effect->kept_in.items[0];
   }
 }
 

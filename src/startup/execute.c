@@ -64,6 +64,7 @@ static void merge_threads(Walk *walk, Thread *into, Thread *other) {
     into->compared[0] = (Value){0};
   if (!same_value(into->guard, other->guard))
     into->guard = (Value){0};
+  into->paused = into->resumed = NO_INDEX;
   into->fresh |= other->fresh;
   into->decided &= other->decided;
   if (other->blind_until > into->blind_until)
@@ -79,6 +80,7 @@ static void wait_at(Activation *run, Thread *thread, uint32_t block) {
     merge_threads(run->walk, *place, thread);
     return;
   }
+  thread->paused = run->walk->memory.clock;
   thread->block = block;
   thread->next = *place;
   *place = thread;
@@ -191,6 +193,7 @@ static void run_block(Activation *run, Thread *thread) {
 
 static void run_routine(Activation *run, const Thread *entering) {
   Walk *walk = run->walk;
+  const uint32_t contested = walk->contested;
   Thread *first = copy_thread(walk, entering);
   first->blind_until = 0;
   first->decided = false;
@@ -199,8 +202,12 @@ static void run_routine(Activation *run, const Thread *entering) {
   while (run->waiting && !walk_is_spent(walk)) {
     Thread *thread = run->waiting;
     run->waiting = thread->next;
+    thread->resumed = walk->memory.clock;
+    walk->contested =
+        run->waiting && run->waiting->paused != NO_INDEX ? run->waiting->paused : contested;
     run_block(run, thread);
   }
+  walk->contested = contested;
   walk->incomplete |= run->waiting != NULL;
 }
 

@@ -224,6 +224,27 @@ static void watch_store(Walk *walk, const Thread *thread, Value address, Value v
     stored->root = root;
 }
 
+static bool is_flag(Value value) {
+  return value_is_number(value) && (uint64_t)value.offset <= 1;
+}
+
+// The arms of a branch share one memory, and unoptimised code keeps its variables there. So a null
+// does not wipe out the pointer that the other arm stored, and a flag that one arm sets is unknown.
+static Value with_other_arms(Walk *walk, const Thread *thread, Value address, Value value,
+                             unsigned size) {
+  const Cell *cell = is_flag(value) ? memory_peek(&walk->memory, address) : NULL;
+  if (!cell)
+    return value;
+  const bool from_other_arm = cell->time > thread->paused && cell->time <= thread->resumed;
+  const Value old = memory_read(&walk->memory, address, size);
+  if (size == CELL_SIZE)
+    return from_other_arm && old.region >= FIRST_REGION ? old : value;
+  const bool differs = is_flag(old) && old.offset != value.offset;
+  return differs && (from_other_arm || (cell->time <= walk->contested && value.offset == 1))
+             ? (Value){0}
+             : value;
+}
+
 void walk_store(Walk *walk, const Thread *thread, Value address, Value value, unsigned size) {
   const Region *region = memory_region(&walk->memory, address);
   if (!region)
@@ -233,20 +254,45 @@ void walk_store(Walk *walk, const Thread *thread, Value address, Value value, un
   if (region->kind == REGION_ARGUMENT && address.offset >= 0 && address.offset < 32 * CELL_SIZE)
     walk->written_cells[__builtin_ctz(region->arguments)] |= 1U << (address.offset / CELL_SIZE);
   watch_store(walk, thread, address, value, size);
-  memory_store(&walk->memory, address, value, size);
+  memory_store(&walk->memory, address,
+               region->kind == REGION_STACK ? with_other_arms(walk, thread, address, value, size)
+                                            : value,
+               size);
 }
 
+static void finish_text(Walk *walk, Handover *handover) {
+  const char *text = memory_text(&walk->memory, handover->late);
+  if (text && strlen(text) > 2)
+    cargo_add(walk->arena, &handover->cargo, (Item){.kind = ITEM_TEXT, .text = text});
+  handover->is_certain = false;
+}
+
+static bool first_sight(Walk *walk, Map *seen, Value value) {
+  const int64_t key[] = {value.region, value.offset};
+  void **slot = map_slot(walk->arena, seen, key, sizeof key);
+  const bool first = *slot == NULL;
+  *slot = walk;
+  return first;
+}
+
+// Where several registrars link themselves into a list, a compiler stores only the last one in the
+// head. The others are found along the list.
 void walk_finish(Walk *walk) {
-  VEC_EACH (handover, &walk->handovers) {
-    if (handover->late.region == UNKNOWN_VALUE)
-      continue;
-    if (!handover->late_text) {
+  Map seen = {0};
+  for (size_t i = 0; i < walk->handovers.count; i++)
+    if (walk->handovers.items[i].late.region != UNKNOWN_VALUE)
+      first_sight(walk, &seen, walk->handovers.items[i].late);
+  for (size_t i = 0; i < walk->handovers.count; i++) {
+    Handover *handover = &walk->handovers.items[i];
+    if (handover->late_text) {
+      finish_text(walk, handover);
+    } else if (handover->late.region != UNKNOWN_VALUE) {
       handover->cargo = walk_gather(walk, handover->late);
-      continue;
+      Handover next = *handover;
+      next.late = handover->cargo.next_node;
+      next.objects = (Targets){0};
+      if (next.late.region != UNKNOWN_VALUE && first_sight(walk, &seen, next.late))
+        VEC_PUSH(walk->arena, &walk->handovers, next);
     }
-    const char *text = memory_text(&walk->memory, handover->late);
-    if (text && strlen(text) > 2)
-      cargo_add(walk->arena, &handover->cargo, (Item){.kind = ITEM_TEXT, .text = text});
-    handover->is_certain = false;
   }
 }

@@ -50,7 +50,17 @@ static Value derive_with(Memory *memory, Value from, const Cargo *carried) {
 }
 
 Value memory_derive(Memory *memory, Value from) {
-  return memory_region(memory, from) ? derive_with(memory, from, NULL) : (Value){0};
+  Region *whole = memory_region(memory, from);
+  if (!whole)
+    return (Value){0};
+  Value part = derive_with(memory, from, NULL);
+  if (whole->kind != REGION_HEAP && whole->kind != REGION_DERIVED)
+    return part;
+  if (part.region == UNKNOWN_VALUE)
+    part = memory_add_region(memory, REGION_DERIVED);
+  memory_region(memory, part)->next_part = whole->next_part;
+  whole->next_part = part.region;
+  return part;
 }
 
 static Value region_for(Memory *memory, RegionKind kind, Target base) {
@@ -281,6 +291,8 @@ void memory_store(Memory *memory, Value address, Value value, unsigned size) {
   store_in_cell(memory, address, value, size < room ? size : room);
   if (size > room)
     store_in_cell(memory, value_plus(address, room), from_byte(value, room), size - room);
+  if (address.offset < region->written_start)
+    region->written_start = address.offset & -CELL_SIZE;
   if (value_plus(address, size).offset > region->written_end)
     region->written_end = value_plus(address, size).offset;
 }

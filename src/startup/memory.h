@@ -45,6 +45,8 @@ typedef struct Region {
   bool is_loaded;         // the pointer to it was read from memory
   bool is_entry;          // a registry returned it on being handed something
   const struct Cargo *carried;
+  uint32_t next_part; // a chain of the regions that are unknown places within this one
+  int64_t written_start;
   int64_t written_end;
   struct Page *last_page;
 } Region;

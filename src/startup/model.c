@@ -196,6 +196,8 @@ Value walk_model(Walk *walk, Thread *thread, RuntimeRole role, Arguments *argume
     return (Value){0};
   case ROLE_ALLOCATE:
     return allocate(walk);
+  case ROLE_PLACE:
+    return arguments->values[1];
   case ROLE_AT_EXIT:
     note_destructor(walk, first);
     return value_number(0);

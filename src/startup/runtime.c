@@ -23,6 +23,7 @@ static const char no_return[] =
     "_ZSt21__glibcxx_assert_fail* _ZN4core9panicking*";
 
 static const RoleNames function_roles[] = {
+    {ROLE_PLACE, "_ZnwmPv* _ZnamPv* _ZnwjPv _ZnwyPv ??2@YAPEAX_KPEAX@Z"},
     {ROLE_ALLOCATE, "_Znw* _Zna* ??2@* ??_U@* malloc __rust_alloc calloc aligned_alloc memalign"},
     {ROLE_AT_EXIT, "__cxa_atexit atexit __aeabi_atexit __cxa_thread_atexit _onexit"},
     {ROLE_GUARD_ENTER, "__cxa_guard_acquire _Init_thread_header"},

@@ -11,6 +11,7 @@ typedef enum RuntimeRole {
   ROLE_NO_RETURN,
   ROLE_STACK_PROBE, // preserves every register
   ROLE_ALLOCATE,
+  ROLE_PLACE,       // placement new
   ROLE_AT_EXIT,     // (destructor, ...)
   ROLE_GUARD_ENTER, // (guard)
   ROLE_GUARD_LEAVE,

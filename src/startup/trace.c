@@ -109,6 +109,24 @@ static Registration common_part(Walk *walk, const Initializer *initializer,
   return common;
 }
 
+// A loop over an array hands over each element, and with it all that follow.
+static void remove_repeats(Walk *walk, Registrations *all, size_t first) {
+  Map seen = {0};
+  size_t count = first;
+  for (size_t i = first; i < all->count; i++) {
+    const Registration *each = &all->items[i];
+    const char *text = each->texts.count ? each->texts.items[0] : "";
+    const Target code = each->payload.count ? each->payload.items[0] : (Target){0};
+    const uint64_t key[] = {hash_bytes(text, strlen(text)), code.place.section, code.place.offset,
+                            each->states.items[0].place.offset, each->key};
+    void **slot = map_slot(walk->arena, &seen, key, sizeof key);
+    if (!*slot)
+      all->items[count++] = *each;
+    *slot = walk;
+  }
+  all->count = count;
+}
+
 static void add_registrations(Walk *walk, const Handovers *handovers,
                               const Initializer *initializer, Trace *trace) {
   Joiner joiner = {walk->walker->arena, &trace->registrations, trace->registrations.count, false};
@@ -120,6 +138,7 @@ static void add_registrations(Walk *walk, const Handovers *handovers,
     if (trace->registrations.count == before + 1)
       join_last(&joiner, handover);
   }
+  remove_repeats(walk, &trace->registrations, joiner.first);
 }
 
 // The Objective-C runtime is the registry of +load methods.

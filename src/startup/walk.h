@@ -19,6 +19,9 @@ typedef struct Thread {
   bool decided;       // its last branch went one way for sure
   uint32_t fresh;     // a bit for each general register that was set since the last call
   uint32_t call_time; // the memory's clock at that call
+  // Between these times it waited, so what was stored then came from another arm.
+  uint32_t paused;
+  uint32_t resumed;
   uint32_t block;
   uint32_t blind_until; // before this block it decides no branch, so as to leave a loop
   Value guard;          // of the run-once initializer that it is in; or unknown
@@ -70,6 +73,7 @@ typedef struct Walk {
   uint64_t steps;
   uint64_t progress_steps; // the count when it last handed over a name
   uint32_t horizon;
+  uint32_t contested; // a waiting arm still expects what was stored up to this time
   bool awaits_result; // the next unknown stored in a variable is the last handover's result
   bool incomplete;    // it gave up on something that might have mattered
   Handovers handovers;
