@@ -159,10 +159,11 @@ bool runtime_is_dll(const char *name) {
   char folded[32] = "";
   for (size_t i = 0; name && name[i] && i + 1 < sizeof folded; i++)
     folded[i] = (char)(name[i] >= 'A' && name[i] <= 'Z' ? name[i] | 0x20 : name[i]);
-  return is_listed(folded, "kernel32.dll kernelbase.dll ntdll.dll user32.dll gdi32.dll advapi32.dll shell32.dll "
-                           "shlwapi.dll ole32.dll oleaut32.dll ws2_32.dll winmm.dll comctl32.dll bcrypt.dll "
-                           "crypt32.dll rpcrt4.dll api-ms-win-* ucrtbase* msvcr* msvcp* vcruntime* "
-                           "libstdc++-6.dll libc++.dll libgcc_s_* libwinpthread-1.dll");
+  return is_listed(
+      folded, "kernel32.dll kernelbase.dll ntdll.dll user32.dll gdi32.dll advapi32.dll shell32.dll "
+              "shlwapi.dll ole32.dll oleaut32.dll ws2_32.dll winmm.dll comctl32.dll bcrypt.dll "
+              "crypt32.dll rpcrt4.dll api-ms-win-* ucrtbase* msvcr* msvcp* vcruntime* "
+              "libstdc++-6.dll libc++.dll libgcc_s_* libwinpthread-1.dll");
 }
 
 bool runtime_is_version(const char *version) {

@@ -86,7 +86,8 @@ static Target defined_in(Object *object, uint32_t symbol, const char *name) {
 
 static Target provided_by(const Scope *scope, Object *object, const Global *global,
                           const char *name) {
-  const bool in_runtime = runtime_is_library(object->file) || runtime_is_dll(object->dynamic.soname);
+  const bool in_runtime =
+      runtime_is_library(object->file) || runtime_is_dll(object->dynamic.soname);
   Object *native = in_runtime && scope->access == RUNTIME_OPAQUE ? NULL : object_native(object);
   Target target = {.name = name};
   if (native && native->kind != OBJECT_STUB)

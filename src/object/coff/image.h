@@ -17,7 +17,7 @@ typedef enum Directory {
 typedef struct Linkage {
   const char *name;
   uint32_t address; // of what is exported, or of the slot that receives what is imported
-  const char *dll; // that it is imported from; NULL for an export
+  const char *dll;  // that it is imported from; NULL for an export
 } Linkage;
 
 typedef VEC(uint32_t) Addresses;

@@ -144,7 +144,7 @@ static bool add_constructor_list(Search *search) {
 static bool has_c_runtime(const CoffImage *image) {
   VEC_EACH (linkage, &image->linkages)
     if (linkage->dll && (strcmp(linkage->name, "_initterm") == 0 ||
-                              strcmp(linkage->name, "GetSystemTimeAsFileTime") == 0))
+                         strcmp(linkage->name, "GetSystemTimeAsFileTime") == 0))
       return true;
   return false;
 }
