@@ -60,6 +60,19 @@ AC_MSG_RESULT([$bfd_libs])
 AS_IF([test "x$bfd_libs" = xno],
   [AC_MSG_ERROR([libbfd does not link: install binutils-dev, zlib1g-dev and libzstd-dev (Debian's names)])])
 
+dnl A recent libbfd hands objalloc_free a null pointer when it closes a file, which only a libiberty
+dnl of its own age accepts. conda-forge ships the one without the other.
+AC_MSG_CHECKING([whether libiberty is too old for libbfd])
+AC_RUN_IFELSE([AC_LANG_SOURCE([[#include <bfd.h>
+int main(int count, char **words) {
+  bfd_init();
+  bfd *file = bfd_openr(words[0], 0);
+  return !file || !bfd_check_format(file, bfd_object) || !bfd_close(file);
+}]])], [old_libiberty=no], [old_libiberty=yes], [old_libiberty=no])
+AC_MSG_RESULT([$old_libiberty])
+AS_IF([test "x$old_libiberty" = xyes], [LIBS="-Wl,--wrap=objalloc_free $LIBS"
+  AC_DEFINE([OLD_LIBIBERTY], [1], [Define if objalloc_free needs a guard against a null pointer.])])
+
 AC_ARG_ENABLE([unit-tests], [AS_HELP_STRING([--disable-unit-tests], [build without cmocka])])
 AS_IF([test "x$enable_unit_tests" != xno], [AC_CHECK_LIB([cmocka], [_cmocka_run_group_tests], [:],
   [AC_MSG_ERROR([cmocka is missing: install libcmocka-dev (Debian's name for the package), or pass --disable-unit-tests])])])

@@ -5,6 +5,17 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#ifdef OLD_LIBIBERTY
+// configure sends libbfd's calls of objalloc_free here, and says why.
+void __real_objalloc_free(void *pool);
+void __wrap_objalloc_free(void *pool);
+
+void __wrap_objalloc_free(void *pool) {
+  if (pool)
+    __real_objalloc_free(pool);
+}
+#endif
+
 static void *open_stream(bfd *file, void *info) {
   (void)file;
   return info;
