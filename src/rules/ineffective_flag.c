@@ -175,5 +175,9 @@ Findings ineffective_flag_explain_failure(Audit *audit) {
       continue;
     VEC_PUSH(audit->arena, &findings, explained);
   }
+  // Taking the flag out is only half of the cure if it was meant for something.
+  VEC_EACH (finding, &audit->findings)
+    if (findings.count && finding->rule == RULE_DROPPED_MEMBER && finding_is_loud(finding))
+      VEC_PUSH(audit->arena, &findings, *finding);
   return findings;
 }

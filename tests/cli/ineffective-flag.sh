@@ -49,6 +49,8 @@ mends alpha -- gcc -fuse-ld=lld main.o registry.o libalpha.a $on -o app
 run 1 regaudit link -- gcc main.o registry.o $on libalpha.a -o app
 sed -n '/ld returned/,$p' stderr >after
 has after 'that is why the link fails'
+run 1 regaudit link -- gcc main.o registry.o libalpha.a $on -o app
+has stderr '--push-state,--whole-archive libalpha.a'
 
 ar rcs libregistry.a registry.o
 run 1 regaudit link -- gcc libregistry.a $on $off main.o alpha.o -o app
