@@ -156,7 +156,8 @@ static bool is_unresolved(Check *check, Name name) {
   ElfLink *elf = check->elf;
   const Entry *entry = elf_entry(elf, name);
   const char *text = names_text(elf->names, name);
-  const bool hidden = entry->visibility != VISIBILITY_DEFAULT;
+  const bool hidden =
+      entry->visibility != VISIBILITY_DEFAULT && !elf->traits->allows_hidden_undefined;
   if (!hidden &&
       (undefined_is_allowed(elf) || strings_contain(&elf->options->ignored_undefined, text)))
     return false;
@@ -245,6 +246,9 @@ static bool serves_library(ElfLink *elf, Name name) {
     return elf_exports(elf, name) || elf_library_definer(elf, name, ANY_VERSION).unit ||
            (is_held_by_object(entry) &&
             is_collected(elf, (Definer){elf_unit(elf, entry->unit), entry->global}));
+  // gold leaves a name that an object uses too to the check of that object.
+  if (entry->strongly_used)
+    return true;
   if (entry->holder > HELD_BY_LIBRARY && elf->traits->libraries_need_exports)
     return elf_exports(elf, name) || entry->exporters;
   return entry->holder != HELD_BY_NOTHING ||

@@ -40,8 +40,9 @@ typedef struct Entry {
   bool has_versions : 1;     // f, if some f@V has an entry
   bool redirected : 1;       // by --wrap
   bool assigned : 1;
-  bool live : 1; // the collector has reached it
-  // For ranked.c
+  bool live : 1;         // the collector has reached it
+  bool option_pulls : 1; // for gold, which keeps what options ask for out of its table
+                         // For ranked.c
   unsigned rank : 3;
   bool owner_is_required : 1;
   bool object_defines : 1;

@@ -23,7 +23,7 @@ static void look_at_offers(Sweep *sweep, const Entry *entry) {
 }
 
 static bool is_open(const Entry *entry) {
-  return entry->holder == HELD_BY_NOTHING && (entry->wanted || entry->asked);
+  return entry->holder == HELD_BY_NOTHING && (entry->wanted || entry->option_pulls);
 }
 
 void sweep_offer(Sweep *sweep, Shelf *shelf, uint32_t position, Name name) {
@@ -47,7 +47,7 @@ bool sweep_pulls(Sweep *sweep, Name name, const Unit *unit) {
   const Entry *entry = elf_entry(elf, name);
   if (entry->holder == HELD_BY_COMMON)
     return elf->traits->common_pull == COMMON_PULLS_DATA && defines_data(elf, unit, name);
-  return is_open(entry) && !(entry->assigned && elf->traits->assignment_stops_pull);
+  return is_open(entry) && !(entry->assigned && entry->seen && elf->traits->assignment_stops_pull);
 }
 
 // GNU ld counts a name when it is first wanted, gold when it is first seen.
@@ -73,11 +73,13 @@ static void see_undefined(Sweep *sweep, Entry *entry) {
 
 void sweep_ask(Sweep *sweep, Name name, const GnuWant *option) {
   Entry *entry = elf_ask(sweep->elf, name, option);
-  if (counts_when_wanted(sweep)) {
+  if (!counts_when_wanted(sweep)) {
+    entry->option_pulls = true;
+    look_at_offers(sweep, entry);
+  } else if (!entry->seen || !option ||
+             option->kind != WANT_EXPRESSION) { // an expression leaves a weak reference weak
     entry->seen = true;
     want(sweep, entry, NULL);
-  } else {
-    look_at_offers(sweep, entry);
   }
 }
 

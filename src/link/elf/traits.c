@@ -116,6 +116,7 @@ static const Traits mold2 = {
     .ctors = CTORS_MERGED,
     .hidden_passes_libraries = true,
     .weak_use_needs = true,
+    .allows_hidden_undefined = true,
     .ctors_need_init_array = true,
     .aliased_are_roots = true,
     .library_check = CHECK_COMPLETE,

@@ -84,6 +84,7 @@ typedef struct Traits {
   bool version_script_exports;    // from a program too
   bool default_version_is_plain;  // a library's f@@V does not serve a reference to f@V
   bool passes_namesakes;          // a library's function does not cause a variable's export
+  bool allows_hidden_undefined;   // wherever it allows any undefined symbol
   bool reads_dependencies;        // the symbols of libraries that are not on the line count too
 
   // Sections
