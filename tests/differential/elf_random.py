@@ -14,7 +14,7 @@ FEATURES = """weak common hidden libraries groups lazy whole repeats undefined g
 ODD_SECTIONS = [
     '.initcall,"aw"', '.table,"aw"', '.finish,"aw"', '.kept,"awR"', '.jcr,"aw"', '__libc_hooks,"aw"',
     '.fini_array,"aw"', '.dtorsx,"aw"', '.ctorsx,"aw"', '.note.x,"a",@progbits',
-]  # fmt: skip
+]
 
 
 class Generator:

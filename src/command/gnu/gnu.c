@@ -206,6 +206,9 @@ void gnu_parse(Arena *arena, Command *command) {
   VEC_EACH (option, &options)
     if (option->name)
       settings_apply(&reader, option);
+  if (command->output_kind == OUTPUT_RELOCATABLE && reader.options->export_dynamic &&
+      (reader.model & MODELS_LLD))
+    reader_refuse(&reader, "--export-dynamic");
   reader.target = first_target(&options);
   gather_folders(&reader, &options);
   VEC_EACH (option, &options)

@@ -7,8 +7,8 @@
 // A file whose references are being entered.
 typedef struct Frame {
   const Unit *unit;
-  const Global *next;
-  const Global *end;
+  const Globals *globals;
+  size_t next;
 } Frame;
 
 typedef struct Lazy {
@@ -19,8 +19,7 @@ typedef struct Lazy {
 
 static void push_frame(Lazy *lazy, const Unit *unit, const Globals *globals) {
   if (globals->count > 0)
-    VEC_PUSH(lazy->elf->arena, &lazy->frames,
-             (Frame){unit, globals->items, globals->items + globals->count});
+    VEC_PUSH(lazy->elf->arena, &lazy->frames, (Frame){unit, globals, 0});
 }
 
 static void start_object(Lazy *lazy, Unit *unit, const Input *input, Reason reason) {
@@ -91,8 +90,8 @@ static void finish_frames(Lazy *lazy) {
   while (lazy->frames.count > 0) {
     Frame *frame = &VEC_LAST(&lazy->frames);
     const Unit *unit = frame->unit;
-    const Global *global = frame->next++;
-    lazy->frames.count -= frame->next == frame->end;
+    const Global *global = &frame->globals->items[frame->next++];
+    lazy->frames.count -= frame->next == frame->globals->count;
     if (unit_is_shared(unit))
       add_library_symbol(lazy, unit, global);
     else if (!is_definition(global))

@@ -56,9 +56,8 @@ static Ordered order_step(ElfLink *elf, StartupStep step, const Section *section
     ordered.sequence = -sequence;
     return ordered;
   }
-  if (initializer->priority != DEFAULT_PRIORITY && elf->traits->extraction == EXTRACT_BY_SWEEP)
-    ordered.name = section->name;
-  else if (initializer->stage == STAGE_LEGACY && elf->traits->ctors == CTORS_LAST)
+  if ((initializer->priority != DEFAULT_PRIORITY && elf->traits->extraction == EXTRACT_BY_SWEEP) ||
+      (initializer->stage == STAGE_LEGACY && elf->traits->ctors == CTORS_LAST))
     ordered.name = section->name;
   const Placed placed = elf_place(elf, step.unit, section);
   if (placed.placement)

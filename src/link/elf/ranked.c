@@ -233,6 +233,8 @@ void elf_extract_by_rank(ElfLink *elf) {
   Ranking ranking = {.elf = elf};
   elf_start_wrapping(elf);
   list_candidates(&ranking);
+  if (!ranking.candidates.items)
+    return;
   do {
     VEC_EACH (candidate, &ranking.candidates)
       contend_for_all(&ranking, candidate);

@@ -50,7 +50,7 @@ bool sweep_pulls(Sweep *sweep, Name name, const Unit *unit) {
   return is_open(entry) && !(entry->assigned && entry->seen && elf->traits->assignment_stops_pull);
 }
 
-// GNU ld counts a name when it is first wanted, gold when it is first seen.
+// GNU ld counts a name when it is first wanted, gold when an object first refers to it.
 static bool counts_when_wanted(const Sweep *sweep) {
   return sweep->elf->traits->needing == NEEDED_ON_ARRIVAL;
 }
@@ -64,11 +64,6 @@ static void want(Sweep *sweep, Entry *entry, const Unit *wanter) {
     return;
   sweep->undefined_count += counts_when_wanted(sweep);
   look_at_offers(sweep, entry);
-}
-
-static void see_undefined(Sweep *sweep, Entry *entry) {
-  sweep->undefined_count += !entry->seen && !counts_when_wanted(sweep);
-  entry->seen = true;
 }
 
 void sweep_ask(Sweep *sweep, Name name, const GnuWant *option) {
@@ -99,8 +94,9 @@ static void add_reference(Sweep *sweep, const Unit *unit, const Global *global) 
     elf_hold(entry, HELD_BY_NOTHING, NULL, NULL);
     entry->wanted = false;
   }
-  see_undefined(sweep, entry);
-  entry->used = true;
+  sweep->undefined_count +=
+      !entry->used && entry->holder == HELD_BY_NOTHING && !counts_when_wanted(sweep);
+  entry->seen = entry->used = true;
   if (is_weak(global))
     return;
   if (!entry->strongly_used && entry->wanted && entry->holder == HELD_BY_NOTHING)
@@ -171,7 +167,7 @@ static void add_library_reference(Sweep *sweep, const Unit *library, const Globa
   const bool may_want = !entry->seen || elf->traits->library_strengthens;
   if (elf->traits->marks_while_reading && elf_is_hidden(elf, entry))
     return;
-  see_undefined(sweep, entry);
+  entry->seen = true;
   entry->library_mentions = true;
   if (is_weak(global))
     return;
