@@ -48,7 +48,8 @@ static bool is_fatal(Darwin *darwin, const Duplicate *duplicate) {
   if (forgives && (duplicate->extracted || darwin->options->dead_duplicates_allowed))
     return false;
   return !(forgives || darwin->options->dead_duplicates_allowed) ||
-         darwin_name_is_live(darwin, duplicate->name) || is_live(darwin, duplicate->second);
+         darwin_name_is_live(darwin, duplicate->name) || is_live(darwin, duplicate->first) ||
+         is_live(darwin, duplicate->second);
 }
 
 void darwin_faults(Link *link, Faults *faults) {
@@ -61,7 +62,7 @@ void darwin_faults(Link *link, Faults *faults) {
     if (is_fatal(darwin, duplicate))
       VEC_PUSH(darwin->arena, faults,
                (Fault){FAULT_DUPLICATE, names_text(darwin->names, duplicate->name),
-                       duplicate->first, duplicate->second.unit});
+                       duplicate->first.unit, duplicate->second.unit});
   if (!darwin->options->undefined_allowed)
     add_all_undefined(darwin, faults);
 }

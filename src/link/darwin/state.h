@@ -36,6 +36,7 @@ typedef struct Entry {
   Offer *offers;   // ld64: every one, in the order of the search
   Offer *last_offer;
   const Unit *referrer; // the first; NULL for an option
+  uint32_t position;    // of the definer's mention
   bool referenced;
   bool visible; // some copy of the definition is not hidden
 } Entry;
@@ -48,7 +49,7 @@ typedef struct Taken {
 
 typedef struct Duplicate {
   Name name;
-  const Unit *first;
+  Definer first;
   Definer second;
   bool extracted; // the second came from a search
 } Duplicate;

@@ -8,6 +8,21 @@ static unsigned strength(const Global *global) {
   return global->binding == BINDING_WEAK ? 2 : 3;
 }
 
+// Where ld64 lets a duplicate pass, the one that stands later on the line wins.
+static void add_duplicate(Darwin *darwin, Entry *entry, Definer definer, uint32_t position,
+                          bool visible) {
+  VEC_PUSH(darwin->arena, &darwin->duplicates,
+           (Duplicate){definer.global->name, entry->definer, definer, darwin->is_searching});
+  const bool is_later = position == entry->position
+                            ? definer.unit->index > entry->definer.unit->index
+                            : position > entry->position;
+  if (darwin->linker->forgives_dead_duplicates && is_later) {
+    entry->definer = definer;
+    entry->visible = visible;
+    entry->position = position;
+  }
+}
+
 static void define(Darwin *darwin, const Mention *mention, Definer definer) {
   Entry *entry = darwin_entry(darwin, definer.global->name);
   const unsigned old = entry->definer.unit ? strength(entry->definer.global) : 0;
@@ -17,13 +32,13 @@ static void define(Darwin *darwin, const Mention *mention, Definer definer) {
   if (new > old) {
     entry->definer = definer;
     entry->visible = visible;
+    entry->position = mention->position;
   } else if (new == old &&new < 3) {
     if (darwin->linker->prefers_visible_copy && visible && !entry->visible)
       entry->definer = definer;
     entry->visible |= visible;
   } else if (new == old) {
-    VEC_PUSH(darwin->arena, &darwin->duplicates,
-             (Duplicate){definer.global->name, entry->definer.unit, definer, darwin->is_searching});
+    add_duplicate(darwin, entry, definer, mention->position, visible);
   }
 }
 
