@@ -125,7 +125,8 @@ static const char *anchor_on(CoffLink *coff, Shelf *shelf, const Unit *library) 
   if (!shelf->file->archive) {
     VEC_EACH (global, object_globals(shelf->file->object))
       if (global->definition != SYMBOL_UNDEFINED && shelf->dlls.items[0]->unit == library)
-        return str_format(coff->arena, "%s%s", global->type == TYPE_DATA ? COFF_IMPORT_PREFIX : "", coff_decorate(coff, names_text(coff->names, global->name)));
+        return str_format(coff->arena, "%s%s", global->type == TYPE_DATA ? COFF_IMPORT_PREFIX : "",
+                          coff_decorate(coff, names_text(coff->names, global->name)));
     return NULL;
   }
   VEC_EACH (entry, archive_index(shelf->file->archive)) {
