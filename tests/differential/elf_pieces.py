@@ -88,6 +88,8 @@ def add_archive(scenario: Scenario, name: str, members: list[str], flags: str = 
 
 def add_library(scenario: Scenario, name: str, pieces: list[str], words: list[str]) -> str:
     path = f"lib{name}.so"
-    command = ["ld.bfd", "-shared", "-rpath=$ORIGIN", add_object(scenario, name, pieces), "-o", path]
+    command = [
+        "ld.bfd", "-shared", "-rpath=$ORIGIN", add_object(scenario, name, pieces), "-o", path
+    ]
     scenario.steps.append(Step(path, command, words))
     return path

@@ -5,14 +5,16 @@ Each link uses only some of the features, so that each feature also meets the ot
 
 from random import Random
 
-from elf_pieces import LOADER, add_archive, add_library, add_object, define, initializer, new_scenario, refer
+from elf_pieces import LOADER, add_archive, add_library, add_object, define, initializer
+from elf_pieces import new_scenario, refer
 from frame import Scenario
 
 FEATURES = """weak common hidden libraries groups lazy whole repeats undefined gc tables priorities
     ctors comdat probes exports wrap defsym shared relocatable scripts oddities""".split()
 
 ODD_SECTIONS = [
-    '.initcall,"aw"', '.table,"aw"', '.finish,"aw"', '.kept,"awR"', '.jcr,"aw"', '__libc_hooks,"aw"',
+    '.initcall,"aw"', '.table,"aw"', '.finish,"aw"', '.kept,"awR"', '.jcr,"aw"',
+    '__libc_hooks,"aw"',
     '.fini_array,"aw"', '.dtorsx,"aw"', '.ctorsx,"aw"', '.note.x,"a",@progbits',
 ]
 
@@ -67,7 +69,9 @@ class Generator:
         if self.uses("ctors"):
             sections += [".ctors", ".ctors"] + [".ctors.65434"] * self.uses("priorities")
         count = self.random.choice([0, 1, 1, 2, 3])
-        return [initializer(self.fresh(f"{unit}_"), self.random.choice(sections)) for _ in range(count)]
+        return [
+            initializer(self.fresh(f"{unit}_"), self.random.choice(sections)) for _ in range(count)
+        ]
 
     def sections(self, unit: str) -> list[str]:
         pieces = []
@@ -102,11 +106,14 @@ class Generator:
 
     def main(self) -> str:
         random = self.random
-        pieces = [refer("main", name, random.choice(["", "", "dead"])) for name in random.sample(self.names, 2)]
+        names = random.sample(self.names, 2)
+        pieces = [refer("main", name, random.choice(["", "", "dead"])) for name in names]
         for table in ("tab0", "tab1"):
             bounds = f"__start_{table}, __stop_{table}"
             if self.uses("tables", 0.6):
-                pieces.append(f".weak {bounds}; " * (random.random() < 0.8) + f".text; walk {bounds}, 32")
+                pieces.append(
+                    f".weak {bounds}; " * (random.random() < 0.8) + f".text; walk {bounds}, 32"
+                )
             elif self.uses("tables", 0.5):
                 pieces.append(refer("main", f"__start_{table}", "dead", weak=True))
         return add_object(self.scenario, "main", pieces + self.initializers("main"), "start")
@@ -120,7 +127,9 @@ class Generator:
             words = ["--start-lib", *members, "--end-lib"]
         else:
             words = [self.spelled(add_archive(self.scenario, self.fresh("a"), members))]
-        return ["--whole-archive", *words, "--no-whole-archive"] if self.uses("whole", 0.2) else words
+        return [
+            "--whole-archive", *words, "--no-whole-archive"
+        ] if self.uses("whole", 0.2) else words
 
     def libraries(self) -> list[list[str]]:
         random = self.random
@@ -154,7 +163,9 @@ class Generator:
         random = self.random
         pieces = [self.archive() for _ in range(random.randint(1, 3))] + self.libraries()
         for _ in range(2 * self.uses("repeats")):
-            word = random.choice([w for piece in pieces for w in piece if w.startswith(("-l", "lib"))] or [""])
+            word = random.choice(
+                [w for piece in pieces for w in piece if w.startswith(("-l", "lib"))] or [""]
+            )
             whole = ["--whole-archive", word, "--no-whole-archive"]
             pieces += [random.choice([[word], whole, self.library_mention(word)])] * bool(word)
         random.shuffle(pieces)
@@ -168,7 +179,9 @@ class Generator:
         """An archive at the end that defines every name, so that most links succeed."""
         names = self.names + [f"__wrap_{self.wrapped}"] * self.uses("wrap")
         members = [add_object(self.scenario, f"z{n}", [define(f"z{n}", n)]) for n in self.names]
-        members += [add_object(self.scenario, "zw", [define("zw", n)]) for n in names[len(members) :]]
+        members += [
+            add_object(self.scenario, "zw", [define("zw", n)]) for n in names[len(members) :]
+        ]
         return [add_archive(self.scenario, "z", members)]
 
     def export_options(self) -> list[list[str]]:
@@ -193,7 +206,9 @@ class Generator:
         assigned = random.choice(["alias", self.assigned])
         options += [[f"--defsym={assigned}={self.aliased}"]] * self.uses("defsym", 0.4)
         options += [["--gc-sections"]] * self.uses("gc")
-        options += [["-z", random.choice(["start-stop-gc", "nostart-stop-gc"])]] * self.uses("tables", 0.2)
+        options += [
+            ["-z", random.choice(["start-stop-gc", "nostart-stop-gc"])]
+        ] * self.uses("tables", 0.2)
         if self.uses("shared", 0.3):
             return [*options, ["-shared"]] + [["-z", "defs"]] * (random.random() < 0.3)
         return options + [["-pie"]] * (random.random() < 0.7 and not self.uses("probes"))

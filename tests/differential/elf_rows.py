@@ -156,7 +156,8 @@ ROWS = {
     "version script": f"x.o[+f +g +_ZN2ns1hEv] {GC} -shared --version-script=local.map",
     "KEEP": f"main.o[dotted_walk] x.o[dotted] a.a[dotted] {GC} -T keep.ld",
     "no KEEP": f"main.o[dotted_walk] x.o[dotted] {GC} -T plain.ld",
-    "EXCLUDE_FILE": f"main.o[] x.o[dotted] y.o[dotted] {WHOLE} a.a[dotted] {END} {GC} -T exclude.ld",
+    "EXCLUDE_FILE": f"main.o[] x.o[dotted] y.o[dotted] {WHOLE} a.a[dotted] {END}"
+    f" {GC} -T exclude.ld",
     "DISCARD": "main.o[] x.o[] -T discard.ld",
     "own layout": f"main.o[dotted_walk] x.o[dotted early] {GC} -T full.ld {STATIC}",
     "own layout, no KEEP": f"main.o[dotted_walk] x.o[dotted early] {GC} -T unkept.ld {STATIC}",
@@ -177,10 +178,14 @@ def piece(unit: str, word: str) -> str:
     if what == "?":
         return f"probe {unit}, {name}"
     if what == ">":
-        return f".hidden {name}; " * (how == "h") + refer(unit, name, "dead" * (how == "d"), how == "w")
+        return f".hidden {name}; " * (how == "h") + refer(
+            unit, name, "dead" * (how == "d"), how == "w"
+        )
     if how == "c":
         return f".comm {name},8,8"
-    return define(unit, name, "weak" if how == "w" else "globl", "function" if how == "f" else "object")
+    return define(
+        unit, name, "weak" if how == "w" else "globl", "function" if how == "f" else "object"
+    )
 
 
 def pieces(unit: str, text: str) -> list[str]:

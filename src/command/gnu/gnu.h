@@ -88,7 +88,8 @@ typedef struct GnuOptions {
   VEC(GnuAssignment) assignments;
   VEC(GnuOther) others;
   Strings wrapped;
-  Strings refused; // options and inputs at which this linker stops
+  Strings export_requests; // --export-dynamic-symbol
+  Strings refused;         // options and inputs at which this linker stops
   Strings rpath;
   Strings rpath_link;
   Strings excluded_libraries;

@@ -67,6 +67,7 @@ static const struct {
     {"rpath R", FIELD(rpath), ":"},
     {"rpath-link", FIELD(rpath_link), ":"},
     {"exclude-libs", FIELD(excluded_libraries), ",:"},
+    {"export-dynamic-symbol", FIELD(export_requests), ""},
     {"plugin", FIELD(plugins), ""},
     {"ignore-unresolved-symbol", FIELD(ignored_undefined), ""},
 };

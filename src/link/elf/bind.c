@@ -89,11 +89,14 @@ bool elf_exports(ElfLink *elf, Name name) {
   const GnuOptions *options = elf->options;
   const OutputKind kind = elf->link->command->output_kind;
   const Entry *entry = elf_entry(elf, name);
-  if (entry->holder <= HELD_BY_LIBRARY || is_made_local(elf, name, entry))
+  if (entry->holder <= HELD_BY_LIBRARY)
+    return false;
+  if (kind == OUTPUT_PROGRAM)
+    read_dependencies(elf);
+  if (is_made_local(elf, name, entry))
     return false;
   if (kind != OUTPUT_PROGRAM)
     return true;
-  read_dependencies(elf);
   if (entry->library_mentions || (elf->traits->version_script_exports &&
                                   match(elf, options->global_patterns, name) != MATCH_NONE))
     return true;

@@ -255,6 +255,9 @@ static void mark_option_roots(Collector *collector) {
   const GnuOptions *options = elf->options;
   mark_name(collector, elf_intern(elf, "", options->init ? options->init : "_init"));
   mark_name(collector, elf_intern(elf, "", options->fini ? options->fini : "_fini"));
+  // gold keeps these even if they are hidden.
+  for (size_t i = 0; elf->traits->marks_while_reading && i < options->export_requests.count; i++)
+    mark_name(collector, elf_intern(elf, "", options->export_requests.items[i]));
   // A library has this entry point too, if it defines it.
   if (!options->entry && !elf_lacks_default_script(elf))
     mark_name(collector, elf_intern(elf, "", "_start"));

@@ -101,7 +101,7 @@ static void reach(Ranking *ranking, Name name, const Unit *from) {
 
 static void follow_object(Ranking *ranking, const Unit *unit) {
   ElfLink *elf = ranking->elf;
-  const bool excluded = elf_is_excluded(elf, unit);
+  const bool excluded = elf->traits->exclusion_hides_name && elf_is_excluded(elf, unit);
   const Globals *globals = elf_globals(elf, unit);
   VEC_EACH (global, globals) {
     const Name name = elf_reference_key(elf, global);

@@ -129,7 +129,10 @@ static void add_common(Sweep *sweep, const Unit *unit, const Global *global) {
 
 void sweep_add_object(Sweep *sweep, Unit *unit, const Input *input, Reason reason) {
   const Globals *globals = elf_take(sweep->elf, unit, input, reason);
+  const bool hides = sweep->elf->traits->exclusion_hides_name && elf_is_excluded(sweep->elf, unit);
   VEC_EACH (global, globals) {
+    if (hides && is_definition(global) && is_weak(global) && !global->version)
+      elf_entry(sweep->elf, global->name)->visibility = VISIBILITY_HIDDEN;
     if (!is_definition(global))
       add_reference(sweep, unit, global);
     else if (global->definition == SYMBOL_COMMON)

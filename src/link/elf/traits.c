@@ -52,6 +52,7 @@ static const Traits bfd = {
     .hidden_passes_libraries = true,
     .library_versions_count = true,
     .reads_dependencies = true,
+    .exclusion_hides_name = true,
     .passes_namesakes = true,
     .mentioned_are_roots = true,
     .exported_bounds_keep_first = true,
@@ -92,7 +93,7 @@ static const Traits lld19 = {LLD_TRAITS, .reads_members = true, .libraries_need_
                              .checks_version_names = true, .real_pulls_only_if_used = true};
 
 #define MOLD_TRAITS                                                                                \
-  .extraction = EXTRACT_BY_RANK, .version_script_exports = true,                                   \
+  .extraction = EXTRACT_BY_RANK, .version_script_exports = true, .exclusion_hides_name = true,     \
   .exports_without_libraries = true, .needing = NEEDED_BY_RANK, .common_pull = COMMON_PULLS_ANY,   \
   .named_sections = NAMED_ALWAYS_KEPT, .root_sections = mold_roots, .reads_members = true,         \
   .assignment_stops_pull = true, .array_types_are_roots = true, .group_notes_are_roots = true,     \

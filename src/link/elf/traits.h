@@ -85,7 +85,8 @@ typedef struct Traits {
   bool default_version_is_plain;  // a library's f@@V does not serve a reference to f@V
   bool passes_namesakes;          // a library's function does not cause a variable's export
   bool allows_hidden_undefined;   // wherever it allows any undefined symbol
-  bool reads_dependencies;        // the symbols of libraries that are not on the line count too
+  bool exclusion_hides_name; // --exclude-libs acts even where the member's weak definition loses
+  bool reads_dependencies;   // the symbols of libraries that are not on the line count too
 
   // Sections
   bool roots_come_from_script;     // a -T script takes away the default KEEPs
