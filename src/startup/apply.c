@@ -106,14 +106,20 @@ static void apply_unseen(const Call *call) {
     hand_over(call, memory_address_of(&walk->memory, call->callee->target), ALL_ARGUMENTS);
 }
 
-// The probe lost track of a name and a factory, in a function that uses variables.
+// A name and a factory went into a function that changes a variable, or that could not be followed
+// to its end, and nothing was seen to keep them. More likely than not, the probe lost track.
 static void apply_lost(const Call *call) {
-  const Cargo cargo = walk_cargo_of(call->walk, call->arguments, call->arguments->present);
-  if (!cargo.has_text || !cargo.has_code || !call->effect->reads.count)
+  const Effect *effect = call->effect;
+  Target variable = effect->changes;
+  if (!variable.object && !effect->is_complete && effect->reads.count)
+    variable = target_whole(effect->reads.items[0].target);
+  if (!variable.object || call->walk->level > 0 || effect->flows[0] || call->callee->is_standard)
     return;
-  const Value root =
-      memory_address_of(&call->walk->memory, target_whole(call->effect->reads.items[0].target));
-  Handover *handover = hand_over(call, root, ALL_ARGUMENTS);
+  const Cargo cargo = walk_cargo_of(call->walk, call->arguments, call->arguments->present);
+  Handover *handover =
+      cargo.has_text && cargo.has_code
+          ? hand_over(call, memory_address_of(&call->walk->memory, variable), ALL_ARGUMENTS)
+          : NULL;
   if (handover)
     handover->is_certain = false;
 }
@@ -214,8 +220,11 @@ static Value result_of(const Call *call) {
   return result;
 }
 
-static void note_reads(const Call *call) {
+static void note_variables(const Call *call) {
   Walk *walk = call->walk;
+  if (walk->changed.region == UNKNOWN_VALUE && call->thread->guard.region == UNKNOWN_VALUE &&
+      call->effect->changes.object)
+    walk->changed = memory_address_of(&walk->memory, call->effect->changes);
   VEC_EACH (read, &call->effect->reads)
     walk_note_access(walk, call->thread, memory_address_of(&walk->memory, read->target), *read);
 }
@@ -230,7 +239,7 @@ Value walk_apply(Walk *walk, Thread *thread, Callee *callee, Arguments *argument
   for (unsigned i = 0; i < MAX_ARGUMENTS; i++)
     walk_argument_cargo(walk, arguments, i);
   walk->awaits_result &= name_of(&call) && name_is_destructor(name_of(&call));
-  note_reads(&call);
+  note_variables(&call);
   apply_kept(&call);
   for (unsigned i = 0; i < MAX_ARGUMENTS; i++)
     if (arguments->present >> i & 1)
@@ -238,7 +247,7 @@ Value walk_apply(Walk *walk, Thread *thread, Callee *callee, Arguments *argument
   const bool unseen = callee && !callee->target.object;
   if (walk->handovers.count == handovers && unseen && !callee->target.in_runtime && name_of(&call))
     apply_unseen(&call);
-  else if (walk->handovers.count == handovers && effect && !effect->is_complete)
+  else if (walk->handovers.count == handovers && effect)
     apply_lost(&call);
   if (walk->level > 0 && !unseen && !call.effect->is_complete &&
       walk_cargo_of(walk, arguments, arguments->present).arguments)

@@ -83,6 +83,8 @@ static Effect *sum_up(Walk *walk, Value result) {
   VEC_EACH (access, &walk->accesses)
     if (!access->writes && effect->reads.count < MOST_READS)
       VEC_PUSH(walk->walker->arena, &effect->reads, *access);
+  if (walk->changed.region != UNKNOWN_VALUE)
+    effect->changes = target_whole(memory_target(&walk->memory, walk->changed));
   note_result(walk, result, effect);
   memcpy(effect->written_cells, walk->written_cells, sizeof effect->written_cells);
   effect->read = walk->read_arguments;

@@ -26,6 +26,7 @@ typedef struct Effect {
   unsigned result_argument;
   int64_t result_offset;
   Target result_target;
+  Target changes; // the first variable that it changes, if any
   Accesses reads; // the variables that it reads before writing them
   unsigned level; // of the probe that found this
   bool registers; // it hands over a name of its own

@@ -209,6 +209,9 @@ static void watch_store(Walk *walk, const Thread *thread, Value address, Value v
   if (root.region == UNKNOWN_VALUE)
     return;
   walk_note_access(walk, thread, address, (Access){.writes = true});
+  if (walk->changed.region == UNKNOWN_VALUE && thread->guard.region == UNKNOWN_VALUE &&
+      memory_is(&walk->memory, root, REGION_STATIC))
+    walk->changed = root;
   Region *stored = memory_region(&walk->memory, value);
   if (value.region == NUMBER_VALUE && (walk->level > 1 || !spells_text(value, size)))
     return;

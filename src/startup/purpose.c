@@ -6,7 +6,9 @@
 #include "startup/atom.h"
 
 enum {
-  MOST_ATOMS = 20000
+  MOST_ATOMS = 20000,
+  SMALL_PAYLOAD = 200, // atoms
+  SMALL_API = 2048     // bytes of code
 };
 
 struct Purpose {
@@ -27,6 +29,7 @@ struct Purpose {
   uint64_t payload_bytes;
   uint64_t rest_bytes;
   bool has_own_key;
+  bool has_named_payload;
   bool is_vast; // too large to take apart
   bool knows_exclusive_bytes;
   uint64_t exclusive_bytes;
@@ -92,6 +95,8 @@ static void find_startup(Purpose *purpose) {
   VEC_EACH (registration, &purpose->trace->registrations) {
     if (registration->is_private)
       continue;
+    purpose->has_named_payload |=
+        registration->texts.count && registration->payload.count && registration->is_certain;
     add_own(&purpose->payload, &registration->payload);
     add_own(&purpose->payload, &registration->objects);
     add_own(&purpose->registered, &registration->objects);
@@ -298,18 +303,25 @@ static bool any_variable_is_used(const Purpose *purpose) {
   return false;
 }
 
-// An option object has a vtable too, but that is a library's, like all the code behind it.
-static bool payload_is_own_work(Purpose *purpose, const Registration *registration) {
+// Whether a registrar object leads to a fair part of the payload, or at least to code written for
+// it that does not just read it back. An option has a vtable too, but that is its library's.
+static bool carries_weight(Purpose *purpose, const Registration *registration) {
+  if (!registration->hands_variable)
+    return true;
   Reach reach;
   start_reach(purpose, &reach);
   add_own(&reach, &registration->payload);
-  reach_spread(&reach, MOST_ATOMS);
+  add_own(&reach, &registration->objects);
+  if (!reach_spread(&reach, SMALL_PAYLOAD))
+    return true;
+  bool is_own_work = false;
   VEC_EACH (atom, &reach.atoms) {
     const Symbol *symbol = symbol_of(purpose, *atom);
-    if (is_code(purpose, *atom) && (!symbol || !is_vague(purpose, symbol)))
-      return true;
+    is_own_work |= is_code(purpose, *atom) && (!symbol || !is_vague(purpose, symbol));
   }
-  return false;
+  const uint64_t bytes = code_bytes(purpose, &reach.atoms);
+  return (is_most(purpose, purpose->payload_bytes) && 4 * bytes >= purpose->payload_bytes) ||
+         (is_own_work && !payload_uses(purpose, &registration->objects));
 }
 
 // The object has functions to call by name, and they do not use the registered variables.
@@ -318,15 +330,13 @@ static bool outweighs_api(Purpose *purpose, const Registration *registration) {
     return true;
   if (payload_uses(purpose, &registration->objects))
     return false;
-  const bool mostly_payload = is_most(purpose, purpose->payload_bytes);
-  if (rest_uses(purpose, &registration->payload))
-    return mostly_payload && !others_use_exports(purpose);
-  if (mostly_payload)
+  if (is_most(purpose, purpose->payload_bytes))
     return !others_use_exports(purpose);
-  return registration->texts.count && registration->is_certain && !any_variable_is_used(purpose) &&
-         2 * exclusive_bytes(purpose) >= purpose->payload_bytes &&
-         (!registration->payload.count || !registration->hands_variable ||
-          payload_is_own_work(purpose, registration));
+  const bool stands_apart = registration->payload.count
+                                ? 2 * exclusive_bytes(purpose) >= purpose->payload_bytes
+                                : purpose->rest_bytes < SMALL_API;
+  return registration->texts.count && stands_apart && !rest_uses(purpose, &registration->payload) &&
+         !any_variable_is_used(purpose) && !others_use_exports(purpose);
 }
 
 Purpose *purpose_create(Arena *arena, const Trace *trace, const Surroundings *surroundings) {
@@ -349,23 +359,36 @@ Purpose *purpose_create(Arena *arena, const Trace *trace, const Surroundings *su
   return purpose;
 }
 
+// What goes along with a factory: its log type, the number that it asks for, a second step.
+static bool is_side_effect(Purpose *purpose, const Registration *registration) {
+  if (!registration->texts.count)
+    return (purpose->has_named_payload &&
+            (registration->hands_variable || !registration->payload.count)) ||
+           !owns_any(purpose, registration);
+  if (registration->payload.count || registration->hands_variable)
+    return !owns_any(purpose, registration) && !registration->is_certain;
+  return !registration->is_certain ||
+         (!purpose->is_vast && payload_uses(purpose, &registration->objects));
+}
+
 Standing purpose_judge(Purpose *purpose, const Registration *registration) {
-  const bool is_bare_name = !owns_any(purpose, registration);
-  if (is_bare_name && !(registration->texts.count && registration->is_certain))
+  if (purpose->has_own_key || is_side_effect(purpose, registration))
     return STANDING_INCIDENTAL;
   if (purpose->is_vast)
-    return is_bare_name ? STANDING_DOUBTFUL : STANDING_FACTORY;
-  if (purpose->has_own_key)
-    return STANDING_INCIDENTAL;
-  const Standing otherwise =
-      is_most(purpose, purpose->payload_bytes) ? STANDING_DOUBTFUL : STANDING_INCIDENTAL;
-  // In a stripped library a use may be a neighbour's, and without exports there is no user.
+    return registration->payload.count || !registration->objects.count ||
+                   registration->hands_variable
+               ? STANDING_FACTORY
+               : STANDING_DOUBTFUL;
   const bool is_used = rest_uses(purpose, &registration->objects);
-  if (is_used && (purpose->object->kind == OBJECT_RELOCATABLE || has_api(purpose)))
-    return otherwise;
-  if (has_api(purpose) && !outweighs_api(purpose, registration))
-    return otherwise;
-  return others_use(purpose, &registration->objects) ? otherwise : STANDING_FACTORY;
+  // In a stripped library a use may be a neighbour's, and without exports there is no user.
+  const bool is_api = (is_used && purpose->object->kind == OBJECT_RELOCATABLE) || has_api(purpose);
+  const bool mostly_payload = is_most(purpose, purpose->payload_bytes);
+  if (is_api && ((is_used && !mostly_payload) || !carries_weight(purpose, registration)))
+    return STANDING_INCIDENTAL;
+  if ((is_api && (is_used || !outweighs_api(purpose, registration))) ||
+      others_use(purpose, &registration->objects))
+    return mostly_payload && registration->payload.count ? STANDING_DOUBTFUL : STANDING_INCIDENTAL;
+  return STANDING_FACTORY;
 }
 
 bool purpose_serves(Purpose *purpose, Target variable) {

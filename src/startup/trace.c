@@ -27,6 +27,11 @@ static bool same_names(const Strings *a, const Strings *b) {
 
 static bool completes(const Joiner *joiner, const Handover *handover, const Registration *last,
                       const Registration *next) {
+  // One registrar object that goes through several steps
+  if (last->hands_variable && next->hands_variable && next->texts.count && last->texts.count &&
+      target_equal(last->objects.items[0], next->objects.items[0]) &&
+      same_names(&next->texts, &last->texts))
+    return true;
   if (!targets_overlap(&last->states, &next->states) && !handover->continues &&
       !(handover->is_store && joiner->last_is_store &&
         last->states.items[0].object == next->states.items[0].object))
@@ -50,6 +55,8 @@ static void absorb(Arena *arena, Registration *last, const Registration *next) {
     last->site = next->site;
     last->receiver = next->receiver.name ? next->receiver : last->receiver;
   }
+  if (last->hands_variable && next->hands_variable && next->is_certain && next->receiver.name)
+    last->receiver = next->receiver;
   VEC_EACH (target, &next->payload)
     targets_add_once(arena, &last->payload, *target);
   VEC_EACH (target, &next->objects)
@@ -118,7 +125,8 @@ static void remove_repeats(Walk *walk, Registrations *all, size_t first) {
     const char *text = each->texts.count ? each->texts.items[0] : "";
     const Target code = each->payload.count ? each->payload.items[0] : (Target){0};
     const uint64_t key[] = {hash_bytes(text, strlen(text)), code.place.section, code.place.offset,
-                            each->states.items[0].place.offset, each->key};
+                            each->states.items[0].place.offset,
+                            each->hands_variable ? 0 : each->key};
     void **slot = map_slot(walk->arena, &seen, key, sizeof key);
     if (!*slot)
       all->items[count++] = *each;

@@ -80,6 +80,7 @@ typedef struct Walk {
   Handovers private_handovers;
   Targets chosen;  // the home's variables that a callee, not the initializer, picked to fill
   Targets entered; // the functions that it stepped into, and those that it arranged to run at exit
+  Value changed;   // the first variable that it changes, outside any guard
   Accesses accesses;
   Map accessed;
   ArgumentSet read_arguments;
