@@ -180,7 +180,8 @@ static void weigh(Case *state, Candidate *candidate) {
 // to be kept brings the registries that it holds.
 static void draw_consequences(Case *state, const Candidate *candidate) {
   const Sighting sighting = candidate->loss.sighting;
-  if (candidate->standing == STANDING_FACTORY && sighting.registration->payload.count) {
+  if (candidate->standing == STANDING_FACTORY && sighting.registration->payload.count &&
+      purpose_carries_weight(survey_purpose(state->survey, sighting.unit), sighting.registration)) {
     Registry *registry = registry_of(state, sighting.registration);
     registry->has_factory = true;
     for (; registry->doubtful.count; registry->doubtful.count--)

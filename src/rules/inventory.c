@@ -62,13 +62,21 @@ void inventory_add(Inventory *inventory, const File *file) {
 // The registry is usually in a library that this one needs. One that is not found leaves its
 // functions unknown, and registrations with them are then told by their arguments alone.
 static void add_dependencies(Inventory *inventory, Object *image) {
-  VEC_EACH (soname, &image->dynamic.needed) {
-    if (image->format != FORMAT_ELF || runtime_is_library(*soname) ||
-        !map_add_str(inventory->arena, &inventory->sought, *soname))
-      continue;
-    const char *path = library_finder_find(&inventory->finder, image, image, *soname);
-    if (path)
-      add_object(inventory, loader_open(inventory->loader, path)->object);
+  Objects needers = {0};
+  if (image->format == FORMAT_ELF && image->dynamic.needed.count)
+    VEC_PUSH(inventory->arena, &needers, image);
+  for (size_t i = 0; i < needers.count; i++) {
+    const Object *needer = needers.items[i];
+    VEC_EACH (soname, &needer->dynamic.needed) {
+      if (runtime_is_library(*soname) ||
+          !map_add_str(inventory->arena, &inventory->sought, *soname))
+        continue;
+      const char *path = library_finder_find(&inventory->finder, image, needer, *soname);
+      if (!path)
+        continue;
+      VEC_PUSH(inventory->arena, &needers, loader_open(inventory->loader, path)->object);
+      add_object(inventory, VEC_LAST(&needers));
+    }
   }
 }
 

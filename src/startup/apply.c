@@ -102,7 +102,9 @@ static void apply_unseen(const Call *call) {
   const Cargo cargo = walk_cargo_of(walk, call->arguments, call->arguments->present);
   const bool likely =
       cargo.has_text ? cargo.has_code || cargo.has_own_data : cargo.has_code && cargo.has_own_data;
-  if (likely || cargo.arguments)
+  // A wrapper passes on what it was given; deeper down it is as likely a lock or an allocator.
+  const bool passes_on = walk->level == 1 && (cargo.arguments & (cargo.arguments - 1));
+  if ((likely && walk->level == 0) || passes_on)
     hand_over(call, memory_address_of(&walk->memory, call->callee->target), ALL_ARGUMENTS);
 }
 

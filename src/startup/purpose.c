@@ -303,9 +303,7 @@ static bool any_variable_is_used(const Purpose *purpose) {
   return false;
 }
 
-// Whether a registrar object leads to a fair part of the payload, or at least to code written for
-// it that does not just read it back. An option has a vtable too, but that is its library's.
-static bool carries_weight(Purpose *purpose, const Registration *registration) {
+bool purpose_carries_weight(Purpose *purpose, const Registration *registration) {
   if (!registration->hands_variable)
     return true;
   Reach reach;
@@ -332,7 +330,7 @@ static bool outweighs_api(Purpose *purpose, const Registration *registration) {
     return false;
   if (is_most(purpose, purpose->payload_bytes))
     return !others_use_exports(purpose);
-  const bool stands_apart = registration->payload.count
+  const bool stands_apart = has_any(&purpose->payload, &registration->payload)
                                 ? 2 * exclusive_bytes(purpose) >= purpose->payload_bytes
                                 : purpose->rest_bytes < SMALL_API;
   return registration->texts.count && stands_apart && !rest_uses(purpose, &registration->payload) &&
@@ -383,7 +381,7 @@ Standing purpose_judge(Purpose *purpose, const Registration *registration) {
   // In a stripped library a use may be a neighbour's, and without exports there is no user.
   const bool is_api = (is_used && purpose->object->kind == OBJECT_RELOCATABLE) || has_api(purpose);
   const bool mostly_payload = is_most(purpose, purpose->payload_bytes);
-  if (is_api && ((is_used && !mostly_payload) || !carries_weight(purpose, registration)))
+  if (is_api && ((is_used && !mostly_payload) || !purpose_carries_weight(purpose, registration)))
     return STANDING_INCIDENTAL;
   if ((is_api && (is_used || !outweighs_api(purpose, registration))) ||
       others_use(purpose, &registration->objects))

@@ -26,6 +26,10 @@ Purpose *purpose_create(Arena *arena, const Trace *trace, const Surroundings *su
 // `registration` is one of the trace's.
 Standing purpose_judge(Purpose *purpose, const Registration *registration);
 
+// Whether a registrar object leads to a fair part of the payload, or at least to code written for
+// it that does not just read it back. An option has a vtable too, but that is its library's.
+bool purpose_carries_weight(Purpose *purpose, const Registration *registration);
+
 // Whether the handed-over code uses `variable`, as a bus uses its list of drivers.
 bool purpose_serves(Purpose *purpose, Target variable);
 

@@ -116,7 +116,8 @@ static Registration common_part(Walk *walk, const Initializer *initializer,
   return common;
 }
 
-// A loop over an array hands over each element, and with it all that follow.
+// A loop over an array hands over each element, and with it all that follow. And a name alone,
+// which nothing was seen to keep, is only a mention.
 static void remove_repeats(Walk *walk, Registrations *all, size_t first) {
   Map seen = {0};
   size_t count = first;
@@ -128,7 +129,7 @@ static void remove_repeats(Walk *walk, Registrations *all, size_t first) {
                             each->states.items[0].place.offset,
                             each->hands_variable ? 0 : each->key};
     void **slot = map_slot(walk->arena, &seen, key, sizeof key);
-    if (!*slot)
+    if (!*slot && (each->is_certain || registration_has_substance(each)))
       all->items[count++] = *each;
     *slot = walk;
   }
