@@ -25,3 +25,4 @@ installcheck-local: bundle
 include tests/differential/local.mk
 include tests/fuzz/local.mk
 EXTRA_DIST += tests/shapes
+include tests/bench/local.mk
