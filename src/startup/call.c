@@ -40,7 +40,8 @@ static void collect_arguments(Walk *walk, const Thread *thread, Arguments *argum
       value = unbroken ? cell->value : value;
     }
     arguments->values[i] = value;
-    arguments->present |= (ArgumentSet)(unbroken << i);
+    if (unbroken)
+      arguments->present |= (ArgumentSet)(1U << i);
   }
 }
 

@@ -242,7 +242,7 @@ static const char *literal_at(Memory *memory, Value address, const Symbol *symbo
 
 // Where there is no symbol: a vtable has no offset to its top, then type information, then code.
 static bool looks_like_vtable(Memory *memory, Value address) {
-  const Value top = memory_read(memory, value_plus(address, -2 * CELL_SIZE), CELL_SIZE);
+  const Value top = memory_read(memory, value_plus(address, -2 * (int64_t)CELL_SIZE), CELL_SIZE);
   const Value first = memory_read(memory, address, CELL_SIZE);
   const Region *region = memory_region(memory, first);
   return value_is_number(top) && top.offset == 0 && region &&
@@ -259,7 +259,8 @@ static bool is_next_node(Gatherer *gatherer, Value address, const Symbol *symbol
       !memory_peek(gatherer->memory, address))
     return false;
   // A node that has nothing of its own may be pointing at its entry.
-  if (!gatherer->cargo.has_text && !gatherer->cargo.has_code && symbol->size <= 2 * CELL_SIZE)
+  if (!gatherer->cargo.has_text && !gatherer->cargo.has_code &&
+      symbol->size <= 2 * (uint64_t)CELL_SIZE)
     return false;
   gatherer->cargo.next_node = address;
   return true;

@@ -254,7 +254,8 @@ void walk_store(Walk *walk, const Thread *thread, Value address, Value value, un
     return;
   if (region->kind == REGION_STACK && address.offset < walk->stack_low)
     walk->stack_low = address.offset & -CELL_SIZE;
-  if (region->kind == REGION_ARGUMENT && address.offset >= 0 && address.offset < 32 * CELL_SIZE)
+  if (region->kind == REGION_ARGUMENT && address.offset >= 0 &&
+      address.offset < 32 * (int64_t)CELL_SIZE)
     walk->written_cells[__builtin_ctz(region->arguments)] |= 1U << (address.offset / CELL_SIZE);
   watch_store(walk, thread, address, value, size);
   memory_store(&walk->memory, address,

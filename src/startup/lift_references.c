@@ -75,13 +75,13 @@ static void store_arguments(Lifter *lifter, const Reference *variable) {
   emit_reference(lifter, RESULT, variable);
   emit_forget(lifter, REGISTER_LEFT);
   emit(lifter, OP_ADD, RESULT, RESULT, REGISTER_LEFT, 8);
-  for (Register i = 0; i < PASSED_ARGUMENTS; i++)
+  for (Register i = 0; i < (Register)PASSED_ARGUMENTS; i++)
     emit_store(lifter, RESULT, 8 * (int64_t)i, KEPT_ARGUMENTS + i, 8);
 }
 
 void lift_references(Lifter *lifter) {
   lifter->at = lifter->function.start.offset;
-  for (Register i = 0; i < PASSED_ARGUMENTS; i++)
+  for (Register i = 0; i < (Register)PASSED_ARGUMENTS; i++)
     emit(lifter, OP_MOVE, KEPT_ARGUMENTS + i, NO_REGISTER, i, 8);
   const Reference *first = lifter->references.items;
   const Reference *pool = first;
