@@ -12,6 +12,15 @@
 #include <time.h>
 #include <unistd.h>
 
+const char *scratch_make_folder(Arena *arena, Error *error) {
+  const char *parent = getenv("TMPDIR");
+  parent = parent && file_is_folder(parent) ? parent : "/tmp";
+  const char *folder = mkdtemp(str_format(arena, "%s/regaudit-XXXXXX", parent));
+  if (!folder)
+    error_set(error, "cannot make a folder in %s: %s", parent, strerror(errno));
+  return folder;
+}
+
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk) {
   (void)status, (void)type, (void)walk;
   (void)remove(path);
@@ -19,7 +28,9 @@ static int remove_entry(const char *path, const struct stat *status, int type, s
 }
 
 // A compiler that outlives the audit may write one more file while the folder is emptied.
-static void remove_folder(const char *folder) {
+void scratch_remove_folder(const char *folder) {
+  if (rmdir(folder) == 0)
+    return;
   for (int attempt = 0; attempt < 20; attempt++) {
     nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
     if (!file_is_folder(folder))
@@ -38,20 +49,20 @@ static _Noreturn void run_janitor(const char *folder, const int ends[2]) {
   char byte = 0;
   while (read(ends[0], &byte, 1) < 0 && errno == EINTR)
     continue;
-  remove_folder(folder);
+  scratch_remove_folder(folder);
   _exit(0);
 }
 
 Scratch *scratch_open(Arena *arena, Error *error) {
-  const char *parent = getenv("TMPDIR");
-  parent = parent && file_is_folder(parent) ? parent : "/tmp";
-  char *folder = str_format(arena, "%s/regaudit-XXXXXX", parent);
+  const char *folder = scratch_make_folder(arena, error);
+  if (!folder)
+    return NULL;
   int ends[2] = {-1, -1};
-  const pid_t janitor = mkdtemp(folder) && pipe(ends) == 0 ? fork() : -1;
+  const pid_t janitor = pipe(ends) == 0 ? fork() : -1;
   if (janitor == 0)
     run_janitor(folder, ends);
   if (janitor < 0) {
-    error_set(error, "cannot make a folder in %s: %s", parent, strerror(errno));
+    error_set(error, "cannot start the process that removes %s: %s", folder, strerror(errno));
     rmdir(folder);
     return NULL;
   }

@@ -18,4 +18,8 @@ Scratch *scratch_open(Arena *arena, Error *error);
 // Returns once the folder is gone. `scratch` may be NULL.
 void scratch_close(Scratch *scratch);
 
+// The folder alone, for a caller that outlives whatever uses it. NULL on failure.
+const char *scratch_make_folder(Arena *arena, Error *error);
+void scratch_remove_folder(const char *folder);
+
 #endif

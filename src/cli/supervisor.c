@@ -3,12 +3,12 @@
 // folder of its own, so that it and its helpers can be swept away at any moment.
 #include "cli/supervisor.h"
 
+#include "base/scratch.h"
 #include "cli/output.h"
 #include "cli/process_tree.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <poll.h>
 #include <signal.h>
 #include <sys/resource.h>
@@ -23,8 +23,7 @@ enum {
   STATUS_NOT_FOUND = 127,
   STATUS_SIGNALLED = 128,
   TICKS_A_SECOND = 20,
-  SECONDS_AFTER_FAILURE = 10, // a failed link should be reported promptly
-  OPEN_FOLDERS = 16
+  SECONDS_AFTER_FAILURE = 10 // a failed link should be reported promptly
 };
 
 static const int interruptions[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
@@ -126,9 +125,8 @@ static _Noreturn void be_audit(const Supervisor *supervisor, int write_end) {
 }
 
 static void start_audit(Supervisor *supervisor) {
-  const char *folder = getenv("TMPDIR");
-  supervisor->scratch = mkdtemp(
-      str_format(supervisor->arena, "%s/regaudit.XXXXXX", folder && *folder ? folder : "/tmp"));
+  Error ignored; // most audits need no folder, and one that does will say so
+  supervisor->scratch = scratch_make_folder(supervisor->arena, &ignored);
   int ends[2] = {-1, -1};
   const bool piped = pipe(ends) == 0;
   supervisor->channel = ends[0];
@@ -241,14 +239,6 @@ static void end_audit(Supervisor *supervisor) {
   supervisor->outcome.answer = (Bytes){supervisor->answer.items, supervisor->answer.count};
 }
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk) {
-  (void)status;
-  (void)type;
-  (void)walk;
-  (void)remove(path);
-  return 0;
-}
-
 Outcome supervise(Arena *arena, const Supervision *supervision) {
   Supervisor supervisor = {.arena = arena, .supervision = supervision};
   watch_signals(&supervisor);
@@ -262,8 +252,8 @@ Outcome supervise(Arena *arena, const Supervision *supervision) {
     end_audit(&supervisor);
   if (supervisor.channel >= 0)
     close(supervisor.channel);
-  if (supervisor.scratch && rmdir(supervisor.scratch) != 0)
-    nftw(supervisor.scratch, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+  if (supervisor.scratch)
+    scratch_remove_folder(supervisor.scratch);
   restore_signals(&supervisor);
   return supervisor.outcome;
 }

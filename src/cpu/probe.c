@@ -4,10 +4,9 @@
 
 #include "base/file.h"
 #include "base/process.h"
+#include "base/scratch.h"
 
-#include <errno.h>
 #include <string.h>
-#include <unistd.h>
 
 typedef struct Probe {
   Arena *arena;
@@ -214,17 +213,13 @@ bool cpu_probe(Arena *arena, const CpuCatalog *catalog, const CpuDescription *cp
   Probe probe = {arena, catalog, compiler, .compiler = compiler_words(arena, compiler)};
   if (!probe.compiler.count)
     return error_set(error, "--probe needs the name of a compiler");
-  const char *temporary = getenv("TMPDIR");
-  char *folder =
-      str_format(arena, "%s/regaudit-XXXXXX", temporary && *temporary ? temporary : "/tmp");
-  if (!mkdtemp(folder))
-    return error_set(error, "cannot create %s: %s", folder, strerror(errno));
-  probe.source = path_join(arena, folder, "probe.c");
-  probe.object = path_join(arena, folder, "probe.o");
+  Scratch *scratch = scratch_open(arena, error);
+  if (!scratch)
+    return false;
+  probe.source = path_join(arena, scratch->folder, "probe.c");
+  probe.object = path_join(arena, scratch->folder, "probe.o");
   const bool worked = probe_compiler(&probe, *cpu, tune, &result->flags, error);
   result->warnings = probe.warnings;
-  unlink(probe.source);
-  unlink(probe.object);
-  rmdir(folder);
+  scratch_close(scratch);
   return worked;
 }
