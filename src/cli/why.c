@@ -8,22 +8,25 @@
 static int cannot_simulate(const Invocation *invocation) {
   VEC_EACH (problem, &invocation->problems.list)
     return complain("%s: %s", problem->file, problem->message);
-  return complain("%s is not a link, so there is nothing to explain", invocation->argv.items[0]);
+  return complain("this %s command links nothing, so there is nothing to explain",
+                  invocation->argv.items[0]);
 }
 
 static int answer(Arena *arena, const Options *options, const Invocation *invocation,
                   Audit *audit) {
   Explanation explanation = explain(audit, options->operands.items[0]);
   explanation.fixed_command = fix_plan(audit, invocation);
-  explanation.findings = audit->findings;
+  explanation_take_findings(&explanation, audit);
   Draft draft;
   why_write(arena, &explanation, options->format, output_style(options), draft_open(&draft));
   if (!output_write(options, draft_close(arena, &draft)))
     return STATUS_TROUBLE;
-  return explanation.presence == PRESENCE_KEPT ? STATUS_CLEAN : STATUS_FINDINGS;
+  return explanation_is_favourable(&explanation) ? STATUS_CLEAN : STATUS_FINDINGS;
 }
 
 int run_why(Arena *arena, const Options *options) {
+  if (!*options->operands.items[0])
+    return complain("the name to explain is empty");
   const AuditOptions *audit_options = pipeline_read_options(arena, options);
   Invocation *invocation = audit_options ? pipeline_read_command(arena, options) : NULL;
   if (!invocation)

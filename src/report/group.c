@@ -20,7 +20,8 @@ FindingGroups merged_split(Arena *arena, const MergedFindings *findings,
     }
     FindingGroup *group = *slot;
     group->key = key;
-    group->registrations += (*merged)->finding->names.count ? (*merged)->finding->names.count : 1;
+    const size_t entries = finding_entries((*merged)->finding)->count;
+    group->registrations += entries ? entries : 1;
     VEC_PUSH(arena, &group->findings, *merged);
   }
   return groups;
@@ -41,8 +42,8 @@ const char *group_sentence(Arena *arena, const FindingGroup *group, const char *
   const Finding *first = group->findings.items[0]->finding;
   if (group->registrations == 1 || !first->cause)
     return first->message;
-  return str_format(arena, "%zu registrations%s never run, because %s", group->registrations, scope,
-                    first->cause);
+  return str_format(arena, "%zu registrations%s %s, because %s", group->registrations, scope,
+                    first->rule == RULE_INIT_ORDER ? "come too early" : "never run", first->cause);
 }
 
 static void add_new(Arena *arena, Map *seen, Strings *list, const char *text) {

@@ -93,6 +93,7 @@ static Finding read_finding(Reader *reader, const json_t *object) {
   finding.file = read_text(reader, object, "file");
   finding.member = read_text(reader, object, "member");
   finding.names = read_list(reader, object, "names");
+  finding.entries = read_list(reader, object, "entries");
   finding.registry = read_text(reader, object, "registry");
   finding.message = read_required(reader, object, "message");
   finding.cause = read_text(reader, object, "cause");

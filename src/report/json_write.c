@@ -39,9 +39,10 @@ json_t *json_from_fix(const Fix *fix) {
 
 json_t *json_from_finding(const Finding *finding) {
   return json_pack(
-      "{ss ss so so so so so so so so so so sb}", "rule", rule_id(finding->rule), "severity",
+      "{ss ss so so so so* so so so so so so so sb}", "rule", rule_id(finding->rule), "severity",
       severity_id(finding->severity), "file", json_from_path(finding->file), "member",
-      json_from_path(finding->member), "names", json_from_prose_list(&finding->names), "registry",
+      json_from_path(finding->member), "names", json_from_prose_list(&finding->names), "entries",
+      finding->entries.count ? json_from_prose_list(&finding->entries) : NULL, "registry",
       json_from_prose(finding->registry), "message", json_from_prose(finding->message), "cause",
       json_from_prose(finding->cause), "details", json_from_prose_list(&finding->details), "advice",
       json_from_prose(finding->advice), "source", json_from_source(finding->source), "owner",

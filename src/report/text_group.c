@@ -55,7 +55,7 @@ static const char *holder_of(Arena *arena, const MergedFinding *merged, bool wit
 static Rows rows_of(Arena *arena, const FindingGroup *group, bool with_files) {
   Rows rows = {0};
   VEC_EACH (merged, &group->findings)
-    text_add_rows(arena, &rows, &(*merged)->finding->names,
+    text_add_rows(arena, &rows, finding_entries((*merged)->finding),
                   (Row){.holder = holder_of(arena, *merged, with_files),
                         .remark = text_source(arena, (*merged)->finding->source)});
   return rows;
@@ -124,9 +124,9 @@ static void write_single(GroupWriter *writer, const FindingGroup *group) {
                 finding->message);
   Rows rows = {0};
   const char *source = text_source(printer->arena, finding->source);
-  if (finding->names.count > 1 ||
-      (finding->names.count && !strstr(finding->message, finding->names.items[0])))
-    text_add_rows(printer->arena, &rows, &finding->names, (Row){.remark = source});
+  const Strings *entries = finding_entries(finding);
+  if (entries->count > 1 || (entries->count && !strstr(finding->message, entries->items[0])))
+    text_add_rows(printer->arena, &rows, entries, (Row){.remark = source});
   text_write_rows(printer, &rows, MOST_ROWS);
   if (source && !rows.count)
     text_line(printer, "  source: %s", source);
@@ -172,15 +172,18 @@ static void write_for_one_file(const Printer *printer, const FindingGroup *group
   write_other_registries(printer, &registries, shown);
 }
 
+static const char *kind_of_files(const Finding *finding) {
+  if (finding->rule == RULE_DROPPED_SECTION || finding->rule == RULE_INIT_ORDER)
+    return "files";
+  return finding->member ? "archives" : "libraries";
+}
+
 static void write_for_many_files(const GroupWriter *writer, const FindingGroup *group,
                                  size_t files) {
   const Printer *printer = &writer->printer;
   Arena *arena = printer->arena;
   const Strings places = merged_places(arena, group->findings.items[0], &writer->labels);
-  const char *scope = str_format(arena, " in %zu %s", files,
-                                 first_of(group)->member                         ? "archives"
-                                 : first_of(group)->rule == RULE_DROPPED_SECTION ? "files"
-                                                                                 : "libraries");
+  const char *scope = str_format(arena, " in %zu %s", files, kind_of_files(first_of(group)));
   write_heading(printer, first_of(group), text_list(printer, &places, 1),
                 group_sentence(arena, group, scope));
   FindingGroups registries = merged_split(arena, &group->findings, registry_of);
@@ -221,7 +224,9 @@ static void write_for_few_files(GroupWriter *writer, const FindingGroups *files)
 
 void text_write_group(GroupWriter *writer, const FindingGroup *group) {
   const FindingGroups files = merged_split(writer->printer.arena, &group->findings, place_of);
-  if (first_of(group)->cause && files.count <= MOST_SEPARATE_FILES) {
+  const Rule rule = first_of(group)->rule;
+  const bool by_library = rule == RULE_DROPPED_MEMBER || rule == RULE_DROPPED_LIBRARY;
+  if (first_of(group)->cause && files.count <= (by_library ? MOST_SEPARATE_FILES : 1)) {
     write_for_few_files(writer, &files);
     return;
   }

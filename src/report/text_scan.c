@@ -18,7 +18,11 @@ static bool needs_whole_archive(const ListedRegistration *registration) {
 
 static Row row_of(Arena *arena, const ListedRegistration *registration) {
   const char *unit = text_unit(arena, registration->file, registration->member);
-  return (Row){.holder = needs_whole_archive(registration) ? str_format(arena, "%s *", unit) : unit,
+  const Strings *names = &registration->names;
+  return (Row){.name = names->count
+                           ? str_format(arena, "\"%s\"", strings_join(arena, names, "\" \""))
+                           : "(unnamed)",
+               .holder = needs_whole_archive(registration) ? str_format(arena, "%s *", unit) : unit,
                .remark = text_source(arena, registration->source)};
 }
 
@@ -27,8 +31,7 @@ static void write_registries(const Printer *printer, const Listing *listing) {
     const char *registry = listing->items[next]->registry;
     Rows rows = {0};
     for (; next < listing->count && str_equal(listing->items[next]->registry, registry); next++)
-      text_add_rows(printer->arena, &rows, &listing->items[next]->names,
-                    row_of(printer->arena, listing->items[next]));
+      VEC_PUSH(printer->arena, &rows, row_of(printer->arena, listing->items[next]));
     fprintf(printer->out, "%s: %zu registration%s\n",
             text_tinted(printer, TINT_STRONG, registry ? registry : "(unnamed registry)"),
             rows.count, text_plural(rows.count));

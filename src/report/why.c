@@ -9,9 +9,29 @@ enum {
   MOST_PLACES = 6
 };
 
+static bool has_rule(const Explanation *explanation, Rule rule) {
+  VEC_EACH (finding, &explanation->findings)
+    if (finding->rule == rule)
+      return true;
+  return false;
+}
+
+static const char *registration_headline(const Explanation *explanation) {
+  if (explanation->presence == PRESENCE_MISSING && has_rule(explanation, RULE_INCOMPLETE_AUDIT))
+    return "is not registered by any input that could be read";
+  if (explanation->presence != PRESENCE_KEPT)
+    return "is not registered";
+  if (has_rule(explanation, RULE_SPLIT_REGISTRY))
+    return "is registered, but in a copy of the registry that the program does not read";
+  if (has_rule(explanation, RULE_INIT_ORDER))
+    return "is registered too early, before its registry is constructed";
+  return has_rule(explanation, RULE_DUPLICATE_REGISTRATION) ? "is registered twice"
+                                                            : "is registered";
+}
+
 static const char *headline(const Explanation *explanation) {
   if (explanation->subject == SUBJECT_REGISTRATION)
-    return explanation->presence == PRESENCE_KEPT ? "is registered" : "is not registered";
+    return registration_headline(explanation);
   if (explanation->subject == SUBJECT_SYMBOL)
     return explanation->presence == PRESENCE_KEPT ? "is a symbol that is linked"
                                                   : "is a symbol that is not linked";

@@ -3,6 +3,7 @@
 // Names are shared on purpose too, by a kernel for each device or type. So two registrations are
 // the same only if all their constants are, or if their units are two copies of the same code.
 #include "rules/provenance.h"
+#include "rules/roster.h"
 #include "rules/rules.h"
 #include "rules/survey.h"
 #include "startup/runtime.h"
@@ -11,10 +12,15 @@ enum {
   MOST_NAMESAKES = 256 // compared with each; equal keys are found however many there are
 };
 
+typedef struct Pairing {
+  size_t finding;
+  Roster roster;
+} Pairing;
+
 typedef struct Search {
   Audit *audit;
   Map twins;    // pair of units -> Verdict
-  Map findings; // pair of units and registry -> index of the finding, plus one
+  Map findings; // pair of units and registry -> Pairing
   Map by_key;   // key -> the first Sighting
 } Search;
 
@@ -77,11 +83,17 @@ static bool are_merged(const Registration *a, const Registration *b) {
           !(a->receiver.name && name_is_constructor(a->receiver.name)));
 }
 
+// Within one file, two calls may be the arms of a branch. Two registrar variables are not.
+static bool are_two_registrars(const Registration *a, const Registration *b) {
+  return a->object->kind == OBJECT_RELOCATABLE && a->payload.count && b->payload.count &&
+         a->objects.count && b->objects.count && !targets_overlap(&a->objects, &b->objects);
+}
+
 static bool clash(Search *search, Sighting first, Sighting second) {
   const Registration *a = first.registration;
   const Registration *b = second.registration;
-  if (first.unit == second.unit || !can_clash(a) || !same_texts(&a->texts, &b->texts) ||
-      !registrations_share_registry(a, b) || are_merged(a, b))
+  if ((first.unit == second.unit && !are_two_registrars(a, b)) || !can_clash(a) ||
+      !same_texts(&a->texts, &b->texts) || !registrations_share_registry(a, b) || are_merged(a, b))
     return false;
   return (a->key_is_whole && b->key_is_whole && a->key == b->key) ||
          are_twins(search, first.unit, second.unit);
@@ -92,11 +104,23 @@ static void add_finding(Audit *audit, Sighting first, Sighting second) {
   Finding *finding = audit_add(audit, RULE_DUPLICATE_REGISTRATION, SEVERITY_WARNING, first.unit);
   finding->registry = registration_registry(arena, first.registration);
   finding->source = registration_source(first.registration);
+  if (first.unit == second.unit && first.registration != second.registration) {
+    finding->advice = "give one of the two another name";
+    return;
+  }
   finding->remedy = (Remedy){.kind = REMEDY_ONE_COPY, .unit = first.unit, .other = second.unit};
   finding->advice = "link only one of the two, or give one of them another name";
   VEC_PUSH(arena, &finding->details, provenance_step(arena, audit->link, first.unit));
   if (second.unit != first.unit)
     VEC_PUSH(arena, &finding->details, provenance_step(arena, audit->link, second.unit));
+}
+
+static const char *predicate_of(Arena *arena, Sighting first, Sighting second) {
+  if (first.unit != second.unit)
+    return str_format(arena, "registered twice, here and by %s", unit_describe(arena, second.unit));
+  return first.registration == second.registration
+             ? "registered twice, because this is linked twice"
+             : "registered twice in this file";
 }
 
 static void report(Search *search, Sighting first, Sighting second) {
@@ -105,18 +129,14 @@ static void report(Search *search, Sighting first, Sighting second) {
                                registration_registry(audit->arena, first.registration));
   void **slot = map_slot_str(audit->arena, &search->findings, key);
   if (!*slot) {
-    *slot = ARENA_NEW(audit->arena, size_t);
-    *(size_t *)*slot = audit->findings.count;
+    *slot = ARENA_NEW(audit->arena, Pairing);
+    ((Pairing *)*slot)->finding = audit->findings.count;
     add_finding(audit, first, second);
   }
-  Finding *finding = &audit->findings.items[*(const size_t *)*slot];
-  VEC_EACH (text, &first.registration->texts)
-    strings_add_once(audit->arena, &finding->names, *text);
-  finding->message = str_format(
-      audit->arena, "%s registered twice, %s", names_as_subject(audit->arena, &finding->names),
-      first.unit == second.unit
-          ? "because this is linked twice"
-          : str_format(audit->arena, "here and by %s", unit_describe(audit->arena, second.unit)));
+  Pairing *pairing = *slot;
+  roster_add(audit->arena, &pairing->roster, first.registration, &first.registration->texts);
+  roster_fill(audit->arena, &pairing->roster, &audit->findings.items[pairing->finding],
+              predicate_of(audit->arena, first, second));
 }
 
 static const Sighting *earlier_twin(Search *search, const Sighting *sighting) {

@@ -1,4 +1,4 @@
-// A name is tried as a registration, then as a symbol, then as a member.
+// A name is tried as a registration, a global symbol, a file or member, and a local symbol.
 #include "rules/explanation.h"
 
 #include "rules/expectation.h"
@@ -20,10 +20,13 @@ static Whereabouts whereabouts_of(Audit *audit, const Unit *unit, bool kept) {
 }
 
 static void add_place(Audit *audit, Explanation *explanation, Whereabouts place) {
-  VEC_EACH (known, &explanation->places)
-    if (known->file == place.file && known->member == place.member && known->kept == place.kept &&
-        str_equal(known->registry, place.registry))
+  for (size_t i = explanation->places.count; i > 0; i--) {
+    const Whereabouts *known = &explanation->places.items[i - 1];
+    if (known->file != place.file || known->member != place.member)
+      break;
+    if (known->kept == place.kept && str_equal(known->registry, place.registry))
       return;
+  }
   VEC_PUSH(audit->arena, &explanation->places, place);
   if (place.kept)
     explanation->presence = PRESENCE_KEPT;
@@ -97,18 +100,45 @@ static void find_symbols(Audit *audit, Explanation *explanation, const Unit **wa
   }
 }
 
+// A static function or variable shares the fate of its section.
+static void find_local_symbols(Audit *audit, Explanation *explanation, const Unit **wanted) {
+  explanation->subject = SUBJECT_SYMBOL;
+  VEC_EACH (unit, &audit->link->units) {
+    Object *object = unit_is_toolchain(*unit) || unit_is_shared(*unit) ? NULL : unit_object(*unit);
+    const Symbol *symbol =
+        object ? object_find_local(audit->arena, object, explanation->name) : NULL;
+    if (!symbol)
+      continue;
+    const bool loaded = (*unit)->loaded;
+    Whereabouts place = whereabouts_of(
+        audit, *unit, loaded && link_fate(audit->link, *unit, symbol->place) < FATE_COLLECTED);
+    if (!place.kept)
+      VEC_PUSH(
+          audit->arena, &place.reasons,
+          loaded ? "the linker removes its section as unused"
+                 : "it is local to its file, and nothing that is linked needs a symbol from that");
+    add_place(audit, explanation, place);
+    *wanted = *wanted || loaded ? *wanted : *unit;
+  }
+}
+
 static const char *short_name(const Unit *unit) {
   return path_base(unit->member ? unit->member->name : unit->file);
 }
 
+static bool is_path_of(const char *path, const char *name) {
+  return str_ends_with(path, name) &&
+         (strlen(path) == strlen(name) || path[strlen(path) - strlen(name) - 1] == '/');
+}
+
 static bool is_called(Arena *arena, const Unit *unit, const char *name) {
+  if (is_path_of(unit->file, name))
+    return true;
   if (!strstr(name, short_name(unit)))
     return false;
-  const char *full = unit_describe(arena, unit);
-  const size_t extra = strlen(full) - strlen(name);
   return str_equal(name, short_name(unit)) ||
          (unit->member && str_equal(name, unit->member->name)) ||
-         (str_ends_with(full, name) && (extra == 0 || full[extra - 1] == '/'));
+         is_path_of(unit_describe(arena, unit), name);
 }
 
 static void find_members(Audit *audit, Explanation *explanation, const Unit **wanted) {
@@ -130,24 +160,34 @@ static bool concerns(const Finding *finding, const char *name, const Unit *wante
   if (finding->rule == RULE_INEFFECTIVE_FLAG)
     return name == NULL;
   if (name)
-    return finding->rule > RULE_MISSING_REGISTRATION && strings_contain(&finding->names, name);
+    return finding->rule > RULE_MISSING_REGISTRATION &&
+           (strings_contain(&finding->names, name) || strings_contain(&finding->entries, name));
   return finding->rule <= RULE_MISSING_REGISTRATION &&
          (wanted ? finding->remedy.unit == wanted && finding->severity != SEVERITY_NOTE
                  : finding->severity == SEVERITY_ERROR);
 }
 
+// A finding about another file is set aside as a baseline would, or the planner would mend it too.
 // `kept_name` is NULL unless it registers; it may then still be doubled, split or too early.
 static void keep_findings(Audit *audit, const char *kept_name, const Unit *wanted) {
+  Map files = {0};
+  VEC_EACH (finding, &audit->findings) {
+    finding->suppressed = !concerns(finding, kept_name, wanted);
+    if (!finding->suppressed && finding->file)
+      map_add_str(audit->arena, &files, finding->file);
+  }
+  if (wanted)
+    map_add_str(audit->arena, &files, wanted->file);
   size_t count = 0;
   VEC_EACH (finding, &audit->findings)
-    if (concerns(finding, kept_name, wanted))
+    if (!finding->suppressed || !finding->file || !map_get_str(&files, finding->file))
       audit->findings.items[count++] = *finding;
   audit->findings.count = count;
 }
 
 static void ask_for(Audit *audit, const Unit *wanted) {
   VEC_EACH (finding, &audit->findings)
-    if (finding->remedy.unit == wanted)
+    if (finding->remedy.unit == wanted && !finding->suppressed)
       return;
   Finding *finding =
       audit_add(audit, unit_is_shared(wanted) ? RULE_DROPPED_LIBRARY : RULE_DROPPED_MEMBER,
@@ -206,11 +246,13 @@ Explanation explain(Audit *audit, const char *name) {
   if (!explanation.places.count)
     find_members(audit, &explanation, &wanted);
   if (!explanation.places.count)
+    find_local_symbols(audit, &explanation, &wanted);
+  if (!explanation.places.count)
     explanation.subject = SUBJECT_REGISTRATION;
   const bool kept = explanation.presence == PRESENCE_KEPT;
   if (!kept && explanation.subject == SUBJECT_REGISTRATION)
     expect_only(audit, name);
-  keep_findings(audit, kept ? name : NULL, wanted);
+  keep_findings(audit, kept ? name : NULL, kept ? NULL : wanted);
   if (!kept && wanted)
     ask_for(audit, wanted);
   VEC_EACH (finding, &audit->findings)
@@ -219,4 +261,17 @@ Explanation explain(Audit *audit, const char *name) {
   VEC_SORT(&explanation.places, compare_places);
   walker_rest(audit->survey->walker);
   return explanation;
+}
+
+void explanation_take_findings(Explanation *explanation, const Audit *audit) {
+  VEC_EACH (finding, &audit->findings)
+    if (!finding->suppressed)
+      VEC_PUSH(audit->arena, &explanation->findings, *finding);
+}
+
+bool explanation_is_favourable(const Explanation *explanation) {
+  VEC_EACH (finding, &explanation->findings)
+    if (finding->rule == RULE_SPLIT_REGISTRY || finding->rule == RULE_INIT_ORDER)
+      return false;
+  return explanation->presence == PRESENCE_KEPT;
 }

@@ -35,8 +35,12 @@ typedef struct Explanation {
   Strings fixed_command;
 } Explanation;
 
-// Leaves in audit->findings only those that concern `name` or may explain its loss, ready for the
-// fix planner. The caller then copies them, and the fixed command, to the explanation.
+// Suppresses the findings that neither concern `name` nor may explain its loss, ready for the fix
+// planner. Once that has run, the explanation takes the others.
 Explanation explain(Audit *audit, const char *name);
+void explanation_take_findings(Explanation *explanation, const Audit *audit);
+
+// Kept, and neither wiped by a later constructor nor put where the program does not look.
+bool explanation_is_favourable(const Explanation *explanation);
 
 #endif

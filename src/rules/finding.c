@@ -47,12 +47,6 @@ bool finding_is_loud(const Finding *finding) {
   return finding->severity != SEVERITY_NOTE && !finding->suppressed;
 }
 
-const char *names_as_subject(Arena *arena, const Strings *names) {
-  if (names->count == 0)
-    return "something without a name is";
-  if (names->count == 1)
-    return str_format(arena, "\"%s\" is", names->items[0]);
-  if (names->count == 2)
-    return str_format(arena, "\"%s\" and \"%s\" are", names->items[0], names->items[1]);
-  return str_format(arena, "\"%s\" and %zu more are", names->items[0], names->count - 1);
+const Strings *finding_entries(const Finding *finding) {
+  return finding->entries.count ? &finding->entries : &finding->names;
 }

@@ -80,10 +80,11 @@ typedef struct Finding {
   const char *file;
   const char *member; // or NULL
   Strings names;
+  Strings entries;      // one for each registration, such as "Suite.Test"; empty if `names` are
   const char *registry; // or NULL
   const char *message;  // one sentence that stands alone, without a full stop
-  // For findings that a report may group: what ends "N registrations never run, because ...",
-  // worded to suit any number of them. Otherwise NULL.
+  // For findings that a report may group: what ends "N registrations never run, because ..." (or
+  // "come too early"), worded to suit any number of them. Otherwise NULL.
   const char *cause;
   Strings details;    // further lines of explanation
   const char *advice; // what to change where no edit to the line is safe, or NULL
@@ -114,8 +115,8 @@ bool rule_from_id(const char *id, Rule *rule);
 const char *severity_id(Severity severity);
 bool severity_from_id(const char *id, Severity *severity);
 
-// The start of a sentence: '"a" is', '"a" and "b" are', '"a" and 3 more are'.
-const char *names_as_subject(Arena *arena, const Strings *names);
+// One title for each registration.
+const Strings *finding_entries(const Finding *finding);
 
 // An error or a warning that no baseline accepts.
 bool finding_is_loud(const Finding *finding);

@@ -3,6 +3,7 @@
 //
 // A constructor here is an initializer that writes a part of the variable without reading it first.
 // Registrars read before they write, so they are not taken for one.
+#include "rules/roster.h"
 #include "rules/rules.h"
 #include "rules/survey.h"
 
@@ -20,6 +21,7 @@ typedef struct Search {
   Map writers;   // variable -> Moments
   Map positions; // Initializer -> StartupStep, once the order is needed
   bool knows_order;
+  Roster roster; // of the last finding
 } Search;
 
 static void **slot_of(Search *search, Target variable, bool create) {
@@ -117,12 +119,14 @@ static const Moment *find_late_writer(Search *search, Sighting sighting, Target 
   return NULL;
 }
 
-static void report(Audit *audit, Sighting sighting, Target state, const Unit *constructor) {
+static void report(Search *search, Sighting sighting, Target state, const Unit *constructor) {
+  Audit *audit = search->audit;
   Arena *arena = audit->arena;
   Finding *finding = audit->findings.count ? &VEC_LAST(&audit->findings) : NULL;
   if (!finding || finding->rule != RULE_INIT_ORDER || finding->remedy.unit != sighting.unit ||
       finding->remedy.other != constructor) {
     finding = audit_add(audit, RULE_INIT_ORDER, SEVERITY_WARNING, sighting.unit);
+    search->roster = (Roster){0};
     finding->registry = registration_registry(arena, sighting.registration);
     finding->source = registration_source(sighting.registration);
     finding->remedy = (Remedy){.kind = REMEDY_ORDER, .unit = sighting.unit, .other = constructor};
@@ -130,11 +134,13 @@ static void report(Audit *audit, Sighting sighting, Target state, const Unit *co
         "build the registry on first use, as a static variable inside its accessor function";
   }
   const Strings names = registration_names(arena, sighting.registration);
-  strings_append(arena, &finding->names, &names);
-  finding->message =
-      str_format(arena, "%s registered before %s constructs %s",
-                 names_as_subject(arena, &finding->names), unit_describe(arena, constructor),
-                 state.name ? demangle(arena, state.name, DETAIL_NAME) : "the registry");
+  roster_add(arena, &search->roster, sighting.registration, &names);
+  const char *builder =
+      constructor == sighting.unit ? "the same file" : unit_describe(arena, constructor);
+  const char *registry = state.name ? demangle(arena, state.name, DETAIL_NAME) : "the registry";
+  roster_fill(arena, &search->roster, finding,
+              str_format(arena, "registered before %s constructs %s", builder, registry));
+  finding->cause = str_format(arena, "%s constructs %s only afterwards", builder, registry);
 }
 
 void rule_init_order(Audit *audit) {
@@ -147,7 +153,7 @@ void rule_init_order(Audit *audit) {
     VEC_EACH (state, &registration->states) {
       const Moment *late = state->object ? find_late_writer(&search, *sighting, *state) : NULL;
       if (late) {
-        report(audit, *sighting, *state, late->unit);
+        report(&search, *sighting, *state, late->unit);
         break;
       }
     }

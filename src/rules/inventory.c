@@ -130,12 +130,21 @@ static void trace_tables(const Inventory *inventory, Walker *walker, Trace *trac
   }
 }
 
-static bool is_selected(const Inventory *inventory, const Strings *names) {
-  VEC_EACH (glob, inventory->globs)
-    VEC_EACH (name, names)
-      if (str_equal(*glob, *name) || fnmatch(*glob, *name, 0) == 0)
+static bool is_selected(const Inventory *inventory, Arena *arena,
+                        const Registration *registration) {
+  if (!inventory->globs->count)
+    return true;
+  const Strings names = registration_names(arena, registration);
+  const char *title = strings_join(arena, &registration->texts, ".");
+  VEC_EACH (glob, inventory->globs) {
+    if (registration_matches(arena, registration, *glob) ||
+        (*title && fnmatch(*glob, title, 0) == 0))
+      return true;
+    VEC_EACH (name, &names)
+      if (fnmatch(*glob, *name, 0) == 0)
         return true;
-  return inventory->globs->count == 0;
+  }
+  return false;
 }
 
 // Another member may bring it in, so it is certain to be lost only if none refers to it.
@@ -186,8 +195,7 @@ static void list_object(Inventory *inventory, Walker *walker, Object *object,
                  "an initializer is too long to follow to its end");
   Purpose *purpose = NULL;
   VEC_EACH (registration, &trace->registrations) {
-    const Strings names = registration_names(walker->arena, registration);
-    if (!is_selected(inventory, &names) ||
+    if (!is_selected(inventory, walker->arena, registration) ||
         (registration->is_private && !trace_is_open_registry(walker, registration)))
       continue;
     if (object->member && !purpose)

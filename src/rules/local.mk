@@ -22,6 +22,7 @@ libregaudit_a_SOURCES += src/rules/duplicate_registration.c
 libregaudit_a_SOURCES += src/rules/init_order.c
 libregaudit_a_SOURCES += src/rules/neighbours.c src/rules/neighbours.h
 libregaudit_a_SOURCES += src/rules/provenance.c src/rules/provenance.h
+libregaudit_a_SOURCES += src/rules/roster.c src/rules/roster.h
 libregaudit_a_SOURCES += src/rules/split_registry.c
 libregaudit_a_SOURCES += src/rules/symbol_name.c src/rules/symbol_name.h
 libregaudit_a_SOURCES += src/rules/explanation.c src/rules/explanation.h

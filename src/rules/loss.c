@@ -1,6 +1,8 @@
 // Wording a loss, and making sure that a name which does register is never listed as lost.
 #include "rules/loss.h"
 
+#include "rules/roster.h"
+
 typedef struct Wording {
   Rule rule;
   RemedyKind remedy;
@@ -125,8 +127,7 @@ static Strings lost_names(Audit *audit, const Registration *registration) {
 typedef struct Bundle {
   const Loss *first;
   const char *registry;
-  Strings names;
-  Map named;
+  Roster roster;
 } Bundle;
 
 typedef VEC(Bundle) Bundles;
@@ -151,22 +152,16 @@ static void add_to_bundle(Audit *audit, Bundles *bundles, const Loss *loss) {
     bundle = &VEC_LAST(bundles);
   }
   const Strings names = lost_names(audit, registration);
-  VEC_EACH (name, &names) {
-    void **seen = map_slot_str(audit->arena, &bundle->named, *name);
-    if (!*seen)
-      VEC_PUSH(audit->arena, &bundle->names, *name);
-    *seen = audit;
-  }
+  roster_add(audit->arena, &bundle->roster, registration, &names);
 }
 
 static void report_bundle(Audit *audit, const Bundle *bundle) {
   const Loss *loss = bundle->first;
   const Wording wording = wording_of(audit, loss);
   Finding *finding = audit_add(audit, wording.rule, loss->severity, loss->blamed);
-  finding->names = bundle->names;
   finding->registry = bundle->registry;
-  finding->message = str_format(audit->arena, "%s never registered, because %s",
-                                names_as_subject(audit->arena, &bundle->names), wording.reason);
+  roster_fill(audit->arena, &bundle->roster, finding,
+              str_format(audit->arena, "never registered, because %s", wording.reason));
   finding->cause = wording.cause;
   if (loss->severity != SEVERITY_NOTE)
     finding->source = registration_source(loss->sighting.registration);

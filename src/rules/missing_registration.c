@@ -84,8 +84,9 @@ static void report_missing(Audit *audit, const char *name) {
 
 // A name that a dropped unit has is left to the dropped-* rules, which make it an error.
 void rule_missing_registration(Audit *audit) {
+  Map asked = {0};
   VEC_EACH (name, &audit->options->expected) {
-    if (is_met(audit, *name))
+    if (!map_add_str(audit->arena, &asked, *name) || is_met(audit, *name))
       continue;
     if (expectation_sightings(audit, *name).count)
       VEC_PUSH(audit->arena, &audit->unmet, *name);

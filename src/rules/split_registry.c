@@ -3,6 +3,7 @@
 //
 // The second copy is found by the name of the registry's variable, or of the function that fills
 // it.
+#include "rules/roster.h"
 #include "rules/rules.h"
 #include "rules/survey.h"
 #include "startup/effect.h"
@@ -156,16 +157,18 @@ static bool is_also_in(Search *search, const char *text, Target copy) {
   return false;
 }
 
-static Strings unseen_names(Search *search, const Filling *filling, Target copy) {
-  Strings unseen = {0};
+static Roster find_unseen(Search *search, const Filling *filling, Target copy) {
+  Arena *arena = search->audit->arena;
+  Roster roster = {0};
   VEC_EACH (sighting, &filling->sightings) {
-    const Strings names = registration_names(search->audit->arena, sighting->registration);
+    const Strings names = registration_names(arena, sighting->registration);
+    Strings unseen = {0};
     VEC_EACH (name, &names)
       if (!is_also_in(search, *name, copy))
-        VEC_PUSH(search->audit->arena, &unseen, *name);
+        VEC_PUSH(arena, &unseen, *name);
+    roster_add(arena, &roster, sighting->registration, &unseen);
   }
-  strings_sort_unique(&unseen);
-  return unseen;
+  return roster;
 }
 
 static const char *why_unmerged(const Search *search, Target definition) {
@@ -185,17 +188,18 @@ static const char *why_unmerged(const Search *search, Target definition) {
   return NULL;
 }
 
-static void report(Search *search, const Filling *filling, Target copy, Strings names) {
+static void report(Search *search, const Filling *filling, Target copy, const Roster *unseen) {
   Arena *arena = search->audit->arena;
   const Sighting first = filling->sightings.items[0];
   Finding *finding = audit_add(search->audit, RULE_SPLIT_REGISTRY, SEVERITY_WARNING, first.unit);
-  finding->names = names;
   finding->registry = registration_registry(arena, first.registration);
   finding->source = registration_source(first.registration);
-  finding->message = str_format(
-      arena, "%s registered in the copy of the registry in %s, but the program reads the one in %s",
-      names_as_subject(arena, &names), module_name(search, filling->state),
-      module_name(search, copy));
+  roster_fill(
+      arena, unseen, finding,
+      str_format(
+          arena,
+          "registered in the copy of the registry in %s, but the program reads the one in %s",
+          module_name(search, filling->state), module_name(search, copy)));
   const Target definitions[] = {filling->state, copy};
   for (size_t i = 0; i < COUNT_OF(definitions); i++)
     if (why_unmerged(search, definitions[i]))
@@ -214,11 +218,11 @@ static void report(Search *search, const Filling *filling, Target copy, Strings 
 static void check_filling(Search *search, const Filling *filling) {
   const Targets copies = other_copies(search, filling);
   VEC_EACH (copy, &copies) {
-    const Strings names = reads_wrong_copy(search, filling, *copy)
-                              ? unseen_names(search, filling, *copy)
-                              : (Strings){0};
-    if (names.count) {
-      report(search, filling, *copy, names);
+    const Roster unseen = reads_wrong_copy(search, filling, *copy)
+                              ? find_unseen(search, filling, *copy)
+                              : (Roster){0};
+    if (unseen.names.count) {
+      report(search, filling, *copy, &unseen);
       return;
     }
   }

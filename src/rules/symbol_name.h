@@ -6,5 +6,6 @@
 
 // The object's definition of `typed`, or NULL.
 const Global *object_find_definition(Arena *arena, Object *object, const char *typed);
+const Symbol *object_find_local(Arena *arena, Object *object, const char *typed);
 
 #endif
