@@ -8,14 +8,15 @@ A row is a line and its files. A word NAME[...] makes a file, and stands for it 
 Inside the brackets: +f defines f (w+f weakly, c+f as common, f+f as a function), >f refers to it
 (w>f weakly, d>f from a dead section, h>f as hidden), and ?f prints what it reaches. A word that
 starts with - or lib goes to the library's own link, and any other is a key of PIECES. A ! before
-the word keeps the file off the line. Every file also has an initializer.
+the word keeps the file off the line. Every file also has an initializer. A member written as
+OLD~NEW is made again after its archive, which leaves a thin archive's index stale.
 """
 
 import re
 
 from elf_pieces import LOADER, add_archive, add_library, add_object, define, initializer
 from elf_pieces import new_scenario, refer
-from frame import Scenario
+from frame import Scenario, Step
 
 PIECES = {
     "f@@V": ".globl impl; define {u}, impl, object; .symver impl, f@@V",
@@ -70,6 +71,7 @@ TEXTS = {
 
 WHOLE, END, GC = "--whole-archive", "--no-whole-archive", "--gc-sections"
 STATIC = "-static -z norelro"
+EXCLUDE = "--exclude-libs=ALL"
 VERSIONED = "--version-script=v.map"
 ROWS = {
     # Extraction
@@ -101,6 +103,8 @@ ROWS = {
     "glob": "main.o[] a.a[+fa|+fb|+g] --undefined-glob=f*",
     "alias before": "main.o[] --defsym x=f a.a[+f]",
     "alias after": "main.o[] a.a[+f] --defsym x=f",
+    "alias at the end of a group": "main.o[] -( a.a[+f] --defsym x=f -)",
+    "alias after a group": "main.o[] -( a.a[+f] -) --defsym x=f",
     "assigned and referenced": "main.o[?f +g] a.a[+f] --defsym f=g",
     "wrapped": "main.o[?f] a.a[+f|+__wrap_f] --wrap=f",
     "wrapped but unreferenced": "main.o[] a.a[+f|+__wrap_f] --wrap=f",
@@ -109,6 +113,9 @@ ROWS = {
     "no index": "main.o[>f] a.a:rcS[+f]",
     "no index, whole": f"main.o[] {WHOLE} a.a:rcS[+f] {END}",
     "thin": "main.o[>f] a.a:rcsT[+g|+f]",
+    "stale index, definition gone": "main.o[>f] a.a:rcsT[+f~+g] b.a[+f]",
+    "stale index, definition added": "main.o[>f] a.a:rcsT[+g~+f] b.a[+f]",
+    "stale index, only definition added": "main.o[>f] a.a:rcsT[+g~+f]",
     "EXTERN before": "main.o[] extern.ld a.a[+f]",
     "EXTERN after": "main.o[] a.a[+f] extern.ld",
     "INCLUDE": f"main.o[dotted_walk] x.o[dotted] {GC} -T include.ld",
@@ -117,6 +124,12 @@ ROWS = {
     "whole through a script": f"main.o[] !a.a[+g] !b.a[+f] {WHOLE} input.ld {END}",
     "beside the script": "main.o[>f] !a.a[+f] sub/beside.ld",
     "static search": "main.o[?f] !a.a[+f] !a.so[+f] -Bstatic -la -Bdynamic",
+    "static search, popped": "main.o[?f ?g] !a.a[+f] !a.so[+f] !b.a[+g] !b.so[+g]"
+    " --push-state -Bstatic -la --pop-state -lb -Bdynamic",
+    "static search, last": "main.o[] !s.so[] --as-needed -ls --push-state -Bstatic --pop-state",
+    "static PIE": "main.o[?f ctors] !a.a[+f early|+g] !a.so[+f] -static -pie --no-dynamic-linker"
+    f" -z text -la {GC} -E",
+    "static PIE and a library": "main.o[] -static -pie --no-dynamic-linker --as-needed s.so[]",
     "search prefers shared": f"main.o[?f] !a.a[+f] !a.so[+f] {WHOLE} -la {END}",
     "exact search": "main.o[?f] !a.a[+f] !a.so[+f] -l:liba.a",
     "relocatable": "main.o[>f] a.a[+f|+g] -r",
@@ -139,6 +152,11 @@ ROWS = {
     "weak library, strong library": "main.o[?f] --as-needed s.so[w+f] t.so[+f]",
     "AS_NEEDED": "main.o[] !s.so[] needed.ld",
     "library in a group": "main.o[>g] --as-needed -( s.so[+f] a.a[+g >f] -)",
+    # What libraries leave undefined
+    "beside an incomplete library": "main.o[] !u.so[] t.so[libu.so] s.so[>f]",
+    "beside a needless incomplete one": "main.o[] !u.so[] s.so[>f] --as-needed t.so[libu.so]",
+    "defined, wanted, hidden": "main.o[>f] t.so[+f] s.so[>f] a.a[+__wrap_f hide_f] --wrap=f",
+    "wanted, defined, hidden": "main.o[>f] s.so[>f] t.so[+f] a.a[+__wrap_f hide_f] --wrap=f",
     # --gc-sections
     "roots by name": f"main.o[] x.o[initcall dotted entry ctors preinit] {GC}",
     "roots by type": f"x.o[typed] {GC} -shared",
@@ -153,6 +171,19 @@ ROWS = {
     "wanted by libraries": f"main.o[+f +g] s.so[>g] --as-needed t.so[>f] {GC}",
     "defined by a library too": f"main.o[w+f +g w+h] s.so[w+f w+g +h ?f ?g ?h] {GC}",
     "exports": f"main.o[+f +h hide_f >g] a.a[+g +i] {GC} -E --exclude-libs=liba.a",
+    "hidden, then a library's": f"main.o[+f hide_f] s.so[+f] {GC}",
+    "a library's, then hidden": f"s.so[+f] main.o[+f hide_f] {GC}",
+    "hidden between libraries": f"s.so[+f] main.o[+f hide_f] t.so[+f] {GC}",
+    "hidden, a library's, used": f"main.o[+f hide_f] s.so[+f] x.o[d>f] {GC}",
+    "hidden, a library's, wanted": f"main.o[+f hide_f] s.so[+f] t.so[w>f] {GC}",
+    "exported, then hidden": f"main.o[+f] x.o[hide_f d>f] {GC} -E",
+    "listed, then replaced": f"main.o[w+f] x.o[+f] {GC} --dynamic-list=f.list",
+    "requested, then replaced": f"main.o[w+f] x.o[+f] {GC} --export-dynamic-symbol=f",
+    "excluded, then replaced": f"main.o[>g] a.a[+g w+f] x.o[+f] {GC} -shared {EXCLUDE}",
+    "replaced by an excluded one": f"main.o[>g w+f] a.a[+g +f] {GC} -shared {EXCLUDE}",
+    "hidden duplicate": f"main.o[+f] x.o[+f hide_f] -z muldefs {GC} -E",
+    "excluded, then a dependency's": f"main.o[d>f] !t.so[+f] s.so[libt.so] a.a[+f] {GC} {EXCLUDE}",
+    "excluded second copy": f"main.o[group >f] a.a[+f group] {GC} -E {EXCLUDE}",
     "version script": f"x.o[+f +g +_ZN2ns1hEv] {GC} -shared --version-script=local.map",
     "KEEP": f"main.o[dotted_walk] x.o[dotted] a.a[dotted] {GC} -T keep.ld",
     "no KEEP": f"main.o[dotted_walk] x.o[dotted] {GC} -T plain.ld",
@@ -200,8 +231,14 @@ def add_file(scenario: Scenario, name: str, kind: str, text: str) -> str:
         words = [word for word in text.split() if word.startswith(("-", "lib"))]
         return add_library(scenario, name, pieces(name, text), words)
     parts = {f"{name}{i}": part for i, part in enumerate(text.split("|"))}
-    members = [add_object(scenario, unit, pieces(unit, part)) for unit, part in parts.items()]
-    return add_archive(scenario, name, members, kind[2:] or "rcs")
+    members = [add_object(scenario, u, pieces(u, part.split("~")[0])) for u, part in parts.items()]
+    archive = add_archive(scenario, name, members, kind[2:] or "rcs")
+    for unit, part in parts.items():
+        if "~" in part:
+            scenario.sources[f"{unit}.new.s"] = [f"unit {unit}", *pieces(unit, part.split("~")[1])]
+            remake = ["as", "macros.s", f"{unit}.new.s", "-o", f"{unit}.o"]
+            scenario.steps.append(Step(f"{unit}.o", remake))
+    return archive
 
 
 def scenario_of(row: str) -> Scenario:

@@ -195,6 +195,16 @@ static Target first_target(const Options *options) {
   return (Target){0};
 }
 
+// mold also notes the last -Bstatic or -Bdynamic for the whole link, and no --pop-state undoes
+// that.
+static bool last_mode_is_static(const Options *options) {
+  bool is_static = false;
+  VEC_EACH (option, options)
+    if (option->name && option_is(option->name, "Bstatic dn static Bdynamic dy"))
+      is_static = !option_is(option->name, "Bdynamic dy");
+  return is_static;
+}
+
 void gnu_parse(Arena *arena, Command *command) {
   Reader reader = {.arena = arena,
                    .command = command,
@@ -210,6 +220,8 @@ void gnu_parse(Arena *arena, Command *command) {
       (reader.model & MODELS_LLD))
     reader_refuse(&reader, "--export-dynamic");
   reader.target = first_target(&options);
+  reader.options->ends_static = last_mode_is_static(&options);
+  reader.mode.static_only = reader.model == MODEL_MOLD1 && reader.options->ends_static;
   gather_folders(&reader, &options);
   VEC_EACH (option, &options)
     read_in_place(&reader, option);

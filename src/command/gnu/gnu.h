@@ -51,7 +51,8 @@ typedef struct GnuWant {
   WantKind kind;
   const char *symbol;
   uint32_t next_input;
-  bool aliased; // it is the whole right side of an assignment
+  uint32_t group; // as in Input
+  bool aliased;   // it is the whole right side of an assignment
 } GnuWant;
 
 // --defsym, or an assignment in a script.
@@ -122,6 +123,7 @@ typedef struct GnuOptions {
   bool copy_needed; // --copy-dt-needed-entries
   bool old_dtags;   // -rpath gives DT_RPATH, not DT_RUNPATH
   bool pie;
+  bool ends_static; // the last of -Bstatic and -Bdynamic is -Bstatic, popped or not
   bool undefined_only_warns;
   bool ctors_kept_apart;   // gold's --no-ctors-in-init-array
   bool no_default_folders; // -nostdlib

@@ -11,7 +11,7 @@ void reader_refuse(Reader *reader, const char *subject) {
 
 void reader_want(Reader *reader, WantKind kind, const char *symbol) {
   VEC_PUSH(reader->arena, &reader->options->wants,
-           (GnuWant){kind, symbol, (uint32_t)reader->command->inputs.count, false});
+           (GnuWant){kind, symbol, (uint32_t)reader->command->inputs.count, reader->group, false});
 }
 
 // A group inside another adds nothing that the outer one does not give.

@@ -56,7 +56,9 @@ bool elf_is_namesake(const ElfLink *elf, const Entry *entry, const Global *defin
 
 static void note_mention(ElfLink *elf, const Global *global) {
   if (!is_definition(global)) {
-    elf_entry(elf, elf_redirect(elf, global->name))->library_mentions |= !global->version;
+    Entry *entry = elf_entry(elf, elf_redirect(elf, global->name));
+    entry->library_mentions |= !global->version;
+    entry->made_local |= !global->version && entry->visibility == VISIBILITY_HIDDEN;
     return;
   }
   Entry *entry = elf_entry(elf, global->name);

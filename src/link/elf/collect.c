@@ -200,9 +200,9 @@ static bool is_exported_root(ElfLink *elf, const Global *global) {
   const Entry *entry = elf_entry(elf, name);
   if (elf->traits->marks_while_reading && entry->library_mentions)
     return true;
-  return (elf->options->gc_keep_exported ||
-          (elf->traits->mentioned_are_roots && entry->library_mentions)) &&
-         !elf_is_hidden(elf, entry);
+  if (elf->traits->mentioned_are_roots && entry->library_mentions && !entry->made_local)
+    return true;
+  return elf->options->gc_keep_exported && !elf_is_hidden(elf, entry);
 }
 
 static void mark_first_section(Collector *collector, const char *name) {
@@ -280,8 +280,7 @@ static Collector *collector_of(ElfLink *elf) {
                            .scanned = ARENA_ARRAY(elf->arena, bool, unit_count)};
   mark_option_roots(collector);
   VEC_EACH (definer, &elf->early_roots)
-    if (is_exported_root(elf, definer->global))
-      mark_definition(collector, definer->unit, definer->global);
+    mark_definition(collector, definer->unit, definer->global);
   return collector;
 }
 

@@ -66,6 +66,16 @@ static void need_used_libraries(ElfLink *elf) {
     elf_need_by_live_code(elf, in_doubt);
 }
 
+// mold succeeds, but the output cannot load its libraries.
+static void check_static_end(ElfLink *elf) {
+  const Command *command = elf->link->command;
+  if (elf->traits->static_end_is_global && elf->options->ends_static && elf->search_order.count > 0)
+    problems_add(&elf->link->problems, command->output, NULL,
+                 "it needs %s, but mold links it as static, because no -Bdynamic follows "
+                 "the last -Bstatic (--pop-state does not count)",
+                 elf_soname(elf->search_order.items[0]));
+}
+
 static void simulate(Link *link) {
   const Linker *linker = &link->command->linker;
   ElfLink *elf = ARENA_NEW(link->arena, ElfLink);
@@ -83,6 +93,7 @@ static void simulate(Link *link) {
   if (elf->traits->extraction != EXTRACT_BY_SWEEP)
     need_used_libraries(elf);
   elf_load_libraries(elf);
+  check_static_end(elf);
 }
 
 static Definer bind(Link *link, const Unit *from, Name name) {

@@ -240,6 +240,13 @@ static bool dependencies_are_on_the_line(const ElfLink *elf, const Unit *library
   return true;
 }
 
+static bool is_defined_on_the_line(const ElfLink *elf, const Entry *entry) {
+  for (uint32_t at = entry->exporters; at; at = elf->exporters.items[at - 1].next)
+    if (elf->states.items[elf->exporters.items[at - 1].unit].admitted)
+      return true;
+  return false;
+}
+
 static bool serves_library(ElfLink *elf, Name name) {
   const Entry *entry = elf_entry(elf, name);
   if (elf->traits->library_check == CHECK_LOADED)
@@ -249,8 +256,14 @@ static bool serves_library(ElfLink *elf, Name name) {
   // gold leaves a name that an object uses too to the check of that object.
   if (entry->strongly_used)
     return true;
-  if (entry->holder > HELD_BY_LIBRARY && elf->traits->libraries_need_exports)
-    return elf_exports(elf, name) || entry->exporters;
+  if (elf->traits->libraries_need_exports) {
+    if (is_defined_on_the_line(elf, entry))
+      return true;
+    if (entry->holder > HELD_BY_LIBRARY)
+      return elf_exports(elf, name);
+  } else if (elf->traits->extraction == EXTRACT_LAZILY && !entry->library_wants) {
+    return true; // it was defined when the library was read
+  }
   return entry->holder != HELD_BY_NOTHING ||
          (!entry->wanted && elf->traits->extraction != EXTRACT_BY_RANK);
 }
@@ -269,11 +282,13 @@ static void check_library(ElfLink *elf, Faults *faults, const Unit *library) {
 }
 
 static void check_libraries(ElfLink *elf, Faults *faults) {
-
   const LibraryCheck check = elf->traits->library_check;
   if (!elf_checks_libraries(elf) || elf->options->undefined_only_warns)
     return;
   const Units *libraries = check == CHECK_LOADED ? &elf->search_order : &elf->needed;
+  VEC_EACH (library, libraries)
+    if (elf->traits->checks_all_libraries_or_none && !dependencies_are_on_the_line(elf, *library))
+      return;
   VEC_EACH (library, libraries)
     if (check == CHECK_LOADED || dependencies_are_on_the_line(elf, *library))
       check_library(elf, faults, *library);

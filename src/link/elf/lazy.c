@@ -70,8 +70,10 @@ static void add_library_symbol(Lazy *lazy, const Unit *library, const Global *gl
   ElfLink *elf = lazy->elf;
   if (!is_definition(global)) {
     const Name name = elf_key(elf, global);
-    elf_entry(elf, name)->library_mentions = true;
+    Entry *entry = elf_entry(elf, name);
+    entry->library_mentions = true;
     refer(lazy, name, library, is_weak(global));
+    entry->library_wants |= entry->holder == HELD_BY_NOTHING;
     return;
   }
   const Keys keys = elf_library_keys(elf, global);
@@ -99,12 +101,9 @@ static void finish_frames(Lazy *lazy) {
   }
 }
 
-static bool replaces_common(const ElfLink *elf, const Unit *unit, Name name) {
-  const Globals *globals = elf_globals(elf, unit);
-  VEC_EACH (global, globals)
-    if (global->name == name && is_definition(global))
-      return global->definition != SYMBOL_COMMON && global->binding == BINDING_STRONG;
-  return false;
+static bool replaces_common(ElfLink *elf, const Unit *unit, Name name) {
+  const Global *global = elf_definition_in(elf, unit, name);
+  return global && global->definition != SYMBOL_COMMON && global->binding == BINDING_STRONG;
 }
 
 static void offer(Lazy *lazy, const Mention *mention, Unit *unit, const Global *global) {

@@ -15,6 +15,7 @@ libregaudit_a_SOURCES += src/link/elf/sections.c
 libregaudit_a_SOURCES += src/link/elf/state.h
 libregaudit_a_SOURCES += src/link/elf/sweep.c
 libregaudit_a_SOURCES += src/link/elf/sweep.h
+libregaudit_a_SOURCES += src/link/elf/sweep_hiding.c
 libregaudit_a_SOURCES += src/link/elf/sweep_symbols.c
 libregaudit_a_SOURCES += src/link/elf/symbols.c
 libregaudit_a_SOURCES += src/link/elf/tables.c

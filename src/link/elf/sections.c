@@ -55,6 +55,13 @@ const Section *elf_section_of(Definer definer) {
   return section == NO_INDEX ? NULL : &contents->sections.items[section];
 }
 
+bool elf_are_copies(Definer first, Definer second) {
+  const Section *one = elf_section_of(first);
+  const Section *other = one && one->group != NO_INDEX ? elf_section_of(second) : NULL;
+  return other && other->group != NO_INDEX &&
+         str_equal(signature_of(first.unit, one), signature_of(second.unit, other));
+}
+
 // The first copy of a group is kept. Its signature is nearly always a weak symbol inside it, whose
 // holder is then that copy; only otherwise must the groups of all objects be read.
 static const Unit *group_owner(ElfLink *elf, const char *signature) {

@@ -37,6 +37,7 @@ typedef struct Entry {
   bool strongly_used : 1;
   bool library_wants : 1;    // a library refers to it strongly
   bool library_mentions : 1; // a library refers to it or defines it
+  bool made_local : 1;       // GNU ld has acted on its being hidden; see sweep_hiding.c
   bool has_versions : 1;     // f, if some f@V has an entry
   bool redirected : 1;       // by --wrap
   bool assigned : 1;
@@ -69,6 +70,7 @@ typedef struct UnitState {
   bool admitted : 1; // a library whose symbols took part in resolution
   bool in_doubt : 1; // a library that is needed only if the code that uses it is live
   bool indexed : 1;  // a library whose definitions are among the exporters
+  bool listed : 1;   // an object whose definitions are in ElfLink.definitions
   bool ordered : 1;  // an object whose first copy has been given its place in the start-up order
 } UnitState;
 
@@ -88,11 +90,12 @@ typedef struct ElfLink {
   Map redirections; // Name -> Name, for --wrap
   Map aliases;      // Name -> Name, for --defsym
   Map overridden;   // Name -> the Definer that an assignment took it from
+  Map definitions;  // see elf_definition_in()
   VEC(Mention) mentions;
   VEC(UnitState) states; // by unit
   VEC(Exporter) exporters;
   VEC(Clash) clashes;
-  VEC(Definer) early_roots; // weak definitions that were exported before a strong one came
+  VEC(Definer) early_roots; // definitions that were exported before they were hidden or replaced
   Units layout_order;       // the objects, in the order of their sections in the output
   Units search_order; // the loaded libraries, in the order in which the loader looks for symbols
   Units needed;       // the kept libraries, in the order of the output's DT_NEEDED entries
@@ -207,6 +210,9 @@ void elf_narrow(Entry *entry, const Global *global);
 // Enters an object's definition, under both of its names.
 void elf_define(ElfLink *elf, const Unit *unit, const Global *global);
 
+// An object's first definition of the name, whether it is linked or not; else NULL.
+const Global *elf_definition_in(ElfLink *elf, const Unit *unit, Name name);
+
 // Adds a library's definitions to the exporters, once.
 void elf_index_library(ElfLink *elf, const Unit *library);
 
@@ -283,6 +289,9 @@ bool elf_merges_ctors(ElfLink *elf, const Unit *unit, const Section *section);
 
 // NULL for IR, and for a definition that is in no section.
 const Section *elf_section_of(Definer definer);
+
+// Whether each of two definitions is in its own unit's copy of one group.
+bool elf_are_copies(Definer first, Definer second);
 
 Fate elf_fate(ElfLink *elf, const Unit *unit, uint32_t index);
 

@@ -165,17 +165,25 @@ static bool acts_in_place(const ElfLink *elf, const GnuWant *want) {
          (want->kind == WANT_EXPRESSION && elf->traits->assigns_in_place);
 }
 
-// Acts on the scripts and --defsym options that stand before the input at `position`.
-static void pass_options(Sweep *sweep, uint32_t position) {
+// Acts on the wants that stand before the input at `position`, and on the rest of those in
+// `ended_group`, unless that is 0.
+static void pass_wants(Sweep *sweep, uint32_t position, uint32_t ended_group) {
   ElfLink *elf = sweep->elf;
   const GnuOptions *options = elf->options;
   for (; sweep->next_want < options->wants.count; sweep->next_want++) {
     const GnuWant *want = &options->wants.items[sweep->next_want];
-    if (want->next_input > position)
+    if (want->next_input > position && (!ended_group || want->group != ended_group))
       break;
     if (acts_in_place(elf, want))
       sweep_ask(sweep, elf_intern(elf, "", want->symbol), want);
   }
+}
+
+// Acts on the scripts and --defsym options that stand before the input at `position`.
+static void pass_options(Sweep *sweep, uint32_t position) {
+  ElfLink *elf = sweep->elf;
+  const GnuOptions *options = elf->options;
+  pass_wants(sweep, position, 0);
   for (; elf->traits->assigns_in_place && sweep->next_assignment < options->assignments.count;
        sweep->next_assignment++) {
     const GnuAssignment *assignment = &options->assignments.items[sweep->next_assignment];
@@ -216,6 +224,7 @@ static uint32_t visit_group(Sweep *sweep, uint32_t first) {
   uint32_t end = first;
   for (; end < elf->mentions.count && elf->mentions.items[end].input->group == sweep->group; end++)
     visit(sweep, end);
+  pass_wants(sweep, 0, sweep->group);
   while (sweep->undefined_count != undefined_before && rounds_start(&sweep->group_rounds)) {
     undefined_before = sweep->undefined_count;
     for (uint32_t index = 0; rounds_take(&sweep->group_rounds, &index);)

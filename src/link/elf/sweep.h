@@ -1,4 +1,4 @@
-// What the two halves of the sweep share: sweep.c walks the line, sweep_symbols.c enters symbols.
+// What the parts of the sweep share: sweep.c walks the line, sweep_symbols.c enters symbols.
 #ifndef REGAUDIT_LINK_ELF_SWEEP_H
 #define REGAUDIT_LINK_ELF_SWEEP_H
 
@@ -48,5 +48,12 @@ void sweep_add_object(Sweep *sweep, Unit *unit, const Input *input, Reason reaso
 
 // False if the library is not needed so far, and has been left out.
 bool sweep_add_library(Sweep *sweep, const Mention *mention);
+
+// What GNU ld does about visibility before it enters an object's symbol. `excluded` says whether
+// --exclude-libs names the object's archive.
+void sweep_hide(ElfLink *elf, Definer symbol, bool excluded);
+
+// The same for gold.
+void sweep_mark(ElfLink *elf, const Global *global, bool excluded);
 
 #endif

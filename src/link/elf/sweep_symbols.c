@@ -34,12 +34,9 @@ void sweep_offer(Sweep *sweep, Shelf *shelf, uint32_t position, Name name) {
     look_at(sweep, &VEC_LAST(&sweep->offers));
 }
 
-static bool defines_data(const ElfLink *elf, const Unit *unit, Name name) {
-  const Globals *globals = elf_globals(elf, unit);
-  VEC_EACH (global, globals)
-    if (global->name == name && is_definition(global))
-      return global->definition != SYMBOL_COMMON && !is_weak(global) && !is_function(global);
-  return false;
+static bool defines_data(ElfLink *elf, const Unit *unit, Name name) {
+  const Global *global = elf_definition_in(elf, unit, name);
+  return global && global->definition != SYMBOL_COMMON && !is_weak(global) && !is_function(global);
 }
 
 bool sweep_pulls(Sweep *sweep, Name name, const Unit *unit) {
@@ -120,7 +117,7 @@ static void add_common(Sweep *sweep, const Unit *unit, const Global *global) {
   if (!entry->wanter)
     entry->wanter = unit->index + 1;
   if (before == HELD_BY_LIBRARY && global->visibility == VISIBILITY_DEFAULT &&
-      yields_to_library(elf, entry->global))
+      entry->visibility == VISIBILITY_DEFAULT && yields_to_library(elf, entry->global))
     return;
   elf_define(elf, unit, global);
   if (before < HELD_BY_COMMON)
@@ -129,10 +126,12 @@ static void add_common(Sweep *sweep, const Unit *unit, const Global *global) {
 
 void sweep_add_object(Sweep *sweep, Unit *unit, const Input *input, Reason reason) {
   const Globals *globals = elf_take(sweep->elf, unit, input, reason);
-  const bool hides = sweep->elf->traits->exclusion_hides_name && elf_is_excluded(sweep->elf, unit);
+  const bool excluded = elf_is_excluded(sweep->elf, unit);
   VEC_EACH (global, globals) {
-    if (hides && is_definition(global) && is_weak(global) && !global->version)
-      elf_entry(sweep->elf, global->name)->visibility = VISIBILITY_HIDDEN;
+    if (sweep->elf->traits->hides_while_reading)
+      sweep_hide(sweep->elf, (Definer){unit, global}, excluded);
+    if (sweep->elf->traits->marks_while_reading)
+      sweep_mark(sweep->elf, global, excluded);
     if (!is_definition(global))
       add_reference(sweep, unit, global);
     else if (global->definition == SYMBOL_COMMON)
@@ -172,6 +171,7 @@ static void add_library_reference(Sweep *sweep, const Unit *library, const Globa
     return;
   entry->seen = true;
   entry->library_mentions = true;
+  entry->made_local |= entry->visibility == VISIBILITY_HIDDEN;
   if (is_weak(global))
     return;
   if (!entry->library_wants && entry->wanted && entry->holder == HELD_BY_NOTHING)

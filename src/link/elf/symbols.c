@@ -114,13 +114,12 @@ static void define_as(ElfLink *elf, Name key, const Unit *unit, const Global *gl
   const Holder holder = global->definition == SYMBOL_COMMON ? HELD_BY_COMMON
                         : global->binding == BINDING_STRONG ? HELD_BY_STRONG
                                                             : HELD_BY_WEAK;
-  elf_narrow(entry, global);
-  if (holder > entry->holder && entry->holder == HELD_BY_WEAK && elf->traits->marks_while_reading &&
-      (entry->library_mentions || elf->link->command->output_kind == OUTPUT_SHARED))
-    VEC_PUSH(elf->arena, &elf->early_roots, (Definer){elf_unit(elf, entry->unit), entry->global});
+  const bool clashes = holder == HELD_BY_STRONG && entry->holder == HELD_BY_STRONG;
+  if (!clashes || !elf->traits->hides_while_reading)
+    elf_narrow(entry, global);
   if (holder > entry->holder)
     elf_hold(entry, holder, unit, global);
-  else if (holder == HELD_BY_STRONG && entry->holder == HELD_BY_STRONG)
+  else if (clashes)
     VEC_PUSH(elf->arena, &elf->clashes,
              (Clash){{elf_unit(elf, entry->unit), entry->global}, {unit, global}});
 }
@@ -130,6 +129,27 @@ void elf_define(ElfLink *elf, const Unit *unit, const Global *global) {
   const Name second = elf_second_key(elf, global);
   if (second)
     define_as(elf, second, unit, global);
+}
+
+typedef struct DefinitionKey {
+  uint32_t unit;
+  Name name;
+} DefinitionKey;
+
+const Global *elf_definition_in(ElfLink *elf, const Unit *unit, Name name) {
+  if (!elf_state(elf, unit)->listed) {
+    elf_state(elf, unit)->listed = true;
+    const Globals *globals = elf_globals(elf, unit);
+    VEC_EACH (global, globals) {
+      const DefinitionKey key = {unit->index, global->name};
+      const Global **slot =
+          (const Global **)map_slot(elf->arena, &elf->definitions, &key, sizeof key);
+      if (!*slot && is_definition(global))
+        *slot = global;
+    }
+  }
+  const DefinitionKey key = {unit->index, name};
+  return map_get(&elf->definitions, &key, sizeof key);
 }
 
 void elf_index_library(ElfLink *elf, const Unit *library) {

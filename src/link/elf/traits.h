@@ -76,17 +76,20 @@ typedef struct Traits {
   bool library_versions_count;  // a library's reference to f@V is not one to f
 
   // Shared libraries
-  bool weak_use_needs; // a weak reference keeps a library
+  bool weak_use_needs;       // a weak reference keeps a library
+  bool static_end_is_global; // see GnuOptions.ends_static
 
-  bool exports_without_libraries; // options export even where there is no dynamic section
-  bool libraries_need_exports;    // it is an error if what a library wants is not exported
-  bool checks_version_names;      // each name in a version script must be defined
-  bool version_script_exports;    // from a program too
-  bool default_version_is_plain;  // a library's f@@V does not serve a reference to f@V
-  bool passes_namesakes;          // a library's function does not cause a variable's export
-  bool allows_hidden_undefined;   // wherever it allows any undefined symbol
-  bool exclusion_hides_name; // --exclude-libs acts even where the member's weak definition loses
-  bool reads_dependencies;   // the symbols of libraries that are not on the line count too
+  bool exports_without_libraries;    // options export even where there is no dynamic section
+  bool libraries_need_exports;       // it is an error if what a library wants is not exported
+  bool checks_version_names;         // each name in a version script must be defined
+  bool version_script_exports;       // from a program too
+  bool default_version_is_plain;     // a library's f@@V does not serve a reference to f@V
+  bool passes_namesakes;             // a library's function does not cause a variable's export
+  bool allows_hidden_undefined;      // wherever it allows any undefined symbol
+  bool exclusion_hides_name;         // --exclude-libs acts even where the member's definition loses
+  bool hides_while_reading;          // see sweep_hiding.c
+  bool checks_all_libraries_or_none; // none, if a dependency of one is not on the line
+  bool reads_dependencies;           // the symbols of libraries that are not on the line count too
 
   // Sections
   bool roots_come_from_script;     // a -T script takes away the default KEEPs
