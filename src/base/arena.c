@@ -1,19 +1,12 @@
 // Bump allocation from blocks that double in size.
 #include "base/arena.h"
 
+#include "base/pages.h"
+
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-// AddressSanitizer sees an overrun only where a block ends, so under it each allocation has one.
-#if defined(__SANITIZE_ADDRESS__)
-#define SANITIZED 1
-#elif defined(__has_feature)
-#define SANITIZED __has_feature(address_sanitizer)
-#else
-#define SANITIZED 0
-#endif
 
 enum {
   ALIGNMENT = 8,
@@ -39,11 +32,13 @@ void out_of_memory(void) {
 }
 
 static Block *block_create(size_t size) {
-  Block *block = calloc(1, sizeof(Block) + size);
-  if (!block)
-    out_of_memory();
+  Block *block = pages_alloc(sizeof(Block) + size);
   block->size = size;
   return block;
+}
+
+static void block_free(Block *block) {
+  pages_free(block, sizeof(Block) + block->size);
 }
 
 static void retire(Arena *arena, Block *block) {
@@ -54,7 +49,7 @@ static void retire(Arena *arena, Block *block) {
 static void free_retired(Arena *arena) {
   while (arena->full) {
     Block *next = arena->full->next;
-    free(arena->full);
+    block_free(arena->full);
     arena->full = next;
   }
 }
@@ -63,7 +58,7 @@ Arena *arena_create(void) {
   Arena *arena = calloc(1, sizeof *arena);
   if (!arena)
     out_of_memory();
-  arena->current = block_create(FIRST_BLOCK_SIZE);
+  arena->current = block_create(FIRST_BLOCK_SIZE - sizeof(Block));
   return arena;
 }
 
@@ -71,7 +66,7 @@ void arena_free(Arena *arena) {
   if (!arena)
     return;
   free_retired(arena);
-  free(arena->current);
+  block_free(arena->current);
   free(arena);
 }
 
@@ -83,13 +78,13 @@ void arena_reset(Arena *arena) {
 
 // A large request gets a block of its own, so that the current one is not wasted.
 static Block *block_with_room(Arena *arena, size_t bytes) {
-  const size_t size = arena->current->size;
+  const size_t size = sizeof(Block) + arena->current->size;
   if (bytes > size / 2) {
     retire(arena, block_create(bytes));
     return arena->full;
   }
   retire(arena, arena->current);
-  arena->current = block_create(size < LARGEST_BLOCK_SIZE ? 2 * size : size);
+  arena->current = block_create((size < LARGEST_BLOCK_SIZE ? 2 * size : size) - sizeof(Block));
   return arena->current;
 }
 

@@ -4,6 +4,7 @@ libregaudit_a_SOURCES += src/base/error.c src/base/error.h
 libregaudit_a_SOURCES += src/base/file.c src/base/file.h
 libregaudit_a_SOURCES += src/base/map.c src/base/map.h
 libregaudit_a_SOURCES += src/base/name.c src/base/name.h
+libregaudit_a_SOURCES += src/base/pages.c src/base/pages.h
 libregaudit_a_SOURCES += src/base/path.c src/base/path.h
 libregaudit_a_SOURCES += src/base/process.c src/base/process.h
 libregaudit_a_SOURCES += src/base/scratch.c src/base/scratch.h

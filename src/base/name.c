@@ -3,6 +3,7 @@
 #include "base/name.h"
 
 #include "base/arena.h"
+#include "base/pages.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -53,11 +54,16 @@ uint64_t hash_bytes(const void *data, size_t size) {
   return hash_combine(even, odd);
 }
 
+static void free_tables(Names *names) {
+  pages_free(names->slots, names->slot_count * sizeof *names->slots);
+  pages_free(names->texts, names->slot_count / 2 * sizeof *names->texts);
+}
+
 static void resize(Names *names, size_t slot_count) {
-  Slot *slots = calloc(slot_count, sizeof *slots);
-  const char **texts = realloc(names->texts, slot_count / 2 * sizeof *texts);
-  if (!slots || !texts)
-    out_of_memory();
+  Slot *slots = pages_alloc(slot_count * sizeof *slots);
+  const char **texts = pages_alloc(slot_count / 2 * sizeof *texts);
+  if (names->limit)
+    memcpy(texts, names->texts, names->limit * sizeof *texts);
   for (size_t i = 0; i < names->slot_count; i++) {
     if (names->slots[i].name == NO_NAME)
       continue;
@@ -66,7 +72,7 @@ static void resize(Names *names, size_t slot_count) {
       at = (at + 1) & (slot_count - 1);
     slots[at] = names->slots[i];
   }
-  free(names->slots);
+  free_tables(names);
   names->slots = slots;
   names->slot_count = slot_count;
   names->texts = texts;
@@ -84,8 +90,7 @@ Names *names_create(void) {
 void names_free(Names *names) {
   if (!names)
     return;
-  free(names->slots);
-  free(names->texts);
+  free_tables(names);
   free(names);
 }
 

@@ -43,21 +43,10 @@ char *str_vformat(Arena *arena, const char *format, va_list arguments) {
   return text;
 }
 
-bool str_starts_with(const char *text, const char *prefix) {
-  return str_after(text, prefix) != NULL;
-}
-
 bool str_ends_with(const char *text, const char *suffix) {
   const size_t length = strlen(text);
   const size_t wanted = strlen(suffix);
   return length >= wanted && strcmp(text + length - wanted, suffix) == 0;
-}
-
-const char *str_after(const char *text, const char *prefix) {
-  for (; *prefix; text++, prefix++)
-    if (*text != *prefix)
-      return NULL;
-  return text;
 }
 
 bool str_is_any(const char *text, const char *const *table) {

@@ -17,11 +17,19 @@ int str_compare(const char *a, const char *b);
 char *str_copy_n(Arena *arena, const char *text, size_t length);
 char *str_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
 char *str_vformat(Arena *arena, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
-bool str_starts_with(const char *text, const char *prefix);
 bool str_ends_with(const char *text, const char *suffix);
 
 // What follows `prefix` in `text`, or NULL if `text` does not start with it.
-const char *str_after(const char *text, const char *prefix);
+static inline const char *str_after(const char *text, const char *prefix) {
+  for (; *prefix; text++, prefix++)
+    if (*text != *prefix)
+      return NULL;
+  return text;
+}
+
+static inline bool str_starts_with(const char *text, const char *prefix) {
+  return str_after(text, prefix) != NULL;
+}
 
 // Whether `text` is, or starts with, an entry of a NULL-terminated table.
 bool str_is_any(const char *text, const char *const *table);
