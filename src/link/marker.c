@@ -1,39 +1,55 @@
+// Units take turns, and each is followed as far as it goes before the next. Its tables then stay in
+// the processor's cache, where following each reference at once would jump all over a large link.
 #include "link/marker.h"
 
-typedef VEC(uint64_t) Bits;
+typedef struct Marks {
+  VEC(uint64_t) live; // a bit a part
+  VEC(uint32_t) pending;
+  bool waits; // it is among the turns
+} Marks;
 
 struct Marker {
   Arena *arena;
-  Bits *live; // by unit
-  VEC(Part) pending;
+  Marks *marks; // by unit
+  VEC(const Unit *) turns;
+  size_t turn;
 };
 
 Marker *marker_create(const Link *link) {
   Marker *marker = ARENA_NEW(link->arena, Marker);
   marker->arena = link->arena;
-  marker->live = ARENA_ARRAY(link->arena, Bits, link->units.count);
+  marker->marks = ARENA_ARRAY(link->arena, Marks, link->units.count);
   return marker;
 }
 
 bool marker_is_live(const Marker *marker, const Unit *unit, uint32_t part) {
-  const Bits *bits = &marker->live[unit->index];
-  return part / 64 < bits->count && (bits->items[part / 64] >> (part % 64) & 1);
+  const Marks *marks = &marker->marks[unit->index];
+  return part / 64 < marks->live.count && (marks->live.items[part / 64] >> (part % 64) & 1);
 }
 
 bool marker_mark(Marker *marker, const Unit *unit, uint32_t part) {
   if (part == NO_INDEX || marker_is_live(marker, unit, part))
     return false;
-  Bits *bits = &marker->live[unit->index];
-  while (bits->count <= part / 64)
-    VEC_PUSH(marker->arena, bits, 0);
-  bits->items[part / 64] |= UINT64_C(1) << (part % 64);
-  VEC_PUSH(marker->arena, &marker->pending, (Part){unit, part});
+  Marks *marks = &marker->marks[unit->index];
+  while (marks->live.count <= part / 64)
+    VEC_PUSH(marker->arena, &marks->live, 0);
+  marks->live.items[part / 64] |= UINT64_C(1) << (part % 64);
+  VEC_PUSH(marker->arena, &marks->pending, part);
+  if (!marks->waits)
+    VEC_PUSH(marker->arena, &marker->turns, unit);
+  marks->waits = true;
   return true;
 }
 
 bool marker_next(Marker *marker, Part *part) {
-  if (marker->pending.count == 0)
-    return false;
-  *part = marker->pending.items[--marker->pending.count];
-  return true;
+  for (; marker->turn < marker->turns.count; marker->turn++) {
+    const Unit *unit = marker->turns.items[marker->turn];
+    Marks *marks = &marker->marks[unit->index];
+    if (marks->pending.count > 0) {
+      *part = (Part){unit, marks->pending.items[--marks->pending.count]};
+      return true;
+    }
+    marks->waits = false;
+  }
+  return false;
 }

@@ -17,6 +17,7 @@
 
 typedef struct Loader Loader;
 typedef struct Object Object;
+typedef struct Uses Uses;
 
 typedef enum Format {
   FORMAT_ELF,
@@ -241,6 +242,8 @@ typedef struct ObjectReader {
   bool (*find_function)(Object *object, Place place, Extent *function);
   // Optional, and repeatable. The references in part of a section, for images that have millions.
   bool (*read_references_in)(Object *object, Extent extent, References *references, Error *error);
+  // Optional, and repeatable. Cheaper than read_references; false where only that will do.
+  bool (*add_uses)(Object *object, uint32_t section, Uses *uses);
 } ObjectReader;
 
 struct Object {

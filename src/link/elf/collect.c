@@ -6,6 +6,7 @@
 // as live, and the unit is compiled only when one of its own sections is asked about.
 #include "link/elf/state.h"
 #include "link/marker.h"
+#include "object/uses.h"
 
 #include <string.h>
 
@@ -17,6 +18,7 @@ typedef struct Collector {
   Map named;            // a C identifier -> the Parts of that name, which its bounds keep
   Map dependents;       // a SectionKey -> the Parts that live and die with that section
   Map exported_bounds;  // the section names that have been seen to
+  Uses *uses;           // by unit: what its live sections refer to
   bool *has_dependents; // by unit
   bool *scanned;        // by unit
   size_t next_scan;     // in ElfLink.layout_order
@@ -104,18 +106,25 @@ static void mark_symbol(Collector *collector, const Unit *unit, const Globals *g
     marker_mark(collector->marker, unit, symbol->place.section);
 }
 
+static bool is_eh_frame(const Section *section) {
+  return section->kind == SECTION_UNWIND && str_equal(section->name, ".eh_frame");
+}
+
 static void follow(Collector *collector, Part part) {
   ElfLink *elf = collector->elf;
   Object *object = unit_native(part.unit);
   const Contents *contents = object_contents(object);
   const Section *section = &contents->sections.items[part.index];
-  if (section->kind == SECTION_OTHER || str_equal(section->name, ".eh_frame"))
+  if (section->kind == SECTION_OTHER || is_eh_frame(section))
     return;
   const Globals *globals = object_globals(object);
-  const References *references = object_references(object, part.index);
-  VEC_EACH (reference, references)
-    if (reference->symbol != NO_INDEX)
-      mark_symbol(collector, part.unit, globals, &contents->symbols.items[reference->symbol]);
+  Uses *uses = &collector->uses[part.unit->index];
+  if (!uses->symbols)
+    *uses = uses_create(elf->arena, object);
+  size_t next = uses->count;
+  uses_add_section(uses, object, part.index);
+  for (; next < uses->count; next++)
+    mark_symbol(collector, part.unit, globals, &contents->symbols.items[uses->symbols[next]]);
   if (section->group != NO_INDEX && elf->traits->groups_live_together) {
     const Group *group = &contents->groups.items[section->group];
     // Every member leads to the first, and the first to all.
@@ -186,7 +195,7 @@ static void scan_sections(Collector *collector, const Unit *unit) {
   collector->scanned[unit->index] = true;
   for (uint32_t i = 0; i < contents->sections.count; i++) {
     const Section *section = &contents->sections.items[i];
-    if (section->kind == SECTION_UNWIND && str_equal(section->name, ".eh_frame"))
+    if (is_eh_frame(section))
       scan_unwind_table(collector, unit, i);
     else if (section->kind != SECTION_OTHER)
       scan_section(collector, (Part){unit, i}, section);
@@ -276,6 +285,7 @@ static Collector *collector_of(ElfLink *elf) {
   Collector *collector = elf->collector = ARENA_NEW(elf->arena, Collector);
   *collector = (Collector){.elf = elf,
                            .marker = marker_create(elf->link),
+                           .uses = ARENA_ARRAY(elf->arena, Uses, unit_count),
                            .has_dependents = ARENA_ARRAY(elf->arena, bool, unit_count),
                            .scanned = ARENA_ARRAY(elf->arena, bool, unit_count)};
   mark_option_roots(collector);

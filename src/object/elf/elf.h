@@ -144,6 +144,7 @@ bool elf_read_initializers(const Elf *elf, Contents *contents, Error *error);
 
 // relocations.c, image_relocations.c
 bool elf_read_references(Object *object, uint32_t section, References *references, Error *error);
+bool elf_add_uses(Object *object, uint32_t section, Uses *uses);
 bool elf_read_image_references(Object *object, Extent extent, References *references, Error *error);
 
 // unwind.c

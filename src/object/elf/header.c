@@ -139,7 +139,8 @@ static bool read_image_references(Object *object, uint32_t section, References *
 static const ObjectReader relocatable_reader = {.read_globals = elf_read_globals,
                                                 .read_contents = read_contents,
                                                 .read_references = elf_read_references,
-                                                .may_register = elf_may_register};
+                                                .may_register = elf_may_register,
+                                                .add_uses = elf_add_uses};
 
 static const ObjectReader image_reader = {.read_globals = elf_read_globals,
                                           .read_contents = read_contents,

@@ -1,6 +1,8 @@
 // The relocations of a relocatable object, as references.
 #include "object/elf/relocation.h"
 
+#include "object/uses.h"
+
 enum {
   // Assemblers put a MIPS low half right after the high halves that it completes.
   FARTHEST_LOW_HALF = 256
@@ -118,4 +120,26 @@ bool elf_read_references(Object *object, uint32_t section, References *reference
     return error_set(error, "the relocations of %s have an impossible size", table.target->name);
   table.count = source->bytes.size / size;
   return convert_all(&table, references, error);
+}
+
+bool elf_add_uses(Object *object, uint32_t section, Uses *uses) {
+  const Elf elf = *(const Elf *)object->reader_state; // copies stay in registers
+  if (!elf.relocation_sections[section])
+    return true;
+  const Section *source = &elf.contents->sections.items[elf.relocation_sections[section]];
+  const Bytes table = source->bytes;
+  const size_t size = elf_relocation_size(&elf, source->format_type == SHT_RELA);
+  const size_t symbol_count = elf.contents->symbols.count;
+  const uint64_t section_size = elf.contents->sections.items[section].size;
+  if (source->format_type == SHT_CREL)
+    return false;
+  size_t at = 0;
+  for (; at + size <= table.size; at += size) {
+    const Relocation relocation = elf_decode_relocation(&elf, table.data + at, false);
+    if (relocation.symbol >= symbol_count || relocation.offset > section_size)
+      return false;
+    if (relocation.symbol != 0)
+      uses_add(uses, relocation.symbol);
+  }
+  return at == table.size;
 }
