@@ -21,7 +21,7 @@ static const char *name_of(const Call *call) {
 }
 
 static bool constructs(const Call *call) {
-  return name_of(call) && name_is_constructor(name_of(call));
+  return call->callee && call->callee->is_constructor;
 }
 
 // A function whose code is out of reach is taken to be a method: its object receives the rest.
@@ -40,17 +40,10 @@ static Effect guess_effect(const Call *call) {
 // Two chains of calls with the same constants differ by the functions that they went through.
 static Cargo *passed_on(const Call *call, ArgumentSet set) {
   Walk *walk = call->walk;
-  Cargo *cargo = ARENA_NEW(walk->arena, Cargo);
-  *cargo = walk_cargo_of(walk, call->arguments, set & call->arguments->present);
-  VEC_EACH (item, &cargo->items)
-    item->time = item->carried ? item->time : walk->memory.clock;
-  if (name_of(call))
-    cargo_add(
-        walk->arena, cargo,
-        (Item){.kind = ITEM_NUMBER, .number = hash_bytes(name_of(call), strlen(name_of(call)))});
-  else
-    cargo->partial = true;
-  return cargo;
+  Cargo cargo = walk_cargo_of(walk, call->arguments, set & call->arguments->present);
+  cargo.partial |= !name_of(call);
+  return cargo_condense(walk->arena, &cargo, call->callee ? call->callee->name_hash : 0,
+                        walk->memory.clock);
 }
 
 static Handover *hand_over(const Call *call, Value root, ArgumentSet set) {
@@ -91,6 +84,7 @@ static void apply_kept(const Call *call) {
   if (!handover)
     return;
   handover->is_certain = effect->is_certain;
+  handover->distance = effect->distance + 1;
   for (size_t i = 1; i < effect->kept_in.count; i++)
     VEC_PUSH(memory->arena, &handover->roots, memory_address_of(memory, effect->kept_in.items[i]));
 }
@@ -127,11 +121,14 @@ static void apply_lost(const Call *call) {
 }
 
 static Cargo *joined(Arena *arena, const Cargo *old, const Cargo *more) {
-  Cargo *both = ARENA_NEW(arena, Cargo);
-  cargo_append(arena, both, old, 0);
-  cargo_append(arena, both, more, 0);
-  both->root = old->root;
-  return both;
+  Cargo both = {.root = old->root};
+  cargo_append(arena, &both, old);
+  const size_t first = both.items.count;
+  cargo_append(arena, &both, more);
+  // The name that came first stays, as long as the new one is no better.
+  for (size_t i = first; first && i < both.items.count; i++)
+    both.items.items[i].argument = UINT8_MAX;
+  return cargo_condense(arena, &both, 0, 0);
 }
 
 static void overwrite_cells(const Call *call, unsigned index, const Cargo *cargo) {
@@ -189,8 +186,10 @@ static void apply_flow(const Call *call, unsigned index) {
     root = walk_argument_cargo(walk, call->arguments, index)->root;
   const bool shared = walk_is_shared(walk, call->thread, root);
   Handover *handover = shared ? hand_over(call, root, set) : NULL;
-  if (handover)
+  if (handover) {
     handover->continues = region->is_entry;
+    handover->is_certain = (call->effect->certain_flows[index] & set) != 0;
+  }
   Cargo *cargo = set && !shared ? passed_on(call, set) : NULL;
   if (cargo && call->callee && call->callee->is_standard && !constructs(call))
     walk_hand_over_privately(walk, call->thread, root, cargo);
@@ -231,6 +230,13 @@ static void note_variables(const Call *call) {
     walk_note_access(walk, call->thread, memory_address_of(&walk->memory, read->target), *read);
 }
 
+static ArgumentSet arguments_used(const Effect *effect) {
+  ArgumentSet used = effect->kept | (effect->result == RESULT_ARGUMENT ? 0 : effect->result_holds);
+  for (unsigned i = 0; i < MAX_ARGUMENTS; i++)
+    used |= effect->flows[i];
+  return used;
+}
+
 Value walk_apply(Walk *walk, Thread *thread, Callee *callee, Arguments *arguments,
                  const Effect *effect) {
   Call call = {walk, thread, callee, arguments, effect, effect == NULL};
@@ -238,9 +244,11 @@ Value walk_apply(Walk *walk, Thread *thread, Callee *callee, Arguments *argument
   call.effect = effect ? effect : &guessed;
   const size_t handovers = walk->handovers.count;
   // Cargo is gathered before anything is overwritten.
+  const ArgumentSet used = arguments->present & arguments_used(call.effect);
   for (unsigned i = 0; i < MAX_ARGUMENTS; i++)
-    walk_argument_cargo(walk, arguments, i);
-  walk->awaits_result &= name_of(&call) && name_is_destructor(name_of(&call));
+    if (used >> i & 1)
+      walk_argument_cargo(walk, arguments, i);
+  walk->awaits_result &= callee && callee->is_destructor;
   note_variables(&call);
   apply_kept(&call);
   for (unsigned i = 0; i < MAX_ARGUMENTS; i++)

@@ -5,6 +5,8 @@
 
 enum {
   DEEPEST_CALL = 24,
+  OFTEN = 24,
+  TINY_FUNCTION = 48,
   SMALL_FUNCTION = 160,
   LARGE_STANDARD_FUNCTION = 700,
   LARGEST_ACCESSOR = 1500,
@@ -45,21 +47,30 @@ static void collect_arguments(Walk *walk, const Thread *thread, Arguments *argum
   }
 }
 
-const Cargo *walk_argument_cargo(Walk *walk, Arguments *arguments, unsigned index) {
-  if (arguments->gathered >> index & 1)
-    return &arguments->cargo[index];
-  arguments->gathered |= (ArgumentSet)(1U << index);
-  arguments->cargo[index] = (Cargo){0};
+static Cargo gather_argument(Walk *walk, const Arguments *arguments, unsigned index,
+                             bool in_outline) {
   if (!(arguments->present >> index & 1))
-    return &arguments->cargo[index];
+    return (Cargo){0};
   const bool counted =
       arguments->present >> (index + 1) & 1 && value_is_number(arguments->values[index + 1]);
-  const Gathering gathering = {
-      &walk->memory,     walk->home,
-      arguments->values, (size_t)__builtin_ctz(~(unsigned)arguments->present),
-      walk->horizon,     counted ? (uint64_t)arguments->values[index + 1].offset : 0};
-  arguments->cargo[index] = cargo_gather(&gathering, arguments->values[index]);
-  walk->steps += arguments->cargo[index].items.count;
+  const Gathering gathering = {.memory = &walk->memory,
+                               .home = walk->home,
+                               .siblings = arguments->values,
+                               .sibling_count =
+                                   (size_t)__builtin_ctz(~(unsigned)arguments->present),
+                               .horizon = walk->horizon,
+                               .count = counted ? (uint64_t)arguments->values[index + 1].offset : 0,
+                               .argument = (uint8_t)index,
+                               .in_outline = in_outline};
+  return cargo_gather(&gathering, arguments->values[index]);
+}
+
+const Cargo *walk_argument_cargo(Walk *walk, Arguments *arguments, unsigned index) {
+  if (!(arguments->gathered >> index & 1)) {
+    arguments->gathered |= (ArgumentSet)(1U << index);
+    arguments->cargo[index] = gather_argument(walk, arguments, index, walk->level > 0);
+    walk->steps += arguments->cargo[index].items.count;
+  }
   return &arguments->cargo[index];
 }
 
@@ -67,7 +78,7 @@ Cargo walk_cargo_of(Walk *walk, Arguments *arguments, ArgumentSet set) {
   Cargo cargo = {0};
   for (unsigned i = 0; i < MAX_ARGUMENTS; i++)
     if (set >> i & 1)
-      cargo_append(walk->arena, &cargo, walk_argument_cargo(walk, arguments, i), (uint8_t)i);
+      cargo_append(walk->arena, &cargo, walk_argument_cargo(walk, arguments, i));
   return cargo;
 }
 
@@ -83,8 +94,7 @@ void walk_pour(Walk *walk, const Thread *thread, Value address, const Cargo *car
     return;
   }
   walk_hand_over_privately(walk, thread, root, cargo);
-  Cargo *carried = ARENA_NEW(walk->arena, Cargo);
-  *carried = *cargo;
+  const Cargo *carried = cargo_condense(walk->arena, cargo, 0, memory->clock);
   if (!memory_peek(memory, address))
     walk_store(walk, thread, address, (Value){0}, 1);
   memory_cell(memory, address)->carried = carried;
@@ -108,9 +118,12 @@ static Load weigh(Walk *walk, const Thread *thread, Arguments *arguments) {
       state = (ArgumentSet)(1U << i);
       continue;
     }
-    const Cargo *cargo = walk_argument_cargo(walk, arguments, i);
-    load.has_text |= walk->level ? cargo->arguments != 0 : cargo->has_text;
-    if (walk->level > 1 ? cargo->arguments != 0 : cargo_matters(cargo))
+    if (load.has_text && laden)
+      continue;
+    const Cargo cargo = walk->level ? *walk_argument_cargo(walk, arguments, i)
+                                    : gather_argument(walk, arguments, i, true);
+    load.has_text |= walk->level ? cargo.arguments != 0 : cargo.has_text;
+    if (cargo_matters(&cargo))
       laden |= (ArgumentSet)(1U << i);
   }
   load.meets_state = state && laden;
@@ -132,6 +145,9 @@ static bool should_enter(const Walk *walk, const Thread *thread, const Callee *c
   if (object != walk->frame->callee->target.object &&
       !(callee->is_vague && walk->level == 0 && !load.has_text))
     return false;
+  // In a library of thousands of registrations, what each of them calls is worth summing up.
+  if (object->kind != OBJECT_RELOCATABLE && callee->entries > OFTEN && callee->size > TINY_FUNCTION)
+    return false;
   if (walk->level > 0 || callee->is_standard) {
     if (callee->size <= SMALL_FUNCTION)
       return true;
@@ -144,9 +160,6 @@ static bool should_enter(const Walk *walk, const Thread *thread, const Callee *c
 }
 
 static bool should_probe(const Walk *walk, const Thread *thread, const Callee *callee, Load load) {
-  if (callee->target.name && name_is_destructor(callee->target.name) &&
-      (walk->level > 0 || !load.has_text))
-    return false;
   if (load.matters)
     return true;
   // With nothing to hand over, it can only matter by returning a registry or registering by itself.
@@ -167,8 +180,10 @@ static bool comes_from(const Walk *walk, const Arguments *arguments, Value resul
 
 static void enter(Walk *walk, Thread *thread, Callee *callee, const Arguments *arguments,
                   Load load) {
-  if (walk->level == 0)
+  if (walk->level == 0) {
     VEC_PUSH(walk->arena, &walk->entered, callee->target);
+    callee->entries++;
+  }
   walk_run(walk, callee, thread, load.has_text && walk->level == 0);
   const Value result = thread->registers[abi_of(walk)->result];
   // What is left in the result register need not be a result; an accessor takes no cargo.
@@ -221,6 +236,11 @@ static void call_by_effect(Walk *walk, Thread *thread, Callee *callee, Arguments
 static void call_known(Walk *walk, Thread *thread, Callee *callee, Arguments *arguments) {
   if (callee->role != ROLE_NONE || (callee->target.in_runtime && !callee->is_standard)) {
     set_result(walk, thread, walk_model(walk, thread, callee->role, arguments));
+    return;
+  }
+  // The destructor of a temporary does nothing of interest, unless it is what hands that over.
+  if (callee->is_destructor && (walk->level > 0 || callee->is_standard)) {
+    set_result(walk, thread, (Value){0});
     return;
   }
   const Load load = weigh(walk, thread, arguments);

@@ -44,6 +44,9 @@ static Callee *describe(Walker *walker, Target function) {
     callee->size = routine_extent(function.object, function.place).size;
   if (callee->target.name) {
     callee->role = runtime_role(callee->target.name);
+    callee->name_hash = hash_bytes(callee->target.name, strlen(callee->target.name));
+    callee->is_constructor = name_is_constructor(callee->target.name);
+    callee->is_destructor = name_is_destructor(callee->target.name);
     callee->is_standard = runtime_is_name(callee->target.name);
   }
   return callee;

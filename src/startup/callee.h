@@ -14,6 +14,10 @@ typedef struct Callee {
   Target target;
   RuntimeRole role;
   uint64_t size;
+  uint64_t name_hash;
+  unsigned entries; // how often initializers have stepped into it
+  bool is_constructor;
+  bool is_destructor;
   bool is_standard; // in the standard library's namespace
   bool is_vague;    // an inline function or a template's
   bool is_exported; // strong, and visible to other objects

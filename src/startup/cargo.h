@@ -5,6 +5,7 @@
 #define REGAUDIT_STARTUP_CARGO_H
 
 #include "startup/memory.h"
+#include "startup/wording.h"
 
 typedef enum ItemKind {
   ITEM_TEXT,
@@ -14,17 +15,20 @@ typedef enum ItemKind {
 } ItemKind;
 
 typedef struct Item {
-  ItemKind kind;
-  uint8_t argument; // of the call that hands it over
-  uint8_t depth;    // 0 for the value itself, 1 for a field of what it points at, and so on
-  bool carried;     // it went through a function that was not walked
-  bool in_variable; // it was found in a static object
-  uint32_t time;    // when it was put where it was found
-  uint32_t holder;  // items that are fields of one struct or array share a number
-  uint32_t field;   // its offset in there
-  const char *text;
-  Target target;
-  uint64_t number;
+  ItemKind kind : 8;
+  Wording wording : 8; // of a text
+  uint8_t argument;    // of the call that hands it over
+  uint8_t depth;       // 0 for the value itself, 1 for a field of what it points at, and so on
+  bool carried;        // it went through a function that was not walked
+  bool in_variable;    // it was found in a static object
+  uint32_t time;       // when it was put where it was found
+  uint32_t holder;     // items that are fields of one struct or array share a number
+  uint32_t field;      // its offset in there
+  union {
+    const char *text;
+    Target target;
+    uint64_t number;
+  };
 } Item;
 
 typedef struct Cargo {
@@ -32,6 +36,7 @@ typedef struct Cargo {
   ArgumentSet arguments; // of the function being walked on its own
   Value root;            // a variable that it leads to
   Value next_node;       // a variable like the one gathered, which that points at
+  bool is_array;         // it has several names, each with its code, and they keep their places
   bool has_text;
   bool has_code;
   bool has_own_data;
@@ -45,6 +50,8 @@ typedef struct Gathering {
   size_t sibling_count;
   uint32_t horizon; // stack cells older than this are leftovers of an earlier registration
   uint64_t count;   // the next argument, if it is a number: the length of an array, perhaps
+  uint8_t argument;
+  bool in_outline; // only the flags of the cargo are wanted, not its items
 } Gathering;
 
 Cargo cargo_gather(const Gathering *gathering, Value value);
@@ -52,8 +59,16 @@ Cargo cargo_gather(const Gathering *gathering, Value value);
 // For an object whose size is known.
 Cargo cargo_gather_fields(const Gathering *gathering, Value start, uint64_t size);
 
-// Adds `more` as the cargo of one argument.
-void cargo_append(Arena *arena, Cargo *cargo, const Cargo *more, uint8_t argument);
+void cargo_merge_flags(Cargo *cargo, const Cargo *more);
+void cargo_append(Arena *arena, Cargo *cargo, const Cargo *more);
+
+// What is worth remembering of cargo that goes into an object unseen: its best name, its code and
+// variables, and a hash of the rest, which `step` is mixed into. Chains of calls stay cheap that
+// way.
+Cargo *cargo_condense(Arena *arena, const Cargo *cargo, uint64_t step, uint32_t time);
+
+// Of two texts in one argument, whether `item` is more likely the name.
+bool item_names_better(const Item *item, const Item *best);
 
 void cargo_add(Arena *arena, Cargo *cargo, Item item);
 

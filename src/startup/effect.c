@@ -6,6 +6,8 @@
 
 enum {
   MOST_VARIABLES = 8,
+  FARTHEST_REGISTRY = 5,
+  FARTHEST_GUESS = 1,
   MOST_READS = 48,
   WORTH_PROBING_AGAIN = 3 // levels nearer the top
 };
@@ -34,12 +36,19 @@ static void note_handover(Walk *walk, const Handover *handover, Value root, Effe
   const ArgumentSet arguments = handover->cargo.arguments;
   if (region->kind == REGION_ARGUMENT) {
     effect->flows[argument_of(region)] |= arguments & (ArgumentSet)~region->arguments;
+    if (handover->is_certain)
+      effect->certain_flows[argument_of(region)] |= arguments;
     return;
   }
+  // Far enough down, every function keeps something somewhere: in a lock's graph, an arena, a log.
+  if (handover->distance > (handover->is_certain ? FARTHEST_REGISTRY : FARTHEST_GUESS))
+    return;
   if (!arguments) {
     effect->registers |= handover->cargo.has_text && handover->guard.region == UNKNOWN_VALUE;
     return;
   }
+  if (!effect->kept || handover->distance < effect->distance)
+    effect->distance = handover->distance;
   effect->kept |= arguments;
   effect->is_certain |= handover->is_certain;
   if (effect->kept_in.count < MOST_VARIABLES)

@@ -17,7 +17,9 @@ typedef enum ResultKind {
 typedef struct Effect {
   Targets kept_in; // the variables that end up holding something from `kept`
   ArgumentSet kept;
-  ArgumentSet flows[MAX_ARGUMENTS];      // what goes into the object that each argument points at
+  ArgumentSet flows[MAX_ARGUMENTS]; // what goes into the object that each argument points at
+  ArgumentSet certain_flows[MAX_ARGUMENTS];
+  unsigned distance; // the fewest calls from here to a function that picks one of `kept_in`
   uint32_t written_cells[MAX_ARGUMENTS]; // a bit for each cell of that object
   ArgumentSet read;                      // those whose object's earlier contents matter
   ArgumentSet called;

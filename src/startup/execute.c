@@ -254,7 +254,10 @@ void walk_start(Walk *walk, Walker *walker, Callee *callee, unsigned level, Thre
   Arena *arena = walker_scratch(walker, level);
   *walk = (Walk){.walker = walker,
                  .arena = arena,
-                 .memory = {.arena = arena, .scope = walker->scope},
+                 .memory = {.arena = arena,
+                            .scope = walker->scope,
+                            .has_arguments = level > 0,
+                            .follows_arguments_only = level > 1},
                  .home = callee->target.object,
                  .level = level,
                  .stack_low = STACK_TOP};

@@ -8,8 +8,10 @@ enum {
 };
 
 Cargo walk_gather(Walk *walk, Value value) {
-  const Gathering gathering = {
-      .memory = &walk->memory, .home = walk->home, .horizon = walk->horizon};
+  const Gathering gathering = {.memory = &walk->memory,
+                               .home = walk->home,
+                               .horizon = walk->horizon,
+                               .in_outline = walk->level > 0};
   return cargo_gather(&gathering, value);
 }
 
@@ -267,7 +269,8 @@ void walk_store(Walk *walk, const Thread *thread, Value address, Value value, un
 static void finish_text(Walk *walk, Handover *handover) {
   const char *text = memory_text(&walk->memory, handover->late);
   if (text && strlen(text) > 2)
-    cargo_add(walk->arena, &handover->cargo, (Item){.kind = ITEM_TEXT, .text = text});
+    cargo_add(walk->arena, &handover->cargo,
+              (Item){.kind = ITEM_TEXT, .wording = wording_of(text) & 3, .text = text});
   handover->is_certain = false;
 }
 

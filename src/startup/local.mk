@@ -30,3 +30,5 @@ libregaudit_a_SOURCES += src/startup/trace.c src/startup/trace.h
 libregaudit_a_SOURCES += src/startup/op.h
 libregaudit_a_SOURCES += src/startup/walk.h
 libregaudit_a_SOURCES += src/startup/use.c src/startup/use.h
+libregaudit_a_SOURCES += src/startup/gather.c
+libregaudit_a_SOURCES += src/startup/wording.c src/startup/wording.h

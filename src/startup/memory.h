@@ -67,6 +67,8 @@ typedef struct Memory {
   Map statics;
   Map pages;
   uint32_t clock;
+  bool has_arguments;          // it is a probe's
+  bool follows_arguments_only; // and one so deep that its own constants are of no interest
 } Memory;
 
 static inline Value value_number(int64_t number) {

@@ -61,9 +61,9 @@ static void fill(Walk *walk, const Thread *thread, Value to, Value byte, Value s
 
 static Value duplicate(Walk *walk, Value from) {
   const Value result = memory_add_region(&walk->memory, REGION_DERIVED);
-  Cargo *carried = ARENA_NEW(walk->arena, Cargo);
-  *carried = walk_gather(walk, from);
-  memory_region(&walk->memory, result)->carried = carried;
+  const Cargo cargo = walk_gather(walk, from);
+  memory_region(&walk->memory, result)->carried =
+      cargo_condense(walk->arena, &cargo, 0, walk->memory.clock);
   return result;
 }
 

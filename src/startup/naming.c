@@ -1,66 +1,16 @@
 // Each argument gives at most one name: the first and shallowest text in it that reads like one.
 #include "startup/naming.h"
 
-typedef enum Wording {
-  WORDING_NAME,
-  WORDING_PHRASE, // a description, unless it is all that there is
-  WORDING_OTHER   // a source path, a format, punctuation
-} Wording;
-
 typedef struct Items {
   const Item *first;
   const Item *end;
 } Items;
 
-static bool is_alphanumeric(char c) {
-  return (c >= '0' && c <= '9') || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || (c & 0x80);
-}
-
-static bool is_source_path(const char *text) {
-  static const char *const suffixes[] = {"c",  "cc",  "cpp", "cxx", "c++", "C",   "h",
-                                         "hh", "hpp", "hxx", "inc", "inl", "ipp", "m",
-                                         "mm", "cu",  "rs",  "def", NULL};
-  const char *dot = strrchr(text, '.');
-  if (!dot || dot == text)
-    return false;
-  const size_t length = strcspn(dot + 1, ":");
-  for (const char *const *suffix = suffixes; *suffix; suffix++)
-    if (strlen(*suffix) == length && strncmp(dot + 1, *suffix, length) == 0)
-      return true;
-  return false;
-}
-
-// A schema such as "space::op(int a) -> int" registers what stands before its bracket.
-static size_t name_length(const char *text) {
-  const size_t length = strcspn(text, " (");
-  return length > 0 && text[length] == '(' && strchr(text + length, ' ') ? length : strlen(text);
-}
-
-static Wording wording_of(const char *text) {
-  bool has_letters = false;
-  for (const char *c = text; *c; c++)
-    has_letters |= is_alphanumeric(*c);
-  const char *percent = strchr(text, '%');
-  if (!has_letters || is_source_path(text) || strchr(text, '\n') ||
-      (percent && percent[1] && strchr("sdulzxp", percent[1])))
-    return WORDING_OTHER;
-  return text[0] == '[' || memchr(text, ' ', name_length(text)) ? WORDING_PHRASE : WORDING_NAME;
-}
-
-static bool is_better(const Item *item, const Item *best) {
-  if (wording_of(item->text) != wording_of(best->text))
-    return wording_of(item->text) < wording_of(best->text);
-  if (item->depth != best->depth)
-    return item->depth < best->depth;
-  // Where calls put them in, the first call gave the name, whatever the order of the fields.
-  return (item->carried || best->carried) && item->time < best->time;
-}
-
 static const Item *best_text(Items items, uint8_t argument) {
   const Item *best = NULL;
   for (const Item *item = items.first; item < items.end; item++)
-    if (item->kind == ITEM_TEXT && item->argument == argument &&
-        wording_of(item->text) != WORDING_OTHER && (!best || is_better(item, best)))
+    if (item->kind == ITEM_TEXT && item->argument == argument && item->wording != WORDING_OTHER &&
+        (!best || item_names_better(item, best)))
       best = item;
   return best;
 }
@@ -74,12 +24,12 @@ static void choose_names(Arena *arena, Items items, Strings *names) {
   const Item *previous = NULL;
   for (uint8_t argument = 0; argument < 16; argument++) {
     const Item *item = best_text(items, argument);
-    if (!item || (previous && (wording_of(item->text) != WORDING_NAME || !is_plain_string(item))))
+    if (!item || (previous && (item->wording != WORDING_NAME || !is_plain_string(item))))
       continue;
     // What the method's own object holds is only a namespace for the name that it is given.
     if (previous && !is_plain_string(previous) && str_starts_with(item->text, previous->text))
       names->count--;
-    strings_add_once(arena, names, str_copy_n(arena, item->text, name_length(item->text)));
+    strings_add_once(arena, names, str_copy_n(arena, item->text, wording_name_length(item->text)));
     previous = item;
   }
 }
@@ -104,7 +54,7 @@ static void take_item(Arena *arena, const Item *item, Registration *registration
   if (item->kind == ITEM_NUMBER) {
     registration->key = hash_combine(registration->key, item->number);
   } else if (item->kind == ITEM_TEXT) {
-    if (wording_of(item->text) == WORDING_NAME)
+    if (item->wording == WORDING_NAME)
       registration->key = hash_combine(registration->key, hash_text(item->text));
   } else if (item->kind == ITEM_CODE) {
     targets_add_once(arena, &registration->payload, item->target);
@@ -170,7 +120,7 @@ static uint32_t element_size(Items span, const Item *name) {
   for (const Item *next = name + 1; code < span.end && next < span.end; next++) {
     const uint32_t size = next->field - name->field;
     if (is_field_of(next, name) && next->kind == ITEM_TEXT && size > name->field &&
-        size > code->field && wording_of(next->text) == WORDING_NAME &&
+        size > code->field && next->wording == WORDING_NAME &&
         field_at(code, span, code->kind, code->field + size))
       return size;
   }

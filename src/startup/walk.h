@@ -47,13 +47,14 @@ typedef struct Arguments {
 typedef struct Handover {
   VEC(Value) roots; // the variables, or the argument, that receive it
   Cargo cargo;
-  Value late;      // gathered when the walk ends, since it may still be filled in
-  bool late_text;  // `late` is where characters are being stored
-  bool is_store;   // as opposed to a call
-  bool continues;  // it goes into the entry that an earlier handover returned
-  bool is_private; // the variable is the object's own
-  bool is_certain; // the cargo was seen to be kept
-  Target receiver; // the function to name as the registry, if there is one
+  Value late;        // gathered when the walk ends, since it may still be filled in
+  bool late_text;    // `late` is where characters are being stored
+  bool is_store;     // as opposed to a call
+  bool continues;    // it goes into the entry that an earlier handover returned
+  bool is_private;   // the variable is the object's own
+  bool is_certain;   // the cargo was seen to be kept
+  unsigned distance; // how many calls away, not counting those stepped into, the variable is known
+  Target receiver;   // the function to name as the registry, if there is one
   Target site;
   Value guard;
   Targets objects; // the registrar's own variables that take part

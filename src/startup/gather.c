@@ -1,0 +1,389 @@
+// Gathering cargo. Machine code does not say where an object ends, so a symbol's size is used where
+// there is one, and otherwise the run of cells that were written together.
+#include "startup/cargo.h"
+
+#include "object/describe.h"
+
+enum {
+  DEEPEST = 3,
+  CARRIED_HOLDERS = 1 << 16, // apart from the numbers that this gathering gives out
+  MOST_VISITS = 48,
+  GUESSED_SIZE = 128,
+  LARGEST_STRUCT = 512,
+  LARGEST_NESTED_SIZE = 2 << 10,
+  LARGEST_SIZE = 256 << 10,
+  SURE_SIZE = 32,   // this much of an object on the stack is surely its own
+  LONGEST_GAP = 32, // of unwritten bytes within one
+  SHORTEST_INLINE_TEXT = 3
+};
+
+typedef struct Gatherer {
+  const Gathering *setting;
+  Memory *memory;
+  Cargo cargo;
+  const void *seen_cargo[MOST_VISITS];
+  size_t seen_cargo_count;
+  Value seen[MOST_VISITS];
+  size_t seen_count;
+  uint32_t holders;
+  const Symbol *outermost; // the variable that the value itself points at
+} Gatherer;
+
+static void gather(Gatherer *gatherer, Value value, Item where);
+
+static void add(Gatherer *gatherer, ItemKind kind, Item item) {
+  item.kind = kind & 3;
+  item.argument = gatherer->setting->argument;
+  gatherer->cargo.has_text |= kind == ITEM_TEXT;
+  gatherer->cargo.has_code |= kind == ITEM_CODE;
+  if (!gatherer->setting->in_outline)
+    cargo_add(gatherer->memory->arena, &gatherer->cargo, item);
+}
+
+static void add_text(Gatherer *gatherer, const char *text, Item where) {
+  where.text = text;
+  where.wording = (gatherer->setting->in_outline ? WORDING_NAME : wording_of(text)) & 3;
+  add(gatherer, ITEM_TEXT, where);
+}
+
+static void add_carried(Gatherer *gatherer, const Cargo *carried, Item where) {
+  if (!carried || gatherer->seen_cargo_count == MOST_VISITS)
+    return;
+  for (size_t i = 0; i < gatherer->seen_cargo_count; i++)
+    if (gatherer->seen_cargo[i] == carried)
+      return;
+  gatherer->seen_cargo[gatherer->seen_cargo_count++] = carried;
+  cargo_merge_flags(&gatherer->cargo, carried);
+  for (size_t i = 0; i < carried->items.count && !gatherer->setting->in_outline; i++) {
+    Item item = carried->items.items[i];
+    item.in_variable = where.in_variable;
+    if (carried->is_array) {
+      item.depth = (uint8_t)(item.depth + where.depth);
+      item.holder += CARRIED_HOLDERS;
+    } else {
+      item.carried = true;
+      item.depth = where.depth;
+      item.holder = where.holder;
+      item.field = where.field;
+    }
+    add(gatherer, item.kind, item);
+  }
+}
+
+static bool first_visit(Gatherer *gatherer, Value address) {
+  for (size_t i = 0; i < gatherer->seen_count; i++)
+    if (gatherer->seen[i].region == address.region && gatherer->seen[i].offset == address.offset)
+      return false;
+  if (gatherer->seen_count == MOST_VISITS)
+    return false;
+  gatherer->seen[gatherer->seen_count++] = address;
+  return true;
+}
+
+static bool starts_sibling(const Gathering *setting, Value address) {
+  for (size_t i = 0; i < setting->sibling_count; i++)
+    if (setting->siblings[i].region == address.region &&
+        setting->siblings[i].offset == address.offset)
+      return true;
+  return false;
+}
+
+static int64_t stack_object_size(const Gatherer *gatherer, Value start) {
+  const Gathering *setting = gatherer->setting;
+  const int64_t limit =
+      GUESSED_SIZE * (setting->count > 1 && setting->count <= 1024 ? (int64_t)setting->count : 1);
+  int64_t size = 0;
+  for (int64_t at = 0; at < limit && at - size < LONGEST_GAP; at += CELL_SIZE) {
+    if (at > 0 && starts_sibling(setting, value_plus(start, at)))
+      break;
+    const Cell *cell = memory_peek(gatherer->memory, value_plus(start, at));
+    if (cell && (at < SURE_SIZE || cell->time > setting->horizon))
+      size = at + CELL_SIZE;
+  }
+  return size;
+}
+
+// libc++ keeps a short string in the object, after a byte that holds twice its length.
+static const char *short_string(Memory *memory, Value address) {
+  const Value first = memory_read(memory, address, 1);
+  if (!value_is_number(first) || first.offset == 0 || first.offset > 44)
+    return NULL;
+  const char *text = memory_text(memory, value_plus(address, 1));
+  return text && 2 * strlen(text) == (size_t)first.offset ? text : NULL;
+}
+
+// A character array among the fields. Numbers can spell a letter or two by chance.
+static const char *inline_text(Memory *memory, Value address) {
+  const char *text = short_string(memory, address);
+  if (text)
+    return text;
+  text = memory_text(memory, address);
+  if (!text || strlen(text) < SHORTEST_INLINE_TEXT)
+    return NULL;
+  for (const char *c = text; *c; c++)
+    if (*c & 0x80)
+      return NULL;
+  return text;
+}
+
+// A std::string is a pointer, a length and perhaps the characters: one item, not four.
+static int64_t string_tail_size(Gatherer *gatherer, Value field, Value pointer) {
+  const Cargo *cargo = &gatherer->cargo;
+  const Value length = memory_read(gatherer->memory, value_plus(field, CELL_SIZE), CELL_SIZE);
+  if (!cargo->items.count || VEC_LAST(&cargo->items).kind != ITEM_TEXT ||
+      !value_is_number(length) || (size_t)length.offset != strlen(VEC_LAST(&cargo->items).text))
+    return 0;
+  const bool in_place =
+      pointer.region == field.region || memory_is(gatherer->memory, pointer, REGION_HEAP);
+  return in_place ? 3 * CELL_SIZE : CELL_SIZE;
+}
+
+// Returns how many bytes it took up.
+static int64_t gather_field(Gatherer *gatherer, Value field, Item where, int64_t step) {
+  Memory *memory = gatherer->memory;
+  const Cell *cell = memory_peek(memory, field);
+  where.time = cell ? cell->time : 0;
+  if (cell && cell->carried) {
+    add_carried(gatherer, cell->carried, where);
+    if (cell->remembers || cell->value.region == UNKNOWN_VALUE)
+      return step;
+  }
+  const Value value = memory_read(memory, field, CELL_SIZE);
+  if (value.region >= FIRST_REGION) {
+    if (!cell || !cell->remembers)
+      gather(gatherer, value, where);
+    return step + string_tail_size(gatherer, field, value);
+  }
+  const char *text =
+      memory->follows_arguments_only || (value.region == NUMBER_VALUE && value.offset == 0)
+          ? NULL
+          : inline_text(memory, field);
+  if (text) {
+    add_text(gatherer, text, where);
+    return ((int64_t)strlen(text) / step + 1) * step;
+  }
+  if (cell || value.region == NUMBER_VALUE)
+    gather(gatherer, value, where);
+  else if (memory_is(memory, field, REGION_STATIC) &&
+           bytes_has(memory_region(memory, field)->section->bytes, (uint64_t)field.offset,
+                     CELL_SIZE))
+    gather(gatherer,
+           value_number((int64_t)load_u64(
+               memory_region(memory, field)->section->bytes.data + field.offset, ORDER_LITTLE)),
+           where);
+  return step;
+}
+
+// An outline with a name in it is complete, unless a probe's arguments may still turn up.
+static bool has_enough(const Gatherer *gatherer) {
+  return gatherer->setting->in_outline && gatherer->cargo.has_text &&
+         !gatherer->memory->has_arguments;
+}
+
+static void gather_fields(Gatherer *gatherer, Value start, int64_t size, Item where) {
+  if (where.depth == DEEPEST || !first_visit(gatherer, start))
+    return;
+  const Object *object = memory_region(gatherer->memory, start)->base.object;
+  const int64_t step = object && object->pointer_size == 4 ? 4 : CELL_SIZE;
+  where.depth++;
+  where.in_variable |= object != NULL;
+  where.holder = ++gatherer->holders;
+  for (int64_t at = 0; at < size && at < LARGEST_SIZE && !has_enough(gatherer);) {
+    where.field = (uint32_t)at;
+    at += gather_field(gatherer, value_plus(start, at), where, step);
+  }
+}
+
+static bool is_vtable(const char *name) {
+  return name && (str_starts_with(name, "_ZTV") || str_starts_with(name, "??_7"));
+}
+
+static bool is_type_info(const char *name) {
+  return name && (str_starts_with(name, "_ZTI") || str_starts_with(name, "_ZTS") ||
+                  str_starts_with(name, "??_R"));
+}
+
+static void gather_external(Gatherer *gatherer, Value address, Item where) {
+  where.target = memory_target(gatherer->memory, address);
+  if (!where.target.in_runtime)
+    add(gatherer, is_vtable(where.target.name) ? ITEM_CODE : ITEM_DATA, where);
+}
+
+// A string literal, as opposed to a constant struct whose first bytes could be read as one.
+static const char *literal_at(Memory *memory, Value address, const Symbol *symbol) {
+  const Target target = memory_target(memory, address);
+  const char *text = memory_text(memory, address);
+  if (!text || object_reference_at(target.object, target.place) ||
+      (symbol && is_type_info(object_plain_name(target.object, symbol->name))))
+    return NULL;
+  if (!symbol || symbol->size == 0)
+    return target_section(target)->kind == SECTION_DATA ? NULL : text;
+  const uint64_t room = symbol->place.offset + symbol->size - target.place.offset;
+  if (room <= strlen(text)) // not terminated, as in Rust
+    return str_copy_n(memory->arena, text, (size_t)room);
+  const bool is_label = target.object->format != FORMAT_ELF &&
+                        !object_references(target.object, target.place.section)->count;
+  return room == strlen(text) + 1 || (is_label && target_section(target)->kind != SECTION_DATA)
+             ? text
+             : NULL;
+}
+
+// Where there is no symbol: a vtable has no offset to its top, then type information, then code.
+static bool looks_like_vtable(Memory *memory, Value address) {
+  const Value top = memory_read(memory, value_plus(address, -2 * (int64_t)CELL_SIZE), CELL_SIZE);
+  const Value first = memory_read(memory, address, CELL_SIZE);
+  const Region *region = memory_region(memory, first);
+  return value_is_number(top) && top.offset == 0 && region &&
+         (region->kind == REGION_EXTERNAL ||
+          (region->section && region->section->kind == SECTION_CODE));
+}
+
+// The next registrar in a linked list is not part of this one.
+static bool is_next_node(Gatherer *gatherer, Value address, const Symbol *symbol, unsigned depth) {
+  const Symbol *outermost = gatherer->outermost;
+  if (depth == 0)
+    gatherer->outermost = symbol;
+  if (depth != 1 || !outermost || symbol == outermost || symbol->size != outermost->size ||
+      !memory_peek(gatherer->memory, address))
+    return false;
+  // A node that has nothing of its own may be pointing at its entry.
+  if (!gatherer->cargo.has_text && !gatherer->cargo.has_code && symbol->size <= 2 * (uint64_t)CELL_SIZE)
+    return false;
+  gatherer->cargo.next_node = address;
+  return true;
+}
+
+// A large variable is worth searching only as an array of entries, which hold pointers.
+static int64_t size_to_search(Target target, const Symbol *symbol, unsigned depth) {
+  const uint64_t limit = depth == 0 ? LARGEST_SIZE : LARGEST_NESTED_SIZE;
+  const uint64_t size = symbol->place.offset + symbol->size - target.place.offset;
+  const bool is_bulk =
+      size > LARGEST_STRUCT && target_section(target)->bytes.size &&
+      !object_references_in(target.object, (Extent){target.place, LARGEST_STRUCT}).count;
+  return (int64_t)(is_bulk ? GUESSED_SIZE : size < limit ? size : limit);
+}
+
+static void gather_static(Gatherer *gatherer, Value address, Item where) {
+  Memory *memory = gatherer->memory;
+  const Section *section = memory_region(memory, address)->section;
+  if (memory->follows_arguments_only) // they are not kept in constants, and a variable is a root
+    return;
+  const Target target = memory_target(memory, address);
+  const Symbol *symbol = target_symbol(target);
+  const char *text = section->kind == SECTION_CODE ? NULL : literal_at(memory, address, symbol);
+  if (text) {
+    add_text(gatherer, text, where);
+    return;
+  }
+  where.target = symbol ? target_whole(target) : target;
+  if (section->kind == SECTION_CODE || is_vtable(where.target.name) ||
+      (!symbol && looks_like_vtable(memory, address))) {
+    add(gatherer, ITEM_CODE, where);
+    return;
+  }
+  const bool sized = symbol && symbol->size;
+  const bool is_own = target.object == gatherer->setting->home;
+  const Value first = memory_read(memory, address, 1);
+  if (!sized && section->kind != SECTION_DATA && value_is_number(first) && first.offset == 0 &&
+      !object_reference_at(target.object, target.place))
+    return; // the empty string
+  if (is_own && sized && is_next_node(gatherer, address, symbol, where.depth))
+    return;
+  add(gatherer, ITEM_DATA, where);
+  gatherer->cargo.has_own_data |= is_own && !is_type_info(where.target.name);
+  if (is_type_info(where.target.name) || (!is_own && where.depth > 0))
+    return;
+  // Without a size, what follows a constant that is no pointer is as likely another's literal.
+  const bool guessable =
+      section->kind == SECTION_DATA || object_reference_at(target.object, target.place) ||
+      memory_read(memory, value_plus(address, CELL_SIZE), CELL_SIZE).region >= FIRST_REGION;
+  gatherer->cargo.partial |= !sized;
+  if (sized || guessable)
+    gather_fields(gatherer, address,
+                  sized ? size_to_search(target, symbol, where.depth) : GUESSED_SIZE, where);
+}
+
+// What was stored at an index that is not known, as when a vector grows.
+static void gather_parts(Gatherer *gatherer, const Region *region, Item where) {
+  for (size_t i = 0; region->next_part && i < MOST_VISITS; i++) {
+    Value part = {.region = region->next_part};
+    region = memory_region(gatherer->memory, part);
+    part.offset = region->written_start < -GUESSED_SIZE ? -GUESSED_SIZE : region->written_start;
+    const Cell *first = memory_peek(gatherer->memory, part);
+    if (region->written_end > 0 || region->written_start < 0 || first)
+      gather_fields(
+          gatherer, part,
+          value_plus((Value){.offset = region->written_end}, CELL_SIZE - part.offset).offset,
+          where);
+  }
+}
+
+static void gather_dynamic(Gatherer *gatherer, Value address, Item where) {
+  Memory *memory = gatherer->memory;
+  const Region *region = memory_region(memory, address);
+  gatherer->cargo.arguments |= region->arguments;
+  add_carried(gatherer, region->carried, where);
+  if (region->kind == REGION_ARGUMENT)
+    return;
+  gatherer->cargo.partial |= region->kind == REGION_DERIVED && !region->carried;
+  const int64_t size = region->kind == REGION_STACK ? stack_object_size(gatherer, address)
+                       : address.offset >= 0        ? region->written_end - address.offset
+                                                    : 0;
+  // Behind a pointer, even one letter is text; on the stack it may be a number passed by reference.
+  const char *text = memory->follows_arguments_only || short_string(memory, address)
+                         ? NULL
+                         : memory_text(memory, address);
+  if (text && (where.depth > 0 || strlen(text) > 1) &&
+      (region->kind == REGION_STACK ? where.depth > 0 || size <= (int64_t)strlen(text) + CELL_SIZE
+                                    : size <= (int64_t)strlen(text) + 1))
+    add_text(gatherer, text, where);
+  else
+    gather_fields(gatherer, address, size, where);
+  if (region->root.region == UNKNOWN_VALUE || region->kind == REGION_HEAP)
+    gather_parts(gatherer, region, where);
+}
+
+// Recurs through gather_fields(), at most DEEPEST times.
+static void gather(Gatherer *gatherer, Value value, Item where) {
+  Memory *memory = gatherer->memory;
+  value = memory_settle(memory, value);
+  const Region *region = memory_region(memory, value);
+  if (!region) {
+    gatherer->cargo.partial |= value.region == UNKNOWN_VALUE;
+    where.number = (uint64_t)value.offset;
+    if (value.region == NUMBER_VALUE && value.offset != 0)
+      add(gatherer, ITEM_NUMBER, where);
+    return;
+  }
+  if (where.depth == 1 && gatherer->cargo.root.region == UNKNOWN_VALUE)
+    gatherer->cargo.root = memory_root(memory, value);
+  if (region->kind == REGION_STATIC)
+    gather_static(gatherer, value, where);
+  else if (region->kind == REGION_EXTERNAL)
+    gather_external(gatherer, value, where);
+  else
+    gather_dynamic(gatherer, value, where);
+}
+
+// The lists of what was seen are left unset: this runs for every argument of every call.
+static void start_gathering(Gatherer *gatherer, const Gathering *gathering) {
+  gatherer->setting = gathering;
+  gatherer->memory = gathering->memory;
+  gatherer->cargo = (Cargo){0};
+  gatherer->outermost = NULL;
+  gatherer->seen_count = gatherer->seen_cargo_count = gatherer->holders = 0;
+}
+
+Cargo cargo_gather(const Gathering *gathering, Value value) {
+  Gatherer gatherer;
+  start_gathering(&gatherer, gathering);
+  gather(&gatherer, value, (Item){.time = gathering->memory->clock});
+  return gatherer.cargo;
+}
+
+Cargo cargo_gather_fields(const Gathering *gathering, Value start, uint64_t size) {
+  Gatherer gatherer;
+  start_gathering(&gatherer, gathering);
+  gather_fields(&gatherer, start, size < LARGEST_SIZE ? (int64_t)size : LARGEST_SIZE, (Item){0});
+  return gatherer.cargo;
+}

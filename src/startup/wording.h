@@ -1,0 +1,19 @@
+// Whether a string reads like a name, or like the descriptions and paths that travel with names.
+#ifndef REGAUDIT_STARTUP_WORDING_H
+#define REGAUDIT_STARTUP_WORDING_H
+
+#include <stddef.h>
+
+typedef enum Wording {
+  WORDING_NAME,
+  WORDING_PHRASE, // a description, unless it is all that there is
+  WORDING_OTHER   // a source path, a format, punctuation
+} Wording;
+
+Wording wording_of(const char *text);
+
+// How much of the text is the name: a schema such as "space::op(int a) -> int" registers what
+// stands before its bracket.
+size_t wording_name_length(const char *text);
+
+#endif
