@@ -1,7 +1,7 @@
 EXTRA_DIST += tests/unit/unit.h
 EXTRA_DIST += $(top_srcdir)/tests/*.sh
 EXTRA_DIST += tests/case_checker.py tests/lint tests/offline-bazel tests/run
-EXTRA_DIST += tests/cases tests/cli
+EXTRA_DIST += tests/cases tests/cli tests/tensorflow
 
 # `make check TEST_FLAGS=baseline` passes words to tests/run; END_TO_END=no leaves only the units.
 run_tests = $(top_srcdir)/tests/run --regaudit $(abs_builddir)/regaudit
@@ -11,6 +11,7 @@ check-local:
 
 check-tensorflow: all
 	$(run_tests) tensorflow
+	bash -c '. "$$0/tools.sh" && "$$0/tensorflow/check-ops" ./regaudit "$$TF_PREFIX"' $(top_srcdir)/tests
 
 lint: config.h
 	BUILD=$(abs_builddir) $(top_srcdir)/tests/lint

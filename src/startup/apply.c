@@ -134,17 +134,23 @@ static Cargo *joined(Arena *arena, const Cargo *old, const Cargo *more) {
 static void overwrite_cells(const Call *call, unsigned index, const Cargo *cargo) {
   Walk *walk = call->walk;
   const uint32_t written = call->effect->written_cells[index];
-  const bool adds = call->effect->read >> index & 1;
+  const bool is_new = index == 0 && constructs(call);
+  const bool adds = !is_new && call->effect->read >> index & 1;
+  const Value object = call->arguments->values[index];
+  // The last object in this place may have left a name between the fields that are now set.
+  if (is_new && written && memory_is(&walk->memory, object, REGION_STACK))
+    memory_erase(&walk->memory, object,
+                 value_plus(object, CELL_SIZE * (int64_t)(32 - __builtin_clz(written))).offset);
   const Cargo *old = NULL;
   const Cargo *both = NULL;
   for (uint32_t cells = written ? written : 1; cells; cells &= cells - 1) {
-    const Value address =
-        value_plus(call->arguments->values[index], CELL_SIZE * (int64_t)__builtin_ctz(cells));
+    const Value address = value_plus(object, CELL_SIZE * (int64_t)__builtin_ctz(cells));
     const Cargo *before = adds ? memory_cell(&walk->memory, address)->carried : NULL;
     if (before && cargo && before != old)
       both = joined(walk->arena, old = before, cargo);
     if (written) {
-      walk_note_access(walk, call->thread, address, (Access){.writes = !adds});
+      walk_note_access(walk, call->thread, address,
+                       (Access){.writes = is_new || (!adds && call->effect->is_complete)});
       const bool awaited = walk->awaits_result;
       walk->awaits_result = false;
       walk_store(walk, call->thread, address, (Value){0}, CELL_SIZE);

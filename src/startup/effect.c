@@ -6,7 +6,8 @@
 
 enum {
   MOST_VARIABLES = 8,
-  FARTHEST_REGISTRY = 5,
+  FARTHEST_REGISTRY = 4,
+  FARTHEST_FROM_METHOD = 2,
   FARTHEST_GUESS = 1,
   MOST_READS = 48,
   WORTH_PROBING_AGAIN = 3 // levels nearer the top
@@ -94,6 +95,11 @@ static Effect *sum_up(Walk *walk, Value result) {
       VEC_PUSH(walk->walker->arena, &effect->reads, *access);
   if (walk->changed.region != UNKNOWN_VALUE)
     effect->changes = target_whole(memory_target(&walk->memory, walk->changed));
+  // A method that fills its own object, and is also a long way from some variable, is a builder's.
+  if (effect->distance > FARTHEST_FROM_METHOD && effect->flows[0]) {
+    effect->kept = 0;
+    effect->kept_in.count = 0;
+  }
   note_result(walk, result, effect);
   memcpy(effect->written_cells, walk->written_cells, sizeof effect->written_cells);
   effect->read = walk->read_arguments;

@@ -30,11 +30,13 @@ bool walk_is_shared(const Walk *walk, const Thread *thread, Value root) {
   if (!region || region->kind != REGION_STATIC)
     return region != NULL;
   const Target variable = target_whole(memory_target(&walk->memory, root));
-  if (is_under_construction(walk, thread, variable))
+  const Symbol *symbol = target_symbol(variable);
+  // A count or a flag can neither hold an entry nor lead to one.
+  if ((symbol && symbol->size && symbol->size < variable.object->pointer_size) ||
+      is_under_construction(walk, thread, variable))
     return false;
   if (walk->level > 0 || variable.object != walk->home || region->section->group != NO_INDEX)
     return true;
-  const Symbol *symbol = target_symbol(variable);
   return (symbol && (symbol->binding == BINDING_WEAK || symbol->binding == BINDING_UNIQUE)) ||
          targets_contain(&walk->chosen, variable);
 }

@@ -26,6 +26,7 @@ struct Purpose {
   Mentions mentions;
   Atoms rest;
   size_t rest_searched;
+  size_t weighed; // how many of the first registrations carry no weight
   uint64_t payload_bytes;
   uint64_t rest_bytes;
   bool has_own_key;
@@ -369,6 +370,16 @@ static bool is_side_effect(Purpose *purpose, const Registration *registration) {
          (!purpose->is_vast && payload_uses(purpose, &registration->objects));
 }
 
+// The options of a factory's code belong to that code, as those of an API do.
+static bool has_weighty_factory(Purpose *purpose) {
+  const Registrations *all = &purpose->trace->registrations;
+  for (size_t *i = &purpose->weighed; *i < all->count; ++*i)
+    if (has_any(&purpose->payload, &all->items[*i].payload) &&
+        purpose_carries_weight(purpose, &all->items[*i]))
+      return true;
+  return false;
+}
+
 Standing purpose_judge(Purpose *purpose, const Registration *registration) {
   if (purpose->has_own_key || is_side_effect(purpose, registration))
     return STANDING_INCIDENTAL;
@@ -381,7 +392,9 @@ Standing purpose_judge(Purpose *purpose, const Registration *registration) {
   // In a stripped library a use may be a neighbour's, and without exports there is no user.
   const bool is_api = (is_used && purpose->object->kind == OBJECT_RELOCATABLE) || has_api(purpose);
   const bool mostly_payload = is_most(purpose, purpose->payload_bytes);
-  if (is_api && ((is_used && !mostly_payload) || !purpose_carries_weight(purpose, registration)))
+  if (is_used && is_api && !mostly_payload)
+    return STANDING_INCIDENTAL;
+  if (!purpose_carries_weight(purpose, registration) && (is_api || has_weighty_factory(purpose)))
     return STANDING_INCIDENTAL;
   if ((is_api && (is_used || !outweighs_api(purpose, registration))) ||
       others_use(purpose, &registration->objects))

@@ -8,7 +8,8 @@
 #include "startup/walk.h"
 
 enum {
-  MOST_PROBED_EXPORTS = 64
+  MOST_PROBED_EXPORTS = 64,
+  MOST_SEARCHED_SYMBOLS = 20000
 };
 
 typedef struct Joiner {
@@ -117,7 +118,7 @@ static Registration common_part(Walk *walk, const Initializer *initializer,
 }
 
 // A loop over an array hands over each element, and with it all that follow. And a name alone,
-// which nothing was seen to keep, is only a mention.
+// which nothing was seen to keep or which is a sentence, is only a mention.
 static void remove_repeats(Walk *walk, Registrations *all, size_t first) {
   Map seen = {0};
   size_t count = first;
@@ -129,7 +130,7 @@ static void remove_repeats(Walk *walk, Registrations *all, size_t first) {
                             each->states.items[0].place.offset,
                             each->hands_variable ? 0 : each->key};
     void **slot = map_slot(walk->arena, &seen, key, sizeof key);
-    if (!*slot && (each->is_certain || registration_has_substance(each)))
+    if (!*slot && ((each->is_certain && !strchr(text, ' ')) || registration_has_substance(each)))
       all->items[count++] = *each;
     *slot = walk;
   }
@@ -254,6 +255,8 @@ bool trace_is_open_registry(Walker *walker, const Registration *registration) {
   const Symbol *variable = target_symbol(registration->states.items[0]);
   if (variable && variable->binding == BINDING_STRONG && registration->payload.count)
     return true;
+  if (object_contents(object)->symbols.count > MOST_SEARCHED_SYMBOLS)
+    return false;
   size_t probed = 0;
   VEC_EACH (symbol, &object_contents(object)->symbols) {
     if (symbol->binding != BINDING_STRONG || symbol->type != TYPE_FUNCTION ||
