@@ -6,7 +6,7 @@ Trial *trial_of_audit(Audit *audit) {
   *trial = (Trial){.arena = audit->arena,
                    .edited.command = audit->link->command,
                    .link = audit->link,
-                   .options = audit->options,
+                   .first = audit,
                    .audit = audit};
   for (uint32_t i = 0; i < audit->link->command->words.count; i++) {
     VEC_PUSH(trial->arena, &trial->edited.old_index, i);
@@ -19,7 +19,7 @@ Trial *trial_run(const Trial *first, const Invocation *invocation, const Edits *
   Arena *arena = arena_create();
   Trial *trial = ARENA_NEW(arena, Trial);
   *trial = (Trial){
-      .arena = arena, .edited = edits_apply(arena, invocation, edits), .options = first->options};
+      .arena = arena, .edited = edits_apply(arena, invocation, edits), .first = first->audit};
   trial->link = link_simulate(arena, trial->edited.command, first->link->loader);
   return trial;
 }
@@ -30,12 +30,8 @@ void trial_free(Trial *trial) {
 
 Audit *trial_audit(Trial *trial) {
   if (!trial->audit)
-    trial->audit = audit_run(trial->arena, trial->link, trial->options);
+    trial->audit = audit_run_after(trial->arena, trial->link, trial->first);
   return trial->audit;
-}
-
-const void *unit_identity(const Unit *unit) {
-  return unit->member ? (const void *)unit->member : unit->object;
 }
 
 const void *unit_home(const Unit *unit) {

@@ -14,7 +14,7 @@ typedef struct Trial {
   Arena *arena;
   EditedCommand edited;
   Link *link;
-  const AuditOptions *options;
+  const Audit *first;
   // Made on first use.
   Audit *audit;
   Map units;
@@ -31,9 +31,6 @@ Trial *trial_run(const Trial *first, const Invocation *invocation, const Edits *
 void trial_free(Trial *trial);
 
 Audit *trial_audit(Trial *trial);
-
-// What stands for a unit in every trial: its member or its object.
-const void *unit_identity(const Unit *unit);
 
 // The same for the file that it is in.
 const void *unit_home(const Unit *unit);

@@ -186,3 +186,7 @@ const Faults *link_faults(Link *link) {
   }
   return link->cache->faults;
 }
+
+const void *unit_identity(const Unit *unit) {
+  return unit->member ? (const void *)unit->member : unit->object;
+}

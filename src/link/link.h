@@ -110,6 +110,9 @@ Object *unit_object(const Unit *unit);
 // "libx.a(m.o)", or the file alone.
 const char *unit_describe(Arena *arena, const Unit *unit);
 
+// The same for one member, object or library in every simulation with one loader.
+const void *unit_identity(const Unit *unit);
+
 bool unit_is_shared(const Unit *unit);
 
 // What a reference to `name` in `from` reaches when the program runs, after visibility and

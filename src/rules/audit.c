@@ -21,6 +21,24 @@ Audit *audit_run(Arena *arena, Link *link, const AuditOptions *options) {
   return audit;
 }
 
+// The fix for these changes what names bind to, and so what an initializer does.
+static bool has_binding_fault(const Audit *audit) {
+  VEC_EACH (finding, &audit->findings)
+    if (finding->rule == RULE_DUPLICATE_REGISTRATION || finding->rule == RULE_SPLIT_REGISTRY)
+      return true;
+  return false;
+}
+
+Audit *audit_run_after(Arena *arena, Link *link, const Audit *first) {
+  Audit *audit = ARENA_NEW(arena, Audit);
+  *audit = (Audit){.arena = arena, .link = link, .survey = survey_create(arena, link)};
+  if (!has_binding_fault(first))
+    survey_inherit(audit->survey, first->survey);
+  audit_again(audit, first->options);
+  walker_rest(first->survey->walker);
+  return audit;
+}
+
 void audit_again(Audit *audit, const AuditOptions *options) {
   audit->options = options;
   audit->unmet = (Strings){0};

@@ -19,8 +19,11 @@ typedef struct Audit {
   Findings findings;             // in no particular order
 } Audit;
 
-// The fix planner runs this again on each candidate link.
 Audit *audit_run(Arena *arena, Link *link, const AuditOptions *options);
+
+// For the fix planner: audits an edited link with the options of `first`, and with what that has
+// already found out, where it still holds.
+Audit *audit_run_after(Arena *arena, Link *link, const Audit *first);
 
 // Replaces the findings with those for other options, without looking at any unit anew.
 void audit_again(Audit *audit, const AuditOptions *options);

@@ -152,7 +152,8 @@ void rule_init_order(Audit *audit) {
       continue;
     VEC_EACH (state, &registration->states) {
       const Moment *late = state->object ? find_late_writer(&search, *sighting, *state) : NULL;
-      if (late) {
+      // The order within a shared library was settled by its own link.
+      if (late && !(late->unit == sighting->unit && unit_is_shared(late->unit))) {
         report(&search, *sighting, *state, late->unit);
         break;
       }

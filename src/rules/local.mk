@@ -27,3 +27,4 @@ libregaudit_a_SOURCES += src/rules/split_registry.c
 libregaudit_a_SOURCES += src/rules/symbol_name.c src/rules/symbol_name.h
 libregaudit_a_SOURCES += src/rules/explanation.c src/rules/explanation.h
 libregaudit_a_SOURCES += src/rules/inventory.c src/rules/inventory.h
+libregaudit_a_SOURCES += src/rules/survey_inherit.c

@@ -62,7 +62,16 @@ static void trace_tables(Survey *survey, const Unit *unit, Trace *trace) {
   }
 }
 
+// The survey that does the work for `*unit`, which becomes that survey's unit.
+static Survey *origin_of(Survey *survey, const Unit **unit) {
+  if (!survey->earlier)
+    return survey;
+  *unit = survey->earlier_units[(*unit)->index];
+  return survey->earlier;
+}
+
 const Trace *survey_trace(Survey *survey, const Unit *unit) {
+  survey = origin_of(survey, &unit);
   Inspection *inspection = &survey->inspections[unit->index];
   if (inspection->is_traced)
     return inspection->trace;
@@ -108,6 +117,7 @@ static bool is_wanted(void *context, Name name) {
 }
 
 Purpose *survey_purpose(Survey *survey, const Unit *unit) {
+  survey = origin_of(survey, &unit);
   Inspection *inspection = &survey->inspections[unit->index];
   if (!inspection->purpose)
     inspection->purpose = purpose_create(survey->arena, inspection->trace,

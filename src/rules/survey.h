@@ -20,6 +20,8 @@ typedef struct Survey {
   Scope *scope;
   Walker *walker;
   struct Inspection *inspections; // by unit
+  struct Survey *earlier;         // whose traces hold here too; or NULL
+  const Unit **earlier_units;     // by unit
   bool knows_running;
   Sightings running;
   Map running_by_text;
@@ -28,6 +30,9 @@ typedef struct Survey {
 } Survey;
 
 Survey *survey_create(Arena *arena, Link *link);
+
+// Shares the traces of `earlier` if this link only keeps more members, and they change no binding.
+void survey_inherit(Survey *survey, Survey *earlier);
 
 // Whether the unit is the compiler's or the C library's. Those register nothing of the user's.
 bool unit_is_toolchain(const Unit *unit);

@@ -150,7 +150,8 @@ static void overwrite_cells(const Call *call, unsigned index, const Cargo *cargo
       both = joined(walk->arena, old = before, cargo);
     if (written) {
       walk_note_access(walk, call->thread, address,
-                       (Access){.writes = is_new || (!adds && call->effect->is_complete)});
+                       (Access){.writes = is_new || (!adds && call->effect->is_complete &&
+                                                     !(cargo && cargo->has_own_data))});
       const bool awaited = walk->awaits_result;
       walk->awaits_result = false;
       walk_store(walk, call->thread, address, (Value){0}, CELL_SIZE);

@@ -142,6 +142,9 @@ static int64_t string_tail_size(Gatherer *gatherer, Value field, Value pointer) 
 static int64_t gather_field(Gatherer *gatherer, Value field, Item where, int64_t step) {
   Memory *memory = gatherer->memory;
   const Cell *cell = memory_peek(memory, field);
+  const Section *section = memory_region(memory, field)->section;
+  if (!cell && (!section || section->bytes.size == 0))
+    return step;
   where.time = cell ? cell->time : 0;
   if (cell && cell->carried) {
     add_carried(gatherer, cell->carried, where);
@@ -247,7 +250,8 @@ static bool is_next_node(Gatherer *gatherer, Value address, const Symbol *symbol
       !memory_peek(gatherer->memory, address))
     return false;
   // A node that has nothing of its own may be pointing at its entry.
-  if (!gatherer->cargo.has_text && !gatherer->cargo.has_code && symbol->size <= 2 * (uint64_t)CELL_SIZE)
+  if (!gatherer->cargo.has_text && !gatherer->cargo.has_code &&
+      symbol->size <= 2 * (uint64_t)CELL_SIZE)
     return false;
   gatherer->cargo.next_node = address;
   return true;

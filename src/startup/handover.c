@@ -207,12 +207,22 @@ static void store_in_own_variable(Walk *walk, const Thread *thread, Value addres
     walk_hand_over_privately(walk, thread, memory_root(&walk->memory, address), &cargo);
 }
 
+// Pointing a field at another variable is how a listener is set, not how a registry is built.
+static bool could_construct(const Memory *memory, Value address, Value value) {
+  if (!memory_is(memory, value, REGION_STATIC) || !memory_is(memory, address, REGION_STATIC) ||
+      memory_root(memory, value).region == UNKNOWN_VALUE || is_in_scalar(memory, address))
+    return true;
+  return target_equal(target_whole(memory_target(memory, value)),
+                      target_whole(memory_target(memory, address)));
+}
+
 static void watch_store(Walk *walk, const Thread *thread, Value address, Value value,
                         unsigned size) {
   const Value root = memory_root(&walk->memory, address);
   if (root.region == UNKNOWN_VALUE)
     return;
-  walk_note_access(walk, thread, address, (Access){.writes = true});
+  walk_note_access(walk, thread, address,
+                   (Access){.writes = could_construct(&walk->memory, address, value)});
   if (walk->changed.region == UNKNOWN_VALUE && thread->guard.region == UNKNOWN_VALUE &&
       memory_is(&walk->memory, root, REGION_STATIC))
     walk->changed = root;

@@ -21,6 +21,8 @@ struct Scope {
   bool interposes;
   Map units; // object id -> Unit
   NameTable providers;
+  const Scope *earlier;
+  const Unit *const *later_units;
 };
 
 Scope *scope_for_files(Arena *arena, Loader *loader, RuntimeAccess access) {
@@ -62,8 +64,17 @@ Object *scope_enter(Scope *scope, const Unit *unit) {
   return object;
 }
 
+void scope_inherit(Scope *scope, const Scope *earlier, const Unit *const *units) {
+  scope->earlier = earlier;
+  scope->later_units = units;
+}
+
 const Unit *scope_unit_of(const Scope *scope, const Object *object) {
-  return object ? map_get(&scope->units, &object->id, sizeof object->id) : NULL;
+  const Unit *unit = object ? map_get(&scope->units, &object->id, sizeof object->id) : NULL;
+  if (unit || !object || !scope->earlier)
+    return unit;
+  unit = map_get(&scope->earlier->units, &object->id, sizeof object->id);
+  return unit ? scope->later_units[unit->index] : NULL;
 }
 
 // IR has no symbol indexes, so its native twin is searched by name.
@@ -96,9 +107,14 @@ static Target provided_by(const Scope *scope, Object *object, const Global *glob
   return target;
 }
 
+// Every copy of one must come to the same definition, as it would if all were linked.
+static bool is_inline_variable(const Global *global) {
+  return global->binding != BINDING_STRONG && global->type != TYPE_FUNCTION;
+}
+
 static Target bind_in_link(Scope *scope, Object *from, const Global *global, Target own) {
   Definer definer = link_bind(scope->link, scope_unit_of(scope, from), global->name);
-  if (!definer.unit && !own.object)
+  if (!definer.unit && (!own.object || is_inline_variable(global)))
     definer = link_dropped_definer(scope->link, global->name);
   Object *object = definer.unit ? unit_object(definer.unit) : NULL;
   if (!object || !definer.global)
@@ -111,13 +127,11 @@ static Target bind_in_link(Scope *scope, Object *from, const Global *global, Tar
 
 static Target bind_in_files(const Scope *scope, const Object *from, const Global *global,
                             Target own) {
-  // Every copy of an inline variable must come to the same one, as it would in a link.
-  const bool vague = global->binding != BINDING_STRONG && global->type != TYPE_FUNCTION;
   const bool interposed = scope->interposes && own.object && !own.object->dynamic.symbolic &&
                           global->visibility == VISIBILITY_DEFAULT;
   const Provider *provider = name_table_find(&scope->providers, global->name);
   if (provider && provider->object && provider->object->machine == from->machine &&
-      (!own.object || vague || interposed))
+      (!own.object || is_inline_variable(global) || interposed))
     return provided_by(scope, provider->object, provider->global, own.name);
   own.in_runtime =
       !own.object && runtime_is_version(names_text(loader_names(scope->loader), global->version));

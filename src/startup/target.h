@@ -31,6 +31,10 @@ void scope_add_object(Scope *scope, Object *object);
 // For linked images, added in load order: as in a running process, the first definition wins.
 Scope *scope_for_process(Arena *arena, Loader *loader, RuntimeAccess access);
 
+// Lets scope_unit_of() answer for what was reached through `earlier`, a scope of another link.
+// `units` gives this link's unit for each of that one's.
+void scope_inherit(Scope *scope, const Scope *earlier, const Unit *const *units);
+
 // A unit's native object, or NULL. Code must be entered through this for its names to bind.
 Object *scope_enter(Scope *scope, const Unit *unit);
 

@@ -213,6 +213,9 @@ Trace *trace_object(Walker *walker, Object *object) {
 bool section_is_instrumentation(const Section *section) {
   static const char *const marks[] = {"llvm_prf",     "llvm_cov",           ".lprf", "sancov",
                                       "asan_globals", "patchable_function", "xray_", "mcount_loc"};
+  static const char *const ordinary[] = {".text", ".rodata", ".data", ".bss", NULL};
+  if (str_starts_with_any(section->name, ordinary))
+    return false;
   for (size_t i = 0; i < COUNT_OF(marks); i++)
     if (strstr(section->name, marks[i]))
       return true;

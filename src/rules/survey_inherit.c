@@ -1,0 +1,45 @@
+// A fix usually just keeps more members. The first audit has traced those already, and as long as
+// every name binds as it did then, no initializer needs to be walked again.
+#include "rules/survey.h"
+
+static bool takes_over_a_name(Link *before, const Unit *member) {
+  VEC_EACH (global, object_globals(unit_object(member))) {
+    const Unit *definer =
+        global->definition == SYMBOL_UNDEFINED ? NULL : link_bind(before, NULL, global->name).unit;
+    if (definer &&
+        (unit_is_shared(definer) ? !unit_is_toolchain(definer) : global->binding == BINDING_STRONG))
+      return true;
+  }
+  return false;
+}
+
+static bool is_unchanged_or_added(Link *before, const Unit *earlier, const Unit *unit) {
+  if (unit->loaded == earlier->loaded)
+    return unit->ignored_ir == earlier->ignored_ir;
+  return unit->loaded && !unit_is_shared(unit) &&
+         (!unit_object(unit) || !takes_over_a_name(before, unit));
+}
+
+void survey_inherit(Survey *survey, Survey *earlier) {
+  const Units *units = &survey->link->units;
+  if (units->count != earlier->link->units.count)
+    return;
+  Map by_identity = {0};
+  VEC_EACH (unit, &earlier->link->units) {
+    const void *identity = unit_identity(*unit);
+    *map_slot(survey->arena, &by_identity, (const void *)&identity, sizeof identity) = *unit;
+  }
+  const Unit **earlier_units = ARENA_ARRAY(survey->arena, const Unit *, units->count);
+  const Unit **later_units = ARENA_ARRAY(survey->arena, const Unit *, units->count);
+  VEC_EACH (unit, units) {
+    const void *identity = unit_identity(*unit);
+    const Unit *twin = map_get(&by_identity, (const void *)&identity, sizeof identity);
+    if (!twin || later_units[twin->index] || !is_unchanged_or_added(earlier->link, twin, *unit))
+      return;
+    earlier_units[(*unit)->index] = twin;
+    later_units[twin->index] = *unit;
+  }
+  survey->earlier = earlier;
+  survey->earlier_units = earlier_units;
+  scope_inherit(survey->scope, earlier->scope, later_units);
+}
