@@ -101,7 +101,8 @@ static void find_wanted(Survey *survey) {
   survey->wanted_limit = names_limit(loader_names(survey->link->loader));
   survey->wanted = ARENA_ARRAY(survey->arena, uint8_t, survey->wanted_limit);
   VEC_EACH (unit, &survey->link->units) {
-    if (unit_is_toolchain(*unit) || !unit_object(*unit))
+    // A reference from the program itself, weak or from dead code, is a sign that it is missed.
+    if ((*unit)->loaded || unit_is_toolchain(*unit) || !unit_object(*unit))
       continue;
     VEC_EACH (global, object_globals(unit_object(*unit)))
       survey->wanted[global->name] |=
