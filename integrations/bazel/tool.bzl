@@ -25,14 +25,21 @@ def _find_program(ctx):
         fail("REGAUDIT must be the absolute path of the regaudit program, not '%s'" % named)
     return ctx.path(named)
 
+def _bring(ctx, file, name):
+    # Bazel 7's sandbox has a /tmp of its own, where a link to the real one leads nowhere.
+    if str(file).startswith("/tmp/"):
+        ctx.file(name, ctx.read(file), executable = True, legacy_utf8 = False)
+    else:
+        ctx.symlink(file, name)
+
 def _regaudit_tool_impl(ctx):
     program = _find_program(ctx).realpath
-    ctx.symlink(program, "bin/regaudit")
+    _bring(ctx, program, "bin/regaudit")
 
     # A bundle keeps the libraries that a worker may lack here.
     libraries = ctx.path("%s/lib/regaudit" % program.dirname.dirname)
     for library in libraries.readdir() if libraries.exists else []:
-        ctx.symlink(library, "lib/regaudit/" + library.basename)
+        _bring(ctx, library, "lib/regaudit/" + library.basename)
     ctx.file("BUILD", _BUILD)
 
 _regaudit_tool = repository_rule(

@@ -49,9 +49,12 @@ prints DIRECT_SESSION bazel-bin/wheel/app
 
 [ "$bazel_version" -ge 7 ] || exit 0
 
-# The same under bzlmod, with a bundle of regaudit that is not on PATH.
-builds 0 make -C "${REGAUDIT%/*}" bundle BUNDLE="$scratch/bundle"
+# The same under bzlmod, with a bundle of regaudit that is not on PATH. It lies outside the
+# scratch folder, which is the only part of /tmp that the sandbox shows.
+bundle=$(mktemp -d)
+trap 'rm -rf "$bundle"; stop_bazel' EXIT
+builds 0 make -C "${REGAUDIT%/*}" bundle BUNDLE="$bundle/regaudit"
 cp "$top/samples/kernels/BUILD" kernels/
-mend_kernels --config=bzlmod --repo_env=REGAUDIT="$scratch/bundle/bin/regaudit"
-builds 0 bazel aquery --config={regaudit,bzlmod} --repo_env=REGAUDIT="$scratch/bundle/bin/regaudit" //kernels:app
+mend_kernels --config=bzlmod --repo_env=REGAUDIT="$bundle/regaudit/bin/regaudit"
+builds 0 bazel aquery --config={regaudit,bzlmod} --repo_env=REGAUDIT="$bundle/regaudit/bin/regaudit" //kernels:app
 has "$log" lib/regaudit/libZydis
