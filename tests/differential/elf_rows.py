@@ -53,6 +53,7 @@ LAYOUT = """ENTRY(_start) SECTIONS {{ . = 0x400000 + SIZEOF_HEADERS; .text : {{ 
 TEXTS = {
     "v.map": "V { global: *; };",
     "local.map": '{ global: g; extern "C++" { "ns::h()"; }; local: *; };',
+    "g.map": "{ global: g; local: *; };",
     "f.list": "{ f; };",
     "extern.ld": "EXTERN(f)",
     "group.ld": "/* two archives */ GROUP ( liba.a -lb )",
@@ -105,6 +106,7 @@ ROWS = {
     "alias after": "main.o[] a.a[+f] --defsym x=f",
     "alias at the end of a group": "main.o[] -( a.a[+f] --defsym x=f -)",
     "alias after a group": "main.o[] -( a.a[+f] -) --defsym x=f",
+    "alias of a common": "main.o[>f c+g] --defsym f=g a.a[+f]",
     "assigned and referenced": "main.o[?f +g] a.a[+f] --defsym f=g",
     "wrapped": "main.o[?f] a.a[+f|+__wrap_f] --wrap=f",
     "wrapped but unreferenced": "main.o[] a.a[+f|+__wrap_f] --wrap=f",
@@ -133,6 +135,7 @@ ROWS = {
     "search prefers shared": f"main.o[?f] !a.a[+f] !a.so[+f] {WHOLE} -la {END}",
     "exact search": "main.o[?f] !a.a[+f] !a.so[+f] -l:liba.a",
     "relocatable": "main.o[>f] a.a[+f|+g] -r",
+    "relocatable with a duplicate": "main.o[+f] x.o[+f] -r",
     # Naming a library twice
     "plain, then whole": f"main.o[] !a.a[+f] -la {WHOLE} -la {END}",
     "plain, then whole, by path": f"main.o[] a.a[+f] {WHOLE} liba.a {END}",
@@ -142,6 +145,9 @@ ROWS = {
     "needless, then forced": "main.o[] !s.so[] --as-needed -ls --no-as-needed -ls",
     # --as-needed
     "weak use": "main.o[w>f] --as-needed s.so[+f]",
+    "weak use of what it wants": "--as-needed s.so[>f] main.o[w>f] a.a[+f]",
+    "the same, defined by another": "--as-needed s.so[>f] main.o[w>f] t.so[+f]",
+    "the same, defined nowhere": "--as-needed s.so[>f] main.o[w>f]",
     "dead use": f"main.o[d>f] --as-needed s.so[+f] {GC}",
     "use by -u": "main.o[] --as-needed s.so[+f] -u f",
     "use after the library": "--as-needed s.so[+f] main.o[>f]",
@@ -163,6 +169,8 @@ ROWS = {
     "table": f"main.o[walk] x.o[entry] {GC}",
     "table with one retained": f"main.o[walk] x.o[entry] y.o[retained_entry] {GC}",
     "table walked by dead code": f"main.o[d>__start_tab] x.o[entry] {GC}",
+    "bound made local": f"main.o[+g d>__start_tab] x.o[entry] {GC} -shared"
+    " --version-script=g.map",
     "start-stop-gc": f"main.o[weak_walk] x.o[entry] {GC} -z start-stop-gc",
     "nostart-stop-gc": f"main.o[walk] x.o[entry] {GC} -z nostart-stop-gc",
     "link order": f"main.o[weak_walk >f] x.o[+f follows_f] {GC}",

@@ -36,7 +36,7 @@ bool elf_is_hidden(const ElfLink *elf, const Entry *entry) {
           elf_is_excluded(elf, elf_unit(elf, entry->unit)));
 }
 
-static bool is_made_local(const ElfLink *elf, Name name, const Entry *entry) {
+bool elf_is_made_local(const ElfLink *elf, Name name, const Entry *entry) {
   if (elf_is_hidden(elf, entry))
     return true;
   if (entry->global && entry->global->version)
@@ -95,7 +95,7 @@ bool elf_exports(ElfLink *elf, Name name) {
     return false;
   if (kind == OUTPUT_PROGRAM)
     read_dependencies(elf);
-  if (is_made_local(elf, name, entry))
+  if (elf_is_made_local(elf, name, entry))
     return false;
   if (kind != OUTPUT_PROGRAM)
     return true;

@@ -232,12 +232,14 @@ static void mark_first_section(Collector *collector, const char *name) {
 static void mark_exported_bound(Collector *collector, Name name) {
   ElfLink *elf = collector->elf;
   const Entry *entry = elf_entry(elf, name);
-  if (entry->holder != HELD_BY_NOTHING || entry->live || entry->visibility == VISIBILITY_HIDDEN ||
+  if (entry->holder != HELD_BY_NOTHING || entry->live ||
       elf->options->start_stop_gc == SETTING_ON || !elf_exports_everything(elf))
     return;
   const char *section = section_bounded_by(names_text(elf->names, name));
-  void **done = section ? map_slot_str(elf->arena, &collector->exported_bounds, section) : NULL;
-  if (done && !*done) {
+  if (!section || elf_is_made_local(elf, name, entry))
+    return;
+  void **done = map_slot_str(elf->arena, &collector->exported_bounds, section);
+  if (!*done) {
     *done = collector;
     mark_first_section(collector, section);
   }

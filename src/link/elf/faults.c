@@ -330,9 +330,10 @@ void elf_faults(ElfLink *elf, Faults *faults) {
     VEC_PUSH(elf->arena, faults, *refusal);
   if (elf->options->errors_ignored)
     return;
-  if (!elf->options->duplicates_allowed)
+  const bool partial = elf->link->command->output_kind == OUTPUT_RELOCATABLE;
+  if (!elf->options->duplicates_allowed && !(partial && elf->traits->partial_allows_duplicates))
     find_duplicates(elf, faults);
-  if (elf->link->command->output_kind == OUTPUT_RELOCATABLE)
+  if (partial)
     return;
   Check check = {elf, faults, .verdicts = {.arena = elf->arena, .record_size = sizeof(Verdict)}};
   check_wants(&check);

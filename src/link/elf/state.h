@@ -263,6 +263,9 @@ bool elf_is_excluded(const ElfLink *elf, const Unit *unit);
 // By its visibility, or by --exclude-libs.
 bool elf_is_hidden(const ElfLink *elf, const Entry *entry);
 
+// By being hidden, or by a version script.
+bool elf_is_made_local(const ElfLink *elf, Name name, const Entry *entry);
+
 // Whether it exports every symbol that is not hidden or made local.
 bool elf_exports_everything(const ElfLink *elf);
 

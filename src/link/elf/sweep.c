@@ -179,6 +179,12 @@ static void pass_wants(Sweep *sweep, uint32_t position, uint32_t ended_group) {
   }
 }
 
+// GNU ld cannot work out an alias of a name that is undefined so far, or only common.
+static bool has_value(ElfLink *elf, const char *symbol) {
+  const Holder holder = elf_entry(elf, elf_intern(elf, "", symbol))->holder;
+  return holder != HELD_BY_NOTHING && holder != HELD_BY_COMMON;
+}
+
 // Acts on the scripts and --defsym options that stand before the input at `position`.
 static void pass_options(Sweep *sweep, uint32_t position) {
   ElfLink *elf = sweep->elf;
@@ -189,11 +195,10 @@ static void pass_options(Sweep *sweep, uint32_t position) {
     const GnuAssignment *assignment = &options->assignments.items[sweep->next_assignment];
     if (assignment->next_input > position)
       break;
-    // GNU ld cannot work out an alias of a name that is undefined so far.
     const char *alias = assignment->alias_of;
     if (!assignment->provided &&
         (!alias || !elf_entry(elf, elf_intern(elf, "", assignment->symbol))->seen ||
-         elf_entry(elf, elf_intern(elf, "", alias))->holder != HELD_BY_NOTHING))
+         has_value(elf, alias)))
       elf_assign(elf, assignment);
   }
 }

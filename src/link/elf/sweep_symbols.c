@@ -81,6 +81,17 @@ static void need_if_bound(ElfLink *elf, Name name) {
     elf_need(elf_unit(elf, entry->unit), NULL, elf_reason(elf, name));
 }
 
+// In gold a weak reference leaves a library's strong one in place. The name then counts as used and
+// as that library's, so the library is needed, and so is a later one that defines the name.
+static void join_library_reference(ElfLink *elf, const Unit *unit, Name name) {
+  Entry *entry = elf_entry(elf, name);
+  if (elf->traits->needing != NEEDED_ON_BINDING || entry->holder != HELD_BY_NOTHING ||
+      !entry->wanted || entry->strongly_used || !entry->wanter)
+    return;
+  entry->strongly_used = true;
+  elf_need(elf_unit(elf, entry->wanter - 1), NULL, (Reason){REASON_REFERENCE, unit, name});
+}
+
 static void add_reference(Sweep *sweep, const Unit *unit, const Global *global) {
   ElfLink *elf = sweep->elf;
   const Name name = elf_reference_key(elf, global);
@@ -94,8 +105,10 @@ static void add_reference(Sweep *sweep, const Unit *unit, const Global *global) 
   sweep->undefined_count +=
       !entry->used && entry->holder == HELD_BY_NOTHING && !counts_when_wanted(sweep);
   entry->seen = entry->used = true;
-  if (is_weak(global))
+  if (is_weak(global)) {
+    join_library_reference(elf, unit, name);
     return;
+  }
   if (!entry->strongly_used && entry->wanted && entry->holder == HELD_BY_NOTHING)
     look_at_offers(sweep, entry); // a library that was left out may be needed now
   entry->strongly_used = true;

@@ -97,7 +97,7 @@ static const Traits lld19 = {LLD_TRAITS, .reads_members = true, .libraries_need_
   .exports_without_libraries = true, .needing = NEEDED_BY_RANK, .common_pull = COMMON_PULLS_ANY,   \
   .named_sections = NAMED_ALWAYS_KEPT, .root_sections = mold_roots, .reads_members = true,         \
   .assignment_stops_pull = true, .array_types_are_roots = true, .group_notes_are_roots = true,     \
-  .ir_comes_last = true
+  .partial_allows_duplicates = true, .ir_comes_last = true
 
 static const Traits mold1 = {
     MOLD_TRAITS,

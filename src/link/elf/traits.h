@@ -100,9 +100,10 @@ typedef struct Traits {
   bool exported_bounds_keep_first; // an exported __start_X keeps the first section X
   bool marks_while_reading;        // so a definition may stay though a later one takes its name
   bool ignores_dead_duplicates;
-  bool ctors_need_init_array; // they are merged only if some input has one
-  bool keeps_excluded_files;  // KEEP pays no heed to EXCLUDE_FILE
-  bool array_types_are_roots; // SHT_INIT_ARRAY and the like, under any name
+  bool partial_allows_duplicates; // -r
+  bool ctors_need_init_array;     // they are merged only if some input has one
+  bool keeps_excluded_files;      // KEEP pays no heed to EXCLUDE_FILE
+  bool array_types_are_roots;     // SHT_INIT_ARRAY and the like, under any name
   bool group_notes_are_roots;
   bool groups_live_together;
   bool obeys_link_order;
