@@ -9,6 +9,8 @@ typedef struct ObjectCache {
   Contents contents;
   bool has_globals;
   bool has_contents;
+  bool knows_may_register;
+  bool may_register;
   bool native_tried;
   Object *native;
   struct SectionReferences **references; // by section

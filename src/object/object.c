@@ -71,5 +71,9 @@ const Contents *object_contents(Object *object) {
 bool object_may_register(Object *object) {
   if (object->kind == OBJECT_STUB)
     return false;
-  return !object->reader->may_register || object->reader->may_register(object);
+  ObjectCache *cache = object->cache;
+  if (!cache->knows_may_register)
+    cache->may_register = !object->reader->may_register || object->reader->may_register(object);
+  cache->knows_may_register = true;
+  return cache->may_register;
 }
