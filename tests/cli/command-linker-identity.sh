@@ -18,6 +18,7 @@ version_is ld.lld "[\"lld\",\"$lld\"]"
 printf '#!/bin/sh\nexec ./real "$@"\n' >ld && chmod +x ld
 printf '#!/bin/sh\necho "mold 2.99.1 (compatible with GNU ld)"\n' >real && chmod +x real
 version_is ./ld '["mold","2.99.1"]'
+json_is report.json '.linker | [.model, .exact]' '["mold 2.40",false]'
 ln -sf "$(command -v ld.gold)" real
 version_is ./ld '["gold","1.16"]'
 
