@@ -3,6 +3,7 @@
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/pipeline.h"
+#include "fix/build_system.h"
 #include "fix/plan.h"
 
 static int cannot_simulate(const Invocation *invocation) {
@@ -16,6 +17,7 @@ static int answer(Arena *arena, const Options *options, const Invocation *invoca
                   Audit *audit) {
   Explanation explanation = explain(audit, options->operands.items[0]);
   explanation.fixed_command = fix_plan(audit, invocation);
+  build_system_explain(arena, audit->link, NULL, &audit->findings);
   explanation_take_findings(&explanation, audit);
   Draft draft;
   why_write(arena, &explanation, options->format, output_style(options), draft_open(&draft));

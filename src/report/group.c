@@ -38,12 +38,18 @@ const char *merged_cause(Arena *arena, const MergedFinding *merged) {
                     finding->suppressed, merged->occurrences.count, links, finding->cause);
 }
 
+static const char *predicate_of(Rule rule) {
+  if (rule == RULE_DUPLICATE_REGISTRATION)
+    return "are made twice";
+  return rule == RULE_INIT_ORDER ? "come too early" : "never run";
+}
+
 const char *group_sentence(Arena *arena, const FindingGroup *group, const char *scope) {
   const Finding *first = group->findings.items[0]->finding;
   if (group->registrations == 1 || !first->cause)
     return first->message;
   return str_format(arena, "%zu registrations%s %s, because %s", group->registrations, scope,
-                    first->rule == RULE_INIT_ORDER ? "come too early" : "never run", first->cause);
+                    predicate_of(first->rule), first->cause);
 }
 
 static void add_new(Arena *arena, Map *seen, Strings *list, const char *text) {

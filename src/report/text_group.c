@@ -10,6 +10,9 @@ enum {
   MOST_WIDE_ROWS = 30, // for many; past this, only the names are listed
   PACKED_LINES = 24,   // shared among the registries
   MOST_REGISTRIES = 12,
+  MOST_BRIEF_REGISTRIES = 20, // beyond those, with one line each
+  MOST_BRIEF_NAMES = 2,
+  LONGEST_BRIEF = 48,
   LONGEST_REGISTRY = 80,
   MOST_REMARKS = 6,
   MOST_FIX_SETS = 2,
@@ -143,12 +146,24 @@ static int compare_by_size(const void *left, const void *right) {
 
 static void write_other_registries(const Printer *printer, const FindingGroups *registries,
                                    size_t shown) {
+  const size_t named =
+      shown + text_fitting(printer, registries->count - shown, MOST_BRIEF_REGISTRIES);
+  for (size_t i = shown; i < named; i++) {
+    const Rows rows = rows_of(printer->arena, registries->items[i], false);
+    Strings names = {0};
+    VEC_EACH (row, &rows)
+      VEC_PUSH(printer->arena, &names, text_shorten(printer->arena, row->name, LONGEST_BRIEF));
+    text_line(printer, "  registry: %s: %s",
+              text_shorten(printer->arena, registry_name(printer, registries->items[i]->key),
+                           LONGEST_BRIEF),
+              text_list(printer, &names, MOST_BRIEF_NAMES));
+  }
   size_t left = 0;
-  for (size_t i = shown; i < registries->count; i++)
+  for (size_t i = named; i < registries->count; i++)
     left += registries->items[i]->registrations;
   if (left)
     text_line(printer, "  ... and %zu more in %zu other registries (-v lists all)", left,
-              registries->count - shown);
+              registries->count - named);
 }
 
 // A lone registration's name is in its heading already.
@@ -173,7 +188,7 @@ static void write_for_one_file(const Printer *printer, const FindingGroup *group
 }
 
 static const char *kind_of_files(const Finding *finding) {
-  if (finding->rule == RULE_DROPPED_SECTION || finding->rule == RULE_INIT_ORDER)
+  if (finding->rule != RULE_DROPPED_MEMBER && finding->rule != RULE_DROPPED_LIBRARY)
     return "files";
   return finding->member ? "archives" : "libraries";
 }

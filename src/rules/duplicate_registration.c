@@ -6,6 +6,7 @@
 #include "rules/roster.h"
 #include "rules/rules.h"
 #include "rules/survey.h"
+#include "startup/atom.h"
 #include "startup/runtime.h"
 
 enum {
@@ -89,13 +90,36 @@ static bool are_two_registrars(const Registration *a, const Registration *b) {
          a->objects.count && b->objects.count && !targets_overlap(&a->objects, &b->objects);
 }
 
+static uint64_t size_of(Target target) {
+  return target_section(target) ? atom_at(target.object, target.place).size : 0;
+}
+
+// A stripped library does not say where a variable ends, so its keys are seldom whole. Two copies
+// of one object still have functions of the same sizes.
+static bool look_alike(const Registration *a, const Registration *b) {
+  if (a->key != b->key || !a->payload.count || a->payload.count != b->payload.count ||
+      (a->payload.items[0].name && b->payload.items[0].name) || !size_of(a->site) ||
+      size_of(a->site) != size_of(b->site))
+    return false;
+  for (size_t i = 0; i < a->payload.count; i++)
+    if (size_of(a->payload.items[i]) != size_of(b->payload.items[i]))
+      return false;
+  return true;
+}
+
+static bool same_key(const Registration *a, const Registration *b) {
+  if (!a->key_is_whole || !b->key_is_whole)
+    return false;
+  return a->is_element == b->is_element ? a->key == b->key : a->bare_key == b->bare_key;
+}
+
 static bool clash(Search *search, Sighting first, Sighting second) {
   const Registration *a = first.registration;
   const Registration *b = second.registration;
   if ((first.unit == second.unit && !are_two_registrars(a, b)) || !can_clash(a) ||
       !same_texts(&a->texts, &b->texts) || !registrations_share_registry(a, b) || are_merged(a, b))
     return false;
-  return (a->key_is_whole && b->key_is_whole && a->key == b->key) ||
+  return same_key(a, b) || (first.unit != second.unit && look_alike(a, b)) ||
          are_twins(search, first.unit, second.unit);
 }
 
@@ -111,8 +135,10 @@ static void add_finding(Audit *audit, Sighting first, Sighting second) {
   finding->remedy = (Remedy){.kind = REMEDY_ONE_COPY, .unit = first.unit, .other = second.unit};
   finding->advice = "link only one of the two, or give one of them another name";
   VEC_PUSH(arena, &finding->details, provenance_step(arena, audit->link, first.unit));
-  if (second.unit != first.unit)
-    VEC_PUSH(arena, &finding->details, provenance_step(arena, audit->link, second.unit));
+  if (second.unit == first.unit)
+    return;
+  VEC_PUSH(arena, &finding->details, provenance_step(arena, audit->link, second.unit));
+  finding->cause = str_format(arena, "%s makes them too", second.unit->file);
 }
 
 static const char *predicate_of(Arena *arena, Sighting first, Sighting second) {
@@ -141,11 +167,11 @@ static void report(Search *search, Sighting first, Sighting second) {
 
 static const Sighting *earlier_twin(Search *search, const Sighting *sighting) {
   const Registration *registration = sighting->registration;
-  void **same_key =
+  void **first_with_key =
       map_slot(search->audit->arena, &search->by_key, &registration->key, sizeof registration->key);
-  if (*same_key && clash(search, *(const Sighting *)*same_key, *sighting))
-    return *same_key;
-  *same_key = *same_key ? *same_key : (void *)sighting;
+  if (*first_with_key && clash(search, *(const Sighting *)*first_with_key, *sighting))
+    return *first_with_key;
+  *first_with_key = *first_with_key ? *first_with_key : (void *)sighting;
   const Sightings namesakes =
       survey_running_as(search->audit->survey, registration->texts.items[0]);
   for (size_t i = 0;

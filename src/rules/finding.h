@@ -84,7 +84,7 @@ typedef struct Finding {
   const char *registry; // or NULL
   const char *message;  // one sentence that stands alone, without a full stop
   // For findings that a report may group: what ends "N registrations never run, because ..." (or
-  // "come too early"), worded to suit any number of them. Otherwise NULL.
+  // "come too early", or "are made twice"), worded to suit any number of them. Otherwise NULL.
   const char *cause;
   Strings details;    // further lines of explanation
   const char *advice; // what to change where no edit to the line is safe, or NULL

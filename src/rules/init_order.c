@@ -92,7 +92,8 @@ static const Moment *late_writer(Search *search, const Moments *writers, Moment 
   const Moment *late = NULL;
   VEC_EACH (writer, writers) {
     if (!overlap(writer->access, read.access) ||
-        (writer->initializer == read.initializer && !writer->access->guarded))
+        (writer->initializer == read.initializer && !writer->access->guarded &&
+         !writer->access->constructs))
       continue;
     if (comes_before(search, *writer, read))
       return NULL;

@@ -37,10 +37,19 @@ static Effect guess_effect(const Call *call) {
   return effect;
 }
 
+// A number may select a slot, or be stored in a narrow field, without being seen to be kept. It
+// still tells a kernel for one device from that for another.
+static Cargo cargo_with_numbers(const Call *call, ArgumentSet set) {
+  for (unsigned i = 0; i < MAX_ARGUMENTS && call->walk->level == 0; i++)
+    if (value_is_number(call->arguments->values[i]))
+      set |= (ArgumentSet)(1U << i);
+  return walk_cargo_of(call->walk, call->arguments, set & call->arguments->present);
+}
+
 // Two chains of calls with the same constants differ by the functions that they went through.
 static Cargo *passed_on(const Call *call, ArgumentSet set) {
   Walk *walk = call->walk;
-  Cargo cargo = walk_cargo_of(walk, call->arguments, set & call->arguments->present);
+  Cargo cargo = cargo_with_numbers(call, set);
   cargo.partial |= !name_of(call);
   return cargo_condense(walk->arena, &cargo, call->callee ? call->callee->name_hash : 0,
                         walk->memory.clock);
@@ -48,7 +57,7 @@ static Cargo *passed_on(const Call *call, ArgumentSet set) {
 
 static Handover *hand_over(const Call *call, Value root, ArgumentSet set) {
   Walk *walk = call->walk;
-  const Cargo cargo = walk_cargo_of(walk, call->arguments, set & call->arguments->present);
+  const Cargo cargo = cargo_with_numbers(call, set);
   if (!cargo_matters(&cargo) || root.region == UNKNOWN_VALUE)
     return NULL;
   Handover *handover = walk_hand_over(walk, call->thread, root, &cargo);

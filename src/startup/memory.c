@@ -184,6 +184,21 @@ static Value file_bytes(Bytes bytes, uint64_t offset) {
   return value;
 }
 
+// A program that is not position-independent has no relocations to mark its pointers.
+static Value fixed_pointer(Memory *memory, Object *object, Value bytes) {
+  enum {
+    LOW_ADDRESS = 0x1000,
+    LOWEST_FIXED_ADDRESS = 0x200000
+  };
+  if (object->kind != OBJECT_PROGRAM || bytes.blanks || bytes.offset < LOWEST_FIXED_ADDRESS)
+    return (Value){0};
+  // A relocatable program starts near zero, and its small numbers are no addresses.
+  Place place;
+  if (object_place_of(object, LOW_ADDRESS, &place))
+    return (Value){0};
+  return section_address(memory, object, (uint64_t)bytes.offset);
+}
+
 static Value untouched(Memory *memory, Value address) {
   const Region *region = memory_region(memory, address);
   if (region->kind == REGION_STACK || region->kind == REGION_HEAP)
@@ -194,9 +209,9 @@ static Value untouched(Memory *memory, Value address) {
   const Reference *reference = object_reference_at(target.object, target.place);
   if (reference)
     return follow(memory, target.object, reference);
-  return region->section->kind == SECTION_DATA
-             ? (Value){0}
-             : file_bytes(region->section->bytes, target.place.offset);
+  const Value bytes = file_bytes(region->section->bytes, target.place.offset);
+  const Value pointer = fixed_pointer(memory, target.object, bytes);
+  return pointer.region != UNKNOWN_VALUE || region->section->kind == SECTION_DATA ? pointer : bytes;
 }
 
 static Value read_cell(Memory *memory, Value address) {

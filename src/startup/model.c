@@ -151,6 +151,24 @@ static void model_string(Walk *walk, Thread *thread, RuntimeRole role, const Val
                inserts ? characters_of(walk, thread, values[0]) : nothing);
 }
 
+// A constructor has just run if the variable whose destructor is arranged has been given nulls.
+// That is noted even where the same initializer has used the variable before.
+static void note_construction(Walk *walk, Value variable) {
+  if (walk->level > 0 || !memory_is(&walk->memory, variable, REGION_STATIC))
+    return;
+  const Target target = memory_target(&walk->memory, variable);
+  const Symbol *symbol = target_symbol(target);
+  bool has_null = false;
+  for (int64_t at = 0; symbol && (uint64_t)at < symbol->size && at < 8 * CELL_SIZE;
+       at += CELL_SIZE) {
+    const Cell *cell = memory_peek(&walk->memory, value_plus(variable, at));
+    has_null |= cell && value_is_number(cell->value) && cell->value.offset == 0;
+  }
+  if (has_null && target.object == walk->home && !str_starts_with(symbol->name, "_ZZ"))
+    VEC_PUSH(walk->arena, &walk->accesses,
+             (Access){.target = target, .writes = true, .whole = true, .constructs = true});
+}
+
 static void note_destructor(Walk *walk, Value function) {
   if (walk->level == 0 && memory_is(&walk->memory, function, REGION_STATIC))
     VEC_PUSH(walk->arena, &walk->entered, memory_target(&walk->memory, function));
@@ -200,6 +218,7 @@ Value walk_model(Walk *walk, Thread *thread, RuntimeRole role, Arguments *argume
     return arguments->values[1];
   case ROLE_AT_EXIT:
     note_destructor(walk, first);
+    note_construction(walk, arguments->values[1]);
     return value_number(0);
   case ROLE_GUARD_ENTER:
   case ROLE_GUARD_LEAVE:

@@ -1,6 +1,8 @@
 // Each argument gives at most one name: the first and shallowest text in it that reads like one.
 #include "startup/naming.h"
 
+#include "startup/runtime.h"
+
 typedef struct Items {
   const Item *first;
   const Item *end;
@@ -50,17 +52,46 @@ static bool may_be_tag(const Item *item, const Object *home) {
                                (symbol && symbol->binding != BINDING_LOCAL));
 }
 
-static void take_item(Arena *arena, const Item *item, Registration *registration) {
+static bool has_code(Items items) {
+  for (const Item *item = items.first; item < items.end; item++)
+    if (item->kind == ITEM_CODE)
+      return true;
+  return false;
+}
+
+// A factory's registrar is no tag: its fields say all that there is, whatever it is called. Plain
+// variables, such as two trace flags that one name switches on, stay apart.
+static bool is_registrar(const Item *item, Items items, const char *receiver) {
+  if (!has_code(items))
+    return false;
+  if (item->argument == 0 && item->depth == 0 && receiver && name_is_constructor(receiver))
+    return true;
+  for (const Item *field = item + 1;
+       field < items.end && field->argument == item->argument && field->depth > item->depth;
+       field++)
+    if (field->kind == ITEM_TEXT)
+      return true;
+  return false;
+}
+
+static void add_to_key(Registration *registration, const Item *item, uint64_t constant) {
+  registration->key = hash_combine(registration->key, constant);
+  if (item->kind != ITEM_NUMBER || item->depth > 0)
+    registration->bare_key = hash_combine(registration->bare_key, constant);
+}
+
+static void take_item(Arena *arena, const Item *item, Items items, Registration *registration) {
   if (item->kind == ITEM_NUMBER) {
-    registration->key = hash_combine(registration->key, item->number);
+    add_to_key(registration, item, item->number);
   } else if (item->kind == ITEM_TEXT) {
     if (item->wording == WORDING_NAME)
-      registration->key = hash_combine(registration->key, hash_text(item->text));
+      add_to_key(registration, item, hash_text(item->text));
   } else if (item->kind == ITEM_CODE) {
     targets_add_once(arena, &registration->payload, item->target);
   } else {
-    if (may_be_tag(item, registration->object))
-      registration->key = hash_combine(registration->key, hash_text(item->target.name));
+    if (may_be_tag(item, registration->object) &&
+        !is_registrar(item, items, registration->receiver.name))
+      add_to_key(registration, item, hash_text(item->target.name));
     if (is_type_info(item))
       registration->type = registration->type.name ? registration->type : item->target;
     else if (item->target.object == registration->object) {
@@ -81,7 +112,7 @@ static void add_registration(Arena *arena, Items items, const Registration *comm
     VEC_PUSH(arena, &registration.objects, *object);
   choose_names(arena, items, &registration.texts);
   for (const Item *item = items.first; item < items.end && item < items.first + MOST_PARTS; item++)
-    take_item(arena, item, &registration);
+    take_item(arena, item, items, &registration);
   VEC_PUSH(arena, registrations, registration);
 }
 
@@ -153,9 +184,10 @@ void registrations_from_cargo(Arena *arena, const Cargo *cargo, const Registrati
     if (size == 0)
       continue;
     for (const Item *item = items.first; item < span.first; item++)
-      take_item(arena, item, &shared);
+      take_item(arena, item, items, &shared);
     shared.payload = (Targets){0};
-    shared.key = 0;
+    shared.key = shared.bare_key = 0;
+    shared.is_element = true;
     add_elements(arena, span, name, size, &shared, registrations);
     return;
   }

@@ -323,6 +323,15 @@ bool purpose_carries_weight(Purpose *purpose, const Registration *registration) 
          (is_own_work && !payload_uses(purpose, &registration->objects));
 }
 
+// What is handed over has a name and code of its own, and no input asks for the object's functions.
+static bool stands_apart(Purpose *purpose, const Registration *registration) {
+  const bool is_separate = has_any(&purpose->payload, &registration->payload)
+                               ? 2 * exclusive_bytes(purpose) >= purpose->payload_bytes
+                               : purpose->rest_bytes < SMALL_API;
+  return registration->texts.count && is_separate && !rest_uses(purpose, &registration->payload) &&
+         !others_use_exports(purpose);
+}
+
 // The object has functions to call by name, and they do not use the registered variables.
 static bool outweighs_api(Purpose *purpose, const Registration *registration) {
   if (is_most(purpose, exclusive_bytes(purpose)))
@@ -331,11 +340,7 @@ static bool outweighs_api(Purpose *purpose, const Registration *registration) {
     return false;
   if (is_most(purpose, purpose->payload_bytes))
     return !others_use_exports(purpose);
-  const bool stands_apart = has_any(&purpose->payload, &registration->payload)
-                                ? 2 * exclusive_bytes(purpose) >= purpose->payload_bytes
-                                : purpose->rest_bytes < SMALL_API;
-  return registration->texts.count && stands_apart && !rest_uses(purpose, &registration->payload) &&
-         !any_variable_is_used(purpose) && !others_use_exports(purpose);
+  return !any_variable_is_used(purpose) && stands_apart(purpose, registration);
 }
 
 Purpose *purpose_create(Arena *arena, const Trace *trace, const Surroundings *surroundings) {
@@ -396,6 +401,10 @@ Standing purpose_judge(Purpose *purpose, const Registration *registration) {
     return STANDING_INCIDENTAL;
   if (!purpose_carries_weight(purpose, registration) && (is_api || has_weighty_factory(purpose)))
     return STANDING_INCIDENTAL;
+  // A driver with settings looks just like a module that registers a hook for its own state.
+  if (is_api && !is_used && !outweighs_api(purpose, registration) && registration->payload.count &&
+      !payload_uses(purpose, &registration->objects) && stands_apart(purpose, registration))
+    return STANDING_DOUBTFUL;
   if ((is_api && (is_used || !outweighs_api(purpose, registration))) ||
       others_use(purpose, &registration->objects))
     return mostly_payload && registration->payload.count ? STANDING_DOUBTFUL : STANDING_INCIDENTAL;

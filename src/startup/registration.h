@@ -20,6 +20,8 @@ typedef struct Registration {
   Target site;                    // where that was called
   Target guard;                   // if set, it runs once for all the objects that share this
   uint64_t key;                   // a hash of the constants that tell it from its namesakes
+  uint64_t bare_key;              // less the call's own numbers, one of which may be a length
+  bool is_element;                // of an array that one call hands over
   bool key_is_whole;
   bool hands_variable; // one of `objects` is handed over, and does not just keep the result
   bool is_certain;     // the registry was seen to keep it

@@ -26,6 +26,11 @@ static bool same_names(const Strings *a, const Strings *b) {
   return true;
 }
 
+static bool are_two_registrars(const Registration *a, const Registration *b) {
+  return a->payload.count && b->payload.count && !targets_overlap(&a->payload, &b->payload) &&
+         a->receiver.name && str_equal(a->receiver.name, b->receiver.name);
+}
+
 static bool completes(const Joiner *joiner, const Handover *handover, const Registration *last,
                       const Registration *next) {
   // One registrar object that goes through several steps
@@ -45,6 +50,8 @@ static bool completes(const Joiner *joiner, const Handover *handover, const Regi
                               : !last->payload.count || !next->payload.count;
   if (!last->texts.count)
     return joiner->last_is_store || !last->payload.count;
+  if (are_two_registrars(last, next))
+    return false;
   // A name that goes into an index and then into a list
   return same_names(&next->texts, &last->texts) && (handover->is_store || !next->payload.count ||
                                                     !last->payload.count || next->key == last->key);
@@ -78,6 +85,13 @@ static bool is_description(const Handover *handover, const Registration *last,
          strchr(next->texts.items[0], ' ') && targets_overlap(&last->states, &next->states);
 }
 
+// In `group("name").add(&factory)` the name is not the factory's.
+static bool joins_group(const Handover *handover, const Registration *last,
+                        const Registration *next) {
+  return handover->receiver.name && !handover->is_store && !last->payload.count &&
+         !next->texts.count && next->hands_variable && next->payload.count;
+}
+
 static void join_last(Joiner *joiner, const Handover *handover) {
   Registration *next = &VEC_LAST(joiner->all);
   Registration *last = joiner->all->count > joiner->first + 1 ? next - 1 : NULL;
@@ -89,6 +103,8 @@ static void join_last(Joiner *joiner, const Handover *handover) {
   if (is_empty || builds_registry || (last && is_description(handover, last, next))) {
     joiner->all->count--;
   } else if (last && completes(joiner, handover, last, next)) {
+    if (joins_group(handover, last, next))
+      last->texts = (Strings){0};
     absorb(joiner->arena, last, next);
     joiner->last_is_store &= handover->is_store;
     joiner->all->count--;

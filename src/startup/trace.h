@@ -9,8 +9,9 @@
 typedef struct Access {
   Target target;
   bool writes;
-  bool whole;   // of the variable as a whole
-  bool guarded; // a write that constructs an inline variable, which whoever comes first does
+  bool whole;      // of the variable as a whole
+  bool guarded;    // a write that constructs an inline variable, which whoever comes first does
+  bool constructs; // a write that is known to be a constructor's, and need not be the first use
 } Access;
 
 typedef VEC(Access) Accesses;
