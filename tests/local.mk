@@ -13,10 +13,18 @@ check-tensorflow: all
 	$(run_tests) tensorflow
 	bash -c '. "$$0/tools.sh" && "$$0/tensorflow/check-ops" ./regaudit "$$TF_PREFIX"' $(top_srcdir)/tests
 
+EXTRA_DIST += tests/libraries tests/spellings
+
+check-spellings: all
+	REGAUDIT=$(abs_builddir)/regaudit $(top_srcdir)/tests/spellings
+
+check-libraries: all
+	$(run_tests) $(top_srcdir)/tests/libraries
+
 lint: config.h
 	BUILD=$(abs_builddir) $(top_srcdir)/tests/lint
 
-.PHONY: check-tensorflow lint
+.PHONY: check-libraries check-spellings check-tensorflow lint
 
 EXTRA_DIST += tests/check-install
 

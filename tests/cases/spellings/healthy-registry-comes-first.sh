@@ -1,0 +1,8 @@
+# A global map is constructed in time.
+source "${BASH_SOURCE%/*}/../../registries.sh"
+build() {
+  write_map 'static Table t; static Table &table() { return t; }'; codec flac
+  cxx -fPIC map.cc; cxx flac.cc; cxx main.cc
+}
+link=(g++ main.o map.o flac.o "${beside[@]}")
+intended=(flac)

@@ -1,0 +1,9 @@
+# A global map is constructed after a registrar has used it.
+source "${BASH_SOURCE%/*}/../../registries.sh"
+build() {
+  write_map 'static Table t; static Table &table() { return t; }'; codec flac
+  cxx -fPIC map.cc; cxx flac.cc; cxx main.cc
+}
+link=(g++ main.o flac.o map.o "${beside[@]}")
+intended=(flac)
+rules=(init-order)
