@@ -13,11 +13,25 @@ static bool takes_over_a_name(Link *before, const Unit *member) {
   return false;
 }
 
-static bool is_unchanged_or_added(Link *before, const Unit *earlier, const Unit *unit) {
+// The names of a library that was left out were bound as a member's would be.
+static bool binds_as_before(Link *before, const Unit *earlier, Link *link, const Unit *library) {
+  const Globals *globals = object_globals(library->object);
+  VEC_EACH (global, globals) {
+    const Definer old = link_bind(before, earlier, global->name);
+    const bool is_inline_function =
+        global->binding == BINDING_WEAK && global->type == TYPE_FUNCTION;
+    if (old.unit && !unit_is_toolchain(old.unit) && !is_inline_function &&
+        link_bind(link, library, global->name).global != old.global)
+      return false;
+  }
+  return true;
+}
+
+static bool is_unchanged_or_added(Link *before, const Unit *earlier, Link *link, const Unit *unit) {
   if (unit->loaded == earlier->loaded)
     return unit->ignored_ir == earlier->ignored_ir;
-  return unit->loaded && !unit_is_shared(unit) &&
-         (!unit_object(unit) || !takes_over_a_name(before, unit));
+  return unit->loaded && (!unit_object(unit) || !takes_over_a_name(before, unit)) &&
+         (!unit_is_shared(unit) || binds_as_before(before, earlier, link, unit));
 }
 
 void survey_inherit(Survey *survey, Survey *earlier) {
@@ -34,7 +48,8 @@ void survey_inherit(Survey *survey, Survey *earlier) {
   VEC_EACH (unit, units) {
     const void *identity = unit_identity(*unit);
     const Unit *twin = map_get(&by_identity, (const void *)&identity, sizeof identity);
-    if (!twin || later_units[twin->index] || !is_unchanged_or_added(earlier->link, twin, *unit))
+    if (!twin || later_units[twin->index] ||
+        !is_unchanged_or_added(earlier->link, twin, survey->link, *unit))
       return;
     earlier_units[(*unit)->index] = twin;
     later_units[twin->index] = *unit;
