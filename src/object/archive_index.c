@@ -99,6 +99,7 @@ static bool read_entries(Archive *archive, const Layout *layout, NameBatch *batc
     member->indexed = true;
     IndexEntry *entry = &state->index.items[state->index.count++];
     entry->member = (uint32_t)(member - archive->members.items);
+    entry->has_version = memchr(text, '@', length) != NULL;
     name_batch_add(batch, text, length, &entry->name);
   }
   return true;

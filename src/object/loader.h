@@ -23,6 +23,7 @@ typedef struct Member {
 typedef struct IndexEntry {
   Name name;       // as the index spells it, with any version
   uint32_t member; // in Archive.members
+  bool has_version;
 } IndexEntry;
 
 typedef VEC(IndexEntry) ArchiveIndex;
@@ -67,6 +68,9 @@ Names *loader_names(Loader *loader);
 
 // Damage met inside files that did open. Whether an unreadable File matters is its caller's call.
 Problems *loader_problems(Loader *loader);
+
+// Where a module keeps what it has for the whole loader; NULL at first.
+void **loader_state(Loader *loader, const char *module);
 
 // Never NULL.
 const File *loader_open(Loader *loader, const char *path);

@@ -23,9 +23,6 @@ const LoaderOptions *loader_options(Loader *loader);
 // Runs `release(resource)` when the loader is freed, latest first.
 void loader_on_free(Loader *loader, void (*release)(void *resource), void *resource);
 
-// Where a module keeps what it has for the whole loader; NULL at first.
-void **loader_state(Loader *loader, const char *module);
-
 // The contents of a regular file, for as long as the loader lives.
 bool loader_read(Loader *loader, const char *path, Bytes *bytes, Error *error);
 

@@ -79,6 +79,22 @@ static void mark_name(Collector *collector, Name name) {
     mark_bounded(collector, name);
 }
 
+// The objects through which earlier simulations came to need a library. A fix changes little, so
+// trying those first finds the same need after a fraction of the marking. Only the order changes.
+static Map *trails_of(const ElfLink *elf) {
+  void **slot = loader_state(elf->link->loader, "trails to libraries");
+  if (!*slot)
+    *slot = ARENA_NEW(loader_arena(elf->link->loader), Map);
+  return *slot;
+}
+
+static void remember_trail(const Collector *collector) {
+  const Trail trail = marker_trail(collector->marker);
+  Arena *arena = loader_arena(collector->elf->link->loader);
+  for (size_t i = 0; i < trail.count; i++)
+    *map_slot_pointer(arena, trails_of(collector->elf), unit_object(trail.units[i])) = arena;
+}
+
 static void mark_use(Collector *collector, const Unit *unit, const Global *global) {
   ElfLink *elf = collector->elf;
   const Name name = elf_reference_key(elf, global);
@@ -87,6 +103,7 @@ static void mark_use(Collector *collector, const Unit *unit, const Global *globa
       elf->states.items[entry->unit].in_doubt && !elf_unit(elf, entry->unit)->kept) {
     elf_need(elf_unit(elf, entry->unit), NULL, (Reason){REASON_REFERENCE, unit, name});
     collector->libraries_in_doubt--;
+    remember_trail(collector);
   }
   mark_name(collector, name);
 }
@@ -335,9 +352,24 @@ bool elf_is_live(ElfLink *elf, const Unit *unit, uint32_t section) {
   return true;
 }
 
+static void take_trails_first(Collector *collector) {
+  const Map *trails = trails_of(collector->elf);
+  Units on_trails = {0};
+  VEC_EACH (unit, &collector->elf->layout_order) {
+    if (map_get_pointer(trails, unit_object(*unit)) && !is_ir(unit_object(*unit))) {
+      marker_hurry(collector->marker, *unit);
+      VEC_PUSH(collector->elf->arena, &on_trails, *unit);
+    }
+  }
+  VEC_EACH (unit, &on_trails)
+    if (!collector->scanned[(*unit)->index])
+      scan_sections(collector, *unit);
+}
+
 void elf_need_by_live_code(ElfLink *elf, size_t libraries_in_doubt) {
   Collector *collector = collector_of(elf);
   collector->libraries_in_doubt = libraries_in_doubt;
+  take_trails_first(collector);
   while (collector->libraries_in_doubt > 0 && collect_some(collector))
     continue;
   collector->libraries_in_doubt = 0;

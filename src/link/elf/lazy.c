@@ -137,7 +137,7 @@ static void offer_members(Lazy *lazy, const Mention *mention) {
 static void offer_index(Lazy *lazy, const Mention *mention) {
   const ArchiveIndex *index = archive_index(mention->source->file->archive);
   VEC_EACH (listed, index) {
-    const Global global = elf_index_global(lazy->elf, listed->name);
+    const Global global = elf_index_global(lazy->elf, listed);
     offer(lazy, mention, elf_unit(lazy->elf, mention->source->first + listed->member), &global);
   }
 }

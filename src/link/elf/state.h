@@ -196,7 +196,7 @@ typedef struct Keys {
 Keys elf_library_keys(ElfLink *elf, const Global *global);
 
 // A name from an archive's index, as a Global without a type.
-Global elf_index_global(ElfLink *elf, Name spelled);
+Global elf_index_global(ElfLink *elf, const IndexEntry *listed);
 
 // What an object's reference means, after --wrap.
 Name elf_reference_key(ElfLink *elf, const Global *global);

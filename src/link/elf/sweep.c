@@ -41,7 +41,7 @@ static void look_at_index_entry(Sweep *sweep, const Mention *mention, const Inde
   Unit *unit = elf_unit(elf, mention->source->first + listed->member);
   if (unit->kept)
     return;
-  const Global global = elf_index_global(elf, listed->name);
+  const Global global = elf_index_global(elf, listed);
   const Name name = pulling_name(sweep, &global, unit);
   if (name)
     sweep_add_object(sweep, unit, mention->input, elf_reason(elf, name));
@@ -54,7 +54,7 @@ static void search_archive(Sweep *sweep, uint32_t mention_index) {
   bool is_new = false;
   Shelf *shelf = shelf_of(sweep, mention_index, &is_new);
   for (uint32_t i = 0; is_new && i < index->count; i++) {
-    const Global global = elf_index_global(elf, index->items[i].name);
+    const Global global = elf_index_global(elf, &index->items[i]);
     offer_definition(sweep, shelf, i, &global);
   }
   while (rounds_start(&shelf->rounds)) {

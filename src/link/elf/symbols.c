@@ -56,9 +56,11 @@ Name elf_second_key(ElfLink *elf, const Global *global) {
   return global->version && !global->version_hidden ? versioned_key(elf, global) : NO_NAME;
 }
 
-Global elf_index_global(ElfLink *elf, Name spelled) {
-  Global global = {.name = spelled, .definition = SYMBOL_DEFINED, .binding = BINDING_STRONG};
-  const char *text = names_text(elf->names, spelled);
+Global elf_index_global(ElfLink *elf, const IndexEntry *listed) {
+  Global global = {.name = listed->name, .definition = SYMBOL_DEFINED, .binding = BINDING_STRONG};
+  if (!listed->has_version)
+    return global;
+  const char *text = names_text(elf->names, listed->name);
   const char *at = strchr(text, '@');
   if (at && at > text && at[1]) {
     global.name = elf_intern(elf, "", str_copy_n(elf->arena, text, (size_t)(at - text)));
