@@ -191,6 +191,8 @@ ROWS = {
     "replaced by an excluded one": f"main.o[>g w+f] a.a[+g +f] {GC} -shared {EXCLUDE}",
     "hidden duplicate": f"main.o[+f] x.o[+f hide_f] -z muldefs {GC} -E",
     "excluded, then a dependency's": f"main.o[d>f] !t.so[+f] s.so[libt.so] a.a[+f] {GC} {EXCLUDE}",
+    "wanted alias of an excluded one": f"main.o[] s.so[w>f >h] a.a[+g +h] --defsym f=g {GC}"
+    f" {EXCLUDE} --allow-shlib-undefined",
     "excluded second copy": f"main.o[group >f] a.a[+f group] {GC} -E {EXCLUDE}",
     "version script": f"x.o[+f +g +_ZN2ns1hEv] {GC} -shared --version-script=local.map",
     "KEEP": f"main.o[dotted_walk] x.o[dotted] a.a[dotted] {GC} -T keep.ld",

@@ -219,6 +219,10 @@ static void scan_sections(Collector *collector, const Unit *unit) {
   }
 }
 
+static bool is_mentioned_root(const ElfLink *elf, const Entry *entry) {
+  return elf->traits->mentioned_are_roots && entry->library_mentions && !entry->made_local;
+}
+
 static bool is_exported_root(ElfLink *elf, const Global *global) {
   const Name name = elf_key(elf, global);
   if (elf->link->command->output_kind != OUTPUT_RELOCATABLE && elf_exports(elf, name))
@@ -226,9 +230,8 @@ static bool is_exported_root(ElfLink *elf, const Global *global) {
   const Entry *entry = elf_entry(elf, name);
   if (elf->traits->marks_while_reading && entry->library_mentions)
     return true;
-  if (elf->traits->mentioned_are_roots && entry->library_mentions && !entry->made_local)
-    return true;
-  return elf->options->gc_keep_exported && !elf_is_hidden(elf, entry);
+  return is_mentioned_root(elf, entry) ||
+         (elf->options->gc_keep_exported && !elf_is_hidden(elf, entry));
 }
 
 static void mark_first_section(Collector *collector, const char *name) {
@@ -291,7 +294,8 @@ static void mark_option_roots(Collector *collector) {
     mark_name(collector, elf_intern(elf, "", "_start"));
   for (Name name = 1; name < names_limit(elf->names); name++) {
     const Entry *entry = name_table_find(&elf->entries, name);
-    if (entry && (entry->root || (entry->assigned && elf_exports(elf, name))))
+    if (entry && (entry->root ||
+                  (entry->assigned && (elf_exports(elf, name) || is_mentioned_root(elf, entry)))))
       mark_name(collector,
                 elf->traits->extraction == EXTRACT_LAZILY ? elf_redirect(elf, name) : name);
   }
