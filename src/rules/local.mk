@@ -4,6 +4,7 @@ libregaudit_a_SOURCES += src/rules/baseline_write.c
 libregaudit_a_SOURCES += src/rules/finding.c src/rules/finding.h
 libregaudit_a_SOURCES += src/rules/incomplete_audit.c
 libregaudit_a_SOURCES += src/rules/rules.h
+libregaudit_a_SOURCES += src/rules/code_twin.c src/rules/code_twin.h
 libregaudit_a_SOURCES += src/rules/cpu_finding.c src/rules/cpu_finding.h
 libregaudit_a_SOURCES += src/rules/cpu_scan.c src/rules/cpu_scan.h
 libregaudit_a_SOURCES += src/rules/cpu_unsupported.c

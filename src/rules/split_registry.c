@@ -2,7 +2,8 @@
 // the registrars fill one while the program reads the other.
 //
 // The second copy is found by the name of the registry's variable, or of the function that fills
-// it.
+// it. Where stripping has left that function no name, its bytes tell it.
+#include "rules/code_twin.h"
 #include "rules/roster.h"
 #include "rules/rules.h"
 #include "rules/survey.h"
@@ -23,6 +24,7 @@ typedef struct Search {
   Map fillings;
   VEC(Filling *) in_order;
   const Use *use;
+  CodeTwins twins;
 } Search;
 
 static const Unit *module_of(const Search *search, Target target) {
@@ -121,7 +123,8 @@ static Targets other_copies(Search *search, const Filling *filling) {
         name_tells_identity(filling->state, *copy))
       VEC_PUSH(search->audit->arena, &copies, *copy);
   const Registration *first = filling->sightings.items[0].registration;
-  const Targets receivers = definitions_of(search, first->receiver);
+  const Targets receivers = first->receiver.name ? definitions_of(search, first->receiver)
+                                                 : code_twins_of(&search->twins, first->receiver);
   VEC_EACH (receiver, &receivers) {
     if (!is_in_other_module(search, *receiver, first->receiver))
       continue;
@@ -229,7 +232,7 @@ static void check_filling(Search *search, const Filling *filling) {
 }
 
 void rule_split_registry(Audit *audit) {
-  Search search = {.audit = audit, .survey = audit->survey};
+  Search search = {.audit = audit, .survey = audit->survey, .twins.survey = audit->survey};
   VEC_EACH (unit, &audit->link->units)
     if ((*unit)->loaded && unit_is_shared(*unit) && !unit_is_toolchain(*unit) && unit_object(*unit))
       VEC_PUSH(audit->arena, &search.libraries, *unit);

@@ -1,0 +1,68 @@
+// Linking changes a function only where it has relocations.
+#include "rules/code_twin.h"
+
+#include "startup/atom.h"
+
+enum {
+  SMALLEST_FUNCTION = 16,
+  MOST_COMPARED = 4096,
+  RELAXED_BYTES = 3, // a linker may also rewrite the opcode before a relocated field
+  FIELD_BYTES = 4
+};
+
+static void add_functions(CodeTwins *twins, Object *object) {
+  Arena *arena = twins->survey->arena;
+  VEC_EACH (symbol, &object_contents(object)->symbols) {
+    if (symbol->type != TYPE_FUNCTION || symbol->binding == BINDING_LOCAL ||
+        symbol->place.section == NO_INDEX || symbol->size < SMALLEST_FUNCTION)
+      continue;
+    const uint64_t size = symbol->size;
+    void **slot = map_slot(arena, &twins->by_size, &size, sizeof size);
+    *slot = *slot ? *slot : ARENA_NEW(arena, Targets);
+    VEC_PUSH(arena, (Targets *)*slot, (Target){object, symbol->place, symbol->name, false});
+  }
+}
+
+static void index_functions(CodeTwins *twins) {
+  twins->is_indexed = true;
+  VEC_EACH (unit, &twins->survey->link->units) {
+    const Object *object = (*unit)->kept && !unit_is_shared(*unit) && !unit_is_toolchain(*unit)
+                               ? unit_object(*unit)
+                               : NULL;
+    if (object && object->lto < LTO_GCC_SLIM && scope_enter(twins->survey->scope, *unit))
+      add_functions(twins, unit_object(*unit));
+  }
+}
+
+static const uint8_t *code_of(Target function, uint64_t size) {
+  const Bytes bytes = target_section(function)->bytes;
+  return bytes_has(bytes, function.place.offset, size) ? bytes.data + function.place.offset : NULL;
+}
+
+static bool is_linked_from(const uint8_t *linked, Target original, uint64_t size) {
+  const uint8_t *code = code_of(original, size);
+  for (uint64_t at = 0; code && at < size; at++) {
+    if (code[at] == linked[at])
+      continue;
+    const uint64_t back = at < FIELD_BYTES ? at : FIELD_BYTES - 1;
+    const Extent near = {{original.place.section, original.place.offset + at - back},
+                         back + 1 + RELAXED_BYTES};
+    if (!object_references_in(original.object, near).count)
+      return false;
+  }
+  return code != NULL;
+}
+
+Targets code_twins_of(CodeTwins *twins, Target function) {
+  Targets found = {0};
+  const uint64_t size =
+      target_section(function) ? atom_at(function.object, function.place).size : 0;
+  const uint8_t *linked = size >= SMALLEST_FUNCTION ? code_of(function, size) : NULL;
+  if (linked && !twins->is_indexed)
+    index_functions(twins);
+  const Targets *alike = linked ? map_get(&twins->by_size, &size, sizeof size) : NULL;
+  for (size_t i = 0; alike && i < alike->count && i < MOST_COMPARED; i++)
+    if (is_linked_from(linked, alike->items[i], size))
+      VEC_PUSH(twins->survey->arena, &found, alike->items[i]);
+  return found;
+}
