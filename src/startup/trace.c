@@ -276,6 +276,10 @@ bool trace_is_open_registry(Walker *walker, const Registration *registration) {
     return true;
   if (object_contents(object)->symbols.count > MOST_SEARCHED_SYMBOLS)
     return false;
+  // In a stripped image nothing tells a registry from a table, so names with code count.
+  if (!variable && object->kind != OBJECT_RELOCATABLE && registration->payload.count &&
+      registration->texts.count)
+    return true;
   size_t probed = 0;
   VEC_EACH (symbol, &object_contents(object)->symbols) {
     if (symbol->binding != BINDING_STRONG || symbol->type != TYPE_FUNCTION ||

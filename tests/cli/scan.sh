@@ -35,7 +35,14 @@ has stdout '"spi"'
 has stdout '"uart"'
 run 1 regaudit scan --name modem tree
 
-run 1 regaudit scan --fail-on warning main.c
+# The registry itself may be hidden in the stripped library.
+write_slots
+slot blur
+cxx -fPIC -fvisibility=hidden blur.cc
+shared blur -s blur.o
+run 0 regaudit scan --name blur libblur.so
+
+run 1 regaudit scan --fail-on warning list.c
 has stdout incomplete-audit
 run 2 regaudit scan absent
 has stderr 'cannot read absent'
