@@ -159,7 +159,7 @@ static void note_construction(Walk *walk, Value variable) {
   const Target target = memory_target(&walk->memory, variable);
   const Symbol *symbol = target_symbol(target);
   bool has_null = false;
-  for (int64_t at = 0; symbol && (uint64_t)at < symbol->size && at < 8 * CELL_SIZE;
+  for (int64_t at = 0; symbol && (uint64_t)at < symbol->size && at < 8 * (int64_t)CELL_SIZE;
        at += CELL_SIZE) {
     const Cell *cell = memory_peek(&walk->memory, value_plus(variable, at));
     has_null |= cell && value_is_number(cell->value) && cell->value.offset == 0;
