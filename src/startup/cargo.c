@@ -40,6 +40,8 @@ bool cargo_matters(const Cargo *cargo) {
 }
 
 bool item_names_better(const Item *item, const Item *best) {
+  if (item->is_leftover != best->is_leftover)
+    return best->is_leftover;
   if (item->wording != best->wording)
     return item->wording < best->wording;
   if (item->depth != best->depth)

@@ -20,6 +20,7 @@ typedef struct Item {
   uint8_t argument;    // of the call that hands it over
   uint8_t depth;       // 0 for the value itself, 1 for a field of what it points at, and so on
   bool carried;        // it went through a function that was not walked
+  bool is_leftover;    // it was on the stack before the last registration, so may be that one's
   bool in_variable;    // it was found in a static object
   uint32_t time;       // when it was put where it was found
   uint32_t holder;     // items that are fields of one struct or array share a number

@@ -57,6 +57,7 @@ static void add_carried(Gatherer *gatherer, const Cargo *carried, Item where) {
   for (size_t i = 0; i < carried->items.count && !gatherer->setting->in_outline; i++) {
     Item item = carried->items.items[i];
     item.in_variable = where.in_variable;
+    item.is_leftover |= where.is_leftover;
     if (carried->is_array) {
       item.depth = (uint8_t)(item.depth + where.depth);
       item.holder += CARRIED_HOLDERS;
@@ -146,6 +147,8 @@ static int64_t gather_field(Gatherer *gatherer, Value field, Item where, int64_t
   if (!cell && (!section || section->bytes.size == 0))
     return step;
   where.time = cell ? cell->time : 0;
+  where.is_leftover |= where.field > 0 && where.time <= gatherer->setting->horizon &&
+                       memory_is(memory, field, REGION_STACK);
   if (cell && cell->carried) {
     add_carried(gatherer, cell->carried, where);
     if (cell->remembers || cell->value.region == UNKNOWN_VALUE)

@@ -294,6 +294,20 @@ static bool first_sight(Walk *walk, Map *seen, Value value) {
   return first;
 }
 
+// A base class that registers its object does so before the object has its final vtable.
+static void add_final_class(Walk *walk, Handover *handover) {
+  if (walk->level > 0 || handover->cargo.has_text || !handover->objects.count)
+    return;
+  const Value first = memory_read(
+      &walk->memory, memory_address_of(&walk->memory, handover->objects.items[0]), CELL_SIZE);
+  const Cargo vtable = walk_gather(walk, first);
+  if (vtable.items.count == 1 && vtable.has_code) {
+    Cargo both = vtable;
+    cargo_append(walk->arena, &both, &handover->cargo);
+    handover->cargo = both;
+  }
+}
+
 // Where several registrars link themselves into a list, a compiler stores only the last one in the
 // head. The others are found along the list.
 void walk_finish(Walk *walk) {
@@ -312,6 +326,8 @@ void walk_finish(Walk *walk) {
       next.objects = (Targets){0};
       if (next.late.region != UNKNOWN_VALUE && first_sight(walk, &seen, next.late))
         VEC_PUSH(walk->arena, &walk->handovers, next);
+    } else {
+      add_final_class(walk, handover);
     }
   }
 }

@@ -515,7 +515,7 @@ static bool decode(Instruction *x) {
                                                   code.size - at, &x->decoded)))
     return false;
   x->count = x->decoded.operand_count_visible;
-  x->operands[0].size = 0;
+  x->operands[0] = (Operand){0};
   if (x->decoded.operand_count &&
       !ZYAN_SUCCESS(ZydisDecoderDecodeOperands(&decoder, &context, &x->decoded, x->operands,
                                                x->decoded.operand_count)))

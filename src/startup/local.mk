@@ -32,3 +32,4 @@ libregaudit_a_SOURCES += src/startup/walk.h
 libregaudit_a_SOURCES += src/startup/use.c src/startup/use.h
 libregaudit_a_SOURCES += src/startup/gather.c
 libregaudit_a_SOURCES += src/startup/wording.c src/startup/wording.h
+libregaudit_a_SOURCES += src/startup/join.c

@@ -142,31 +142,41 @@ static Items holder_span(Items items, const Item *name) {
   return span;
 }
 
-// The size of an element, if `name` is in the first of several that each hold a name and code.
-static uint32_t element_size(Items span, const Item *name) {
+// Where an array of entries lies in its holder.
+typedef struct Layout {
+  uint32_t start;
+  uint32_t size; // of an element; 0 if there is no array
+} Layout;
+
+// Whether `name` is in the first of several elements that each hold a name and code. On the stack,
+// something else may stand before them.
+static Layout layout_of(Items span, const Item *name) {
   const Item *code = span.first;
   while (code < span.end &&
          !(is_field_of(code, name) && (code->kind == ITEM_CODE || code->kind == ITEM_DATA)))
     code++;
   for (const Item *next = name + 1; code < span.end && next < span.end; next++) {
     const uint32_t size = next->field - name->field;
-    if (is_field_of(next, name) && next->kind == ITEM_TEXT && size > name->field &&
-        size > code->field && next->wording == WORDING_NAME &&
-        field_at(code, span, code->kind, code->field + size))
-      return size;
+    const uint32_t low = code->field < name->field ? code->field : name->field;
+    const uint32_t high = code->field + name->field - low;
+    const uint32_t start = size > high || name->in_variable ? 0 : low;
+    if (is_field_of(next, name) && next->kind == ITEM_TEXT && size > high - start &&
+        next->wording == WORDING_NAME && field_at(code, span, code->kind, code->field + size))
+      return (Layout){start, size};
   }
-  return 0;
+  return (Layout){0};
 }
 
-static void add_elements(Arena *arena, Items span, const Item *name, uint32_t size,
+static void add_elements(Arena *arena, Items span, const Item *name, Layout layout,
                          const Registration *common, Registrations *registrations) {
   const Item *start = span.first;
   uint32_t element = 0;
   for (const Item *item = span.first; item < span.end; item++) {
-    if (is_field_of(item, name) && item->field / size != element) {
+    if (is_field_of(item, name) && item->field >= layout.start &&
+        (item->field - layout.start) / layout.size != element) {
       add_registration(arena, (Items){start, item}, common, registrations);
       start = item;
-      element = item->field / size;
+      element = (item->field - layout.start) / layout.size;
     }
   }
   add_registration(arena, (Items){start, span.end}, common, registrations);
@@ -180,15 +190,15 @@ void registrations_from_cargo(Arena *arena, const Cargo *cargo, const Registrati
   for (uint8_t argument = 0; argument < 16; argument++) {
     const Item *name = best_text(items, argument);
     const Items span = name && name->depth > 0 ? holder_span(items, name) : (Items){0};
-    const uint32_t size = span.first ? element_size(span, name) : 0;
-    if (size == 0)
+    const Layout layout = span.first ? layout_of(span, name) : (Layout){0};
+    if (layout.size == 0)
       continue;
     for (const Item *item = items.first; item < span.first; item++)
       take_item(arena, item, items, &shared);
     shared.payload = (Targets){0};
     shared.key = shared.bare_key = 0;
     shared.is_element = true;
-    add_elements(arena, span, name, size, &shared, registrations);
+    add_elements(arena, span, name, layout, &shared, registrations);
     return;
   }
   add_registration(arena, items, &shared, registrations);

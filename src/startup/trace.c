@@ -1,5 +1,4 @@
-// From a walk's handovers to registrations. One registration can take several handovers, as in
-// `table[name] = factory`, so neighbours that complete each other are joined.
+// Walking each initializer of an object, and reading each entry of its tables.
 #include "startup/trace.h"
 
 #include "startup/category.h"
@@ -8,164 +7,12 @@
 #include "startup/walk.h"
 
 enum {
+  LARGEST_GETTER = 32,
+  MOST_METHODS = 16,
+  UNSIZED_VTABLE = 48,
   MOST_PROBED_EXPORTS = 64,
   MOST_SEARCHED_SYMBOLS = 20000
 };
-
-typedef struct Joiner {
-  Arena *arena;
-  Registrations *all;
-  size_t first;       // of this initializer
-  bool last_is_store; // the last registration came from stores alone
-} Joiner;
-
-static bool same_names(const Strings *a, const Strings *b) {
-  for (size_t i = 0; i < a->count; i++)
-    if (!strings_contain(b, a->items[i]))
-      return false;
-  return true;
-}
-
-static bool are_two_registrars(const Registration *a, const Registration *b) {
-  return a->payload.count && b->payload.count && !targets_overlap(&a->payload, &b->payload) &&
-         a->receiver.name && str_equal(a->receiver.name, b->receiver.name);
-}
-
-static bool completes(const Joiner *joiner, const Handover *handover, const Registration *last,
-                      const Registration *next) {
-  // One registrar object that goes through several steps
-  if (last->hands_variable && next->hands_variable && next->texts.count && last->texts.count &&
-      target_equal(last->objects.items[0], next->objects.items[0]) &&
-      same_names(&next->texts, &last->texts))
-    return true;
-  if (!targets_overlap(&last->states, &next->states) && !handover->continues &&
-      !(handover->is_store && joiner->last_is_store &&
-        last->states.items[0].object == next->states.items[0].object))
-    return false;
-  if (handover->continues)
-    return !next->texts.count || !next->payload.count || !last->texts.count;
-  if (!next->texts.count)
-    return handover->is_store ? last->texts.count || !last->payload.count || !next->payload.count ||
-                                    targets_overlap(&last->payload, &next->payload)
-                              : !last->payload.count || !next->payload.count;
-  if (!last->texts.count)
-    return joiner->last_is_store || !last->payload.count;
-  if (are_two_registrars(last, next))
-    return false;
-  // A name that goes into an index and then into a list
-  return same_names(&next->texts, &last->texts) && (handover->is_store || !next->payload.count ||
-                                                    !last->payload.count || next->key == last->key);
-}
-
-static void absorb(Arena *arena, Registration *last, const Registration *next) {
-  if (!last->texts.count && next->texts.count) {
-    last->texts = next->texts;
-    last->site = next->site;
-    last->receiver = next->receiver.name ? next->receiver : last->receiver;
-  }
-  if (last->hands_variable && next->hands_variable && next->is_certain && next->receiver.name)
-    last->receiver = next->receiver;
-  VEC_EACH (target, &next->payload)
-    targets_add_once(arena, &last->payload, *target);
-  VEC_EACH (target, &next->objects)
-    targets_add_once(arena, &last->objects, *target);
-  VEC_EACH (target, &next->states)
-    targets_add_once(arena, &last->states, *target);
-  last->type = last->type.name ? last->type : next->type;
-  last->key = hash_combine(last->key, next->key);
-  last->key_is_whole &= next->key_is_whole;
-  last->hands_variable |= next->hands_variable;
-  last->is_certain |= next->is_certain;
-}
-
-// `{name, description, factory}` stored field by field: the description starts no registration.
-static bool is_description(const Handover *handover, const Registration *last,
-                           const Registration *next) {
-  return handover->is_store && last->texts.count && next->texts.count && !next->payload.count &&
-         strchr(next->texts.items[0], ' ') && targets_overlap(&last->states, &next->states);
-}
-
-// In `group("name").add(&factory)` the name is not the factory's.
-static bool joins_group(const Handover *handover, const Registration *last,
-                        const Registration *next) {
-  return handover->receiver.name && !handover->is_store && !last->payload.count &&
-         !next->texts.count && next->hands_variable && next->payload.count;
-}
-
-static void join_last(Joiner *joiner, const Handover *handover) {
-  Registration *next = &VEC_LAST(joiner->all);
-  Registration *last = joiner->all->count > joiner->first + 1 ? next - 1 : NULL;
-  const bool is_empty = !next->texts.count && !registration_has_substance(next);
-  // A registry that is built on first use is handed its own vtable.
-  const bool builds_registry = handover->is_store && !next->texts.count &&
-                               handover->guard.region != UNKNOWN_VALUE &&
-                               !(last && target_equal(last->guard, next->guard));
-  if (is_empty || builds_registry || (last && is_description(handover, last, next))) {
-    joiner->all->count--;
-  } else if (last && completes(joiner, handover, last, next)) {
-    if (joins_group(handover, last, next))
-      last->texts = (Strings){0};
-    absorb(joiner->arena, last, next);
-    joiner->last_is_store &= handover->is_store;
-    joiner->all->count--;
-  } else {
-    next->key_is_whole &= !handover->continues;
-    joiner->last_is_store = handover->is_store;
-  }
-}
-
-static Registration common_part(Walk *walk, const Initializer *initializer,
-                                const Handover *handover) {
-  Registration common = {.object = walk->home,
-                         .initializer = initializer,
-                         .entry = initializer->entry,
-                         .objects = handover->objects,
-                         .receiver = handover->receiver,
-                         .site = handover->site,
-                         .is_certain = handover->is_certain,
-                         .is_private = handover->is_private};
-  VEC_EACH (root, &handover->roots)
-    if (memory_region(&walk->memory, *root))
-      targets_add_once(walk->walker->arena, &common.states,
-                       target_whole(memory_target(&walk->memory, *root)));
-  if (handover->guard.region != UNKNOWN_VALUE)
-    common.guard = memory_target(&walk->memory, handover->guard);
-  return common;
-}
-
-// A loop over an array hands over each element, and with it all that follow. And a name alone,
-// which nothing was seen to keep or which is a sentence, is only a mention.
-static void remove_repeats(Walk *walk, Registrations *all, size_t first) {
-  Map seen = {0};
-  size_t count = first;
-  for (size_t i = first; i < all->count; i++) {
-    const Registration *each = &all->items[i];
-    const char *text = each->texts.count ? each->texts.items[0] : "";
-    const Target code = each->payload.count ? each->payload.items[0] : (Target){0};
-    const uint64_t key[] = {hash_bytes(text, strlen(text)), code.place.section, code.place.offset,
-                            each->states.items[0].place.offset,
-                            each->hands_variable ? 0 : each->key};
-    void **slot = map_slot(walk->arena, &seen, key, sizeof key);
-    if (!*slot && ((each->is_certain && !strchr(text, ' ')) || registration_has_substance(each)))
-      all->items[count++] = *each;
-    *slot = walk;
-  }
-  all->count = count;
-}
-
-static void add_registrations(Walk *walk, const Handovers *handovers,
-                              const Initializer *initializer, Trace *trace) {
-  Joiner joiner = {walk->walker->arena, &trace->registrations, trace->registrations.count, false};
-  VEC_EACH (handover, handovers) {
-    const Registration common = common_part(walk, initializer, handover);
-    const size_t before = trace->registrations.count;
-    if (common.states.count)
-      registrations_from_cargo(joiner.arena, &handover->cargo, &common, &trace->registrations);
-    if (trace->registrations.count == before + 1)
-      join_last(&joiner, handover);
-  }
-  remove_repeats(walk, &trace->registrations, joiner.first);
-}
 
 // The Objective-C runtime is the registry of +load methods.
 static void add_load_hook(Walker *walker, const Initializer *initializer, Target function,
@@ -181,6 +28,37 @@ static void add_load_hook(Walker *walker, const Initializer *initializer, Target
   VEC_PUSH(walker->arena, &trace->registrations, hook);
 }
 
+static const char *constant_returned(Walker *walker, Target method) {
+  Callee *callee = walker_callee(walker, method);
+  const Effect *effect = callee->size <= LARGEST_GETTER ? walker_effect(walker, callee, 1) : NULL;
+  const Section *section =
+      effect && effect->result == RESULT_ADDRESS ? target_section(effect->result_target) : NULL;
+  const char *text = section && section->kind == SECTION_CONSTANT
+                         ? bytes_string(section->bytes, effect->result_target.place.offset)
+                         : NULL;
+  const bool is_literal = text && !object_references_in(effect->result_target.object,
+                                                        (Extent){effect->result_target.place, 16})
+                                       .count;
+  return is_literal && text[0] > ' ' && wording_of(text) == WORDING_NAME ? text : NULL;
+}
+
+// An object that is handed over without a name may have a virtual method that just returns one.
+static void name_by_getter(Walker *walker, Registration *registration) {
+  const Target vtable = registration->payload.items[0];
+  if (vtable.object != registration->object || target_section(vtable)->kind != SECTION_CONSTANT)
+    return;
+  const Symbol *symbol = target_symbol(vtable);
+  const References slots = object_references_in(
+      vtable.object,
+      (Extent){vtable.place, symbol && symbol->size ? symbol->size : UNSIZED_VTABLE});
+  for (size_t i = 0; i < slots.count && i < MOST_METHODS && !registration->texts.count; i++) {
+    const char *text =
+        constant_returned(walker, scope_follow(walker->scope, vtable.object, &slots.items[i]));
+    if (text)
+      VEC_PUSH(walker->arena, &registration->texts, text);
+  }
+}
+
 static void walk_initializer(Walker *walker, Callee *callee, const Initializer *initializer,
                              Accesses *accesses, Trace *trace) {
   Walk walk;
@@ -189,8 +67,12 @@ static void walk_initializer(Walker *walker, Callee *callee, const Initializer *
   walk.home = trace->object;
   walk_run(&walk, callee, &thread, false);
   walk_finish(&walk);
-  add_registrations(&walk, &walk.handovers, initializer, trace);
-  add_registrations(&walk, &walk.private_handovers, initializer, trace);
+  const size_t first = trace->registrations.count;
+  walk_join(&walk, &walk.handovers, initializer, trace);
+  for (size_t i = first; i < trace->registrations.count; i++)
+    if (!trace->registrations.items[i].texts.count && trace->registrations.items[i].payload.count)
+      name_by_getter(walker, &trace->registrations.items[i]);
+  walk_join(&walk, &walk.private_handovers, initializer, trace);
   VEC_EACH (access, &walk.accesses)
     VEC_PUSH(walker->arena, accesses, *access);
   VEC_EACH (function, &walk.entered)

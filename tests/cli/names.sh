@@ -16,7 +16,7 @@ for compiler in "${compilers[@]}"; do
   if [ ! -e registered ]; then
     "${cxx[@]}" registries.o registrars.o -o whole
     ./whole 2>/dev/null | sort >registered
-    [ "$(wc -l <registered)" = 27 ] || fail "the program registers $(xargs <registered)"
+    [ "$(wc -l <registered)" = 30 ] || fail "the program registers $(xargs <registered)"
   fi
   rm -f libshapes.a
   ar rcs libshapes.a registrars.o

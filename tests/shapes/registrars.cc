@@ -25,8 +25,15 @@ struct Several {
     for (const char *name : {"loop_one", "loop_two", "loop_three"})
       add_copied(name, make<Impl<8>>);
     catalogue()->add("virtual", make<Impl<9>>);
+    add_pairs({{"pair_one", make<Impl<25>>}, {"pair_two", make<Impl<26>>}});
   }
 } several;
+
+struct Archiver : Plugin {
+  const char *name() const override {
+    return "from_getter";
+  }
+} archiver;
 
 Node first_node("node_one", make<Impl<10>>);
 Node second_node("node_two", make<Impl<11>>);

@@ -97,6 +97,15 @@ void add_drivers(const Driver *drivers, size_t count) {
     add_driver(&drivers[i]);
 }
 
+void add_pairs(std::vector<std::pair<const char *, Make>> pairs) {
+  for (const auto &pair : pairs)
+    add_copied(pair.first, pair.second);
+}
+
+Plugin::Plugin() {
+  store<std::vector<Plugin *>>().push_back(this);
+}
+
 struct MapCatalogue : Catalogue {
   void add(const char *name, Make factory) override {
     entries[name] = factory;
@@ -133,4 +142,6 @@ int main() {
     std::puts(entry->name.c_str());
   for (const Driver *driver : store<std::vector<const Driver *>>())
     std::puts(driver->name);
+  for (const Plugin *plugin : store<std::vector<Plugin *>>())
+    std::puts(plugin->name());
 }

@@ -97,6 +97,15 @@ struct Driver {
 void add_driver(const Driver *driver);
 void add_drivers(const Driver *drivers, size_t count);
 
+// A list of pairs, passed by value
+void add_pairs(std::vector<std::pair<const char *, Make>> pairs);
+
+// A base class that registers whatever derives from it
+struct Plugin {
+  Plugin();
+  virtual const char *name() const = 0;
+};
+
 // Behind an interface
 struct Catalogue {
   virtual void add(const char *name, Make factory) = 0;
