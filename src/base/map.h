@@ -1,5 +1,5 @@
-// A hash map from bytes to a pointer, with its memory in an arena. A zeroed Map is empty and ready.
-// Keys are copied; a struct used as a key must have no padding.
+// A hash map from bytes to a pointer: uthash, with its memory in an arena. A zeroed Map is empty
+// and ready. Keys are copied; a struct used as a key must have no padding.
 #ifndef REGAUDIT_BASE_MAP_H
 #define REGAUDIT_BASE_MAP_H
 
@@ -7,10 +7,10 @@
 
 #include <stdbool.h>
 
-typedef struct MapEntries MapEntries;
+typedef struct MapEntry MapEntry;
 
 typedef struct Map {
-  MapEntries *entries; // NULL while it is empty
+  MapEntry *entries;
 } Map;
 
 // NULL when the key is absent.
