@@ -116,7 +116,7 @@ static void find_rest(Purpose *purpose) {
     const Section *section = &purpose->contents->sections.items[i];
     const bool holds_data = section->kind == SECTION_DATA || section->kind == SECTION_CONSTANT;
     if (section->stage != STAGE_NONE || section->bytes.size == 0 ||
-        section_is_instrumentation(section) || (section->kind != SECTION_CODE && !holds_data))
+        (section->kind != SECTION_CODE && !holds_data) || section_is_instrumentation(section))
       continue;
     const Atoms atoms = atoms_of_section(purpose->arena, purpose->object, i);
     VEC_EACH (atom, &atoms)
