@@ -213,6 +213,11 @@ static void gather_external(Gatherer *gatherer, Value address, Item where) {
   where.target = memory_target(gatherer->memory, address);
   if (!where.target.in_runtime)
     add(gatherer, is_vtable(where.target.name) ? ITEM_CODE : ITEM_DATA, where);
+  // typeid(int) is no payload, but tells one overload from another.
+  if (where.target.in_runtime && is_type_info(where.target.name)) {
+    where.number = hash_bytes(where.target.name, strlen(where.target.name));
+    add(gatherer, ITEM_NUMBER, where);
+  }
 }
 
 // A string literal, as opposed to a constant struct whose first bytes could be read as one.
