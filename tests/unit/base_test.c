@@ -25,6 +25,20 @@ static void a_map_finds_what_was_put(void **state) {
   assert_null(map_get_str(&map, "absent"));
 }
 
+static void large_allocations_are_zeroed_and_whole(void **state) {
+  (void)state;
+  Arena *arena = arena_create();
+  for (unsigned round = 0; round < 2; round++) {
+    for (size_t size = 1 << 19; size <= 8 << 20; size = size * 3 / 2 + 1) {
+      uint8_t *bytes = arena_alloc(arena, size, 1);
+      assert_int_equal(bytes[0] | bytes[size / 2] | bytes[size - 1], 0);
+      memset(bytes, 0xff, size);
+    }
+    arena_reset(arena);
+  }
+  arena_free(arena);
+}
+
 static void a_range_check_cannot_overflow(void **state) {
   (void)state;
   const Bytes bytes = {(const uint8_t *)"abcd", 4};
@@ -63,6 +77,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       ARENA_TEST(names_keep_their_numbers_as_the_table_grows),
       ARENA_TEST(a_map_finds_what_was_put),
+      ARENA_TEST(large_allocations_are_zeroed_and_whole),
       ARENA_TEST(a_range_check_cannot_overflow),
       ARENA_TEST(text_reads_the_same_in_every_encoding),
       ARENA_TEST(near_spellings_come_first),
