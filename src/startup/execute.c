@@ -9,6 +9,7 @@ enum {
   TIRING_PROBE_STEPS = 6000,
   SPENT_PROBE_STEPS = 30000,
   MOST_STEPS = 50000000,
+  CELLS_A_STEP = 4,
   IDLE_LAPS = 300,
   MOST_LAPS = 20000,
   STACK_TOP = 1 << 30
@@ -172,7 +173,8 @@ static void run_block(Activation *run, Thread *thread) {
   Walk *walk = run->walk;
   const Block *block = &run->routine->blocks.items[thread->block];
   Op *op = block->ops;
-  walk->steps += block->op_count;
+  walk->steps += block->op_count + walk->memory.effort / CELLS_A_STEP;
+  walk->memory.effort %= CELLS_A_STEP;
   for (; op < block->ops + block->op_count && op->code < OP_BRANCH; op++) {
     walk->frame->at = op->at;
     if (op->code == OP_CALL)

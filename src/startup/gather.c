@@ -11,6 +11,7 @@ enum {
   GUESSED_SIZE = 128,
   LARGEST_STRUCT = 512,
   LARGEST_NESTED_SIZE = 2 << 10,
+  LARGEST_ALLOCATION = 16 << 10,
   LARGEST_SIZE = 256 << 10,
   SURE_SIZE = 32,   // this much of an object on the stack is surely its own
   LONGEST_GAP = 32, // of unwritten bytes within one
@@ -194,7 +195,12 @@ static void gather_fields(Gatherer *gatherer, Value start, int64_t size, Item wh
   where.depth++;
   where.in_variable |= object != NULL;
   where.holder = ++gatherer->holders;
-  for (int64_t at = 0; at < size && at < LARGEST_SIZE && !has_enough(gatherer);) {
+  // Memory that a walk has written far into is an allocator's pool, not an object.
+  const int64_t limit = object             ? LARGEST_SIZE
+                        : where.depth == 1 ? LARGEST_ALLOCATION
+                                           : LARGEST_NESTED_SIZE;
+  for (int64_t at = 0; at < size && at < limit && !has_enough(gatherer);
+       gatherer->memory->effort++) {
     where.field = (uint32_t)at;
     at += gather_field(gatherer, value_plus(start, at), where, step);
   }

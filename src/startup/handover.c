@@ -69,13 +69,25 @@ static void describe_place(const Frame *frame, Handover *handover) {
   }
 }
 
+// Handing the same thing over again and again, as an allocator's lists seem to, is no progress.
+static bool is_news(Walk *walk, const Cargo *cargo) {
+  uint64_t key[2] = {0};
+  VEC_EACH (item, &cargo->items) {
+    if (item->kind == ITEM_TEXT && !key[0])
+      key[0] = hash_bytes(item->text, strlen(item->text));
+    if (item->kind == ITEM_CODE && !key[1])
+      key[1] = hash_combine(item->target.place.section, item->target.place.offset);
+  }
+  return map_add(walk->arena, &walk->handed, key, sizeof key);
+}
+
 Handover *walk_hand_over(Walk *walk, const Thread *thread, Value root, const Cargo *cargo) {
   Handover handover = {.cargo = *cargo, .is_certain = true, .guard = thread->guard};
   VEC_PUSH(walk->arena, &handover.roots, root);
   describe_place(walk->frame, &handover);
   VEC_PUSH(walk->arena, &walk->handovers, handover);
   walk->awaits_result = true;
-  if (walk->level == 0 && cargo->has_text)
+  if (walk->level == 0 && cargo->has_text && is_news(walk, cargo))
     walk->progress_steps = walk->steps;
   return &VEC_LAST(&walk->handovers);
 }

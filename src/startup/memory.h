@@ -67,6 +67,7 @@ typedef struct Memory {
   Map statics;
   Map pages;
   uint32_t clock;
+  uint64_t effort;             // cells searched for cargo since the walk last counted them as steps
   bool has_arguments;          // it is a probe's
   bool follows_arguments_only; // and one so deep that its own constants are of no interest
 } Memory;

@@ -84,6 +84,7 @@ typedef struct Walk {
   Value changed;   // the first variable that it changes, outside any guard
   Accesses accesses;
   Map accessed;
+  Map handed;
   ArgumentSet read_arguments;
   ArgumentSet called_arguments;
   uint32_t written_cells[MAX_ARGUMENTS];
