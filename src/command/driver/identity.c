@@ -139,9 +139,10 @@ static bool makes_windows_image(const Words *words) {
                                            "arm64ecpe", "thumb2pe", NULL};
   for (size_t i = 0; i < words->count; i++) {
     const char *value = str_after(words->items[i].text, "-m");
-    if (value && !value[0] && i + 1 < words->count)
-      value = words->items[i + 1].text;
-    if (value && str_is_any(value, emulations))
+    if (!value)
+      continue;
+    const bool is_separate = !value[0] && i + 1 < words->count;
+    if (str_is_any(is_separate ? words->items[i + 1].text : value, emulations))
       return true;
   }
   return false;
