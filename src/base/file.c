@@ -1,8 +1,7 @@
 // Whole-file input and output over POSIX descriptors.
 #include "base/file.h"
 
-#include "base/str.h"
-
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -29,6 +28,30 @@ bool file_is_regular(const char *path) {
 bool file_is_folder(const char *path) {
   struct stat status;
   return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool file_list_folder(Arena *arena, const char *folder, Strings *names, Error *error) {
+  *names = (Strings){0};
+  DIR *listing = opendir(folder);
+  if (!listing)
+    return system_error(error);
+  errno = 0; // only this tells a failure from the end
+  for (const struct dirent *entry; (entry = readdir(listing)); errno = 0)
+    if (!str_equal(entry->d_name, ".") && !str_equal(entry->d_name, ".."))
+      VEC_PUSH(arena, names, str_copy(arena, entry->d_name));
+  const bool complete = errno == 0 || system_error(error);
+  closedir(listing);
+  if (!complete)
+    names->count = 0;
+  strings_sort_unique(names);
+  return complete;
+}
+
+Strings file_names_in(Arena *arena, const char *folder) {
+  Strings names;
+  Error ignored;
+  file_list_folder(arena, folder, &names, &ignored);
+  return names;
 }
 
 static bool map_descriptor(int descriptor, Bytes *bytes, Error *error) {

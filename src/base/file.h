@@ -4,9 +4,16 @@
 
 #include "base/bytes.h"
 #include "base/error.h"
+#include "base/str.h"
 
 bool file_is_regular(const char *path);
 bool file_is_folder(const char *path);
+
+// The names in a folder, sorted, without "." and "..". There are none on failure.
+bool file_list_folder(Arena *arena, const char *folder, Strings *names, Error *error);
+
+// The same, for a caller to whom an unreadable folder is as good as an empty one.
+Strings file_names_in(Arena *arena, const char *folder);
 
 // Maps a regular file read-only. A FIFO, a device or a folder is refused without blocking.
 bool file_map(const char *path, Bytes *bytes, Error *error);

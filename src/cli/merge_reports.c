@@ -5,20 +5,17 @@
 #include "cli/pipeline.h"
 #include "report/json.h"
 
-#include <dirent.h>
-#include <errno.h>
-
 static bool add_folder(Arena *arena, const char *path, Strings *paths) {
-  DIR *folder = opendir(path);
-  if (!folder) {
-    complain("cannot read %s: %s", path, strerror(errno));
+  Strings names;
+  Error error;
+  if (!file_list_folder(arena, path, &names, &error)) {
+    complain("cannot read %s: %s", path, error.message);
     return false;
   }
   const size_t before = paths->count;
-  for (const struct dirent *entry = readdir(folder); entry; entry = readdir(folder))
-    if (str_ends_with(entry->d_name, ".json"))
-      VEC_PUSH(arena, paths, path_join(arena, path, str_copy(arena, entry->d_name)));
-  closedir(folder);
+  VEC_EACH (name, &names)
+    if (str_ends_with(*name, ".json"))
+      VEC_PUSH(arena, paths, path_join(arena, path, *name));
   if (paths->count == before)
     complain("%s holds no .json report", path);
   return paths->count > before;

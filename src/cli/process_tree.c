@@ -1,7 +1,8 @@
 // Finds descendants through /proc/PID/stat, which reads "PID (NAME) STATE PARENT ...".
 #include "cli/process_tree.h"
 
-#include <dirent.h>
+#include "base/file.h"
+
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
@@ -37,15 +38,12 @@ static pid_t parent_of(pid_t id) {
 
 static Kinships list_processes(Arena *arena) {
   Kinships all = {0};
-  DIR *folder = opendir("/proc");
-  if (!folder)
-    return all;
-  for (const struct dirent *entry = readdir(folder); entry; entry = readdir(folder)) {
-    const pid_t id = (pid_t)strtol(entry->d_name, NULL, 10);
+  const Strings names = file_names_in(arena, "/proc");
+  VEC_EACH (name, &names) {
+    const pid_t id = (pid_t)strtol(*name, NULL, 10);
     if (id > 0)
       VEC_PUSH(arena, &all, (Kinship){id, parent_of(id)});
   }
-  closedir(folder);
   return all;
 }
 

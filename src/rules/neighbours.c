@@ -1,10 +1,9 @@
 // Listing and opening the neighbours once, and asking each about a name.
 #include "rules/neighbours.h"
 
+#include "base/file.h"
 #include "rules/survey.h"
 #include "rules/symbol_name.h"
-
-#include <dirent.h>
 
 typedef struct Neighbour {
   const char *path;
@@ -39,19 +38,18 @@ static int compare_lengths(const void *left, const void *right) {
   return strlen(a) != strlen(b) ? ORDER_OF(strlen(a), strlen(b)) : strcmp(a, b);
 }
 
+static bool is_library_name(const char *name) {
+  return str_ends_with(name, ".a") || str_ends_with(name, ".so") || strstr(name, ".so.") ||
+         str_ends_with(name, ".lo") || str_ends_with(name, ".dylib") || str_ends_with(name, ".lib");
+}
+
 // Shortest first, so that of libx.so, libx.so.2 and libx.so.2.1 the one to link with is seen first.
 static Strings libraries_in(Arena *arena, const char *folder) {
   Strings paths = {0};
-  DIR *listing = opendir(folder);
-  for (const struct dirent *entry = listing ? readdir(listing) : NULL; entry;
-       entry = readdir(listing)) {
-    const char *name = entry->d_name;
-    if (str_ends_with(name, ".a") || str_ends_with(name, ".so") || strstr(name, ".so.") ||
-        str_ends_with(name, ".lo") || str_ends_with(name, ".dylib") || str_ends_with(name, ".lib"))
-      VEC_PUSH(arena, &paths, path_join(arena, folder, str_copy(arena, name)));
-  }
-  if (listing)
-    closedir(listing);
+  const Strings names = file_names_in(arena, folder);
+  VEC_EACH (name, &names)
+    if (is_library_name(*name))
+      VEC_PUSH(arena, &paths, path_join(arena, folder, *name));
   VEC_SORT(&paths, compare_lengths);
   return paths;
 }
@@ -67,11 +65,7 @@ static bool touches_program(Audit *audit, Object *object) {
 }
 
 static bool first_sight(Audit *audit, Neighbours *neighbours, const File *file) {
-  void **seen =
-      map_slot(audit->arena, &neighbours->seen, (const void *)&file, sizeof(const File *));
-  const bool first = *seen == NULL;
-  *seen = neighbours;
-  return first;
+  return map_add(audit->arena, &neighbours->seen, (const void *)&file, sizeof(const File *));
 }
 
 static void add_file(Audit *audit, Neighbours *neighbours, const char *path) {
