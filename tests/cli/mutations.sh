@@ -2,7 +2,7 @@
 # Every parser survives changed copies of valid inputs. `make fuzz` looks much further.
 # shellcheck source=tests/lib.sh
 source "$(dirname "$0")/../lib.sh"
-needs clang-19 ld.lld ld64.lld-19 lld-link llvm-ar llvm-config llvm-objcopy
+needs clang-19 ld.lld ld64.lld-19 lld-link llvm-ar llvm-config llvm-nm llvm-objcopy
 
 "$top/tests/fuzz/make-seeds" seeds
 for folder in seeds/*; do

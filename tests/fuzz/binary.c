@@ -4,7 +4,6 @@
 
 #include "object/describe.h"
 #include "object/loader.h"
-#include "rules/audit.h"
 
 enum {
   MOST_QUESTIONS = 200 // about lines and names, for each object
@@ -106,30 +105,8 @@ void fuzz_binary(Arena *arena, Bytes input) {
   loader_free(loader);
 }
 
-// The simulation, the code walks and the rules, on a link of this one file. Its size picks the
-// linker, so that a saved input fails the same way again.
-void fuzz_audit(Arena *arena, Bytes input) {
-  static const struct {
-    LinkerKind kind;
-    const char *line;
-  } links[] = {{LINKER_BFD, "-u main --gc-sections input"},
-               {LINKER_LLD, "--gc-sections --whole-archive input"},
-               {LINKER_MOLD, "-shared --as-needed input -u main"},
-               {LINKER_LD64, "-arch arm64 -dead_strip -ObjC input"},
-               {LINKER_LLD_LINK, "/entry:main input"},
-               {LINKER_MINGW_BFD, "-m i386pep --gc-sections input"}};
-  target_file(input);
-  Loader *loader = loader_create(NULL);
-  const File *file = loader_open(loader, "input");
-  const Object *first = file->archive && file->archive->members.count
-                            ? member_object(file->archive->members.items)
-                            : file->object;
-  const size_t choice = !first || first->format == FORMAT_ELF ? input.size / 8 % 3
-                        : first->format == FORMAT_MACHO       ? 3
-                                                              : 4 + input.size / 2 % 2;
-  const Strings line = str_split(arena, links[choice].line, ' ');
-  Link *link = link_simulate(arena, target_command(arena, links[choice].kind, &line), loader);
-  const AuditOptions options = {0};
-  audit_registrations(audit_run(arena, link, &options));
-  loader_free(loader);
+void fuzz_symbol(Arena *arena, Bytes input) {
+  const char *name = str_copy_n(arena, (const char *)input.data, input.size);
+  REQUIRE(strlen(demangle(arena, name, DETAIL_NAME)) < SIZE_MAX);
+  REQUIRE(strlen(demangle(arena, name, DETAIL_SIGNATURE)) < SIZE_MAX);
 }

@@ -1,6 +1,9 @@
 // The table of targets, and what they share.
 #include "target.h"
 
+#include "report/draft.h"
+#include "report/json.h"
+
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -13,11 +16,12 @@ static const struct {
     {"lto", fuzz_binary},        {"macho", fuzz_binary},      {"tbd", fuzz_binary},
     {"coff", fuzz_binary},       {"audit", fuzz_audit},       {"script", fuzz_script},
     {"response", fuzz_response}, {"baseline", fuzz_baseline}, {"cpu", fuzz_cpu},
-    {"report", fuzz_report},     {"owners", fuzz_owners},
+    {"report", fuzz_report},     {"owners", fuzz_owners},     {"symbol", fuzz_symbol},
 };
 
 Target *target_prepare(const char *name) {
   setenv("PATH", "/nonexistent", 1);
+  setenv("MAKELEVEL", "1", 1); // so that a Makefile is read
   unsetenv("HOME");
   unsetenv("XDG_CACHE_HOME");
   for (size_t i = 0; i < COUNT_OF(targets); i++)
@@ -33,11 +37,11 @@ void target_run(Target *target, Bytes input) {
   arena_free(arena);
 }
 
-const char *target_file(Bytes input) {
-  const int descriptor = open("input", O_WRONLY | O_CREAT, 0600);
+const char *target_file(const char *name, Bytes input) {
+  const int descriptor = open(name, O_WRONLY | O_CREAT, 0600);
   REQUIRE(write(descriptor, input.data, input.size) == (ssize_t)input.size);
   REQUIRE(ftruncate(descriptor, (off_t)input.size) == 0 && close(descriptor) == 0);
-  return "input";
+  return name;
 }
 
 const Command *target_command(Arena *arena, LinkerKind kind, const Strings *arguments) {
@@ -51,4 +55,17 @@ const Command *target_command(Arena *arena, LinkerKind kind, const Strings *argu
   VEC_EACH (argument, arguments)
     VEC_PUSH(arena, words, (Word){*argument, ORIGIN_USER});
   return command_parse(arena, linker, words);
+}
+
+void target_write(Arena *arena, const Document *document, ReportFormat format) {
+  Draft draft;
+  document_write(arena, document, format, (Style){.verbose = true}, draft_open(&draft));
+  const Bytes text = draft_close(arena, &draft);
+  REQUIRE(!memchr(text.data, '\033', text.size));
+  if (format == AS_JSON || format == AS_SARIF) {
+    Error error;
+    json_t *value = json_parse(arena, (const char *)text.data, &error);
+    REQUIRE(value);
+    json_decref(value);
+  }
 }

@@ -5,6 +5,7 @@
 
 #include "base/bytes.h"
 #include "command/command.h"
+#include "report/report.h"
 
 #include <stdio.h>
 
@@ -20,14 +21,20 @@ typedef void Target(Arena *arena, Bytes input);
 Target *target_prepare(const char *name);
 void target_run(Target *target, Bytes input);
 
-// Writes the input to a file in the current folder, and returns that file's name.
-const char *target_file(Bytes input);
+// Writes the input to a file, and returns that file's name.
+const char *target_file(const char *name, Bytes input);
 
 // The arguments as a recent version of that linker would read them.
 const Command *target_command(Arena *arena, LinkerKind kind, const Strings *arguments);
 
+// No format may pass an escape character through, and the JSON ones must stay JSON.
+void target_write(Arena *arena, const Document *document, ReportFormat format);
+
+// audit.c
+Target fuzz_audit;
+
 // binary.c
-Target fuzz_binary, fuzz_audit;
+Target fuzz_binary, fuzz_symbol;
 
 // text.c
 Target fuzz_script, fuzz_response, fuzz_baseline, fuzz_cpu, fuzz_report, fuzz_owners;

@@ -2,7 +2,8 @@
 #include "target.h"
 
 #include "base/file.h"
-#include "command/driver/response.h"
+#include "base/text.h"
+#include "command/driver/identity.h"
 #include "command/invocation.h"
 #include "command/msvc/words.h"
 #include "cpu/flags.h"
@@ -20,8 +21,9 @@ void fuzz_script(Arena *arena, Bytes input) {
                {LINKER_GOLD, "--version-script input"},
                {LINKER_MOLD, "--dynamic-list input"},
                {LINKER_LD64, "-exported_symbols_list input"},
+               {LINKER_LD64_LLD, "-filelist input"},
                {LINKER_LLD_LINK, "/def:input"}};
-  target_file(input);
+  target_file("input", input);
   for (size_t i = 0; i < COUNT_OF(lines); i++) {
     const Strings line = str_split(arena, lines[i].line, ' ');
     target_command(arena, lines[i].kind, &line);
@@ -38,10 +40,11 @@ static Strings expand(Arena *arena, Quoting quoting) {
   return words;
 }
 
-// The words go on to each driver's and linker's option parser.
+// The words go on to each driver's and linker's option parser. The text also serves as
+// REGAUDIT_OPTIONS, and as what a linker says of itself.
 void fuzz_response(Arena *arena, Bytes input) {
   static const char *const commands[] = {"@input", "gcc @input", "clang-cl @input", "ld @input"};
-  target_file(input);
+  target_file("input", input);
   for (size_t i = 0; i < COUNT_OF(commands); i++) {
     const Strings argv = str_split(arena, commands[i], ' ');
     Error error;
@@ -51,6 +54,11 @@ void fuzz_response(Arena *arena, Bytes input) {
   const Strings windows = expand(arena, msvc_split);
   for (unsigned kind = LINKER_BFD; kind <= LINKER_MINGW_LLD; kind++)
     target_command(arena, (LinkerKind)kind, kind == LINKER_LLD_LINK ? &windows : &gnu);
+  const char *text = str_copy_n(arena, (const char *)input.data, input.size);
+  Strings options = {0};
+  Error error;
+  shell_split(arena, text, &options, &error);
+  linker_from_output(arena, "ld", text);
 }
 
 void fuzz_baseline(Arena *arena, Bytes input) {
@@ -75,24 +83,6 @@ void fuzz_cpu(Arena *arena, Bytes input) {
   cpu_flags_spell(arena, &flags, DIALECT_GCC);
 }
 
-// No format may pass an escape character through, and the JSON ones must stay JSON.
-static void check_written(Arena *arena, const Document *document, ReportFormat format) {
-  char *text = NULL;
-  size_t size = 0;
-  FILE *out = open_memstream(&text, &size);
-  REQUIRE(out);
-  document_write(arena, document, format, (Style){.verbose = true}, out);
-  REQUIRE(fclose(out) == 0);
-  REQUIRE(!memchr(text, '\033', size));
-  if (format == AS_JSON || format == AS_SARIF) {
-    Error error;
-    json_t *value = json_parse(arena, text, &error);
-    REQUIRE(value);
-    json_decref(value);
-  }
-  free(text);
-}
-
 void fuzz_report(Arena *arena, Bytes input) {
   Error error;
   const char *text = text_decode(arena, input, &error);
@@ -104,12 +94,12 @@ void fuzz_report(Arena *arena, Bytes input) {
     report_sort(report);
   }
   for (unsigned format = AS_TEXT; format <= AS_HTML; format++)
-    check_written(arena, &document, (ReportFormat)format);
+    target_write(arena, &document, (ReportFormat)format);
 }
 
 void fuzz_owners(Arena *arena, Bytes input) {
   Error error;
-  Owners *owners = owners_read(arena, target_file(input), &error);
+  Owners *owners = owners_read(arena, target_file("input", input), &error);
   if (owners)
     owners_find(owners, "out/libkernels.a");
 }
