@@ -6,6 +6,11 @@
 #include "base/error.h"
 #include "base/str.h"
 
+#include <errno.h>
+
+// error_set() with the cause that errno holds.
+#define error_from_system(error) error_set((error), "%s", strerror(errno))
+
 bool file_is_regular(const char *path);
 bool file_is_folder(const char *path);
 
@@ -26,8 +31,17 @@ bool file_read_all(Arena *arena, int descriptor, size_t limit, Bytes *bytes, Err
 // as UTF-8 with "\n". Fails on binary data.
 const char *text_decode(Arena *arena, Bytes bytes, Error *error);
 
-// Reads and decodes a text file, which may be a pipe; "-" is standard input. NULL on failure.
+// Reads and decodes a text file, which may be a pipe that has a writer; "-" is standard input.
+// NULL on failure.
 const char *file_read_text(Arena *arena, const char *path, Error *error);
+
+// Whether it is a regular file that starts as no text does, such as a program or an archive.
+bool file_is_binary(const char *path);
+
+// The contents of a file that holds `text`.
+static inline Bytes bytes_of_text(const char *text) {
+  return (Bytes){(const uint8_t *)text, strlen(text)};
+}
 
 // A closed pipe or a size limit is an error here, not a signal.
 bool file_write_all(int descriptor, Bytes contents, Error *error);

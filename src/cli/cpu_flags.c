@@ -1,5 +1,6 @@
 // `regaudit cpu-flags`: one line of flags on standard output, and anything else on standard error,
 // so that the command can stand inside $(...).
+#include "base/file.h"
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/output.h"
@@ -62,6 +63,5 @@ int run_cpu_flags(Arena *arena, const Options *options) {
   tell(arena, "warning", &result.warnings);
   const Strings words = cpu_flags_spell(arena, &result.flags, dialect_named(options->flags_for));
   const char *line = str_format(arena, "%s\n", strings_join(arena, &words, " "));
-  return output_write(options, (Bytes){(const uint8_t *)line, strlen(line)}) ? STATUS_CLEAN
-                                                                             : STATUS_TROUBLE;
+  return output_write(options, bytes_of_text(line)) ? STATUS_CLEAN : STATUS_TROUBLE;
 }

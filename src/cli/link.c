@@ -18,10 +18,6 @@ enum {
   LONGEST_STEM = 100
 };
 
-static Bytes bytes_of(const char *text) {
-  return (Bytes){(const uint8_t *)text, strlen(text)};
-}
-
 static const char *find_likely_output(const Strings *argv) {
   for (size_t i = argv->count - 1; i > 1; i--)
     if (str_equal(argv->items[i - 1], "-o"))
@@ -32,9 +28,10 @@ static const char *find_likely_output(const Strings *argv) {
 // An -o on the wrong side of the "--" must not cost the user a program or an object.
 static bool check_destination(const LinkJob *job) {
   const char *report = job->options->output;
-  if (!report || str_equal(report, "-") || str_starts_with(report, "/dev/") ||
-      !strings_contain(&job->invocation->argv, report))
+  if (!report || str_equal(report, "-") || str_starts_with(report, "/dev/"))
     return true;
+  if (!strings_contain(&job->invocation->argv, report))
+    return output_may_replace(report);
   complain("the report would overwrite %s, which the command names; choose another --output",
            report);
   return false;
@@ -79,7 +76,7 @@ static bool save_report(const LinkJob *job, const char *output, const char *json
     return false;
   }
   const char *name = saved_name(job->arena, folder, output ? output : "a.out");
-  return output_write_file(path_join(job->arena, folder, name), bytes_of(json));
+  return output_write_file(path_join(job->arena, folder, name), bytes_of_text(json));
 }
 
 // As a failing linker does, so that the next build fails too. A device, a pipe or a symbolic link
@@ -94,15 +91,16 @@ static bool remove_output(const char *path) {
   return false;
 }
 
-// A build must not stop without a word on its console, even if the report went to a file.
+// A build must not stop, nor its output vanish, without a word on its console.
 static void explain_failing(const LinkJob *job, const char *tally, const char *removed) {
   const Options *options = job->options;
-  if (!options->output || str_equal(options->output, "-"))
+  const bool filed = options->output && !str_equal(options->output, "-");
+  if (!filed && !(removed && output_may_remark(options)))
     return;
+  const char *place = filed ? str_format(job->arena, ", reported in %s", options->output) : "";
   const char *removal = removed ? str_format(job->arena, "; removed %s", removed) : "";
   fprintf(stderr, "regaudit: %s\n",
-          text_safe(job->arena, str_format(job->arena, "%s, reported in %s%s", tally,
-                                           options->output, removal)));
+          text_safe(job->arena, str_format(job->arena, "%s%s%s", tally, place, removal)));
 }
 
 // `removable` is the output, if the link is known to have written it.
@@ -114,7 +112,7 @@ static int deliver(const LinkJob *job, const Verdict *verdict, const char *outpu
   bool written = save_report(job, output, parts[PART_SAVED]);
   if (job->options->write_baseline)
     written &= pipeline_write_baseline(job->arena, job->options, parts[PART_ACCEPTED]);
-  written &= output_write(job->options, bytes_of(parts[PART_SHOWN]));
+  written &= output_write(job->options, bytes_of_text(parts[PART_SHOWN]));
   if (!written)
     return STATUS_TROUBLE;
   if (failing)
@@ -125,7 +123,7 @@ static int deliver(const LinkJob *job, const Verdict *verdict, const char *outpu
 // An earlier report must not outlive its link and pass for this one's.
 static void deliver_failure(const LinkJob *job, const Verdict *verdict, const char *output) {
   (void)save_report(job, output, verdict->parts[PART_SAVED_IF_FAILED]);
-  (void)output_write(job->options, bytes_of(verdict->parts[PART_SHOWN_IF_FAILED]));
+  (void)output_write(job->options, bytes_of_text(verdict->parts[PART_SHOWN_IF_FAILED]));
 }
 
 // Changes whenever the file is written or replaced.

@@ -10,8 +10,11 @@ libregaudit_a_SOURCES += src/cli/options.c src/cli/options.h
 libregaudit_a_SOURCES += src/cli/output.c src/cli/output.h
 libregaudit_a_SOURCES += src/cli/pipeline.c src/cli/pipeline.h
 libregaudit_a_SOURCES += src/cli/process_tree.c src/cli/process_tree.h
+libregaudit_a_SOURCES += src/cli/scan.c
+libregaudit_a_SOURCES += src/cli/shrunk_input.c src/cli/shrunk_input.h
 libregaudit_a_SOURCES += src/cli/supervisor.c src/cli/supervisor.h
 libregaudit_a_SOURCES += src/cli/verdict.c src/cli/verdict.h
+libregaudit_a_SOURCES += src/cli/why.c
 
 man_MANS = doc/man/regaudit.1 doc/man/regaudit-baseline.5
 
@@ -24,5 +27,3 @@ EXTRA_DIST += tests/formats tests/kernels.sh
 unit_tests += tests/unit/baseline_test
 unit_tests += tests/unit/options_test
 unit_tests += tests/unit/text_test
-libregaudit_a_SOURCES += src/cli/scan.c
-libregaudit_a_SOURCES += src/cli/why.c

@@ -3,6 +3,7 @@
 
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "cli/shrunk_input.h"
 
 typedef struct Subcommand {
   const char *name;
@@ -144,6 +145,7 @@ int main(int argc, char **argv) {
     write_overview(stderr);
     return STATUS_TROUBLE;
   }
+  shrunk_input_complains();
   Arena *arena = arena_create();
   const Strings words = {(const char **)argv + 2, (size_t)argc - 2, (size_t)argc - 2};
   const int status = dispatch(arena, argv[1], &words);

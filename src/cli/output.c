@@ -50,10 +50,18 @@ bool output_write_file(const char *path, Bytes contents) {
   return check_written(file_write(path, contents, &error), path, &error);
 }
 
+bool output_may_replace(const char *path) {
+  if (!file_is_binary(path))
+    return true;
+  complain("the report would overwrite %s, which is not a text file; choose another --output",
+           path);
+  return false;
+}
+
 bool output_write(const Options *options, Bytes contents) {
   const int descriptor = destination(options);
   if (descriptor < 0)
-    return output_write_file(options->output, contents);
+    return output_may_replace(options->output) && output_write_file(options->output, contents);
   Error error;
   return check_written(file_write_all(descriptor, contents, &error),
                        descriptor == STDOUT_FILENO ? "standard output" : "standard error", &error);

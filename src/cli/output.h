@@ -15,6 +15,9 @@ Style output_style(const Options *options);
 // False where a line for people on stderr would land inside JSON or HTML.
 bool output_may_remark(const Options *options);
 
+// A slip with -o must not cost the user a program or a library. Complains and is false for those.
+bool output_may_replace(const char *path);
+
 // Writes to --output, or else to the command's own stream. Complains and is false on failure.
 bool output_write(const Options *options, Bytes contents);
 

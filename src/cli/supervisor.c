@@ -6,6 +6,7 @@
 #include "base/scratch.h"
 #include "cli/output.h"
 #include "cli/process_tree.h"
+#include "cli/shrunk_input.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -118,6 +119,7 @@ static _Noreturn void be_audit(const Supervisor *supervisor, int write_end) {
   close(write_end);
   close(supervisor->channel);
   leave_streams(supervisor->supervision->verbose);
+  shrunk_input_tells(channel);
   if (supervisor->scratch)
     setenv("TMPDIR", supervisor->scratch, 1);
   supervisor->supervision->audit(supervisor->supervision->context, channel);
@@ -218,14 +220,25 @@ static void await_answer(Supervisor *supervisor) {
       supervisor->arena, "the audit did not finish within %u s; --timeout allows more", seconds);
 }
 
-static const char *describe_end(Arena *arena, int status) {
+// The path is what follows the last NUL, as every whole part of an answer ends with one.
+static const char *describe_shrinking(Arena *arena, Bytes answer) {
+  size_t start = answer.size;
+  while (start && answer.data[start - 1])
+    start--;
+  const char *path = start < answer.size
+                         ? str_copy_n(arena, (const char *)answer.data + start, answer.size - start)
+                         : "an input";
+  return str_format(arena, "%s " SHRUNK_INPUT_CAUSE, path);
+}
+
+static const char *describe_end(Arena *arena, int status, Bytes answer) {
   if (WIFEXITED(status))
     return WEXITSTATUS(status) == 0
                ? NULL
                : str_format(arena, "the audit stopped with status %d; -v shows why",
                             WEXITSTATUS(status));
   if (WTERMSIG(status) == SIGBUS)
-    return "an input shrank or became unreadable during the audit (Bus error)";
+    return describe_shrinking(arena, answer);
   return str_format(arena, "the audit's process died (%s)", strsignal(WTERMSIG(status)));
 }
 
@@ -234,9 +247,10 @@ static void end_audit(Supervisor *supervisor) {
   int status = 0;
   kill(-supervisor->audit, SIGKILL);
   waitpid(supervisor->audit, &status, 0);
-  if (!supervisor->outcome.audit_failure)
-    supervisor->outcome.audit_failure = describe_end(supervisor->arena, status);
-  supervisor->outcome.answer = (Bytes){supervisor->answer.items, supervisor->answer.count};
+  Outcome *outcome = &supervisor->outcome;
+  outcome->answer = (Bytes){supervisor->answer.items, supervisor->answer.count};
+  if (!outcome->audit_failure)
+    outcome->audit_failure = describe_end(supervisor->arena, status, outcome->answer);
 }
 
 Outcome supervise(Arena *arena, const Supervision *supervision) {

@@ -8,7 +8,7 @@
 
 typedef struct Supervision {
   const Strings *argv;                       // NULL to run only the audit
-  void (*audit)(void *context, int channel); // writes its answer to `channel`
+  void (*audit)(void *context, int channel); // writes strings, each with its NUL, to `channel`
   void *context;
   unsigned timeout; // seconds that the audit may go on after the command
   bool verbose;     // lets the audit use stderr

@@ -14,7 +14,7 @@ enum {
   MOST_REPEATED_WORDS = 40
 };
 
-// A long fix stands on the first card that needs them; later cards point there.
+// A long fix stands on the first card that needs it; later cards point there.
 typedef struct Cards {
   const Page *page;
   Map shown_fixes;

@@ -32,6 +32,7 @@ void json_write(json_t *value, bool indented, FILE *out);
 json_t *json_parse(Arena *arena, const char *text, Error *error);
 
 // Parts of the report format. `fix` may be NULL.
+json_t *json_from_source(SourceLine source);
 json_t *json_from_fix(const Fix *fix);
 json_t *json_from_finding(const Finding *finding); // without its fix
 json_t *json_from_registration(const ListedRegistration *registration);

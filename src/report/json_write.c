@@ -22,7 +22,7 @@ typedef struct Writer {
   size_t fix_count;
 } Writer;
 
-static json_t *json_from_source(SourceLine source) {
+json_t *json_from_source(SourceLine source) {
   if (!source.path)
     return json_null();
   return json_pack("{so sI}", "path", json_from_path(source.path), "line", (json_int_t)source.line);
@@ -73,7 +73,7 @@ static json_t *json_from_cpu_load(const CpuLoad *load) {
 }
 
 static json_t *json_from_shared_fix(Writer *writer, const Fix *fix) {
-  void **slot = map_slot(writer->arena, &writer->fixes, (const void *)&fix, sizeof(void *));
+  void **slot = map_slot_pointer(writer->arena, &writer->fixes, fix);
   FixUse *use = *slot ? *slot : ARENA_NEW(writer->arena, FixUse);
   json_t *value = use->written < MOST_REPEATED_BYTES
                       ? json_from_fix(fix)

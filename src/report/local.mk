@@ -17,7 +17,7 @@ libregaudit_a_SOURCES += src/report/text_fix.c
 libregaudit_a_SOURCES += src/report/text_group.c src/report/text_group.h
 libregaudit_a_SOURCES += src/report/text_parts.c
 libregaudit_a_SOURCES += src/report/text_scan.c
+libregaudit_a_SOURCES += src/report/why.c src/report/why.h
 libregaudit_a_SOURCES += src/report/writers.h
 
 unit_tests += tests/unit/report_test
-libregaudit_a_SOURCES += src/report/why.c src/report/why.h

@@ -26,7 +26,7 @@ static uint64_t hash_words(uint64_t hash, const Strings *words) {
 static uint64_t hash_fix(Merger *merger, const Fix *fix) {
   if (!fix)
     return 0;
-  void **slot = map_slot(merger->arena, &merger->fix_hashes, (const void *)&fix, sizeof(void *));
+  void **slot = map_slot_pointer(merger->arena, &merger->fix_hashes, fix);
   if (!*slot) {
     uint64_t *hash = ARENA_NEW(merger->arena, uint64_t);
     *hash = hash_words(hash_words(hash_text(0, fix->build_edit), &fix->replace), &fix->with) | 1;

@@ -61,6 +61,13 @@ static Strings list_fragile_archives(Arena *arena, const ListedRegistrations *re
   return archives;
 }
 
+static bool is_incomplete(const Report *report) {
+  VEC_EACH (finding, &report->findings)
+    if (finding->rule == RULE_INCOMPLETE_AUDIT)
+      return true;
+  return false;
+}
+
 void text_write_registrations(const Printer *printer, const Report *report) {
   Listing listing = {0};
   VEC_EACH (registration, &report->registrations)
@@ -68,7 +75,8 @@ void text_write_registrations(const Printer *printer, const Report *report) {
   VEC_SORT(&listing, compare_by_registry);
   write_registries(printer, &listing);
   if (listing.count == 0)
-    text_line(printer, "No registrations found.");
+    text_line(printer, "No registrations found%s.",
+              is_incomplete(report) ? " in what could be read" : "");
   const Strings archives = list_fragile_archives(printer->arena, &report->registrations);
   if (archives.count)
     text_line(printer,

@@ -72,13 +72,9 @@ static void write_as_text(const Printer *printer, const Explanation *explanation
 }
 
 static json_t *json_from_place(const Whereabouts *place) {
-  json_t *source = place->source.path
-                       ? json_pack("{so sI}", "path", json_from_path(place->source.path), "line",
-                                   (json_int_t)place->source.line)
-                       : json_null();
   return json_pack("{so so so so sb so}", "file", json_from_path(place->file), "member",
                    json_from_path(place->member), "registry", json_from_prose(place->registry),
-                   "source", source, "kept", place->kept, "reasons",
+                   "source", json_from_source(place->source), "kept", place->kept, "reasons",
                    json_from_prose_list(&place->reasons));
 }
 

@@ -18,6 +18,6 @@ for job in "${jobs[@]}"; do wait "$job"; done
 grep '^dropped' accepted >entries
 [ "$(wc -l <entries)" = 128 ] || fail "$(wc -l <entries) entries"
 LC_ALL=C sort -c entries
-[ "$(echo accepted*)" = accepted ] || fail "drafts are left: $(echo accepted*)"
+[ -z "$(find . -name '.regaudit-*')" ] || fail "drafts are left: $(find . -name '.regaudit-*')"
 run 0 regaudit report --format json audits
 json_is stdout '.reports | length' 64

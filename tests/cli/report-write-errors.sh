@@ -12,6 +12,19 @@ run 2 regaudit link --dry-run --output absent/report -- "${losing[@]}"
 has stderr 'cannot write absent/report'
 run 2 regaudit link -o main.o -- "${losing[@]}"
 has stderr 'the report would overwrite main.o'
+cp libkernels.a spare.a
+run 2 regaudit link -o ./libkernels.a -- "${losing[@]}"
+run 2 regaudit why Add -o libkernels.a -- "${losing[@]}"
+run 2 regaudit scan -o libkernels.a add.o
+has stderr 'the report would overwrite libkernels.a, which is not a text file'
+cmp libkernels.a spare.a
+run 2 regaudit link -o a.out -- gcc main.o add.o
+[ "$(./a.out)" = Add ] || fail 'the report took the place of the program'
+run 2 regaudit link --dry-run --output-dir main.c/audits -- "${losing[@]}"
+has stderr 'cannot create main.c/audits: Not a directory'
+longest=$(printf 'x%.0s' {1..255})
+run 0 regaudit scan -o "$longest" main.o add.o
+has "$longest" '"Add"'
 
 run 0 regaudit link --dry-run --format json --output saved.json -- "${losing[@]}"
 run 0 python3 -c 'import os, subprocess, sys

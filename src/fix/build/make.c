@@ -64,7 +64,7 @@ static void spell(BuildEdit *edit) {
   // A variable that holds a file's name is likely to list prerequisites too, where no flag may go.
   if (find_mention(edit, words, &mention) && (!is_file || mention.line[0] == '\t')) {
     rewrite_line(edit, mention, words);
-  } else if (is_file && strstr(text, "$^")) {
+  } else if (is_file && !strpbrk(words, "%=") && strstr(text, "$^")) {
     edit_line(edit, "# in the recipe for %s, in place of $^", edit->build->command->output);
     edit_line(edit, "$(^:%s=%s)", words, make_words(edit->arena, &fix->with));
   }
