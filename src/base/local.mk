@@ -7,6 +7,7 @@ libregaudit_a_SOURCES += src/base/file_write.c
 libregaudit_a_SOURCES += src/base/map.c src/base/map.h
 libregaudit_a_SOURCES += src/base/name.c src/base/name.h
 libregaudit_a_SOURCES += src/base/pages.c src/base/pages.h
+libregaudit_a_SOURCES += src/base/pair_map.c src/base/pair_map.h
 libregaudit_a_SOURCES += src/base/path.c src/base/path.h
 libregaudit_a_SOURCES += src/base/process.c src/base/process.h
 libregaudit_a_SOURCES += src/base/scratch.c src/base/scratch.h

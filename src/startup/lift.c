@@ -2,6 +2,7 @@
 #include "startup/lift.h"
 
 #include "object/describe.h"
+#include "object/sorted.h"
 #include "startup/runtime.h"
 #include "startup/stub.h"
 
@@ -13,55 +14,17 @@ Lifter lifter_for(Arena *arena, Object *object, Extent function) {
   return lifter;
 }
 
-const Reference *lift_reference(const Lifter *lifter, size_t offset) {
+// Instructions mostly come in order, so the search starts where the last one ended.
+const Reference *lift_reference(Lifter *lifter, size_t offset) {
+  const Reference *all = lifter->references.items;
+  const size_t count = lifter->references.count;
   const uint64_t wanted = lifter->at + offset;
-  size_t low = 0;
-  for (size_t high = lifter->references.count; low < high;) {
-    const size_t middle = (low + high) / 2;
-    if (lifter->references.items[middle].offset < wanted)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  if (low == lifter->references.count)
-    return NULL;
-  const Reference *found = &lifter->references.items[low];
-  return found->offset == wanted && found->symbol != NO_INDEX ? found : NULL;
-}
-
-Op *emit(Lifter *lifter, OpCode code, Register to, Register a, Register b, unsigned size) {
-  const Op op = {.code = code,
-                 .to = to,
-                 .a = a,
-                 .b = b,
-                 .size = (uint8_t)(size >= 1 && size < 8 ? size : 8),
-                 .symbol = NO_INDEX,
-                 .at = (uint32_t)lifter->at};
-  VEC_PUSH(lifter->arena, &lifter->ops, op);
-  return &VEC_LAST(&lifter->ops);
-}
-
-void emit_with_constant(Lifter *lifter, OpCode code, Register to, Register a, int64_t constant,
-                        unsigned size) {
-  emit(lifter, code, to, a, NO_REGISTER, size)->constant = constant;
-}
-
-void emit_forget(Lifter *lifter, Register to) {
-  emit(lifter, OP_FORGET, to, NO_REGISTER, NO_REGISTER, 8);
-}
-
-void emit_store(Lifter *lifter, Register address, int64_t offset, Register value, unsigned size) {
-  emit(lifter, OP_STORE, NO_REGISTER, address, value, size)->constant = offset;
-}
-
-void emit_unknown_flags(Lifter *lifter) {
-  emit(lifter, OP_COMPARE, NO_REGISTER, NO_REGISTER, NO_REGISTER, 8);
-}
-
-void emit_symbol_address(Lifter *lifter, Register to, uint32_t symbol, int64_t addend) {
-  Op *op = emit(lifter, OP_ADDRESS, to, NO_REGISTER, NO_REGISTER, 8);
-  op->symbol = symbol;
-  op->constant = addend;
+  size_t at = lifter->next_reference;
+  if ((at > 0 && all[at - 1].offset >= wanted) || (at < count && all[at].offset < wanted))
+    at = sorted_count_below(all, count, sizeof(Reference), wanted);
+  const bool found = at < count && all[at].offset == wanted;
+  lifter->next_reference = at + found;
+  return found && all[at].symbol != NO_INDEX ? &all[at] : NULL;
 }
 
 void emit_section_address(Lifter *lifter, Register to, int64_t offset) {

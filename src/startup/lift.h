@@ -10,6 +10,7 @@ typedef struct Lifter {
   const Section *section;
   Extent function;
   References references; // the function's own; none in a linked image
+  size_t next_reference; // the first of those beyond the last that was sought
   uint64_t at;           // the instruction's offset in the section
   Ops ops;
 } Lifter;
@@ -29,18 +30,48 @@ extern const Abi abi_aarch64;
 extern const Abi abi_references;
 
 // The relocation whose field starts `offset` bytes into the instruction, or NULL.
-const Reference *lift_reference(const Lifter *lifter, size_t offset);
+const Reference *lift_reference(Lifter *lifter, size_t offset);
 
 // The returned op is valid until the next one is emitted.
-Op *emit(Lifter *lifter, OpCode code, Register to, Register a, Register b, unsigned size);
-void emit_with_constant(Lifter *lifter, OpCode code, Register to, Register a, int64_t constant,
-                        unsigned size);
-void emit_forget(Lifter *lifter, Register to);
-void emit_store(Lifter *lifter, Register address, int64_t offset, Register value, unsigned size);
-void emit_unknown_flags(Lifter *lifter);
+static inline Op *emit(Lifter *lifter, OpCode code, Register to, Register a, Register b,
+                       unsigned size) {
+  VEC_PUSH(lifter->arena, &lifter->ops,
+           (Op){.code = code,
+                .to = to,
+                .a = a,
+                .b = b,
+                .size = (uint8_t)(size >= 1 && size < 8 ? size : 8),
+                .symbol = NO_INDEX,
+                .at = (uint32_t)lifter->at});
+  return &VEC_LAST(&lifter->ops);
+}
+
+static inline void emit_with_constant(Lifter *lifter, OpCode code, Register to, Register a,
+                                      int64_t constant, unsigned size) {
+  emit(lifter, code, to, a, NO_REGISTER, size)->constant = constant;
+}
+
+static inline void emit_forget(Lifter *lifter, Register to) {
+  emit(lifter, OP_FORGET, to, NO_REGISTER, NO_REGISTER, 8);
+}
+
+static inline void emit_store(Lifter *lifter, Register address, int64_t offset, Register value,
+                              unsigned size) {
+  emit(lifter, OP_STORE, NO_REGISTER, address, value, size)->constant = offset;
+}
+
+static inline void emit_unknown_flags(Lifter *lifter) {
+  emit(lifter, OP_COMPARE, NO_REGISTER, NO_REGISTER, NO_REGISTER, 8);
+}
 
 // The address of a symbol, or of a position counted from the start of the function's section.
-void emit_symbol_address(Lifter *lifter, Register to, uint32_t symbol, int64_t addend);
+static inline void emit_symbol_address(Lifter *lifter, Register to, uint32_t symbol,
+                                       int64_t addend) {
+  Op *op = emit(lifter, OP_ADDRESS, to, NO_REGISTER, NO_REGISTER, 8);
+  op->symbol = symbol;
+  op->constant = addend;
+}
+
 void emit_section_address(Lifter *lifter, Register to, int64_t offset);
 
 // Where a direct call or jump goes.

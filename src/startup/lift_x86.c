@@ -1,23 +1,7 @@
-// x86-64 instructions as ops. Zydis decodes; this file says what the common moves, arithmetic and
-// branches mean. A vector register is four 64-bit lanes, because compilers copy names through them.
+// x86-64 instructions as ops: what the common moves, arithmetic and branches mean. A vector register
+// is four 64-bit lanes, because compilers copy names through them.
 #include "startup/lift.h"
-
-#include <Zydis/Zydis.h>
-
-enum {
-  RAX,
-  RCX,
-  RDX,
-  RBX,
-  RSP,
-  RBP,
-  RSI,
-  RDI,
-  R8,
-  R9,
-  LANES = 4,
-  FOLLOWED_VECTORS = 16
-};
+#include "startup/x86.h"
 
 const Abi abi_system_v = {.arguments = {RDI, RSI, RDX, RCX, R8, R9},
                           .register_count = 6,
@@ -36,13 +20,12 @@ const Abi abi_windows = {.arguments = {RCX, RDX, R8, R9},
                          .preserved =
                              1 << RBX | 1 << RSP | 1 << RBP | 1 << RSI | 1 << RDI | 0xf000};
 
-typedef ZydisDecodedOperand Operand;
+typedef X86Operand Operand;
 
 typedef struct Instruction {
   Lifter *lifter;
-  ZydisDecodedInstruction decoded;
-  Operand operands[ZYDIS_MAX_OPERAND_COUNT];
-  unsigned count; // of visible operands, without an AVX-512 mask
+  const Reference *relocation; // of its displacement
+  X86Instruction decoded;
 } Instruction;
 
 // A memory operand, once the ops that compute it are out.
@@ -51,33 +34,33 @@ typedef struct Address {
   int64_t offset;
 } Address;
 
-static Register register_of(ZydisRegister name) {
-  if (name >= ZYDIS_REGISTER_RAX && name <= ZYDIS_REGISTER_R15)
-    return (Register)(name - ZYDIS_REGISTER_RAX);
-  const ZydisRegister whole = ZydisRegisterGetLargestEnclosing(ZYDIS_MACHINE_MODE_LONG_64, name);
-  if (whole >= ZYDIS_REGISTER_RAX && whole <= ZYDIS_REGISTER_R15)
-    return (Register)(whole - ZYDIS_REGISTER_RAX);
-  if (whole >= ZYDIS_REGISTER_ZMM0 && whole < ZYDIS_REGISTER_ZMM0 + FOLLOWED_VECTORS)
-    return (Register)(FIRST_VECTOR + LANES * (whole - ZYDIS_REGISTER_ZMM0));
-  return NO_REGISTER;
+static const Operand *operand_at(const Instruction *x, unsigned index) {
+  return &x->decoded.operands[index];
+}
+
+// 1 is the last.
+static const Operand *operand_from_end(const Instruction *x, unsigned back) {
+  return operand_at(x, x->decoded.count - back);
+}
+
+static unsigned result_size(const Instruction *x) {
+  return operand_at(x, 0)->size;
 }
 
 static bool is_memory(const Operand *operand) {
-  return operand->type == ZYDIS_OPERAND_TYPE_MEMORY;
+  return operand->kind == X86_MEMORY;
 }
 
 static bool is_vector(const Operand *operand) {
-  return operand->type == ZYDIS_OPERAND_TYPE_REGISTER &&
-         register_of(operand->reg.value) >= FIRST_VECTOR;
+  return operand->kind == X86_REGISTER && operand->name >= FIRST_VECTOR;
 }
 
-static unsigned size_of(const Operand *operand) {
-  return operand->size / 8U;
+static const Reference *relocation_of(Lifter *lifter, X86Field field) {
+  return field.size >= 4 ? lift_reference(lifter, field.at) : NULL;
 }
 
-static const Reference *displacement_reference(const Instruction *x) {
-  return x->decoded.raw.disp.size >= 32 ? lift_reference(x->lifter, x->decoded.raw.disp.offset)
-                                        : NULL;
+static bool reads_slot(const Instruction *x) {
+  return x->relocation && x->relocation->kind == REFERENCE_SLOT;
 }
 
 // A relative field counts from the end of the instruction; a relocation, from the field.
@@ -86,10 +69,14 @@ static int64_t addend_from_end(const Instruction *x, const Reference *reference)
                    reference->offset);
 }
 
+static int64_t offset_from_end(const Instruction *x, X86Field field) {
+  return (int64_t)x->lifter->at + x->decoded.length + field.value;
+}
+
 // A program that is not position-independent spells addresses as plain numbers.
 static void emit_number_or_address(const Instruction *x, Register to, int64_t number) {
   Object *object = x->lifter->object;
-  Place place = {0};
+  Place place;
   if (object->kind == OBJECT_PROGRAM && number >= 0x400000 &&
       object_place_of(object, (uint64_t)number, &place))
     emit_symbol_address(x->lifter, to, NO_INDEX, number);
@@ -97,22 +84,20 @@ static void emit_number_or_address(const Instruction *x, Register to, int64_t nu
     emit_with_constant(x->lifter, OP_MOVE, to, NO_REGISTER, number, 8);
 }
 
-static void emit_rip_address(const Instruction *x, int64_t displacement) {
+static void emit_rip_address(const Instruction *x) {
   Lifter *lifter = x->lifter;
-  const Reference *reference = displacement_reference(x);
+  const Reference *reference = x->relocation;
   if (!reference)
-    emit_section_address(lifter, REGISTER_ADDRESS,
-                         (int64_t)lifter->at + x->decoded.length + displacement);
+    emit_section_address(lifter, REGISTER_ADDRESS, offset_from_end(x, x->decoded.displacement));
   else if (reference->kind == REFERENCE_RELATIVE || reference->kind == REFERENCE_CALL)
     emit_symbol_address(lifter, REGISTER_ADDRESS, reference->symbol, addend_from_end(x, reference));
   else
     emit_forget(lifter, REGISTER_ADDRESS);
 }
 
-static void add_scaled(Lifter *lifter, ZydisRegister name, unsigned scale) {
-  if (name == ZYDIS_REGISTER_NONE)
+static void add_scaled(Lifter *lifter, Register index, unsigned scale) {
+  if (index == NO_REGISTER)
     return;
-  const Register index = register_of(name);
   if (index >= FIRST_VECTOR)
     emit_forget(lifter, REGISTER_SPARE);
   else
@@ -120,45 +105,42 @@ static void add_scaled(Lifter *lifter, ZydisRegister name, unsigned scale) {
   emit(lifter, OP_ADD, REGISTER_ADDRESS, REGISTER_ADDRESS, REGISTER_SPARE, 8);
 }
 
-static Address address_of(const Instruction *x, const Operand *operand) {
-  Lifter *lifter = x->lifter;
-  const ZydisDecodedOperandMem *memory = &operand->mem;
-  const Reference *reference = displacement_reference(x);
-  if (memory->segment == ZYDIS_REGISTER_FS || memory->segment == ZYDIS_REGISTER_GS) {
-    emit_forget(lifter, REGISTER_ADDRESS);
-  } else if (memory->base == ZYDIS_REGISTER_RIP) {
-    emit_rip_address(x, memory->disp.value);
-  } else if (!reference && memory->index == ZYDIS_REGISTER_NONE &&
-             register_of(memory->base) < FIRST_VECTOR) {
-    return (Address){register_of(memory->base), memory->disp.value};
-  } else {
-    if (reference)
-      emit_symbol_address(lifter, REGISTER_ADDRESS, reference->symbol, reference->addend);
-    else
-      emit_number_or_address(x, REGISTER_ADDRESS, memory->disp.value);
-    add_scaled(lifter, memory->base, 1);
-    add_scaled(lifter, memory->index, memory->scale);
-  }
+static void emit_sum(const Instruction *x) {
+  if (x->relocation)
+    emit_symbol_address(x->lifter, REGISTER_ADDRESS, x->relocation->symbol, x->relocation->addend);
+  else
+    emit_number_or_address(x, REGISTER_ADDRESS, x->decoded.displacement.value);
+  add_scaled(x->lifter, x->decoded.base, 1);
+  add_scaled(x->lifter, x->decoded.index, x->decoded.scale);
+}
+
+static Address address_of(const Instruction *x) {
+  const X86Instruction *decoded = &x->decoded;
+  if (decoded->addressing == X86_FROM_THREAD)
+    emit_forget(x->lifter, REGISTER_ADDRESS);
+  else if (decoded->addressing == X86_FROM_END)
+    emit_rip_address(x);
+  else if (!x->relocation && decoded->index == NO_REGISTER && decoded->base < FIRST_VECTOR)
+    return (Address){decoded->base, decoded->displacement.value};
+  else
+    emit_sum(x);
   return (Address){REGISTER_ADDRESS, 0};
 }
 
 static void read_memory(const Instruction *x, const Operand *operand, unsigned lane, Register to) {
-  const Reference *reference = displacement_reference(x);
-  if (reference && reference->kind == REFERENCE_SLOT) {
-    emit_symbol_address(x->lifter, to, reference->symbol, 0);
+  if (reads_slot(x)) {
+    emit_symbol_address(x->lifter, to, x->relocation->symbol, 0);
     return;
   }
-  const Address address = address_of(x, operand);
+  const Address address = address_of(x);
   emit_with_constant(x->lifter, OP_LOAD, to, address.base, address.offset + 8 * (int64_t)lane,
-                     size_of(operand));
+                     operand->size);
 }
 
-static void read_immediate(const Instruction *x, const Operand *operand, Register to) {
-  const Reference *reference = x->decoded.raw.imm[0].size >= 32
-                                   ? lift_reference(x->lifter, x->decoded.raw.imm[0].offset)
-                                   : NULL;
+static void read_immediate(const Instruction *x, Register to) {
+  const Reference *reference = relocation_of(x->lifter, x->decoded.immediate);
   if (!reference)
-    emit_number_or_address(x, to, operand->imm.value.s);
+    emit_number_or_address(x, to, x->decoded.immediate.value);
   else if (reference->kind == REFERENCE_ABSOLUTE)
     emit_symbol_address(x->lifter, to, reference->symbol, reference->addend);
   else
@@ -166,171 +148,136 @@ static void read_immediate(const Instruction *x, const Operand *operand, Registe
 }
 
 // The register that holds one lane of an operand: its own, or else `spare`.
-static Register read_lane(const Instruction *x, const Operand *operand, unsigned lane,
-                          Register spare) {
-  if (is_memory(operand)) {
+static inline Register read_lane(const Instruction *x, const Operand *operand, unsigned lane,
+                                 Register spare) {
+  if (is_memory(operand))
     read_memory(x, operand, lane, spare);
-  } else if (operand->type == ZYDIS_OPERAND_TYPE_IMMEDIATE) {
-    read_immediate(x, operand, spare);
-  } else {
-    const ZydisRegister name = operand->reg.value;
-    const bool high_byte = name >= ZYDIS_REGISTER_AH && name <= ZYDIS_REGISTER_BH;
-    if (register_of(name) != NO_REGISTER && !high_byte && lane < LANES)
-      return (Register)(register_of(name) + lane);
+  else if (operand->kind == X86_IMMEDIATE)
+    read_immediate(x, spare);
+  else if (operand->name != NO_REGISTER && !operand->is_high_byte && lane < X86_LANES)
+    return (Register)(operand->name + lane);
+  else
     emit_forget(x->lifter, spare);
-  }
   return spare;
 }
 
 static Register read_operand(const Instruction *x, unsigned index, Register spare) {
-  return read_lane(x, &x->operands[index], 0, spare);
+  return read_lane(x, operand_at(x, index), 0, spare);
 }
 
 // Writes one lane of the first operand.
 static void write_lane(const Instruction *x, unsigned lane, Register value, unsigned size) {
-  const Operand *operand = &x->operands[0];
+  const Operand *operand = operand_at(x, 0);
   if (is_memory(operand)) {
-    const Address address = address_of(x, operand);
+    const Address address = address_of(x);
     emit_store(x->lifter, address.base, address.offset + 8 * (int64_t)lane, value, size);
-  } else if (register_of(operand->reg.value) != NO_REGISTER && lane < LANES) {
-    emit(x->lifter, OP_MOVE, (Register)(register_of(operand->reg.value) + lane), NO_REGISTER, value,
-         size);
+  } else if (operand->name != NO_REGISTER && lane < X86_LANES) {
+    emit(x->lifter, OP_MOVE, (Register)(operand->name + lane), NO_REGISTER, value, size);
   }
 }
 
 static void write_result(const Instruction *x, Register value) {
-  write_lane(x, 0, value, size_of(&x->operands[0]));
+  write_lane(x, 0, value, result_size(x));
 }
 
 static void zero_lanes(const Instruction *x, unsigned first) {
   emit_with_constant(x->lifter, OP_MOVE, REGISTER_LEFT, NO_REGISTER, 0, 8);
-  for (unsigned lane = first; lane < LANES; lane++)
+  for (unsigned lane = first; lane < X86_LANES; lane++)
     write_lane(x, lane, REGISTER_LEFT, 8);
 }
 
 static void forget_results(const Instruction *x) {
   emit_forget(x->lifter, REGISTER_LEFT);
-  for (unsigned i = 0; i < x->decoded.operand_count; i++) {
-    const Operand *operand = &x->operands[i];
-    if (!(operand->actions & ZYDIS_OPERAND_ACTION_MASK_WRITE))
+  for (unsigned i = 0; i < (unsigned)x->decoded.count + x->decoded.hidden_count; i++) {
+    const Operand *operand = operand_at(x, i);
+    if (!operand->is_written)
       continue;
     if (i == 0 && is_memory(operand)) {
-      for (unsigned lane = 0; lane < 8 && 8 * lane < size_of(operand); lane++)
-        write_lane(x, lane, REGISTER_LEFT, size_of(operand));
-    } else if (operand->type == ZYDIS_OPERAND_TYPE_REGISTER) {
-      const Register first = register_of(operand->reg.value);
-      for (unsigned lane = 0; first != NO_REGISTER && lane < (is_vector(operand) ? LANES : 1);
-           lane++)
-        emit_forget(x->lifter, (Register)(first + lane));
+      for (unsigned lane = 0; lane < 8 && 8 * lane < operand->size; lane++)
+        write_lane(x, lane, REGISTER_LEFT, operand->size);
+    } else if (operand->name != NO_REGISTER) {
+      for (unsigned lane = 0; lane < (is_vector(operand) ? X86_LANES : 1); lane++)
+        emit_forget(x->lifter, (Register)(operand->name + lane));
     }
   }
-  if (x->decoded.cpu_flags && x->decoded.cpu_flags->modified)
+  if (x->decoded.sets_flags)
     emit_unknown_flags(x->lifter);
 }
 
 static void lift_vector_move(const Instruction *x) {
-  for (unsigned lane = 0; 8 * lane < size_of(&x->operands[0]); lane++)
-    write_lane(x, lane, read_lane(x, &x->operands[1], lane, REGISTER_LEFT), 8);
+  for (unsigned lane = 0; 8 * lane < result_size(x); lane++)
+    write_lane(x, lane, read_lane(x, operand_at(x, 1), lane, REGISTER_LEFT), 8);
 }
 
-// movd, movq, movss, movsd
 static void lift_scalar_move(const Instruction *x, unsigned size) {
-  write_lane(x, 0, read_operand(x, x->count - 1, REGISTER_LEFT), size);
-  if (is_vector(&x->operands[0]))
+  write_lane(x, 0, read_lane(x, operand_from_end(x, 1), 0, REGISTER_LEFT), size);
+  if (is_vector(operand_at(x, 0)))
     zero_lanes(x, 1);
 }
 
-// The low lanes of two operands make up the result. `sources` is the index of the first.
-static void lift_pair(const Instruction *x, unsigned sources) {
-  if (is_memory(&x->operands[0])) { // movhps stores the high lane
-    write_lane(x, 0, read_lane(x, &x->operands[1], 1, REGISTER_LEFT), 8);
+// The low lanes of the last two operands make up the result.
+static void lift_pair(const Instruction *x) {
+  if (is_memory(operand_at(x, 0))) { // movhps stores the high lane
+    write_lane(x, 0, read_lane(x, operand_at(x, 1), 1, REGISTER_LEFT), 8);
     return;
   }
-  write_lane(x, 1, read_operand(x, sources + 1, REGISTER_RIGHT), 8);
-  write_lane(x, 0, read_operand(x, sources, REGISTER_LEFT), 8);
+  write_lane(x, 1, read_lane(x, operand_from_end(x, 1), 0, REGISTER_RIGHT), 8);
+  write_lane(x, 0, read_lane(x, operand_from_end(x, 2), 0, REGISTER_LEFT), 8);
 }
 
 // pinsrq and vinsertf128 replace `width` lanes, at the position that their last operand gives.
 static void lift_insert(const Instruction *x, unsigned width) {
-  const unsigned first = width * (unsigned)(x->operands[x->count - 1].imm.value.u & 1);
+  const unsigned first = width * (unsigned)(x->decoded.immediate.value & 1);
   for (unsigned lane = 2 * width; lane-- > 0;) {
     const bool replaced = lane - first < width;
-    const Operand *source = &x->operands[x->count - (replaced ? 2 : 3)];
+    const Operand *source = operand_from_end(x, replaced ? 2 : 3);
     write_lane(x, lane, read_lane(x, source, replaced ? lane - first : lane, REGISTER_LEFT), 8);
   }
 }
 
 static void lift_broadcast(const Instruction *x) {
   const Register value = read_operand(x, 1, REGISTER_LEFT);
-  for (unsigned lane = 0; lane < LANES; lane++)
+  for (unsigned lane = 0; lane < X86_LANES; lane++)
     write_lane(x, lane, value, 8);
-}
-
-static bool same_register(const Operand *a, const Operand *b) {
-  return a->type == ZYDIS_OPERAND_TYPE_REGISTER && b->type == ZYDIS_OPERAND_TYPE_REGISTER &&
-         a->reg.value == b->reg.value;
-}
-
-static bool lift_vector(const Instruction *x) {
-  switch (x->decoded.mnemonic) {
-    // clang-format off
-  case ZYDIS_MNEMONIC_MOVUPS: case ZYDIS_MNEMONIC_MOVAPS: case ZYDIS_MNEMONIC_MOVUPD:
-  case ZYDIS_MNEMONIC_MOVAPD: case ZYDIS_MNEMONIC_MOVDQU: case ZYDIS_MNEMONIC_MOVDQA:
-  case ZYDIS_MNEMONIC_VMOVUPS: case ZYDIS_MNEMONIC_VMOVAPS: case ZYDIS_MNEMONIC_VMOVUPD:
-  case ZYDIS_MNEMONIC_VMOVAPD: case ZYDIS_MNEMONIC_VMOVDQU: case ZYDIS_MNEMONIC_VMOVDQA:
-  case ZYDIS_MNEMONIC_VMOVDQU8: case ZYDIS_MNEMONIC_VMOVDQU64: case ZYDIS_MNEMONIC_VMOVDQA64:
-    lift_vector_move(x); return true;
-  case ZYDIS_MNEMONIC_MOVQ: case ZYDIS_MNEMONIC_VMOVQ: case ZYDIS_MNEMONIC_MOVSD:
-  case ZYDIS_MNEMONIC_VMOVSD: case ZYDIS_MNEMONIC_MOVLPS: case ZYDIS_MNEMONIC_VMOVLPS:
-    lift_scalar_move(x, 8); return true;
-  case ZYDIS_MNEMONIC_MOVD: case ZYDIS_MNEMONIC_VMOVD: case ZYDIS_MNEMONIC_MOVSS:
-  case ZYDIS_MNEMONIC_VMOVSS:
-    lift_scalar_move(x, 4); return true;
-  case ZYDIS_MNEMONIC_PUNPCKLQDQ: case ZYDIS_MNEMONIC_VPUNPCKLQDQ: case ZYDIS_MNEMONIC_MOVHPS:
-  case ZYDIS_MNEMONIC_VMOVHPS: case ZYDIS_MNEMONIC_MOVLHPS: case ZYDIS_MNEMONIC_VMOVLHPS:
-  case ZYDIS_MNEMONIC_UNPCKLPD: case ZYDIS_MNEMONIC_VUNPCKLPD:
-    lift_pair(x, x->count - 2); return true;
-  case ZYDIS_MNEMONIC_PINSRQ: case ZYDIS_MNEMONIC_VPINSRQ:
-    lift_insert(x, 1); return true;
-  case ZYDIS_MNEMONIC_VINSERTI128: case ZYDIS_MNEMONIC_VINSERTF128:
-    lift_insert(x, 2); return true;
-  case ZYDIS_MNEMONIC_MOVDDUP: case ZYDIS_MNEMONIC_VMOVDDUP: case ZYDIS_MNEMONIC_VPBROADCASTQ:
-    lift_broadcast(x); return true;
-  case ZYDIS_MNEMONIC_PXOR: case ZYDIS_MNEMONIC_VPXOR: case ZYDIS_MNEMONIC_XORPS:
-  case ZYDIS_MNEMONIC_VXORPS: case ZYDIS_MNEMONIC_XORPD: case ZYDIS_MNEMONIC_VXORPD:
-    // clang-format on
-    if (!same_register(&x->operands[x->count - 2], &x->operands[x->count - 1]))
-      return false;
-    zero_lanes(x, 0);
-    return true;
-  default:
-    return false;
-  }
-}
-
-static void compare_with_zero(const Instruction *x, Register value) {
-  emit_with_constant(x->lifter, OP_COMPARE, NO_REGISTER, value, 0, size_of(&x->operands[0]));
 }
 
 // Computes into a temporary, and sets the flags as the instruction does.
 static void compute(const Instruction *x, OpCode code) {
-  const unsigned size = size_of(&x->operands[0]);
-  const Register left = read_operand(x, x->count == 3 ? 1 : 0, REGISTER_LEFT);
+  const unsigned size = result_size(x);
+  const Register left = read_operand(x, x->decoded.count == 3 ? 1 : 0, REGISTER_LEFT);
   Register right = REGISTER_RIGHT;
-  if (x->count == 1) // inc, dec
+  if (x->decoded.count == 1) // inc, dec
     emit_with_constant(x->lifter, OP_MOVE, right, NO_REGISTER, 1, 8);
   else
-    right = read_operand(x, x->count - 1, REGISTER_RIGHT);
+    right = read_lane(x, operand_from_end(x, 1), 0, REGISTER_RIGHT);
   if (code == OP_SUBTRACT)
     emit(x->lifter, OP_COMPARE, NO_REGISTER, left, right, size);
   emit(x->lifter, code, REGISTER_LEFT, left, right, size);
   if (code != OP_SUBTRACT)
-    compare_with_zero(x, REGISTER_LEFT);
+    emit_with_constant(x->lifter, OP_COMPARE, NO_REGISTER, REGISTER_LEFT, 0, size);
 }
 
-static void lift_arithmetic(const Instruction *x, OpCode code) {
-  compute(x, code);
+static void lift_arithmetic(const Instruction *x) {
+  compute(x, (OpCode)(OP_ADD + (x->decoded.meaning - X86_ADD)));
   write_result(x, REGISTER_LEFT);
+}
+
+static void lift_compare(const Instruction *x) {
+  const Register right = read_operand(x, 1, REGISTER_RIGHT);
+  emit(x->lifter, OP_COMPARE, NO_REGISTER, read_operand(x, 0, REGISTER_LEFT), right,
+       result_size(x));
+}
+
+static void lift_sign_extension(const Instruction *x) {
+  emit(x->lifter, OP_EXTEND, REGISTER_LEFT, NO_REGISTER, read_operand(x, 1, REGISTER_LEFT),
+       operand_at(x, 1)->size);
+  write_result(x, REGISTER_LEFT);
+}
+
+static void lift_load_address(const Instruction *x) {
+  const Address address = address_of(x);
+  emit_with_constant(x->lifter, OP_ADD, operand_at(x, 0)->name, address.base, address.offset,
+                     result_size(x));
 }
 
 static void lift_push(const Instruction *x) {
@@ -343,83 +290,24 @@ static void emit_pop(Lifter *lifter, Register to) {
   emit_with_constant(lifter, OP_ADD, RSP, RSP, 8, 8);
 }
 
+static void lift_pop(const Instruction *x) {
+  emit_pop(x->lifter, REGISTER_LEFT);
+  write_result(x, REGISTER_LEFT);
+}
+
+static void lift_leave(const Instruction *x) {
+  emit(x->lifter, OP_MOVE, RSP, NO_REGISTER, RBP, 8);
+  emit_pop(x->lifter, RBP);
+}
+
 static void lift_exchange(const Instruction *x) {
   Lifter *lifter = x->lifter;
   emit(lifter, OP_MOVE, REGISTER_RIGHT, NO_REGISTER, read_operand(x, 0, REGISTER_RIGHT), 8);
   write_result(x, read_operand(x, 1, REGISTER_LEFT));
-  if (x->decoded.mnemonic == ZYDIS_MNEMONIC_CMPXCHG)
+  if (x->decoded.meaning == X86_COMPARE_EXCHANGE)
     emit_unknown_flags(lifter);
-  else if (!is_memory(&x->operands[1]))
-    emit(lifter, OP_MOVE, register_of(x->operands[1].reg.value), NO_REGISTER, REGISTER_RIGHT, 8);
-}
-
-static bool lift_integer(const Instruction *x) {
-  Lifter *lifter = x->lifter;
-  const unsigned size = size_of(&x->operands[0]);
-  switch (x->decoded.mnemonic) {
-  case ZYDIS_MNEMONIC_MOV:
-    write_result(x, read_operand(x, 1, REGISTER_LEFT));
-    return true;
-  case ZYDIS_MNEMONIC_MOVZX:
-    write_lane(x, 0, read_operand(x, 1, REGISTER_LEFT), size_of(&x->operands[1]));
-    return true;
-  case ZYDIS_MNEMONIC_MOVSX:
-  case ZYDIS_MNEMONIC_MOVSXD:
-    emit(lifter, OP_EXTEND, REGISTER_LEFT, NO_REGISTER, read_operand(x, 1, REGISTER_LEFT),
-         size_of(&x->operands[1]));
-    write_result(x, REGISTER_LEFT);
-    return true;
-  case ZYDIS_MNEMONIC_CDQE:
-    emit(lifter, OP_EXTEND, RAX, NO_REGISTER, RAX, 4);
-    return true;
-  case ZYDIS_MNEMONIC_LEA: {
-    const Address address = address_of(x, &x->operands[1]);
-    emit_with_constant(lifter, OP_ADD, register_of(x->operands[0].reg.value), address.base,
-                       address.offset, size);
-    return true;
-  }
-  case ZYDIS_MNEMONIC_PUSH:
-    lift_push(x);
-    return true;
-  case ZYDIS_MNEMONIC_POP:
-    emit_pop(lifter, REGISTER_LEFT);
-    write_result(x, REGISTER_LEFT);
-    return true;
-  case ZYDIS_MNEMONIC_LEAVE:
-    emit(lifter, OP_MOVE, RSP, NO_REGISTER, RBP, 8);
-    emit_pop(lifter, RBP);
-    return true;
-  case ZYDIS_MNEMONIC_XCHG:
-  case ZYDIS_MNEMONIC_CMPXCHG:
-    lift_exchange(x);
-    return true;
-  case ZYDIS_MNEMONIC_CMP:
-    emit(lifter, OP_COMPARE, NO_REGISTER, read_operand(x, 0, REGISTER_LEFT),
-         read_operand(x, 1, REGISTER_RIGHT), size);
-    return true;
-  case ZYDIS_MNEMONIC_TEST:
-    compute(x, OP_AND);
-    return true;
-  default:
-    return false;
-  }
-}
-
-static OpCode arithmetic_of(const Instruction *x) {
-  switch (x->decoded.mnemonic) {
-    // clang-format off
-  case ZYDIS_MNEMONIC_ADD: case ZYDIS_MNEMONIC_INC: return OP_ADD;
-  case ZYDIS_MNEMONIC_SUB: case ZYDIS_MNEMONIC_DEC: return OP_SUBTRACT;
-  case ZYDIS_MNEMONIC_IMUL: return x->count > 1 ? OP_MULTIPLY : OP_FORGET;
-  case ZYDIS_MNEMONIC_AND: return OP_AND;
-  case ZYDIS_MNEMONIC_OR: return OP_OR;
-  case ZYDIS_MNEMONIC_XOR: return OP_XOR;
-  case ZYDIS_MNEMONIC_SHL: return OP_SHIFT_LEFT;
-  case ZYDIS_MNEMONIC_SHR: return OP_SHIFT_RIGHT;
-  case ZYDIS_MNEMONIC_SAR: return OP_SHIFT_SIGNED;
-  default: return OP_FORGET;
-    // clang-format on
-  }
+  else if (!is_memory(operand_at(x, 1)))
+    emit(lifter, OP_MOVE, operand_at(x, 1)->name, NO_REGISTER, REGISTER_RIGHT, 8);
 }
 
 // jcc, setcc and cmovcc all carry their condition in the low bits of the opcode.
@@ -435,7 +323,7 @@ static Condition condition_of(const Instruction *x) {
 static void lift_select(const Instruction *x) {
   Register chosen = REGISTER_LEFT;
   Register other = REGISTER_RIGHT;
-  if (x->count == 1) {
+  if (x->decoded.count == 1) {
     emit_with_constant(x->lifter, OP_MOVE, chosen, NO_REGISTER, 1, 8);
     emit_with_constant(x->lifter, OP_MOVE, other, NO_REGISTER, 0, 8);
   } else {
@@ -447,99 +335,77 @@ static void lift_select(const Instruction *x) {
 }
 
 static Destination destination_of(const Instruction *x) {
-  const Reference *reference = lift_reference(x->lifter, x->decoded.raw.imm[0].offset);
+  const Reference *reference = lift_reference(x->lifter, x->decoded.immediate.at);
   if (reference)
     return (Destination){reference->symbol, addend_from_end(x, reference)};
-  return (Destination){NO_INDEX,
-                       (int64_t)x->lifter->at + x->decoded.length + x->operands[0].imm.value.s};
+  return (Destination){NO_INDEX, offset_from_end(x, x->decoded.immediate)};
 }
 
 static void lift_transfer(const Instruction *x, OpCode code) {
-  const Reference *slot = displacement_reference(x);
-  const bool direct = x->operands[0].type == ZYDIS_OPERAND_TYPE_IMMEDIATE;
-  if (direct || (slot && slot->kind == REFERENCE_SLOT))
-    (code == OP_CALL ? emit_call : emit_jump)(x->lifter, direct ? destination_of(x)
-                                                                : (Destination){slot->symbol, 0});
+  const bool direct = operand_at(x, 0)->kind == X86_IMMEDIATE;
+  if (direct || reads_slot(x))
+    (code == OP_CALL ? emit_call : emit_jump)(
+        x->lifter, direct ? destination_of(x) : (Destination){x->relocation->symbol, 0});
   else
     emit(x->lifter, code, NO_REGISTER, read_operand(x, 0, REGISTER_LEFT), NO_REGISTER, 8);
 }
 
-// Of the string instructions, only movs carries names.
-static void lift_string(const Instruction *x) {
+// `counting` turns the size of an element, and rcx, into a number of bytes.
+static void lift_copy(const Instruction *x, OpCode counting) {
   Lifter *lifter = x->lifter;
-  if ((x->decoded.opcode & 0xfe) != 0xa4) {
-    forget_results(x);
-    return;
-  }
-  const bool repeats = x->decoded.attributes & ZYDIS_ATTRIB_HAS_REP;
-  emit_with_constant(lifter, repeats ? OP_MULTIPLY : OP_MOVE, REGISTER_LEFT, RCX,
-                     size_of(&x->operands[0]), 8);
+  emit_with_constant(lifter, counting, REGISTER_LEFT, RCX, result_size(x), 8);
   emit(lifter, OP_COPY, REGISTER_LEFT, RDI, RSI, 8);
   emit(lifter, OP_ADD, RDI, RDI, REGISTER_LEFT, 8);
   emit(lifter, OP_ADD, RSI, RSI, REGISTER_LEFT, 8);
 }
 
-static bool lift_by_category(const Instruction *x) {
-  switch (x->decoded.meta.category) {
-  case ZYDIS_CATEGORY_CALL:
-    lift_transfer(x, OP_CALL);
-    return true;
-  case ZYDIS_CATEGORY_UNCOND_BR:
-    lift_transfer(x, OP_JUMP);
-    return true;
-  case ZYDIS_CATEGORY_COND_BR:
-    emit_branch(x->lifter, condition_of(x), destination_of(x), x->decoded.length);
-    return true;
-  case ZYDIS_CATEGORY_RET:
-    emit(x->lifter, OP_RETURN, NO_REGISTER, NO_REGISTER, NO_REGISTER, 8);
-    return true;
-  case ZYDIS_CATEGORY_SETCC:
-  case ZYDIS_CATEGORY_CMOV:
-    lift_select(x);
-    return true;
-  case ZYDIS_CATEGORY_STRINGOP:
-    lift_string(x);
-    return true;
-  default:
-    return false;
+static void lift(const Instruction *x) {
+  Lifter *lifter = x->lifter;
+  switch (x->decoded.meaning) {
+    // clang-format off
+  case X86_OTHER: case X86_TRAP: forget_results(x); break;
+  case X86_MOVE: write_result(x, read_operand(x, 1, REGISTER_LEFT)); break;
+  case X86_ZERO_EXTEND:
+    write_lane(x, 0, read_operand(x, 1, REGISTER_LEFT), operand_at(x, 1)->size); break;
+  case X86_SIGN_EXTEND: lift_sign_extension(x); break;
+  case X86_EXTEND_EAX: emit(lifter, OP_EXTEND, RAX, NO_REGISTER, RAX, 4); break;
+  case X86_LOAD_ADDRESS: lift_load_address(x); break;
+  case X86_PUSH: lift_push(x); break;
+  case X86_POP: lift_pop(x); break;
+  case X86_LEAVE: lift_leave(x); break;
+  case X86_EXCHANGE: case X86_COMPARE_EXCHANGE: lift_exchange(x); break;
+  case X86_COMPARE: lift_compare(x); break;
+  case X86_TEST: compute(x, OP_AND); break;
+  case X86_ADD: case X86_SUBTRACT: case X86_MULTIPLY: case X86_AND: case X86_OR: case X86_XOR:
+  case X86_SHIFT_LEFT: case X86_SHIFT_RIGHT: case X86_SHIFT_SIGNED: lift_arithmetic(x); break;
+  case X86_CALL: lift_transfer(x, OP_CALL); break;
+  case X86_JUMP: lift_transfer(x, OP_JUMP); break;
+  case X86_BRANCH: emit_branch(lifter, condition_of(x), destination_of(x), x->decoded.length); break;
+  case X86_RETURN: emit(lifter, OP_RETURN, NO_REGISTER, NO_REGISTER, NO_REGISTER, 8); break;
+  case X86_SELECT: lift_select(x); break;
+  case X86_COPY: lift_copy(x, OP_MOVE); break;
+  case X86_REPEATED_COPY: lift_copy(x, OP_MULTIPLY); break;
+  case X86_MOVE_VECTOR: lift_vector_move(x); break;
+  case X86_MOVE_LANE: lift_scalar_move(x, 8); break;
+  case X86_MOVE_HALF_LANE: lift_scalar_move(x, 4); break;
+  case X86_PAIR_LANES: lift_pair(x); break;
+  case X86_INSERT_LANE: lift_insert(x, 1); break;
+  case X86_INSERT_TWO_LANES: lift_insert(x, 2); break;
+  case X86_BROADCAST: lift_broadcast(x); break;
+  case X86_CLEAR_VECTOR: zero_lanes(x, 0); break;
+    // clang-format on
   }
-}
-
-static bool decode(Instruction *x) {
-  const Bytes code = x->lifter->section->bytes;
-  const size_t at = (size_t)x->lifter->at;
-  ZydisDecoder decoder;
-  ZydisDecoderContext context;
-  ZydisDecoderInit(&decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
-  if (!ZYAN_SUCCESS(ZydisDecoderDecodeInstruction(&decoder, &context, code.data + at,
-                                                  code.size - at, &x->decoded)))
-    return false;
-  x->count = x->decoded.operand_count_visible;
-  x->operands[0] = (Operand){0};
-  if (x->decoded.operand_count &&
-      !ZYAN_SUCCESS(ZydisDecoderDecodeOperands(&decoder, &context, &x->decoded, x->operands,
-                                               x->decoded.operand_count)))
-    return false;
-  if (x->count > 2 && x->operands[1].encoding == ZYDIS_OPERAND_ENCODING_MASK) {
-    x->count--;
-    x->decoded.operand_count--;
-    memmove(&x->operands[1], &x->operands[2], (x->decoded.operand_count - 1U) * sizeof(Operand));
-  }
-  return true;
 }
 
 size_t lift_x86(Lifter *lifter) {
+  const Bytes section = lifter->section->bytes;
+  const Bytes code = {section.data + lifter->at, section.size - (size_t)lifter->at};
   Instruction x;
+  if ((!x86_decode_common(code, &x.decoded) && !x86_decode_any(code, &x.decoded)) ||
+      x.decoded.meaning == X86_TRAP)
+    return 0;
   x.lifter = lifter;
-  if (!decode(&x))
-    return 0;
-  const ZydisMnemonic mnemonic = x.decoded.mnemonic;
-  if (mnemonic == ZYDIS_MNEMONIC_UD2 || mnemonic == ZYDIS_MNEMONIC_INT3 ||
-      mnemonic == ZYDIS_MNEMONIC_HLT)
-    return 0;
-  if (arithmetic_of(&x) != OP_FORGET)
-    lift_arithmetic(&x, arithmetic_of(&x));
-  else if (!lift_by_category(&x) && !lift_integer(&x) && !lift_vector(&x))
-    forget_results(&x);
+  x.relocation = relocation_of(lifter, x.decoded.displacement);
+  lift(&x);
   return x.decoded.length;
 }

@@ -33,3 +33,5 @@ libregaudit_a_SOURCES += src/startup/use.c src/startup/use.h
 libregaudit_a_SOURCES += src/startup/gather.c
 libregaudit_a_SOURCES += src/startup/wording.c src/startup/wording.h
 libregaudit_a_SOURCES += src/startup/join.c
+libregaudit_a_SOURCES += src/startup/x86.h src/startup/x86_any.c src/startup/x86_common.c
+unit_tests += tests/unit/x86_test

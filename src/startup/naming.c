@@ -184,7 +184,8 @@ static void add_elements(Arena *arena, Items span, const Item *name, Layout layo
 
 void registrations_from_cargo(Arena *arena, const Cargo *cargo, const Registration *common,
                               Registrations *registrations) {
-  const Items items = {cargo->items.items, cargo->items.items + cargo->items.count};
+  const Item *first = cargo->items.items;
+  const Items items = {first, first ? first + cargo->items.count : NULL};
   Registration shared = *common;
   shared.key_is_whole = !cargo->partial;
   for (uint8_t argument = 0; argument < 16; argument++) {
