@@ -1,6 +1,6 @@
 // A hash map from two integers to a pointer, for inner loops: open addressing, and a lookup that is
-// inlined. A Map spends several times as much on hashing and comparing such a key as bytes. A zeroed
-// PairMap is empty and ready.
+// inlined. A Map spends several times as much on hashing and comparing such a key as bytes. A
+// zeroed PairMap is empty and ready.
 #ifndef REGAUDIT_BASE_PAIR_MAP_H
 #define REGAUDIT_BASE_PAIR_MAP_H
 

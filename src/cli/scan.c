@@ -1,6 +1,6 @@
 // regaudit scan: what the given files, and the binaries under the given folders, register.
 #include "base/file.h"
-#include "base/map.h"
+#include "base/pair_map.h"
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/output.h"
@@ -9,7 +9,6 @@
 #include "rules/inventory.h"
 #include "rules/rules.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <sys/stat.h>
 #include <time.h>
@@ -24,7 +23,7 @@ typedef struct Scan {
   Arena *arena;
   Loader *loader;
   VEC(const File *) files;
-  Map opened;
+  PairMap opened;
   Strings links; // symbolic links in folders, opened last so that a file goes by its own name
   bool on_terminal;
   bool shows_progress;
@@ -45,10 +44,8 @@ static void show_progress(Scan *scan, const char *doing, size_t done, const char
 // A folder may hold anything; a file that the user names has to be a binary.
 static void open_file(Scan *scan, const char *path, bool is_named) {
   const File *file = loader_open(scan->loader, path);
-  void **seen = map_slot(scan->arena, &scan->opened, (const void *)&file, sizeof(const File *));
-  if (*seen)
+  if (!pair_map_add(scan->arena, &scan->opened, (uintptr_t)file, 0))
     return;
-  *seen = scan;
   if (file->kind != FILE_UNREADABLE)
     VEC_PUSH(scan->arena, &scan->files, file);
   else if (is_named || !file->foreign)
@@ -57,17 +54,11 @@ static void open_file(Scan *scan, const char *path, bool is_named) {
 
 static Strings list_folder(const Scan *scan, const char *folder) {
   Strings paths = {0};
-  DIR *listing = opendir(folder);
-  if (!listing) {
-    problems_add(loader_problems(scan->loader), folder, NULL, "%s", strerror(errno));
-    return paths;
-  }
-  for (const struct dirent *entry = readdir(listing); entry; entry = readdir(listing))
-    if (!str_equal(entry->d_name, ".") && !str_equal(entry->d_name, ".."))
-      VEC_PUSH(scan->arena, &paths,
-               path_join(scan->arena, folder, str_copy(scan->arena, entry->d_name)));
-  closedir(listing);
-  strings_sort_unique(&paths);
+  Error error;
+  if (!file_list_folder(scan->arena, folder, &paths, &error))
+    problems_add(loader_problems(scan->loader), folder, NULL, "%s", error.message);
+  VEC_EACH (path, &paths)
+    *path = path_join(scan->arena, folder, *path);
   return paths;
 }
 

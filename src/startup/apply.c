@@ -68,8 +68,7 @@ static Handover *hand_over(const Call *call, Value root, ArgumentSet set) {
     const Value own = memory_root(&walk->memory, call->arguments->values[i]);
     if (call->arguments->present >> i & 1 && memory_is(&walk->memory, own, REGION_STATIC) &&
         ((set >> i & 1) || i == 0) && !walk_is_shared(walk, call->thread, own))
-      targets_add_once(walk->arena, &handover->objects,
-                       target_whole(memory_target(&walk->memory, own)));
+      targets_add_once(walk->arena, &handover->objects, memory_whole(&walk->memory, own));
   }
   return handover;
 }
@@ -242,6 +241,9 @@ static void note_variables(const Call *call) {
   if (walk->changed.region == UNKNOWN_VALUE && call->thread->guard.region == UNKNOWN_VALUE &&
       call->effect->changes.object)
     walk->changed = memory_address_of(&walk->memory, call->effect->changes);
+  if (!call->effect->reads.count ||
+      !pair_map_add(walk->arena, &walk->applied, (uintptr_t)call->effect, 0))
+    return;
   VEC_EACH (read, &call->effect->reads)
     walk_note_access(walk, call->thread, memory_address_of(&walk->memory, read->target), *read);
 }

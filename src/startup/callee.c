@@ -3,17 +3,27 @@
 
 Walker *walker_create(Arena *arena, Scope *scope) {
   Walker *walker = ARENA_NEW(arena, Walker);
-  *walker = (Walker){.arena = arena, .scope = scope};
+  *walker = (Walker){.arena = arena, .scope = scope, .bench.arena = arena};
   return walker;
 }
 
+void walker_drop_routines(Walker *walker) {
+  VEC_EACH (callee, &walker->passing_callees)
+    (*callee)->routine = NULL;
+  walker->passing_callees.count = 0;
+}
+
+static void release(Arena **arena) {
+  arena_free(*arena);
+  *arena = NULL;
+}
+
 void walker_rest(Walker *walker) {
-  arena_free(walker->lifting);
-  walker->lifting = NULL;
-  for (size_t i = 0; i < COUNT_OF(walker->walking); i++) {
-    arena_free(walker->walking[i]);
-    walker->walking[i] = NULL;
-  }
+  walker_drop_routines(walker);
+  release(&walker->passing);
+  release(&walker->bench.scratch);
+  for (size_t i = 0; i < COUNT_OF(walker->walking); i++)
+    release(&walker->walking[i]);
 }
 
 static Arena *emptied(Arena **arena) {
@@ -33,9 +43,8 @@ static Callee *describe(Walker *walker, Target function) {
   callee->target = function;
   const Symbol *symbol = target_symbol(function);
   if (symbol && symbol->place.offset == function.place.offset) {
-    callee->target = target_whole(function);
-    callee->is_vague =
-        symbol->binding == BINDING_WEAK || target_section(function)->group != NO_INDEX;
+    callee->target = target_of_symbol(function, symbol);
+    callee->is_vague = symbol_is_vague(function.object, symbol);
     callee->is_exported = symbol->binding == BINDING_STRONG && !callee->is_vague;
   } else if (function.object) {
     callee->target.name = NULL;
@@ -52,30 +61,46 @@ static Callee *describe(Walker *walker, Target function) {
   return callee;
 }
 
-static void **slot_of(Walker *walker, Target function) {
+static Callee *find(const Walker *walker, Target function) {
   if (!function.object)
-    return map_slot_str(walker->arena, &walker->callees, function.name ? function.name : "");
-  const uint32_t key[] = {0, function.object->id, function.place.section,
-                          (uint32_t)function.place.offset};
-  return map_slot(walker->arena, &walker->callees, key, sizeof key);
+    return map_get_str(&walker->unseen_callees, function.name ? function.name : "");
+  return pair_map_get(&walker->callees, target_section_key(function), function.place.offset);
+}
+
+static Callee *remember(Walker *walker, Target function, Callee *callee) {
+  if (function.object)
+    pair_map_put(walker->arena, &walker->callees, target_section_key(function),
+                 function.place.offset, callee);
+  else
+    *map_slot_str(walker->arena, &walker->unseen_callees, function.name ? function.name : "") =
+        callee;
+  return callee;
 }
 
 Callee *walker_callee(Walker *walker, Target function) {
-  void **slot = slot_of(walker, function);
-  if (*slot)
-    return *slot;
+  Callee *callee = find(walker, function);
+  if (callee)
+    return callee;
   const Target real = scope_skip_stub(walker->scope, function);
-  void **real_slot = slot_of(walker, real);
-  if (!*real_slot)
-    *real_slot = describe(walker, real);
-  *slot = *real_slot;
-  return *slot;
+  callee = find(walker, real);
+  return remember(walker, function,
+                  callee ? callee : remember(walker, real, describe(walker, real)));
 }
 
-Routine *walker_routine(Walker *walker, Callee *callee) {
-  if (!callee->is_built && callee->size)
-    callee->routine = routine_build(walker->arena, emptied(&walker->lifting), callee->target.object,
-                                    callee->target.place);
-  callee->is_built = true;
+static Arena *arena_for_routine(Walker *walker, Callee *callee) {
+  if (callee->was_built)
+    return walker->arena;
+  callee->was_built = true;
+  VEC_PUSH(walker->arena, &walker->passing_callees, callee);
+  return walker->passing_callees.count == 1 ? emptied(&walker->passing) : walker->passing;
+}
+
+const Routine *walker_routine(Walker *walker, Callee *callee) {
+  if (callee->routine || !callee->size)
+    return callee->routine;
+  emptied(&walker->bench.scratch);
+  callee->routine =
+      routine_build(arena_for_routine(walker, callee), &walker->bench, callee->target.object,
+                    (Extent){callee->target.place, callee->size});
   return callee->routine;
 }

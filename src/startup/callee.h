@@ -3,6 +3,7 @@
 #define REGAUDIT_STARTUP_CALLEE_H
 
 #include "base/map.h"
+#include "base/pair_map.h"
 #include "startup/routine.h"
 #include "startup/runtime.h"
 
@@ -22,8 +23,8 @@ typedef struct Callee {
   bool is_vague;    // an inline function or a template's
   bool is_exported; // strong, and visible to other objects
   bool is_active;   // being walked
-  bool is_built;
-  Routine *routine;
+  bool was_built;
+  const Routine *routine;
   const struct Effect *effect;
 } Callee;
 
@@ -31,8 +32,11 @@ typedef struct Callee {
 typedef struct Walker {
   Arena *arena;
   Scope *scope;
-  Map callees;
-  Arena *lifting;
+  PairMap callees;
+  Map unseen_callees; // by name
+  Workbench bench;
+  Arena *passing; // holds the routines that have been built only once
+  VEC(Callee *) passing_callees;
   Arena *walking[DEEPEST_PROBE + 1]; // one for each walk under way
 } Walker;
 
@@ -48,6 +52,10 @@ Arena *walker_scratch(Walker *walker, unsigned level);
 Callee *walker_callee(Walker *walker, Target function);
 
 // NULL if its code is not at hand.
-Routine *walker_routine(Walker *walker, Callee *callee);
+const Routine *walker_routine(Walker *walker, Callee *callee);
+
+// Most functions are walked for one initializer only, so their routines are dropped after it and
+// the memory is used again. One that has to be built a second time stays. No walk may be under way.
+void walker_drop_routines(Walker *walker);
 
 #endif

@@ -53,8 +53,7 @@ static void note_handover(Walk *walk, const Handover *handover, Value root, Effe
   effect->kept |= arguments;
   effect->is_certain |= handover->is_certain;
   if (effect->kept_in.count < MOST_VARIABLES)
-    targets_add_once(walk->walker->arena, &effect->kept_in,
-                     target_whole(memory_target(&walk->memory, root)));
+    targets_add_once(walk->walker->arena, &effect->kept_in, memory_whole(&walk->memory, root));
 }
 
 static void note_result(Walk *walk, Value result, Effect *effect) {
@@ -94,7 +93,7 @@ static Effect *sum_up(Walk *walk, Value result) {
     if (!access->writes && effect->reads.count < MOST_READS)
       VEC_PUSH(walk->walker->arena, &effect->reads, *access);
   if (walk->changed.region != UNKNOWN_VALUE)
-    effect->changes = target_whole(memory_target(&walk->memory, walk->changed));
+    effect->changes = memory_whole(&walk->memory, walk->changed);
   // A method that fills its own object, and is also a long way from some variable, is a builder's.
   if (effect->distance > FARTHEST_FROM_METHOD && effect->flows[0]) {
     effect->kept = 0;

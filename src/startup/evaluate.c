@@ -14,7 +14,7 @@ static int64_t extended(int64_t number, unsigned size) {
 static Value narrowed(Value value, unsigned size) {
   if (value.region == NUMBER_VALUE && size < 8) {
     value.offset = (int64_t)truncated(value.offset, size);
-    value.blanks &= (uint8_t)((1U << size) - 1);
+    value.blanks &= (1U << size) - 1;
   }
   return value;
 }
@@ -139,19 +139,34 @@ Verdict walk_decide(const Walk *walk, const Thread *thread, Condition condition)
   return VERDICT_OPEN;
 }
 
-static Value address_in(Walk *walk, Op *op) {
+static Value address_in(Walk *walk, const Op *op) {
   const Routine *routine = walk->frame->callee->routine;
   Object *object = routine->object;
-  if (op->symbol == NO_INDEX && object->kind != OBJECT_RELOCATABLE)
+  if (op->symbol != NO_INDEX)
+    return memory_symbol_address(&walk->memory, object, op->symbol, op->constant);
+  if (object->kind != OBJECT_RELOCATABLE)
     return memory_image_address(&walk->memory, object, (uint64_t)op->constant);
-  if (op->symbol != NO_INDEX && !op->resolved) {
-    Target *resolved = ARENA_NEW(walk->walker->arena, Target);
-    *resolved = memory_bind(&walk->memory, object, op->symbol);
-    op->resolved = resolved;
-  }
-  const Target own = {.object = object, .place.section = routine->extent.start.section};
-  const Value base = memory_address_of(&walk->memory, op->resolved ? *op->resolved : own);
-  return base.region == UNKNOWN_VALUE ? base : value_plus(base, op->constant);
+  const Place own = {routine->extent.start.section, (uint64_t)op->constant};
+  return memory_address_of(&walk->memory, (Target){.object = object, .place = own});
+}
+
+static Value taken_address(Walk *walk, const Op *op) {
+  const Value address = address_in(walk, op);
+  if (walk->frame->given_text)
+    walk_note_chosen(walk, address);
+  return address;
+}
+
+static Value sign_extended(Value value, unsigned size) {
+  value = narrowed(value, size);
+  return value_is_number(value) ? value_number(extended(value.offset, size)) : value;
+}
+
+// Most sums are an address plus a constant.
+static inline Value sum(Memory *memory, const Op *op, Value a, Value b) {
+  return a.region >= FIRST_REGION && value_is_number(b)
+             ? memory_settle(memory, value_plus(a, b.offset))
+             : combine(memory, op, a, b);
 }
 
 static Value selected(const Walk *walk, const Thread *thread, Condition condition, Value a,
@@ -162,50 +177,82 @@ static Value selected(const Walk *walk, const Thread *thread, Condition conditio
   return verdict == VERDICT_YES ? a : b;
 }
 
-static Value result_of(Walk *walk, Thread *thread, Op *op, Value a, Value b) {
-  switch (op->code) {
-  case OP_FORGET:
-    return (Value){0};
-  case OP_MOVE:
-    return narrowed(b, op->size);
-  case OP_EXTEND:
-    b = narrowed(b, op->size);
-    return value_is_number(b) ? value_number(extended(b.offset, op->size)) : b;
-  case OP_ADDRESS:
-    a = address_in(walk, op);
-    if (walk->frame->given_text)
-      walk_note_chosen(walk, a);
-    return a;
-  case OP_LOAD:
-    return walk_load(walk, thread, memory_settle(&walk->memory, value_plus(a, op->constant)),
-                     op->size);
-  case OP_SELECT:
-    return selected(walk, thread, op->condition, a, b);
-  default:
-    return combine(&walk->memory, op, a, b);
-  }
-}
-
 static void copy_block(Walk *walk, Thread *thread, Value to, Value from, Value size) {
   Arguments arguments = {.values = {to, from, size}, .present = 7};
   walk_model(walk, thread, ROLE_COPY, &arguments);
 }
 
-void walk_evaluate(Walk *walk, Thread *thread, Op *op) {
-  const Value a = op->a == NO_REGISTER ? (Value){0} : thread->registers[op->a];
-  const Value b = op->b == NO_REGISTER ? value_number(op->constant) : thread->registers[op->b];
-  if (op->code == OP_STORE) {
-    walk_store(walk, thread, memory_settle(&walk->memory, value_plus(a, op->constant)), b,
-               op->size);
-  } else if (op->code == OP_COPY) {
-    copy_block(walk, thread, a, b, thread->registers[op->to]);
-  } else if (op->code == OP_COMPARE) {
-    thread->compared[0] = narrowed(a, op->size);
-    thread->compared[1] = narrowed(b, op->size);
-    thread->compared_size = op->size;
-  } else if (op->to != NO_REGISTER) {
-    thread->registers[op->to] = result_of(walk, thread, op, a, b);
-    if (op->to < FIRST_VECTOR)
-      thread->fresh |= 1U << op->to;
+static inline Value first_of(const Thread *thread, const Op *op) {
+  return thread->registers[op->a];
+}
+
+static inline Value second_of(const Thread *thread, const Op *op) {
+  return op->b == NO_REGISTER ? value_number(op->constant) : thread->registers[op->b];
+}
+
+static inline Value place_of(Walk *walk, const Thread *thread, const Op *op) {
+  return memory_settle(&walk->memory, value_plus(first_of(thread, op), op->constant));
+}
+
+static inline void compare(Thread *thread, const Op *op) {
+  thread->compared[0] = narrowed(first_of(thread, op), op->size);
+  thread->compared[1] = narrowed(second_of(thread, op), op->size);
+  thread->compared_size = op->size;
+}
+
+static inline void set(Thread *thread, Register to, Value value) {
+  if (to != NO_REGISTER)
+    thread->registers[to] = value;
+  if (to < FIRST_VECTOR)
+    thread->fresh |= 1U << to;
+}
+
+static inline void evaluate(Walk *walk, Thread *thread, const Op *op) {
+  Memory *memory = &walk->memory;
+  switch (op->code) {
+  case OP_FORGET:
+    set(thread, op->to, (Value){0});
+    break;
+  case OP_MOVE:
+    set(thread, op->to, narrowed(second_of(thread, op), op->size));
+    break;
+  case OP_EXTEND:
+    set(thread, op->to, sign_extended(second_of(thread, op), op->size));
+    break;
+  case OP_ADDRESS:
+    set(thread, op->to, taken_address(walk, op));
+    break;
+  case OP_LOAD:
+    set(thread, op->to, walk_load(walk, thread, place_of(walk, thread, op), op->size));
+    break;
+  case OP_STORE:
+    walk_store(walk, thread, place_of(walk, thread, op), second_of(thread, op), op->size);
+    break;
+  case OP_COPY:
+    copy_block(walk, thread, first_of(thread, op), second_of(thread, op),
+               thread->registers[op->to]);
+    break;
+  case OP_ADD:
+    set(thread, op->to, sum(memory, op, first_of(thread, op), second_of(thread, op)));
+    break;
+  case OP_COMPARE:
+    compare(thread, op);
+    break;
+  case OP_SELECT:
+    set(thread, op->to,
+        selected(walk, thread, op->condition, first_of(thread, op), second_of(thread, op)));
+    break;
+  case OP_CALL:
+    walk_call(walk, thread, first_of(thread, op));
+    break;
+  default:
+    set(thread, op->to, combine(memory, op, first_of(thread, op), second_of(thread, op)));
+  }
+}
+
+void walk_evaluate(Walk *walk, Thread *thread, const Op *op, const Op *end) {
+  for (Frame *frame = walk->frame; op < end; op++) {
+    frame->at = op->at;
+    evaluate(walk, thread, op);
   }
 }

@@ -32,7 +32,7 @@ bool walk_is_tiring(const Walk *walk) {
   return walk->steps - walk->progress_steps > (walk->level ? TIRING_PROBE_STEPS : TIRING_STEPS);
 }
 
-bool walk_is_spent(const Walk *walk) {
+static bool is_spent(const Walk *walk) {
   return walk->steps - walk->progress_steps > (walk->level ? SPENT_PROBE_STEPS : SPENT_STEPS) ||
          walk->steps > MOST_STEPS;
 }
@@ -172,17 +172,10 @@ static void jump_out(Activation *run, Thread *thread, const Op *op) {
 static void run_block(Activation *run, Thread *thread) {
   Walk *walk = run->walk;
   const Block *block = &run->routine->blocks.items[thread->block];
-  Op *op = block->ops;
+  const Op *last = &block->ops[block->op_count - 1];
   walk->steps += block->op_count + walk->memory.effort / CELLS_A_STEP;
   walk->memory.effort %= CELLS_A_STEP;
-  for (; op < block->ops + block->op_count && op->code < OP_BRANCH; op++) {
-    walk->frame->at = op->at;
-    if (op->code == OP_CALL)
-      walk_call(walk, thread, thread->registers[op->a]);
-    else
-      walk_evaluate(walk, thread, op);
-  }
-  const Op *last = &block->ops[block->op_count - 1];
+  walk_evaluate(walk, thread, block->ops, last->code < OP_BRANCH ? last + 1 : last);
   if (last->code == OP_BRANCH)
     branch(run, thread, block, last->condition);
   else if (last->code == OP_JUMP)
@@ -201,7 +194,7 @@ static void run_routine(Activation *run, const Thread *entering) {
   first->decided = false;
   first->registers[run->routine->abi->stack] = run->entry_stack;
   wait_at(run, first, 0);
-  while (run->waiting && !walk_is_spent(walk)) {
+  while (run->waiting && !is_spent(walk)) {
     Thread *thread = run->waiting;
     run->waiting = thread->next;
     thread->resumed = walk->memory.clock;

@@ -3,6 +3,7 @@
 #include "startup/cargo.h"
 
 #include "object/describe.h"
+#include "startup/runtime.h"
 
 enum {
   DEEPEST = 3,
@@ -206,21 +207,12 @@ static void gather_fields(Gatherer *gatherer, Value start, int64_t size, Item wh
   }
 }
 
-static bool is_vtable(const char *name) {
-  return name && (str_starts_with(name, "_ZTV") || str_starts_with(name, "??_7"));
-}
-
-static bool is_type_info(const char *name) {
-  return name && (str_starts_with(name, "_ZTI") || str_starts_with(name, "_ZTS") ||
-                  str_starts_with(name, "??_R"));
-}
-
 static void gather_external(Gatherer *gatherer, Value address, Item where) {
   where.target = memory_target(gatherer->memory, address);
   if (!where.target.in_runtime)
-    add(gatherer, is_vtable(where.target.name) ? ITEM_CODE : ITEM_DATA, where);
+    add(gatherer, name_is_vtable(where.target.name) ? ITEM_CODE : ITEM_DATA, where);
   // typeid(int) is no payload, but tells one overload from another.
-  if (where.target.in_runtime && is_type_info(where.target.name)) {
+  if (where.target.in_runtime && name_is_type_info(where.target.name)) {
     where.number = hash_bytes(where.target.name, strlen(where.target.name));
     add(gatherer, ITEM_NUMBER, where);
   }
@@ -231,7 +223,7 @@ static const char *literal_at(Memory *memory, Value address, const Symbol *symbo
   const Target target = memory_target(memory, address);
   const char *text = memory_text(memory, address);
   if (!text || object_reference_at(target.object, target.place) ||
-      (symbol && is_type_info(object_plain_name(target.object, symbol->name))))
+      (symbol && name_is_type_info(object_plain_name(target.object, symbol->name))))
     return NULL;
   if (!symbol || symbol->size == 0)
     return target_section(target)->kind == SECTION_DATA ? NULL : text;
@@ -287,14 +279,14 @@ static void gather_static(Gatherer *gatherer, Value address, Item where) {
   if (memory->follows_arguments_only) // they are not kept in constants, and a variable is a root
     return;
   const Target target = memory_target(memory, address);
-  const Symbol *symbol = target_symbol(target);
+  const Symbol *symbol = memory_symbol(memory, address);
   const char *text = section->kind == SECTION_CODE ? NULL : literal_at(memory, address, symbol);
   if (text) {
     add_text(gatherer, text, where);
     return;
   }
-  where.target = symbol ? target_whole(target) : target;
-  if (section->kind == SECTION_CODE || is_vtable(where.target.name) ||
+  where.target = target_of_symbol(target, symbol);
+  if (section->kind == SECTION_CODE || name_is_vtable(where.target.name) ||
       (!symbol && looks_like_vtable(memory, address))) {
     add(gatherer, ITEM_CODE, where);
     return;
@@ -308,8 +300,8 @@ static void gather_static(Gatherer *gatherer, Value address, Item where) {
   if (is_own && sized && is_next_node(gatherer, address, symbol, where.depth))
     return;
   add(gatherer, ITEM_DATA, where);
-  gatherer->cargo.has_own_data |= is_own && !is_type_info(where.target.name);
-  if (is_type_info(where.target.name) || (!is_own && where.depth > 0))
+  gatherer->cargo.has_own_data |= is_own && !name_is_type_info(where.target.name);
+  if (name_is_type_info(where.target.name) || (!is_own && where.depth > 0))
     return;
   // Without a size, what follows a constant that is no pointer is as likely another's literal.
   const bool guessable =

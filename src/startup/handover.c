@@ -16,29 +16,31 @@ Cargo walk_gather(Walk *walk, Value value) {
 }
 
 // A guard is named after its variable: _ZGV takes the place of _Z.
-static bool is_under_construction(const Walk *walk, const Thread *thread, Target variable) {
-  if (thread->guard.region == UNKNOWN_VALUE || !variable.name)
+static bool is_under_construction(const Walk *walk, const Thread *thread, Value address) {
+  const char *variable =
+      thread->guard.region == UNKNOWN_VALUE ? NULL : memory_whole(&walk->memory, address).name;
+  if (!variable)
     return false;
-  const char *guard = target_whole(memory_target(&walk->memory, thread->guard)).name;
+  const char *guard = memory_whole(&walk->memory, thread->guard).name;
   guard = guard ? str_after(guard, "_ZGV") : NULL;
-  const char *name = str_after(variable.name, "_Z");
-  return guard && (name ? str_equal(guard, name) : str_ends_with(guard, variable.name));
+  const char *name = str_after(variable, "_Z");
+  return guard && (name ? str_equal(guard, name) : str_ends_with(guard, variable));
 }
 
 bool walk_is_shared(const Walk *walk, const Thread *thread, Value root) {
   const Region *region = memory_region(&walk->memory, root);
   if (!region || region->kind != REGION_STATIC)
     return region != NULL;
-  const Target variable = target_whole(memory_target(&walk->memory, root));
-  const Symbol *symbol = target_symbol(variable);
+  const Symbol *symbol = memory_symbol(&walk->memory, root);
+  Object *object = region->base.object;
   // A count or a flag can neither hold an entry nor lead to one.
-  if ((symbol && symbol->size && symbol->size < variable.object->pointer_size) ||
-      is_under_construction(walk, thread, variable))
+  if ((symbol && symbol->size && symbol->size < object->pointer_size) ||
+      is_under_construction(walk, thread, root))
     return false;
-  if (walk->level > 0 || variable.object != walk->home || region->section->group != NO_INDEX)
+  if (walk->level > 0 || object != walk->home)
     return true;
-  return (symbol && (symbol->binding == BINDING_WEAK || symbol->binding == BINDING_UNIQUE)) ||
-         targets_contain(&walk->chosen, variable);
+  return (symbol ? symbol_is_vague(object, symbol) : region->section->group != NO_INDEX) ||
+         (walk->chosen.count && targets_contain(&walk->chosen, memory_whole(&walk->memory, root)));
 }
 
 void walk_note_chosen(Walk *walk, Value address) {
@@ -46,7 +48,7 @@ void walk_note_chosen(Walk *walk, Value address) {
   if (walk->level == 0 && walk->chosen.count < MOST_CHOSEN &&
       memory_is(&walk->memory, root, REGION_STATIC) &&
       memory_region(&walk->memory, root)->base.object == walk->home)
-    targets_add_once(walk->arena, &walk->chosen, target_whole(memory_target(&walk->memory, root)));
+    targets_add_once(walk->arena, &walk->chosen, memory_whole(&walk->memory, root));
 }
 
 static Target frame_place(const Frame *frame) {
@@ -78,7 +80,7 @@ static bool is_news(Walk *walk, const Cargo *cargo) {
     if (item->kind == ITEM_CODE && !key[1])
       key[1] = hash_combine(item->target.place.section, item->target.place.offset);
   }
-  return map_add(walk->arena, &walk->handed, key, sizeof key);
+  return pair_map_add(walk->arena, &walk->handed, key[0], key[1]);
 }
 
 Handover *walk_hand_over(Walk *walk, const Thread *thread, Value root, const Cargo *cargo) {
@@ -112,16 +114,12 @@ void walk_note_access(Walk *walk, const Thread *thread, Value address, Access ac
     return;
   // A function's static variable is built on first use, which is never too late.
   access.guarded = access.writes && thread->guard.region != UNKNOWN_VALUE;
-  if (access.guarded) {
-    const Target variable = target_whole(memory_target(&walk->memory, address));
-    if (!is_under_construction(walk, thread, variable) || str_starts_with(variable.name, "_ZZ"))
-      return;
-  }
-  const int64_t key[] = {address.region, (address.offset & -CELL_SIZE) + access.guarded};
-  void **seen = map_slot(walk->arena, &walk->accessed, key, sizeof key);
-  if (*seen)
+  if (access.guarded && (!is_under_construction(walk, thread, address) ||
+                         str_starts_with(memory_whole(&walk->memory, address).name, "_ZZ")))
     return;
-  *seen = walk;
+  if (!pair_map_add(walk->arena, &walk->accessed, address.region,
+                    (uint64_t)(address.offset & -CELL_SIZE) + access.guarded))
+    return;
   access.target = memory_target(&walk->memory, address);
   VEC_PUSH(walk->arena, &walk->accesses, access);
 }
@@ -130,7 +128,7 @@ static bool is_guard(const Memory *memory, Value address) {
   if (!memory_is(memory, address, REGION_STATIC) ||
       memory_region(memory, address)->section->kind != SECTION_DATA)
     return false;
-  const char *name = target_whole(memory_target(memory, address)).name;
+  const char *name = memory_whole(memory, address).name;
   return name && name_is_guard(name);
 }
 
@@ -189,7 +187,7 @@ static void store_characters(Walk *walk, const Thread *thread, Value root, Value
 static bool is_in_scalar(const Memory *memory, Value address) {
   if (!memory_is(memory, address, REGION_STATIC))
     return false;
-  const Symbol *symbol = target_symbol(memory_target(memory, address));
+  const Symbol *symbol = memory_symbol(memory, address);
   return !symbol || symbol->size <= CELL_SIZE;
 }
 
@@ -200,7 +198,7 @@ static void note_result(Walk *walk, Value address, Value value) {
                                 : value.region == UNKNOWN_VALUE;
   if (walk->awaits_result && is_result && is_in_scalar(&walk->memory, address))
     targets_add_once(walk->arena, &VEC_LAST(&walk->handovers).objects,
-                     target_whole(memory_target(&walk->memory, address)));
+                     memory_whole(&walk->memory, address));
 }
 
 // The object's own variable may be a registry too, if this adds to it rather than builds it.
@@ -224,8 +222,7 @@ static bool could_construct(const Memory *memory, Value address, Value value) {
   if (!memory_is(memory, value, REGION_STATIC) || !memory_is(memory, address, REGION_STATIC) ||
       memory_root(memory, value).region == UNKNOWN_VALUE || is_in_scalar(memory, address))
     return true;
-  return target_equal(target_whole(memory_target(memory, value)),
-                      target_whole(memory_target(memory, address)));
+  return target_equal(memory_whole(memory, value), memory_whole(memory, address));
 }
 
 static void watch_store(Walk *walk, const Thread *thread, Value address, Value value,
@@ -298,14 +295,6 @@ static void finish_text(Walk *walk, Handover *handover) {
   handover->is_certain = false;
 }
 
-static bool first_sight(Walk *walk, Map *seen, Value value) {
-  const int64_t key[] = {value.region, value.offset};
-  void **slot = map_slot(walk->arena, seen, key, sizeof key);
-  const bool first = *slot == NULL;
-  *slot = walk;
-  return first;
-}
-
 // A base class that registers its object does so before the object has its final vtable.
 static void add_final_class(Walk *walk, Handover *handover) {
   if (walk->level > 0 || handover->cargo.has_text || !handover->objects.count)
@@ -323,10 +312,10 @@ static void add_final_class(Walk *walk, Handover *handover) {
 // Where several registrars link themselves into a list, a compiler stores only the last one in the
 // head. The others are found along the list.
 void walk_finish(Walk *walk) {
-  Map seen = {0};
-  for (size_t i = 0; i < walk->handovers.count; i++)
-    if (walk->handovers.items[i].late.region != UNKNOWN_VALUE)
-      first_sight(walk, &seen, walk->handovers.items[i].late);
+  PairMap seen = {0};
+  VEC_EACH (handover, &walk->handovers)
+    if (handover->late.region != UNKNOWN_VALUE)
+      pair_map_add(walk->arena, &seen, handover->late.region, (uint64_t)handover->late.offset);
   for (size_t i = 0; i < walk->handovers.count; i++) {
     Handover *handover = &walk->handovers.items[i];
     if (handover->late_text) {
@@ -336,7 +325,8 @@ void walk_finish(Walk *walk) {
       Handover next = *handover;
       next.late = handover->cargo.next_node;
       next.objects = (Targets){0};
-      if (next.late.region != UNKNOWN_VALUE && first_sight(walk, &seen, next.late))
+      if (next.late.region != UNKNOWN_VALUE &&
+          pair_map_add(walk->arena, &seen, next.late.region, (uint64_t)next.late.offset))
         VEC_PUSH(walk->arena, &walk->handovers, next);
     } else {
       add_final_class(walk, handover);

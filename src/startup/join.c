@@ -117,8 +117,7 @@ static Registration common_part(Walk *walk, const Initializer *initializer,
                          .is_private = handover->is_private};
   VEC_EACH (root, &handover->roots)
     if (memory_region(&walk->memory, *root))
-      targets_add_once(walk->walker->arena, &common.states,
-                       target_whole(memory_target(&walk->memory, *root)));
+      targets_add_once(walk->walker->arena, &common.states, memory_whole(&walk->memory, *root));
   if (handover->guard.region != UNKNOWN_VALUE)
     common.guard = memory_target(&walk->memory, handover->guard);
   return common;
@@ -136,10 +135,9 @@ static void remove_repeats(Walk *walk, Registrations *all, size_t first) {
     const uint64_t key[] = {hash_bytes(text, strlen(text)), code.place.section, code.place.offset,
                             each->states.items[0].place.offset,
                             each->hands_variable ? 0 : each->key};
-    void **slot = map_slot(walk->arena, &seen, key, sizeof key);
-    if (!*slot && ((each->is_certain && !strchr(text, ' ')) || registration_has_substance(each)))
+    if (map_add(walk->arena, &seen, key, sizeof key) &&
+        ((each->is_certain && !strchr(text, ' ')) || registration_has_substance(each)))
       all->items[count++] = *each;
-    *slot = walk;
   }
   all->count = count;
 }

@@ -1,5 +1,5 @@
-// x86-64 instructions as ops: what the common moves, arithmetic and branches mean. A vector register
-// is four 64-bit lanes, because compilers copy names through them.
+// x86-64 instructions as ops: what the common moves, arithmetic and branches mean. A vector
+// register is four 64-bit lanes, because compilers copy names through them.
 #include "startup/lift.h"
 #include "startup/x86.h"
 

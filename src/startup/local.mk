@@ -20,6 +20,7 @@ libregaudit_a_SOURCES += src/startup/lift_aarch64.c
 libregaudit_a_SOURCES += src/startup/lift_references.c
 libregaudit_a_SOURCES += src/startup/lift_x86.c
 libregaudit_a_SOURCES += src/startup/memory.c src/startup/memory.h
+libregaudit_a_SOURCES += src/startup/memory_text.c
 libregaudit_a_SOURCES += src/startup/message.c src/startup/message.h
 libregaudit_a_SOURCES += src/startup/model.c
 libregaudit_a_SOURCES += src/startup/naming.c src/startup/naming.h

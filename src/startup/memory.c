@@ -7,28 +7,25 @@
 #include "startup/cargo.h"
 
 enum {
-  PAGE_CELLS = 8,
-  PAGE_SIZE_BYTES = PAGE_CELLS * CELL_SIZE,
   LARGEST_COPY = 64 << 10,
-  LONGEST_TEXT = 1024,
   ALL_BLANK = 0xff
 };
 
-typedef struct PageKey {
-  int64_t region;
-  int64_t start;
-} PageKey;
-
-typedef struct Page {
-  int64_t start;
-  Cell cells[PAGE_CELLS];
-} Page;
-
-Value memory_add_region(Memory *memory, RegionKind kind) {
+static Region *add_region(Memory *memory, RegionKind kind) {
   Region *region = ARENA_NEW(memory->arena, Region);
   region->kind = kind;
+  region->number = (uint32_t)(memory->regions.count + FIRST_REGION);
+  region->is_root = kind == REGION_ARGUMENT;
   VEC_PUSH(memory->arena, &memory->regions, region);
-  return (Value){.region = (uint32_t)(memory->regions.count - 1 + FIRST_REGION)};
+  return region;
+}
+
+static Value start_of(const Region *region) {
+  return (Value){.region = region->number};
+}
+
+Value memory_add_region(Memory *memory, RegionKind kind) {
+  return start_of(add_region(memory, kind));
 }
 
 static Value derive_with(Memory *memory, Value from, const Cargo *carried) {
@@ -39,14 +36,13 @@ static Value derive_with(Memory *memory, Value from, const Cargo *carried) {
     root = carried->root;
   if (root.region == UNKNOWN_VALUE && !carried && !parent->arguments)
     return (Value){0};
-  const Value derived = memory_add_region(memory, REGION_DERIVED);
-  *memory_region(memory, derived) = (Region){.kind = REGION_DERIVED,
-                                             .root = root,
-                                             .arguments = parent->arguments,
-                                             .is_loaded = parent->is_loaded,
-                                             .is_entry = parent->is_entry,
-                                             .carried = carried};
-  return derived;
+  Region *derived = add_region(memory, REGION_DERIVED);
+  derived->root = root;
+  derived->arguments = parent->arguments;
+  derived->is_loaded = parent->is_loaded;
+  derived->is_entry = parent->is_entry;
+  derived->carried = carried;
+  return start_of(derived);
 }
 
 Value memory_derive(Memory *memory, Value from) {
@@ -63,103 +59,105 @@ Value memory_derive(Memory *memory, Value from) {
   return part;
 }
 
-static Value region_for(Memory *memory, RegionKind kind, Target base) {
-  const uint32_t key[3] = {0, base.object ? base.object->id : 0, base.place.section};
-  void **slot = base.object ? map_slot(memory->arena, &memory->statics, key, sizeof key)
-                            : map_slot_str(memory->arena, &memory->statics, base.name);
+static Region *add_static(Memory *memory, RegionKind kind, Target base) {
+  Region *region = add_region(memory, kind);
+  const Section *section = region->section = target_section(base);
+  region->base = base;
+  region->is_root = section && section->kind == SECTION_DATA && !section->thread_local;
+  pair_map_put(memory->arena, &memory->statics, base.object->id, base.place.section, region);
+  return region;
+}
+
+static inline Value static_address(Memory *memory, RegionKind kind, Object *object, Place place) {
+  const Region *region = pair_map_get(&memory->statics, object->id, place.section);
+  if (!region)
+    region = add_static(memory, kind, (Target){.object = object, .place.section = place.section});
+  return value_plus(start_of(region), (int64_t)place.offset);
+}
+
+static Value external_address(Memory *memory, const char *name, bool in_runtime) {
+  void **slot = map_slot_str(memory->arena, &memory->externals, name);
   if (!*slot) {
-    Value *value = ARENA_NEW(memory->arena, Value);
-    *value = memory_add_region(memory, kind);
-    memory_region(memory, *value)->base = base;
-    memory_region(memory, *value)->section = target_section(base);
-    *slot = value;
+    Region *region = *slot = add_region(memory, REGION_EXTERNAL);
+    region->base = (Target){.name = name, .in_runtime = in_runtime};
+    region->is_root = !in_runtime;
   }
-  return *(const Value *)*slot;
+  return start_of(*slot);
 }
 
 Value memory_address_of(Memory *memory, Target target) {
-  if (target_section(target)) {
-    const Target base = {.object = target.object, .place.section = target.place.section};
-    return value_plus(region_for(memory, REGION_STATIC, base), (int64_t)target.place.offset);
-  }
-  if (!target.name)
-    return (Value){0};
-  const Target base = {.name = target.name, .in_runtime = target.in_runtime};
-  return region_for(memory, REGION_EXTERNAL, base);
+  if (target_section(target))
+    return static_address(memory, REGION_STATIC, target.object, target.place);
+  return target.name ? external_address(memory, target.name, target.in_runtime) : (Value){0};
 }
 
 static Value section_address(Memory *memory, Object *image, uint64_t address) {
-  Target target = {.object = image};
-  return object_place_of(image, address, &target.place) ? memory_address_of(memory, target)
-                                                        : (Value){0};
+  Place place;
+  return object_place_of(image, address, &place)
+             ? static_address(memory, REGION_STATIC, image, place)
+             : (Value){0};
 }
 
 Value memory_image_address(Memory *memory, Object *image, uint64_t address) {
   if (image->machine != MACHINE_AARCH64 || address % 4096 != 0)
     return section_address(memory, image, address);
-  const Target base = {.object = image, .place.section = NO_INDEX};
-  return value_plus(region_for(memory, REGION_PAGE, base), (int64_t)address);
+  memory->has_image_pages = true;
+  return static_address(memory, REGION_PAGE, image, (Place){NO_INDEX, address});
 }
 
-Value memory_settle(Memory *memory, Value value) {
-  if (!memory_is(memory, value, REGION_PAGE))
-    return value;
-  return section_address(memory, memory_region(memory, value)->base.object, (uint64_t)value.offset);
+Value memory_settle_page(Memory *memory, Value page) {
+  return section_address(memory, memory_region(memory, page)->base.object, (uint64_t)page.offset);
 }
 
-Target memory_target(const Memory *memory, Value address) {
-  Target target = memory_region(memory, address)->base;
-  if (target.object)
-    target.place.offset = (uint64_t)address.offset;
-  return target;
+// An object's own copy of a function or constant is as good as any other.
+Value memory_symbol_address(Memory *memory, Object *from, uint32_t symbol, int64_t addend) {
+  const Symbol *entry = &object_contents(from)->symbols.items[symbol];
+  const Section *section = from->kind == OBJECT_RELOCATABLE
+                               ? target_section((Target){.object = from, .place = entry->place})
+                               : NULL;
+  const bool is_own = section && (entry->binding == BINDING_STRONG || entry->global == NO_INDEX ||
+                                  (section->kind != SECTION_DATA && section->group != NO_INDEX));
+  const Value start = is_own ? static_address(memory, REGION_STATIC, from, entry->place)
+                             : memory_address_of(memory, scope_bind(memory->scope, from, symbol));
+  return start.region == UNKNOWN_VALUE ? start : value_plus(start, addend);
 }
 
-Value memory_root(const Memory *memory, Value address) {
-  const Region *region = memory_region(memory, address);
-  if (!region)
-    return (Value){0};
-  if (region->kind == REGION_STATIC)
-    return region->section->kind == SECTION_DATA && !region->section->thread_local ? address
-                                                                                   : (Value){0};
-  if (region->kind == REGION_EXTERNAL)
-    return region->base.in_runtime ? (Value){0} : address;
-  return region->kind == REGION_ARGUMENT ? address : region->root;
-}
-
-static Cell *find_cell(Memory *memory, Value address, bool create) {
+// One store or one item asks about the same address several times.
+const Symbol *memory_symbol(const Memory *memory, Value address) {
   Region *region = memory_region(memory, address);
-  const PageKey key = {address.region, address.offset & -PAGE_SIZE_BYTES};
-  Page *page = region->last_page;
-  if (!page || page->start != key.start) {
-    page = page ? map_get(&memory->pages, &key, sizeof key) : NULL;
-    if (!page && !create)
-      return NULL;
-    if (!page) {
-      page = ARENA_NEW(memory->arena, Page);
-      page->start = key.start;
-      *map_slot(memory->arena, &memory->pages, &key, sizeof key) = page;
-    }
-    region->last_page = page;
+  if (!region->knows_symbol || region->symbol_offset != address.offset) {
+    region->symbol = target_symbol(memory_target(memory, address));
+    region->symbol_offset = address.offset;
+    region->knows_symbol = true;
   }
-  return &page->cells[(address.offset - key.start) / CELL_SIZE];
+  return region->symbol;
 }
 
-const Cell *memory_peek(Memory *memory, Value address) {
-  const Cell *cell = find_cell(memory, address, false);
-  return cell && (cell->time || cell->remembers || cell->carried) ? cell : NULL;
+Target memory_whole(const Memory *memory, Value address) {
+  return target_of_symbol(memory_target(memory, address), memory_symbol(memory, address));
+}
+
+// Most regions have one page at most, which needs no index.
+static Page *add_page(Memory *memory, Region *region, int64_t start) {
+  Page *page = ARENA_NEW(memory->arena, Page);
+  page->start = start;
+  if (region->page_count == 1)
+    pair_map_put(memory->arena, &memory->pages, region->number, (uint64_t)region->last_page->start,
+                 region->last_page);
+  if (region->page_count++)
+    pair_map_put(memory->arena, &memory->pages, region->number, (uint64_t)start, page);
+  return region->last_page = page;
+}
+
+static inline Cell *cell_at(Memory *memory, Region *region, int64_t offset) {
+  Cell *cell = memory_find_cell(memory, region, offset);
+  return cell ? cell
+              : &add_page(memory, region, offset & -PAGE_BYTES)
+                     ->cells[(uint64_t)offset % PAGE_BYTES / CELL_SIZE];
 }
 
 Cell *memory_cell(Memory *memory, Value address) {
-  return find_cell(memory, address, true);
-}
-
-Target memory_bind(Memory *memory, Object *from, uint32_t symbol) {
-  const Symbol *entry = &object_contents(from)->symbols.items[symbol];
-  Target own = {.object = from, .place = entry->place};
-  const Section *section = from->kind == OBJECT_RELOCATABLE ? target_section(own) : NULL;
-  const bool replaceable = section && entry->binding != BINDING_STRONG &&
-                           (section->kind == SECTION_DATA || section->group == NO_INDEX);
-  return section && !replaceable ? own : scope_bind(memory->scope, from, symbol);
+  return cell_at(memory, memory_region(memory, address), address.offset);
 }
 
 static Value follow(Memory *memory, Object *from, const Reference *reference) {
@@ -167,18 +165,19 @@ static Value follow(Memory *memory, Object *from, const Reference *reference) {
     return (Value){0};
   if (reference->symbol == NO_INDEX)
     return section_address(memory, from, (uint64_t)reference->addend);
-  const Value start = memory_address_of(memory, memory_bind(memory, from, reference->symbol));
-  return start.region == UNKNOWN_VALUE ? start : value_plus(start, reference->addend);
+  return memory_symbol_address(memory, from, reference->symbol, reference->addend);
 }
 
-static Value file_bytes(Bytes bytes, uint64_t offset) {
+Value value_of_bytes(Bytes bytes, uint64_t offset) {
+  if (bytes_has(bytes, offset, CELL_SIZE))
+    return value_number((int64_t)load_u64(bytes.data + offset, ORDER_LITTLE));
   Value value = {.region = NUMBER_VALUE};
   uint64_t number = 0;
   for (unsigned i = 0; i < CELL_SIZE; i++) {
     if (bytes_has(bytes, offset + i, 1))
       number |= (uint64_t)bytes.data[offset + i] << 8 * i;
     else
-      value.blanks |= (uint8_t)(1U << i);
+      value.blanks |= 1U << i;
   }
   value.offset = (int64_t)number;
   return value;
@@ -209,13 +208,13 @@ static Value untouched(Memory *memory, Value address) {
   const Reference *reference = object_reference_at(target.object, target.place);
   if (reference)
     return follow(memory, target.object, reference);
-  const Value bytes = file_bytes(region->section->bytes, target.place.offset);
+  const Value bytes = value_of_bytes(region->section->bytes, target.place.offset);
   const Value pointer = fixed_pointer(memory, target.object, bytes);
   return pointer.region != UNKNOWN_VALUE || region->section->kind == SECTION_DATA ? pointer : bytes;
 }
 
-static Value read_cell(Memory *memory, Value address) {
-  const Cell *cell = memory_peek(memory, address);
+static inline Value read_cell(Memory *memory, Value address) {
+  const Cell *cell = memory_find_cell(memory, memory_region(memory, address), address.offset);
   return cell && (cell->time || cell->remembers) ? cell->value : untouched(memory, address);
 }
 
@@ -229,21 +228,21 @@ static uint64_t byte_mask(unsigned size) {
 }
 
 // Puts the low `size` bytes of `part` at byte `at` of `whole`.
-static Value with_bytes(Value whole, unsigned at, Value part, unsigned size) {
+static inline Value with_bytes(Value whole, unsigned at, Value part, unsigned size) {
   whole = as_bytes(whole);
   part = as_bytes(part);
   const uint64_t mask = byte_mask(size) << 8 * at;
   const unsigned bits = ((1U << size) - 1) << at;
   whole.offset =
       (int64_t)(((uint64_t)whole.offset & ~mask) | ((uint64_t)part.offset << 8 * at & mask));
-  whole.blanks = (uint8_t)((whole.blanks & ~bits) | ((unsigned)part.blanks << at & bits));
+  whole.blanks = (whole.blanks & ~bits) | (part.blanks << at & bits);
   return whole;
 }
 
 static Value from_byte(Value value, unsigned at) {
   value = as_bytes(value);
   value.offset = (int64_t)((uint64_t)value.offset >> 8 * at);
-  value.blanks = (uint8_t)(value.blanks >> at);
+  value.blanks >>= at;
   return value;
 }
 
@@ -252,13 +251,10 @@ Value memory_read(Memory *memory, Value address, unsigned size) {
   if (!region)
     return (Value){0};
   const unsigned at = (unsigned)(address.offset & (CELL_SIZE - 1));
-  // Four-byte pointers, on the processors that are read by their relocations alone
-  if (at != 0 && size == CELL_SIZE && !memory_peek(memory, address) &&
-      region->kind == REGION_STATIC && !region->last_page)
-    return untouched(memory, address);
+  // The processors that are read by their relocations alone may have four-byte pointers.
+  if (size == CELL_SIZE && (at == 0 || (region->kind == REGION_STATIC && !region->last_page)))
+    return read_cell(memory, address);
   const Value low = read_cell(memory, value_plus(address, -(int64_t)at));
-  if (at == 0 && size == CELL_SIZE)
-    return low;
   if (low.region != NUMBER_VALUE)
     return (Value){0};
   const unsigned first = size < CELL_SIZE - at ? size : CELL_SIZE - at;
@@ -272,29 +268,31 @@ Value memory_load(Memory *memory, Value address, unsigned size) {
   const Region *region = memory_region(memory, address);
   const Value known = memory_read(memory, address, size);
   // A single byte keeps its origin too, so that a hand-written copy loop is followed.
-  if (!region || (size != CELL_SIZE && size != 1))
+  if (!region || (size != CELL_SIZE && size != 1) ||
+      (known.region != UNKNOWN_VALUE && known.blanks != ALL_BLANK))
     return known;
   const Cell *cell = memory_peek(memory, address);
   const Cargo *carried = cell ? cell->carried : NULL;
-  if (known.region != UNKNOWN_VALUE && !(carried && known.blanks == ALL_BLANK))
+  if (known.region != UNKNOWN_VALUE && !carried)
     return known;
   const Value made = derive_with(memory, address, carried);
   if (made.region != UNKNOWN_VALUE)
     memory_region(memory, made)->is_loaded = true;
   if (made.region != UNKNOWN_VALUE && size == CELL_SIZE && address.offset % CELL_SIZE == 0) {
-    memory_cell(memory, address)->value = made;
-    memory_cell(memory, address)->remembers = true;
+    Cell *remembering = memory_cell(memory, address);
+    remembering->value = made;
+    remembering->remembers = true;
   }
   return made;
 }
 
-static void store_in_cell(Memory *memory, Value address, Value value, unsigned size) {
+static inline void store_in_cell(Memory *memory, Value address, Value value, unsigned size) {
   const unsigned at = (unsigned)(address.offset & (CELL_SIZE - 1));
   if (size != CELL_SIZE) {
     const Value old = read_cell(memory, value_plus(address, -(int64_t)at));
     value = value.region == NUMBER_VALUE || at != 0 ? with_bytes(old, at, value, size) : (Value){0};
   }
-  Cell *cell = memory_cell(memory, address);
+  Cell *cell = cell_at(memory, memory_region(memory, address), address.offset);
   *cell = (Cell){value, ++memory->clock, false, size == CELL_SIZE ? NULL : cell->carried};
 }
 
@@ -323,50 +321,11 @@ void memory_copy(Memory *memory, Value to, Value from, uint64_t size) {
 }
 
 void memory_erase(Memory *memory, Value from, int64_t end) {
+  Region *region = memory_region(memory, from);
   for (int64_t done = 0; done < LARGEST_COPY && value_plus(from, done).offset < end;
        done += CELL_SIZE) {
-    Cell *cell = find_cell(memory, value_plus(from, done), false);
+    Cell *cell = memory_find_cell(memory, region, value_plus(from, done).offset);
     if (cell)
       *cell = (Cell){0};
   }
-}
-
-// Up to the end of the text, or of what is known. Returns the byte that follows, or 0.
-static uint8_t read_printable(Memory *memory, Value address, char *text, size_t *length) {
-  const Region *region = memory_region(memory, address);
-  for (; *length < LONGEST_TEXT; ++*length, address = value_plus(address, 1)) {
-    uint8_t byte = 0;
-    if (region->kind == REGION_STATIC && !memory_peek(memory, address)) {
-      if (bytes_has(region->section->bytes, (uint64_t)address.offset, 1))
-        byte = region->section->bytes.data[address.offset];
-    } else {
-      const Value known = memory_read(memory, address, 1);
-      byte = value_is_number(known) ? (uint8_t)known.offset : 0;
-    }
-    if ((byte < ' ' && byte != '\n' && byte != '\t' && byte != '\x1b') || byte == 0x7f)
-      return byte;
-    text[*length] = (char)byte;
-  }
-  return 0;
-}
-
-static bool is_utf8(const char *text, size_t length) {
-  unsigned expected = 0;
-  for (size_t i = 0; i < length; i++) {
-    const uint8_t byte = (uint8_t)text[i];
-    if (((byte & 0xc0) == 0x80) != (expected > 0) || byte > 0xf4)
-      return false;
-    expected =
-        expected ? expected - 1 : (unsigned)((byte >= 0xc0) + (byte >= 0xe0) + (byte >= 0xf0));
-  }
-  return expected == 0;
-}
-
-const char *memory_text(Memory *memory, Value address) {
-  char text[LONGEST_TEXT];
-  size_t length = 0;
-  if (!memory_region(memory, address) || read_printable(memory, address, text, &length) != 0 ||
-      length == 0 || !is_utf8(text, length))
-    return NULL;
-  return str_copy_n(memory->arena, text, length);
 }

@@ -40,16 +40,12 @@ static uint64_t hash_text(const char *text) {
   return hash_bytes(text, strlen(text));
 }
 
-static bool is_type_info(const Item *item) {
-  const char *name = item->target.name;
-  return name && (str_starts_with(name, "_ZTI") || str_starts_with(name, "_ZTS"));
-}
-
 // A variable that other objects can name too may be a tag, such as a type's identity.
 static bool may_be_tag(const Item *item, const Object *home) {
   const Symbol *symbol = target_symbol(item->target);
-  return item->target.name && (item->target.object != home || is_type_info(item) ||
-                               (symbol && symbol->binding != BINDING_LOCAL));
+  return item->target.name &&
+         (item->target.object != home || name_is_type_info(item->target.name) ||
+          (symbol && symbol->binding != BINDING_LOCAL));
 }
 
 static bool has_code(Items items) {
@@ -92,7 +88,7 @@ static void take_item(Arena *arena, const Item *item, Items items, Registration 
     if (may_be_tag(item, registration->object) &&
         !is_registrar(item, items, registration->receiver.name))
       add_to_key(registration, item, hash_text(item->target.name));
-    if (is_type_info(item))
+    if (name_is_type_info(item->target.name))
       registration->type = registration->type.name ? registration->type : item->target;
     else if (item->target.object == registration->object) {
       targets_add_once(arena, &registration->objects, item->target);

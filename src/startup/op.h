@@ -71,11 +71,9 @@ typedef struct Op {
   Register a;
   Register b;
   uint8_t size; // in bytes
-  bool starts_block;
   uint32_t symbol;
   uint32_t at; // the instruction's offset in its section
   int64_t constant;
-  const Target *resolved; // what `symbol` binds to, once it has been asked
 } Op;
 
 typedef VEC(Op) Ops;

@@ -50,13 +50,8 @@ static Name global_name(const Purpose *purpose, const Symbol *symbol) {
              : NO_NAME;
 }
 
-static bool is_vague(const Purpose *purpose, const Symbol *symbol) {
-  return symbol->binding == BINDING_WEAK || symbol->binding == BINDING_UNIQUE ||
-         purpose->contents->sections.items[symbol->place.section].group != NO_INDEX;
-}
-
 static bool is_exported(const Purpose *purpose, const Symbol *symbol) {
-  return global_name(purpose, symbol) != NO_NAME && !is_vague(purpose, symbol);
+  return global_name(purpose, symbol) != NO_NAME && !symbol_is_vague(purpose->object, symbol);
 }
 
 // An inline function that the program has anyway says nothing about this object.
@@ -64,7 +59,8 @@ static bool is_copy(void *context, Extent atom) {
   const Purpose *purpose = context;
   const Surroundings *around = &purpose->surroundings;
   const Symbol *symbol = symbol_of(purpose, atom);
-  return around->has_copy && global_name(purpose, symbol) != NO_NAME && is_vague(purpose, symbol) &&
+  return around->has_copy && global_name(purpose, symbol) != NO_NAME &&
+         symbol_is_vague(purpose->object, symbol) &&
          around->has_copy(around->context, global_name(purpose, symbol));
 }
 
@@ -316,7 +312,8 @@ bool purpose_carries_weight(Purpose *purpose, const Registration *registration) 
   bool is_own_work = false;
   VEC_EACH (atom, &reach.atoms) {
     const Symbol *symbol = symbol_of(purpose, *atom);
-    is_own_work |= is_code(purpose, *atom) && (!symbol || !is_vague(purpose, symbol));
+    is_own_work |=
+        is_code(purpose, *atom) && (!symbol || !symbol_is_vague(purpose->object, symbol));
   }
   const uint64_t bytes = code_bytes(purpose, &reach.atoms);
   return (is_most(purpose, purpose->payload_bytes) && 4 * bytes >= purpose->payload_bytes) ||

@@ -90,8 +90,7 @@ static const char *class_made_by(Target function) {
     const char *name = used->type == TYPE_SECTION ? target_at(function.object, place).name
                                                   : object_plain_name(function.object, used->name);
     if (name && !runtime_is_name(name) &&
-        (str_starts_with(name, "_ZTV") || str_starts_with(name, "??_7") ||
-         (!made && name_is_constructor(name))))
+        (name_is_vtable(name) || (!made && name_is_constructor(name))))
       made = name;
   }
   return made;
@@ -115,7 +114,7 @@ Strings registration_symbols(Arena *arena, const Registration *registration) {
                               type || tells_little(site) ? NULL : site};
   Strings names = {0};
   for (size_t i = 0; i < COUNT_OF(candidates); i++)
-    if (candidates[i] && (i != 1 || !type || !str_starts_with(candidates[i], "_ZTV")))
+    if (candidates[i] && (i != 1 || !type || !name_is_vtable(candidates[i])))
       strings_add_once(arena, &names, readable(arena, candidates[i]));
   return names;
 }

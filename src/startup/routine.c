@@ -15,6 +15,7 @@ typedef struct Builder {
   Lifter lifter;
   uint32_t *op_at; // by offset in the function: one more than the instruction's first op
   Indexes waiting; // offsets still to lift
+  Indexes exits;   // the ops that end a block
   VEC(Block) blocks;
   uint32_t *block_of; // by op that starts a block
 } Builder;
@@ -32,27 +33,43 @@ static bool has_local_target(const Op *op) {
   return op->code == OP_BRANCH || op->code == OP_GOTO;
 }
 
-// Lifts the instruction at lifter->at, and says whether control can run on past it.
-static bool lift_one(Builder *builder) {
+// Of the ops from `first` on.
+static void note_exits(Builder *builder, size_t first) {
+  for (size_t i = first; i < builder->lifter.ops.count; i++) {
+    const Op *op = &builder->lifter.ops.items[i];
+    if (ends_block(op))
+      VEC_PUSH(builder->scratch, &builder->exits, (uint32_t)i);
+    if (has_local_target(op))
+      VEC_PUSH(builder->scratch, &builder->waiting, (uint32_t)op->constant);
+  }
+}
+
+static void lift_instruction(Builder *builder) {
   Lifter *lifter = &builder->lifter;
-  const size_t first = lifter->ops.count;
   uint32_t *slot = op_slot(builder, lifter->at);
   if (slot && *slot) {
     emit_with_constant(lifter, OP_GOTO, NO_REGISTER, NO_REGISTER, (int64_t)lifter->at, 8);
-    return false;
+    return;
   }
   size_t length = 0;
   if (slot) {
-    *slot = (uint32_t)first + 1;
+    *slot = (uint32_t)lifter->ops.count + 1;
     length = lifter->object->machine == MACHINE_X86_64 ? lift_x86(lifter) : lift_aarch64(lifter);
   }
   if (length == 0)
     emit(lifter, OP_STOP, NO_REGISTER, NO_REGISTER, NO_REGISTER, 8);
   lifter->at += length;
-  for (size_t i = first; i < lifter->ops.count; i++)
-    if (has_local_target(&lifter->ops.items[i]))
-      VEC_PUSH(builder->scratch, &builder->waiting, (uint32_t)lifter->ops.items[i].constant);
-  return lifter->ops.count == first || VEC_LAST(&lifter->ops).code <= OP_BRANCH;
+}
+
+// Lifts the instruction at lifter->at, and says whether control can run on past it.
+static bool lift_one(Builder *builder) {
+  const Ops *ops = &builder->lifter.ops;
+  const size_t first = ops->count;
+  lift_instruction(builder);
+  if (ops->count == first || !ends_block(&VEC_LAST(ops)))
+    return true;
+  note_exits(builder, first);
+  return VEC_LAST(ops).code == OP_BRANCH;
 }
 
 static void lift_reachable(Builder *builder) {
@@ -73,17 +90,19 @@ static uint32_t target_op(const Builder *builder, const Op *op) {
   return slot ? *slot - 1 : NO_INDEX;
 }
 
-static void cut_blocks(Builder *builder, Op *ops, size_t count) {
-  for (size_t i = 0; i < count; i++)
-    if (target_op(builder, &ops[i]) != NO_INDEX)
-      ops[target_op(builder, &ops[i])].starts_block = true;
-  builder->block_of = ARENA_ARRAY(builder->scratch, uint32_t, count);
-  for (size_t i = 0; i < count; i++) {
-    if (i == 0 || ops[i].starts_block || ends_block(&ops[i - 1])) {
-      builder->block_of[i] = (uint32_t)builder->blocks.count;
-      VEC_PUSH(builder->scratch, &builder->blocks, (Block){&ops[i], 0, NO_INDEX, NO_INDEX});
-    }
-    VEC_LAST(&builder->blocks).op_count++;
+// The last op is always an exit. Until a block has its number, `block_of` only marks its start.
+static void cut_blocks(Builder *builder, const Op *ops, size_t count) {
+  uint32_t *block_of = builder->block_of = ARENA_ARRAY(builder->scratch, uint32_t, count + 1);
+  VEC_EACH (exit, &builder->exits) {
+    const uint32_t target = target_op(builder, &ops[*exit]);
+    block_of[*exit + 1] = block_of[target == NO_INDEX ? 0 : target] = NO_INDEX;
+  }
+  for (uint32_t start = 0, end = 1; start < count; start = end++) {
+    while (!block_of[end])
+      end++;
+    block_of[start] = (uint32_t)builder->blocks.count;
+    VEC_PUSH(builder->scratch, &builder->blocks,
+             (Block){&ops[start], end - start, NO_INDEX, NO_INDEX});
   }
 }
 
@@ -197,18 +216,20 @@ static const Abi *abi_of(const Object *object) {
   return object->machine == MACHINE_AARCH64 ? &abi_aarch64 : &abi_references;
 }
 
-Routine *routine_build(Arena *arena, Arena *scratch, Object *object, Place entry) {
-  const Extent extent = routine_extent(object, entry);
-  if (extent.size == 0)
-    return NULL;
+Routine *routine_build(Arena *arena, Workbench *bench, Object *object, Extent function) {
   Routine *routine = ARENA_NEW(arena, Routine);
-  *routine = (Routine){.object = object, .extent = extent, .abi = abi_of(object)};
-  Builder builder = {.scratch = scratch, .lifter = lifter_for(scratch, object, extent)};
-  if (routine->abi == &abi_references)
+  *routine = (Routine){.object = object, .extent = function, .abi = abi_of(object)};
+  Builder builder = {.scratch = bench->scratch,
+                     .lifter = lifter_for(bench->arena, object, function)};
+  builder.lifter.ops = (Ops){bench->ops.items, 0, bench->ops.capacity};
+  if (routine->abi == &abi_references) {
     lift_references(&builder.lifter);
-  else
+    note_exits(&builder, 0);
+  } else {
     lift_reachable(&builder);
-  cut_blocks(&builder, builder.lifter.ops.items, builder.lifter.ops.count);
+  }
+  bench->ops = builder.lifter.ops;
+  cut_blocks(&builder, bench->ops.items, bench->ops.count);
   connect_blocks(&builder);
   keep_in_order(arena, &builder, routine);
   return routine;

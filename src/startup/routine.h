@@ -9,7 +9,7 @@
 #include "startup/op.h"
 
 typedef struct Block {
-  Op *ops;
+  const Op *ops;
   uint32_t op_count;
   uint32_t next;  // where it falls through or goes to; NO_INDEX for nowhere
   uint32_t taken; // where its branch leads
@@ -22,10 +22,17 @@ typedef struct Routine {
   VEC(Block) blocks; // the first is the entry; none if the function never returns
 } Routine;
 
-// The function that starts at `entry`; NULL if that is not code.
-Routine *routine_build(Arena *arena, Arena *scratch, Object *object, Place entry);
+// The memory that building works in, which one build leaves to the next.
+typedef struct Workbench {
+  Arena *arena; // holds `ops`
+  Ops ops;
+  Arena *scratch; // the caller may empty it between builds
+} Workbench;
 
-// From `entry` to the end of its function, as far as that is known.
+// `function` is from routine_extent(), and not empty.
+Routine *routine_build(Arena *arena, Workbench *bench, Object *object, Extent function);
+
+// From `entry` to the end of its function, as far as that is known. Empty if it is not code.
 Extent routine_extent(Object *object, Place entry);
 
 #endif

@@ -56,6 +56,10 @@ bool runtime_is_dll(const char *name);
 bool name_is_constructor(const char *name);
 bool name_is_destructor(const char *name);
 
+// These two accept NULL.
+bool name_is_vtable(const char *name);
+bool name_is_type_info(const char *name);
+
 // The flag that makes a static variable's initializer run once.
 bool name_is_guard(const char *name);
 

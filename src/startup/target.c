@@ -1,7 +1,7 @@
 // Binding names to definitions, and what can be said of a target without running anything.
 #include "startup/target.h"
 
-#include "base/map.h"
+#include "base/pair_map.h"
 #include "link/name_table.h"
 #include "object/describe.h"
 #include "startup/runtime.h"
@@ -13,16 +13,29 @@ typedef struct Provider {
   const Global *global;
 } Provider;
 
+enum {
+  RECENT_BINDING_BITS = 9
+};
+
+typedef struct RecentBinding {
+  const Object *from;
+  uint32_t symbol;
+  uint32_t version; // of the scope
+  Target target;
+} RecentBinding;
+
 struct Scope {
   Arena *arena;
   Loader *loader;
   Link *link;
   RuntimeAccess access;
   bool interposes;
-  Map units; // object id -> Unit
+  PairMap units; // object id -> Unit
   NameTable providers;
   const Scope *earlier;
   const Unit *const *later_units;
+  RecentBinding *recent; // by a hash of the symbol
+  uint32_t version;      // goes up with every change that could bind a name otherwise
 };
 
 Scope *scope_for_files(Arena *arena, Loader *loader, RuntimeAccess access) {
@@ -47,6 +60,7 @@ Scope *scope_for_link(Arena *arena, Link *link, RuntimeAccess access) {
 }
 
 void scope_add_object(Scope *scope, Object *object) {
+  scope->version++;
   VEC_EACH (global, object_globals(object)) {
     if (global->definition == SYMBOL_UNDEFINED || global->version_hidden)
       continue;
@@ -56,24 +70,32 @@ void scope_add_object(Scope *scope, Object *object) {
   }
 }
 
+static const Unit *entered_unit(const Scope *scope, const Object *object) {
+  return pair_map_get(&scope->units, object->id, 0);
+}
+
 Object *scope_enter(Scope *scope, const Unit *unit) {
   Object *object = unit_object(unit);
   object = object ? object_native(object) : NULL;
-  if (object)
-    *map_slot(scope->arena, &scope->units, &object->id, sizeof object->id) = (void *)unit;
+  if (!object || entered_unit(scope, object) == unit)
+    return object;
+  scope->version += scope_unit_of(scope, object) != NULL;
+  if (!pair_map_put(scope->arena, &scope->units, object->id, 0, (void *)unit))
+    pair_map_entry(&scope->units, object->id, 0)->value = (void *)unit;
   return object;
 }
 
 void scope_inherit(Scope *scope, const Scope *earlier, const Unit *const *units) {
   scope->earlier = earlier;
   scope->later_units = units;
+  scope->version++;
 }
 
 const Unit *scope_unit_of(const Scope *scope, const Object *object) {
-  const Unit *unit = object ? map_get(&scope->units, &object->id, sizeof object->id) : NULL;
+  const Unit *unit = object ? entered_unit(scope, object) : NULL;
   if (unit || !object || !scope->earlier)
     return unit;
-  unit = map_get(&scope->earlier->units, &object->id, sizeof object->id);
+  unit = entered_unit(scope->earlier, object);
   return unit ? scope->later_units[unit->index] : NULL;
 }
 
@@ -138,7 +160,7 @@ static Target bind_in_files(const Scope *scope, const Object *from, const Global
   return own;
 }
 
-Target scope_bind(Scope *scope, Object *from, uint32_t symbol) {
+static Target bind_afresh(Scope *scope, Object *from, uint32_t symbol) {
   const Symbol *entry = &object_contents(from)->symbols.items[symbol];
   const bool named = entry->type != TYPE_SECTION && entry->name[0] != '\0';
   const Target own = defined_in(from, symbol, named ? object_plain_name(from, entry->name) : NULL);
@@ -150,6 +172,18 @@ Target scope_bind(Scope *scope, Object *from, uint32_t symbol) {
   if (!target.object && target.name && runtime_is_name(target.name))
     target.in_runtime = true;
   return target;
+}
+
+// Start-up code mentions the same few functions over and over.
+Target scope_bind(Scope *scope, Object *from, uint32_t symbol) {
+  if (!scope->recent)
+    scope->recent = ARENA_ARRAY(scope->arena, RecentBinding, 1 << RECENT_BINDING_BITS);
+  RecentBinding *recent = &scope->recent[pair_hash(from->id, symbol) >> (64 - RECENT_BINDING_BITS)];
+  if (recent->from != from || recent->symbol != symbol || recent->version != scope->version) {
+    const uint32_t version = scope->version;
+    *recent = (RecentBinding){from, symbol, version, bind_afresh(scope, from, symbol)};
+  }
+  return recent->target;
 }
 
 Target scope_bind_global(Scope *scope, Object *native, const Global *global) {
@@ -183,24 +217,7 @@ Target target_at(Object *object, Place place) {
   return target;
 }
 
-const Section *target_section(Target target) {
-  if (!target.object)
-    return NULL;
-  const Contents *contents = object_contents(target.object);
-  return target.place.section < contents->sections.count
-             ? &contents->sections.items[target.place.section]
-             : NULL;
-}
-
-const Symbol *target_symbol(Target target) {
-  if (!target_section(target))
-    return NULL;
-  const uint32_t symbol = object_symbol_at(target.object, target.place);
-  return symbol == NO_INDEX ? NULL : &object_contents(target.object)->symbols.items[symbol];
-}
-
-Target target_whole(Target target) {
-  const Symbol *symbol = target_symbol(target);
+Target target_of_symbol(Target target, const Symbol *symbol) {
   if (!symbol)
     return target;
   target.place = symbol->place;
@@ -209,11 +226,13 @@ Target target_whole(Target target) {
   return target;
 }
 
-bool target_equal(Target a, Target b) {
-  if (!a.object || !b.object)
-    return a.object == b.object && str_equal(a.name, b.name);
-  return a.object == b.object && a.place.section == b.place.section &&
-         a.place.offset == b.place.offset;
+Target target_whole(Target target) {
+  return target_of_symbol(target, target_symbol(target));
+}
+
+bool symbol_is_vague(Object *object, const Symbol *symbol) {
+  return symbol->binding == BINDING_WEAK || symbol->binding == BINDING_UNIQUE ||
+         object_contents(object)->sections.items[symbol->place.section].group != NO_INDEX;
 }
 
 bool targets_contain(const Targets *targets, Target target) {

@@ -57,15 +57,40 @@ Target scope_skip_stub(Scope *scope, Target function);
 Target target_at(Object *object, Place place);
 
 // NULL if `target` is not at hand.
-const Section *target_section(Target target);
+static inline const Section *target_section(Target target) {
+  const Contents *contents = target.object ? object_contents(target.object) : NULL;
+  return contents && target.place.section < contents->sections.count
+             ? &contents->sections.items[target.place.section]
+             : NULL;
+}
+
+// Tells the section of a target that has an object from all others.
+static inline uint64_t target_section_key(Target target) {
+  return (uint64_t)target.object->id << 32 | target.place.section;
+}
 
 // The symbol that covers `target`, or NULL.
-const Symbol *target_symbol(Target target);
+static inline const Symbol *target_symbol(Target target) {
+  const uint32_t symbol = target.object ? object_symbol_at(target.object, target.place) : NO_INDEX;
+  return symbol == NO_INDEX ? NULL : &object_contents(target.object)->symbols.items[symbol];
+}
 
 // The start of the variable or function that `target` points into.
 Target target_whole(Target target);
 
-bool target_equal(Target a, Target b);
+// The same, given its target_symbol().
+Target target_of_symbol(Target target, const Symbol *symbol);
+
+// Whether a definition is an inline function's or variable's, or a template's: one of many copies.
+bool symbol_is_vague(Object *object, const Symbol *symbol);
+
+static inline bool target_equal(Target a, Target b) {
+  if (!a.object || !b.object)
+    return a.object == b.object && str_equal(a.name, b.name);
+  return a.object == b.object && a.place.section == b.place.section &&
+         a.place.offset == b.place.offset;
+}
+
 bool targets_contain(const Targets *targets, Target target);
 bool targets_overlap(const Targets *a, const Targets *b);
 void targets_add_once(Arena *arena, Targets *targets, Target target);

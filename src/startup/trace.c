@@ -100,6 +100,7 @@ Trace *trace_object(Walker *walker, Object *object) {
     if (walker_routine(walker, callee)) {
       VEC_PUSH(walker->arena, &trace->entered, callee->target);
       walk_initializer(walker, callee, initializer, &trace->accesses[i], trace);
+      walker_drop_routines(walker);
     }
     if (initializer->stage == STAGE_LOAD && trace->registrations.count == before)
       add_load_hook(walker, initializer, function, trace);

@@ -13,8 +13,8 @@
 
 // One path through a function.
 typedef struct Thread {
-  Value registers[REGISTER_COUNT];
-  Value compared[2]; // the flags
+  Value registers[REGISTER_COUNT + 1]; // NO_REGISTER is always unknown
+  Value compared[2];                   // the flags
   uint8_t compared_size;
   bool decided;       // its last branch went one way for sure
   uint32_t fresh;     // a bit for each general register that was set since the last call
@@ -83,8 +83,9 @@ typedef struct Walk {
   Targets entered; // the functions that it stepped into, and those that it arranged to run at exit
   Value changed;   // the first variable that it changes, outside any guard
   Accesses accesses;
-  Map accessed;
-  Map handed;
+  PairMap accessed;
+  PairMap handed;
+  PairMap applied; // the effects whose reads are among `accesses`
   ArgumentSet read_arguments;
   ArgumentSet called_arguments;
   uint32_t written_cells[MAX_ARGUMENTS];
@@ -94,7 +95,6 @@ typedef struct Walk {
 void walk_start(Walk *walk, Walker *walker, Callee *callee, unsigned level, Thread *thread);
 // Runs the function on `thread`, which comes back as the merge of all its returns.
 void walk_run(Walk *walk, Callee *callee, Thread *thread, bool given_text);
-bool walk_is_spent(const Walk *walk);
 bool walk_is_tiring(const Walk *walk);
 
 // evaluate.c
@@ -103,7 +103,8 @@ typedef enum Verdict {
   VERDICT_YES,
   VERDICT_OPEN
 } Verdict;
-void walk_evaluate(Walk *walk, Thread *thread, Op *op);
+// None of the ops may end a block.
+void walk_evaluate(Walk *walk, Thread *thread, const Op *op, const Op *end);
 Verdict walk_decide(const Walk *walk, const Thread *thread, Condition condition);
 Value walk_merge(const Walk *walk, Value a, Value b);
 

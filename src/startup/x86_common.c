@@ -184,9 +184,9 @@ static X86Operand of_kind(X86OperandKind kind, unsigned size) {
 }
 
 static X86Operand read_operand(Reader *reader, Slot slot, X86Instruction *x) {
-  static const uint8_t fixed_sizes[ONE + 1] = {[Eb] = 1, [Ew] = 2,  [Ed] = 4,  [Eq] = 8, [Wq] = 8,
-                                               [Gb] = 1, [Wx] = 16, [Vx] = 16, [Zb] = 1, [Zq] = 8,
-                                               [Ab] = 1, [Ib] = 1};
+  static const uint8_t fixed_sizes[ONE + 1] = {
+      [Eb] = 1,  [Ew] = 2,  [Ed] = 4, [Eq] = 8, [Wq] = 8, [Gb] = 1,
+      [Wx] = 16, [Vx] = 16, [Zb] = 1, [Zq] = 8, [Ab] = 1, [Ib] = 1};
   const unsigned size = fixed_sizes[slot] ? fixed_sizes[slot] : reader->size;
   if (slot <= Mv && reader->modrm < 0xc0)
     return of_kind(X86_MEMORY, size);
