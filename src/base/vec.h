@@ -24,6 +24,11 @@
     (vec)->count++;                                                                                \
   } while (0)
 
+// Appends zeroed items until it has at least `wanted`. It must never have been shortened.
+#define VEC_EXTEND(arena, vec, wanted)                                                             \
+  ((vec)->items = vec_extend((arena), (vec)->items, &(vec)->count, &(vec)->capacity, (wanted),     \
+                             sizeof(__typeof__(*(vec)->items))))
+
 // Loops with `item` pointing at each element. The body must not push to the same array.
 #define VEC_EACH(item, vec)                                                                        \
   for (__typeof__(*(vec)->items) *item = (vec)->items; item && item < (vec)->items + (vec)->count; \
@@ -41,5 +46,7 @@
 
 void *vec_grow(Arena *arena, const void *items, size_t count, size_t *capacity, size_t item_size)
     __attribute__((returns_nonnull));
+void *vec_extend(Arena *arena, void *items, size_t *count, size_t *capacity, size_t wanted,
+                 size_t item_size) __attribute__((returns_nonnull));
 
 #endif

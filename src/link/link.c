@@ -126,10 +126,6 @@ const char *unit_describe(Arena *arena, const Unit *unit) {
   return unit->member ? str_format(arena, "%s(%s)", unit->file, unit->member->name) : unit->file;
 }
 
-bool unit_is_shared(const Unit *unit) {
-  return unit->kind == UNIT_LIBRARY || unit->kind == UNIT_DEPENDENCY;
-}
-
 static NameTable *index_dropped_definers(const Link *link) {
   NameTable *table = ARENA_NEW(link->arena, NameTable);
   *table = (NameTable){.arena = link->arena, .record_size = sizeof(Definer)};

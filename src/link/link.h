@@ -113,7 +113,9 @@ const char *unit_describe(Arena *arena, const Unit *unit);
 // The same for one member, object or library in every simulation with one loader.
 const void *unit_identity(const Unit *unit);
 
-bool unit_is_shared(const Unit *unit);
+static inline bool unit_is_shared(const Unit *unit) {
+  return unit->kind == UNIT_LIBRARY || unit->kind == UNIT_DEPENDENCY;
+}
 
 // What a reference to `name` in `from` reaches when the program runs, after visibility and
 // interposition. With `from` NULL, or not loaded, as seen from the output.

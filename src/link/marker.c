@@ -2,32 +2,18 @@
 // the processor's cache, where following each reference at once would jump all over a large link.
 #include "link/marker.h"
 
-// A marked part.
-typedef struct Step {
-  const Unit *unit;
-  uint32_t index;
-  const struct Step *cause; // the part that was being followed; NULL for a root
-  const struct Step *next;  // among its unit's pending ones
-} Step;
-
 typedef struct Marks {
+  const Unit *unit;
   VEC(uint64_t) live; // a bit a part
-  const Step *pending;
+  VEC(uint32_t) pending;
   bool waits; // for a turn
-  bool hurried;
 } Marks;
-
-typedef struct Turns {
-  VEC(Marks *) queue;
-  size_t current;
-} Turns;
 
 struct Marker {
   Arena *arena;
   Marks *marks; // by unit
-  Turns hurried;
-  Turns others;
-  const Step *taken;
+  VEC(Marks *) turns;
+  size_t turn;
 };
 
 Marker *marker_create(const Link *link) {
@@ -46,48 +32,24 @@ bool marker_mark(Marker *marker, const Unit *unit, uint32_t part) {
   if (part == NO_INDEX || marker_is_live(marker, unit, part))
     return false;
   Marks *marks = &marker->marks[unit->index];
-  while (marks->live.count <= part / 64)
-    VEC_PUSH(marker->arena, &marks->live, 0);
+  VEC_EXTEND(marker->arena, &marks->live, (size_t)part / 64 + 1);
   marks->live.items[part / 64] |= UINT64_C(1) << (part % 64);
-  Step *step = ARENA_NEW(marker->arena, Step);
-  *step = (Step){unit, part, marker->taken, marks->pending};
-  marks->pending = step;
-  Turns *turns = marks->hurried ? &marker->hurried : &marker->others;
+  VEC_PUSH(marker->arena, &marks->pending, part);
   if (!marks->waits)
-    VEC_PUSH(marker->arena, &turns->queue, marks);
+    VEC_PUSH(marker->arena, &marker->turns, marks);
+  marks->unit = unit;
   marks->waits = true;
   return true;
 }
 
-static const Step *take(Turns *turns) {
-  for (; turns->current < turns->queue.count; turns->current++) {
-    Marks *marks = turns->queue.items[turns->current];
-    const Step *step = marks->pending;
-    if (step) {
-      marks->pending = step->next;
-      return step;
+bool marker_next(Marker *marker, Part *part) {
+  for (; marker->turn < marker->turns.count; marker->turn++) {
+    Marks *marks = marker->turns.items[marker->turn];
+    if (marks->pending.count > 0) {
+      *part = (Part){marks->unit, marks->pending.items[--marks->pending.count]};
+      return true;
     }
     marks->waits = false;
   }
-  return NULL;
-}
-
-bool marker_next(Marker *marker, Part *part) {
-  const Step *step = take(&marker->hurried);
-  marker->taken = step = step ? step : take(&marker->others);
-  if (step)
-    *part = (Part){step->unit, step->index};
-  return step != NULL;
-}
-
-void marker_hurry(Marker *marker, const Unit *unit) {
-  marker->marks[unit->index].hurried = true;
-}
-
-Trail marker_trail(const Marker *marker) {
-  Trail trail = {0};
-  for (const Step *step = marker->taken; step && trail.count < LONGEST_TRAIL; step = step->cause)
-    if (trail.count == 0 || trail.units[trail.count - 1] != step->unit)
-      trail.units[trail.count++] = step->unit;
-  return trail;
+  return false;
 }

@@ -26,19 +26,4 @@ bool marker_next(Marker *marker, Part *part);
 
 bool marker_is_live(const Marker *marker, const Unit *unit, uint32_t part);
 
-// The parts of this unit that are marked from now on will be taken before those of others.
-void marker_hurry(Marker *marker, const Unit *unit);
-
-enum {
-  LONGEST_TRAIL = 256
-};
-
-typedef struct Trail {
-  const Unit *units[LONGEST_TRAIL];
-  size_t count;
-} Trail;
-
-// The units through which the part that was taken last was reached, back towards a root.
-Trail marker_trail(const Marker *marker);
-
 #endif

@@ -15,6 +15,7 @@ typedef struct ObjectCache {
   Object *native;
   struct SectionReferences **references; // by section
   struct SectionSymbols *symbols;        // by section
+  struct Referrers *referrers;
   struct AddressMap *addresses;
   struct Dwarf *dwarf;
   struct BfdFile *bfd_file;

@@ -16,6 +16,8 @@ libregaudit_a_SOURCES += src/object/sorted.h
 libregaudit_a_SOURCES += src/object/source_lines.c
 libregaudit_a_SOURCES += src/object/source_path.c src/object/source_path.h
 libregaudit_a_SOURCES += src/object/unpack.c src/object/unpack.h
+libregaudit_a_SOURCES += src/object/occurrences.c src/object/occurrences.h
+libregaudit_a_SOURCES += src/object/referrers.c src/object/referrers.h
 libregaudit_a_SOURCES += src/object/uses.c src/object/uses.h
 
 include src/object/coff/local.mk

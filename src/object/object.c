@@ -1,6 +1,7 @@
 // The first two steps of reading an object, each taken once and remembered.
 #include "object/cache.h"
 #include "object/loader.h"
+#include "object/occurrences.h"
 
 void object_fail(Object *object, const Error *error) {
   object->damaged = true;
@@ -17,6 +18,7 @@ const Globals *object_globals(Object *object) {
     cache->globals = (Globals){0};
     object_fail(object, &error);
   }
+  occurrences_add(object);
   return &cache->globals;
 }
 

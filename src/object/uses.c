@@ -16,3 +16,8 @@ void uses_add_section(Uses *uses, Object *object, uint32_t section) {
     if (reference->symbol != NO_INDEX)
       uses_add(uses, reference->symbol);
 }
+
+void uses_clear(Uses *uses) {
+  while (uses->count > 0)
+    uses->listed[uses->symbols[--uses->count]] = false;
+}

@@ -17,6 +17,8 @@ Uses uses_create(Arena *arena, Object *object);
 // Appends the symbols that `section` is the first to refer to.
 void uses_add_section(Uses *uses, Object *object, uint32_t section);
 
+void uses_clear(Uses *uses);
+
 // Without a branch, which would be mispredicted half of the time.
 static inline void uses_add(Uses *uses, uint32_t symbol) {
   uses->symbols[uses->count] = symbol;

@@ -11,7 +11,8 @@
 //
 // --units prints only the first three, and takes its words from standard input, one a line.
 #include "base/file.h"
-#include "link/family.h"
+#include "link/elf/collect.h"
+#include "link/elf/elf.h"
 
 #include <jansson.h>
 #include <stdio.h>
@@ -127,6 +128,24 @@ static void add_details(Link *link, json_t *result) {
   json_object_set_new(result, "bindings", bindings);
 }
 
+// The real linker judges only the quicker of the two ways to find what is live, so the other is
+// held against that one. It has a simulation of its own, because marking would help the search.
+static void compare_collectors(Link *link) {
+  Link *marked = link_simulate(link->arena, link->command, link->loader);
+  ElfLink *elf = link->state;
+  VEC_EACH (unit, &elf->layout_order) {
+    const size_t count = elf->has_ir ? 0 : object_contents(unit_object(*unit))->sections.count;
+    for (uint32_t i = 0; i < count; i++) {
+      const Life life = elf_retrace_section(elf, *unit, i);
+      if (life != LIFE_UNKNOWN &&
+          (life == LIFE_LIVE) !=
+              elf_mark_until(marked->state, marked->units.items[(*unit)->index], i))
+        problems_add(&link->problems, (*unit)->file, NULL, "the collectors differ on section %u",
+                     i);
+    }
+  }
+}
+
 static void print_prediction(Arena *arena, const Linker *linker, const Words *words, bool brief) {
   const Command *command = command_parse(arena, linker, words);
   LoaderOptions options = {.architecture = command->architecture};
@@ -137,6 +156,8 @@ static void print_prediction(Arena *arena, const Linker *linker, const Words *wo
   json_t *result = json_pack("{so so}", "units", units_of(link), "faults", faults_of(link));
   if (!brief)
     add_details(link, result);
+  if (link->family == &elf_family && command->gc_sections)
+    compare_collectors(link);
   json_object_set_new(result, "problems", problems_of(link));
   json_dumpf(result, stdout, 0);
   json_decref(result);

@@ -4,7 +4,8 @@
 //
 // IR has no sections until it is compiled, which is slow. So all that an IR unit refers to counts
 // as live, and the unit is compiled only when one of its own sections is asked about.
-#include "link/elf/state.h"
+#include "link/elf/collect.h"
+
 #include "link/marker.h"
 #include "object/uses.h"
 
@@ -79,31 +80,14 @@ static void mark_name(Collector *collector, Name name) {
     mark_bounded(collector, name);
 }
 
-// The objects through which earlier simulations came to need a library. A fix changes little, so
-// trying those first finds the same need after a fraction of the marking. Only the order changes.
-static Map *trails_of(const ElfLink *elf) {
-  void **slot = loader_state(elf->link->loader, "trails to libraries");
-  if (!*slot)
-    *slot = ARENA_NEW(loader_arena(elf->link->loader), Map);
-  return *slot;
-}
-
-static void remember_trail(const Collector *collector) {
-  const Trail trail = marker_trail(collector->marker);
-  Arena *arena = loader_arena(collector->elf->link->loader);
-  for (size_t i = 0; i < trail.count; i++)
-    *map_slot_pointer(arena, trails_of(collector->elf), unit_object(trail.units[i])) = arena;
-}
-
 static void mark_use(Collector *collector, const Unit *unit, const Global *global) {
   ElfLink *elf = collector->elf;
   const Name name = elf_reference_key(elf, global);
   const Entry *entry = elf_entry(elf, name);
-  if (collector->libraries_in_doubt > 0 && entry->holder == HELD_BY_LIBRARY && entry->wanted &&
-      elf->states.items[entry->unit].in_doubt && !elf_unit(elf, entry->unit)->kept) {
+  if (collector->libraries_in_doubt > 0 && elf->states.items[entry->unit].in_doubt &&
+      elf_use_needs(entry, elf_unit(elf, entry->unit)) && !elf_unit(elf, entry->unit)->kept) {
     elf_need(elf_unit(elf, entry->unit), NULL, (Reason){REASON_REFERENCE, unit, name});
     collector->libraries_in_doubt--;
-    remember_trail(collector);
   }
   mark_name(collector, name);
 }
@@ -123,16 +107,12 @@ static void mark_symbol(Collector *collector, const Unit *unit, const Globals *g
     marker_mark(collector->marker, unit, symbol->place.section);
 }
 
-static bool is_eh_frame(const Section *section) {
-  return section->kind == SECTION_UNWIND && str_equal(section->name, ".eh_frame");
-}
-
 static void follow(Collector *collector, Part part) {
   ElfLink *elf = collector->elf;
   Object *object = unit_native(part.unit);
   const Contents *contents = object_contents(object);
   const Section *section = &contents->sections.items[part.index];
-  if (section->kind == SECTION_OTHER || is_eh_frame(section))
+  if (!elf_passes_life_on(section))
     return;
   const Globals *globals = object_globals(object);
   Uses *uses = &collector->uses[part.unit->index];
@@ -144,9 +124,7 @@ static void follow(Collector *collector, Part part) {
     mark_symbol(collector, part.unit, globals, &contents->symbols.items[uses->symbols[next]]);
   if (section->group != NO_INDEX && elf->traits->groups_live_together) {
     const Group *group = &contents->groups.items[section->group];
-    // Every member leads to the first, and the first to all.
-    for (size_t i = 0; i < (group->sections.items[0] == part.index ? group->sections.count : 1);
-         i++)
+    for (size_t i = 0; i < elf_group_neighbours(group, part.index); i++)
       marker_mark(collector->marker, part.unit, group->sections.items[i]);
   }
   const SectionKey key = {part.unit->index, part.index};
@@ -154,8 +132,6 @@ static void follow(Collector *collector, Part part) {
     mark_parts(collector, map_get(&collector->dependents, &key, sizeof key));
 }
 
-// Unwind tables keep personality routines and exception tables, but not the code that they
-// describe.
 static void scan_unwind_table(Collector *collector, const Unit *unit, uint32_t index) {
   Object *object = unit_native(unit);
   const Contents *contents = object_contents(object);
@@ -166,8 +142,7 @@ static void scan_unwind_table(Collector *collector, const Unit *unit, uint32_t i
     const Symbol *symbol = &contents->symbols.items[reference->symbol];
     const Section *target =
         symbol->place.section == NO_INDEX ? NULL : &contents->sections.items[symbol->place.section];
-    if (!target || (target->kind != SECTION_CODE && target->parent == NO_INDEX &&
-                    (target->group == NO_INDEX || symbol->global != NO_INDEX)))
+    if (elf_unwinding_keeps(target, symbol->global != NO_INDEX))
       mark_symbol(collector, unit, object_globals(object), symbol);
   }
 }
@@ -212,7 +187,7 @@ static void scan_sections(Collector *collector, const Unit *unit) {
   collector->scanned[unit->index] = true;
   for (uint32_t i = 0; i < contents->sections.count; i++) {
     const Section *section = &contents->sections.items[i];
-    if (is_eh_frame(section))
+    if (elf_is_eh_frame(section))
       scan_unwind_table(collector, unit, i);
     else if (section->kind != SECTION_OTHER)
       scan_section(collector, (Part){unit, i}, section);
@@ -223,8 +198,8 @@ static bool is_mentioned_root(const ElfLink *elf, const Entry *entry) {
   return elf->traits->mentioned_are_roots && entry->library_mentions && !entry->made_local;
 }
 
-static bool is_exported_root(ElfLink *elf, const Global *global) {
-  const Name name = elf_key(elf, global);
+bool elf_is_exported_root(ElfLink *elf, const Global *definition) {
+  const Name name = elf_key(elf, definition);
   if (elf->link->command->output_kind != OUTPUT_RELOCATABLE && elf_exports(elf, name))
     return true;
   const Entry *entry = elf_entry(elf, name);
@@ -270,7 +245,7 @@ static void scan_unit(Collector *collector, const Unit *unit) {
   const bool ir = is_ir(unit_object(unit));
   const Globals *globals = elf_globals(elf, unit);
   VEC_EACH (global, globals) {
-    if (is_definition(global) && is_exported_root(elf, global))
+    if (is_definition(global) && elf_is_exported_root(elf, global))
       mark_name(collector, elf_key(elf, global));
     else if (ir && !is_definition(global))
       mark_use(collector, unit, global);
@@ -346,7 +321,11 @@ static void open_ir(Collector *collector, const Unit *unit) {
       mark_symbol(collector, unit, globals, &contents->symbols.items[global->symbol]);
 }
 
-bool elf_is_live(ElfLink *elf, const Unit *unit, uint32_t section) {
+bool elf_is_marked(ElfLink *elf, const Unit *unit, uint32_t section) {
+  return marker_is_live(collector_of(elf)->marker, unit, section);
+}
+
+bool elf_mark_until(ElfLink *elf, const Unit *unit, uint32_t section) {
   Collector *collector = collector_of(elf);
   if (is_ir(unit_object(unit)) && !collector->scanned[unit->index])
     open_ir(collector, unit);
@@ -356,24 +335,21 @@ bool elf_is_live(ElfLink *elf, const Unit *unit, uint32_t section) {
   return true;
 }
 
-static void take_trails_first(Collector *collector) {
-  const Map *trails = trails_of(collector->elf);
-  Units on_trails = {0};
-  VEC_EACH (unit, &collector->elf->layout_order) {
-    if (map_get_pointer(trails, unit_object(*unit)) && !is_ir(unit_object(*unit))) {
-      marker_hurry(collector->marker, *unit);
-      VEC_PUSH(collector->elf->arena, &on_trails, *unit);
-    }
-  }
-  VEC_EACH (unit, &on_trails)
-    if (!collector->scanned[(*unit)->index])
-      scan_sections(collector, *unit);
+bool elf_is_live(ElfLink *elf, const Unit *unit, uint32_t section) {
+  const Life life = elf_retrace_section(elf, unit, section);
+  return life == LIFE_UNKNOWN ? elf_mark_until(elf, unit, section) : life == LIFE_LIVE;
 }
 
-void elf_need_by_live_code(ElfLink *elf, size_t libraries_in_doubt) {
+void elf_need_by_live_code(ElfLink *elf, const Units *libraries) {
   Collector *collector = collector_of(elf);
-  collector->libraries_in_doubt = libraries_in_doubt;
-  take_trails_first(collector);
+  VEC_EACH (library, libraries) {
+    Reason reason = {0};
+    const Life life = elf_retrace_library(elf, *library, &reason);
+    if (life == LIFE_LIVE)
+      elf_need(*library, NULL, reason);
+    elf_state(elf, *library)->in_doubt = life == LIFE_UNKNOWN;
+    collector->libraries_in_doubt += life == LIFE_UNKNOWN && !(*library)->kept;
+  }
   while (collector->libraries_in_doubt > 0 && collect_some(collector))
     continue;
   collector->libraries_in_doubt = 0;

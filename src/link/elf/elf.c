@@ -45,7 +45,7 @@ static bool is_used_only_by_dead_ir(ElfLink *elf, const Unit *library, const Nam
 static void need_used_libraries(ElfLink *elf) {
   const bool collects =
       elf->link->command->gc_sections && elf->traits->needing == NEEDED_BY_LIVE_CODE;
-  size_t in_doubt = 0;
+  Units in_doubt = {0};
   VEC_EACH (at, &elf->needed) {
     Unit *library = *at;
     if (library->kept && !(elf->has_ir && library->reason.kind == REASON_REFERENCE))
@@ -56,14 +56,13 @@ static void need_used_libraries(ElfLink *elf) {
       library->copies = 0;
       library->reason = (Reason){0};
     } else if (names.count > 0 && collects) {
-      elf_state(elf, library)->in_doubt = true;
-      in_doubt++;
+      VEC_PUSH(elf->arena, &in_doubt, library);
     } else if (names.count > 0) {
       elf_need(library, NULL, elf_reason(elf, names.items[0]));
     }
   }
-  if (in_doubt > 0)
-    elf_need_by_live_code(elf, in_doubt);
+  if (in_doubt.count > 0)
+    elf_need_by_live_code(elf, &in_doubt);
 }
 
 // mold succeeds, but the output cannot load its libraries.

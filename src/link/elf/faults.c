@@ -223,8 +223,9 @@ static void check_relocations(Check *check, const Unit *unit) {
 
 static void check_object(Check *check, const Unit *unit) {
   const Globals *globals = elf_globals(check->elf, unit);
+  const bool wraps = check->elf->redirections.entries != NULL;
   VEC_EACH (global, globals) {
-    if (pending_verdict(check, global)) {
+    if ((wraps || !is_definition(global)) && pending_verdict(check, global)) {
       check_relocations(check, unit);
       return;
     }

@@ -3,8 +3,9 @@
 //
 // Compiling all IR would cost as much as the link. So the search runs backwards, from the name to
 // whatever refers to it, compiles only the units on its way, and stops at the first root.
-#include "link/elf/state.h"
+#include "link/elf/collect.h"
 #include "link/marker.h"
+#include "object/referrers.h"
 
 enum {
   COMPILED_UNIT_LIMIT = 16 // past it, the reference counts as live
@@ -15,24 +16,14 @@ typedef struct Users {
   bool native;
 } Users;
 
-// A reference from a section, to another section or to a name.
-typedef struct Edge {
-  uint32_t from;
-  struct Edge *next;
-} Edge;
-
-// The references of one compiled unit, by their targets.
-typedef struct Graph {
-  Edge **to_section;
-  Map to_name;
-} Graph;
+typedef VEC(const Global *) Spellings;
 
 typedef struct Search {
   ElfLink *elf;
   Marker *reached;
   VEC(Name) names;
   Map seen;
-  Graph **graphs; // by unit
+  Map **spellings; // by unit, once it is compiled: Name -> the Spellings that mean it
   unsigned compiled;
 } Search;
 
@@ -54,43 +45,23 @@ static const Users *users_of(ElfLink *elf, Name name) {
   return name_table_at(elf->users, name);
 }
 
-static void add_edges(ElfLink *elf, Graph *graph, Object *object, uint32_t section) {
-  const Globals *globals = object_globals(object);
-  const References *references = object_references(object, section);
-  VEC_EACH (reference, references) {
-    if (reference->symbol == NO_INDEX)
-      continue;
-    const Symbol *symbol = &object_contents(object)->symbols.items[reference->symbol];
-    Edge **head = NULL;
-    if (symbol->global < globals->count) {
-      const Name name = elf_reference_key(elf, &globals->items[symbol->global]);
-      head = (Edge **)map_slot(elf->arena, &graph->to_name, &name, sizeof name);
-    } else if (symbol->place.section != NO_INDEX) {
-      head = &graph->to_section[symbol->place.section];
-    } else {
-      continue;
-    }
-    Edge *edge = ARENA_NEW(elf->arena, Edge);
-    *edge = (Edge){section, *head};
-    *head = edge;
-  }
-}
-
 // NULL if the unit cannot be compiled, or is one too many.
-static const Graph *graph_of(Search *search, const Unit *unit) {
-  if (search->graphs[unit->index])
-    return search->graphs[unit->index];
+static const Map *spellings_of(Search *search, const Unit *unit) {
+  Arena *arena = search->elf->arena;
+  if (search->spellings[unit->index])
+    return search->spellings[unit->index];
   Object *object = ++search->compiled > COMPILED_UNIT_LIMIT ? NULL : unit_native(unit);
   if (!object)
     return NULL;
-  const Contents *contents = object_contents(object);
-  Graph *graph = search->graphs[unit->index] = ARENA_NEW(search->elf->arena, Graph);
-  graph->to_section = ARENA_ARRAY(search->elf->arena, Edge *, contents->sections.count);
-  for (uint32_t i = 0; i < contents->sections.count; i++)
-    if (contents->sections.items[i].kind != SECTION_OTHER &&
-        !str_equal(contents->sections.items[i].name, ".eh_frame"))
-      add_edges(search->elf, graph, object, i);
-  return graph;
+  Map *spellings = search->spellings[unit->index] = ARENA_NEW(arena, Map);
+  const Globals *globals = object_globals(object);
+  VEC_EACH (global, globals) {
+    const Name name = elf_reference_key(search->elf, global);
+    void **slot = map_slot(arena, spellings, &name, sizeof name);
+    *slot = *slot ? *slot : ARENA_NEW(arena, Spellings);
+    VEC_PUSH(arena, (Spellings *)*slot, global);
+  }
+  return spellings;
 }
 
 static void add_name(Search *search, Name name) {
@@ -100,9 +71,11 @@ static void add_name(Search *search, Name name) {
   *seen = search;
 }
 
-static void reach(Search *search, const Unit *unit, const Edge *edges) {
-  for (const Edge *edge = edges; edge; edge = edge->next)
-    marker_mark(search->reached, unit, edge->from);
+static void reach(Search *search, const Unit *unit, const Referrer *referrer) {
+  const Section *sections = object_contents(unit_native(unit))->sections.items;
+  for (; referrer; referrer = referrer->next)
+    if (elf_passes_life_on(&sections[referrer->section]))
+      marker_mark(search->reached, unit, referrer->section);
 }
 
 // Each of these two steps is true if it has met a root.
@@ -113,10 +86,12 @@ static bool step_from_name(Search *search, Name name) {
   if (users->native || (is_held_by_object(entry) && (entry->asked || elf_exports(elf, name))))
     return true;
   VEC_EACH (unit, &users->ir) {
-    const Graph *graph = graph_of(search, *unit);
-    if (!graph)
+    const Map *by_name = spellings_of(search, *unit);
+    if (!by_name)
       return true;
-    reach(search, *unit, map_get(&graph->to_name, &name, sizeof name));
+    const Spellings *spellings = map_get(by_name, &name, sizeof name);
+    for (size_t i = 0; spellings && i < spellings->count; i++)
+      reach(search, *unit, object_global_referrers(unit_native(*unit), spellings->items[i]));
   }
   return false;
 }
@@ -128,7 +103,7 @@ static bool step_from_section(Search *search, Part part) {
   const Section *section = &contents->sections.items[part.index];
   if (section->retained || !str_starts_with_any(section->name, ordinary))
     return true;
-  reach(search, part.unit, search->graphs[part.unit->index]->to_section[part.index]);
+  reach(search, part.unit, object_section_referrers(object, part.index));
   const Globals *globals = object_globals(object);
   const SymbolIndexes symbols = object_section_symbols(object, part.index);
   VEC_EACH (index, &symbols)
@@ -143,7 +118,7 @@ bool elf_outlasts_lto(ElfLink *elf, const Name *names, size_t count) {
       return true;
   Search search = {.elf = elf,
                    .reached = marker_create(elf->link),
-                   .graphs = ARENA_ARRAY(elf->arena, Graph *, elf->link->units.count)};
+                   .spellings = ARENA_ARRAY(elf->arena, Map *, elf->link->units.count)};
   for (size_t i = 0; i < count; i++)
     add_name(&search, names[i]);
   for (size_t next = 0;;) {

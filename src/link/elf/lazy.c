@@ -87,18 +87,27 @@ static void add_library_symbol(Lazy *lazy, const Unit *library, const Global *gl
   }
 }
 
+// Goes on with the latest file until it ends or loads another.
+static void continue_frame(Lazy *lazy) {
+  const size_t depth = lazy->frames.count;
+  const Frame frame = VEC_LAST(&lazy->frames);
+  const bool shared = unit_is_shared(frame.unit);
+  size_t next = frame.next;
+  while (next < frame.globals->count && lazy->frames.count == depth) {
+    const Global *global = &frame.globals->items[next++];
+    if (shared)
+      add_library_symbol(lazy, frame.unit, global);
+    else if (!is_definition(global))
+      add_reference(lazy, frame.unit, global);
+  }
+  lazy->frames.items[depth - 1].next = next;
+  lazy->frames.count -= lazy->frames.count == depth;
+}
+
 // The linker recurses here. A chain of members may be as long as an archive, so this does not.
 static void finish_frames(Lazy *lazy) {
-  while (lazy->frames.count > 0) {
-    Frame *frame = &VEC_LAST(&lazy->frames);
-    const Unit *unit = frame->unit;
-    const Global *global = &frame->globals->items[frame->next++];
-    lazy->frames.count -= frame->next == frame->globals->count;
-    if (unit_is_shared(unit))
-      add_library_symbol(lazy, unit, global);
-    else if (!is_definition(global))
-      add_reference(lazy, unit, global);
-  }
+  while (lazy->frames.count > 0)
+    continue_frame(lazy);
 }
 
 static bool replaces_common(ElfLink *elf, const Unit *unit, Name name) {

@@ -1,5 +1,7 @@
 libregaudit_a_SOURCES += src/link/elf/bind.c
 libregaudit_a_SOURCES += src/link/elf/collect.c
+libregaudit_a_SOURCES += src/link/elf/collect.h
+libregaudit_a_SOURCES += src/link/elf/retrace.c
 libregaudit_a_SOURCES += src/link/elf/elf.c
 libregaudit_a_SOURCES += src/link/elf/elf.h
 libregaudit_a_SOURCES += src/link/elf/faults.c

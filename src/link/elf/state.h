@@ -25,7 +25,6 @@ typedef struct Entry {
   const Global *global; // the definition, in `unit`
   uint32_t unit;
   uint32_t wanter;    // one more than the index of the unit that made it wanted; 0 for an option
-  uint32_t offers;    // starts a list in sweep.c
   uint32_t exporters; // starts a list in ElfLink.exporters
   Holder holder : 3;
   Visibility visibility : 2; // the narrowest that an object gives it
@@ -108,6 +107,7 @@ typedef struct ElfLink {
   bool all_indexed;
   bool dependencies_read;
   struct Collector *collector;
+  struct Retracer *retracer;
   Map *group_owners;
   Setting legacy_walker;
   Setting has_init_array;
@@ -180,12 +180,20 @@ Name elf_intern(ElfLink *elf, const char *prefix, const char *text);
 // NULL if no input has mentioned the name.
 Entry *elf_find(const ElfLink *elf, const char *prefix, const char *text);
 
+// The name f@V of a global that has a version.
+Name elf_versioned_key(ElfLink *elf, const Global *global);
+
 // The name that a global is entered under: f@V for a reference with a version or for a definition
 // that is not the default, else f.
-Name elf_key(ElfLink *elf, const Global *global);
+static inline Name elf_key(ElfLink *elf, const Global *global) {
+  const bool is_plain = !global->version || (is_definition(global) && !global->version_hidden);
+  return is_plain ? global->name : elf_versioned_key(elf, global);
+}
 
 // The second name of a definition f@@V, which is f@V. Otherwise NO_NAME.
-Name elf_second_key(ElfLink *elf, const Global *global);
+static inline Name elf_second_key(ElfLink *elf, const Global *global) {
+  return global->version && !global->version_hidden ? elf_versioned_key(elf, global) : NO_NAME;
+}
 
 typedef struct Keys {
   Name items[2];
@@ -195,17 +203,40 @@ typedef struct Keys {
 // The names that a library's definition is entered under: f, f@V, both or neither.
 Keys elf_library_keys(ElfLink *elf, const Global *global);
 
-// A name from an archive's index, as a Global without a type.
-Global elf_index_global(ElfLink *elf, const IndexEntry *listed);
+Global elf_split_version(ElfLink *elf, Global global);
 
-// What an object's reference means, after --wrap.
-Name elf_reference_key(ElfLink *elf, const Global *global);
+// A name from an archive's index, as a Global without a type.
+static inline Global elf_index_global(ElfLink *elf, const IndexEntry *listed) {
+  const Global global = {
+      .name = listed->name, .definition = SYMBOL_DEFINED, .binding = BINDING_STRONG};
+  return listed->has_version ? elf_split_version(elf, global) : global;
+}
+
 Name elf_redirect(ElfLink *elf, Name name);
 void elf_start_wrapping(ElfLink *elf);
 
+// What an object's reference means, after --wrap. lld redirects after resolution, when a file's own
+// definitions look like any others.
+static inline Name elf_reference_key(ElfLink *elf, const Global *global) {
+  const Name key = elf_key(elf, global);
+  const bool redirects = elf->redirections.entries &&
+                         (!is_definition(global) || elf->traits->extraction == EXTRACT_LAZILY);
+  return redirects ? elf_redirect(elf, key) : key;
+}
+
 Reason elf_reason(ElfLink *elf, Name name);
-void elf_hold(Entry *entry, Holder holder, const Unit *unit, const Global *global);
-void elf_narrow(Entry *entry, const Global *global);
+
+static inline void elf_hold(Entry *entry, Holder holder, const Unit *unit, const Global *global) {
+  entry->holder = holder;
+  entry->unit = unit ? unit->index : 0;
+  entry->global = global;
+  entry->seen = true;
+}
+
+static inline void elf_narrow(Entry *entry, const Global *global) {
+  if (global->visibility > entry->visibility)
+    entry->visibility = global->visibility;
+}
 
 // Enters an object's definition, under both of its names.
 void elf_define(ElfLink *elf, const Unit *unit, const Global *global);
@@ -312,8 +343,8 @@ const char *elf_script_bound(ElfLink *elf, const Unit *unit, const Section *sect
 
 bool elf_is_live(ElfLink *elf, const Unit *unit, uint32_t section);
 
-// Keeps the libraries that live code refers to. It stops once so many more are kept.
-void elf_need_by_live_code(ElfLink *elf, size_t libraries_in_doubt);
+// Keeps those of the libraries that live code refers to.
+void elf_need_by_live_code(ElfLink *elf, const Units *libraries);
 
 // ir_liveness.c
 

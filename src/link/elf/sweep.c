@@ -249,7 +249,8 @@ static void list_libraries(ElfLink *elf) {
 }
 
 void elf_extract_by_sweep(ElfLink *elf) {
-  Sweep sweep = {.elf = elf};
+  Sweep sweep = {.elf = elf,
+                 .latest_offers = {.arena = elf->arena, .record_size = sizeof(uint32_t)}};
   elf_start_wrapping(elf);
   VEC_EACH (want, &elf->options->wants)
     if (!acts_in_place(elf, want))

@@ -25,8 +25,9 @@ typedef struct Offer {
 typedef struct Sweep {
   ElfLink *elf;
   VEC(Offer) offers;
-  Rounds group_rounds; // over mentions
-  uint32_t group;      // the present one, or 0
+  NameTable latest_offers; // of uint32_t: each starts a list in `offers`
+  Rounds group_rounds;     // over mentions
+  uint32_t group;          // the present one, or 0
   // How many names have become undefined. Another round starts only if the last one added some.
   uint32_t undefined_count;
   Map listed;             // the sonames that needed libraries depend on

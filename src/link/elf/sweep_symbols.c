@@ -17,8 +17,9 @@ static void look_at(Sweep *sweep, const Offer *offer) {
     sweep_queue(sweep, shelf);
 }
 
-static void look_at_offers(Sweep *sweep, const Entry *entry) {
-  for (uint32_t at = entry->offers; at; at = sweep->offers.items[at - 1].next)
+static void look_at_offers(Sweep *sweep, Name name) {
+  const uint32_t *latest = name_table_at(&sweep->latest_offers, name);
+  for (uint32_t at = *latest; at; at = sweep->offers.items[at - 1].next)
     look_at(sweep, &sweep->offers.items[at - 1]);
 }
 
@@ -28,8 +29,9 @@ static bool is_open(const Entry *entry) {
 
 void sweep_offer(Sweep *sweep, Shelf *shelf, uint32_t position, Name name) {
   Entry *entry = elf_entry(sweep->elf, name);
-  VEC_PUSH(sweep->elf->arena, &sweep->offers, (Offer){shelf, position, entry->offers});
-  entry->offers = (uint32_t)sweep->offers.count;
+  uint32_t *latest = name_table_at(&sweep->latest_offers, name);
+  VEC_PUSH(sweep->elf->arena, &sweep->offers, (Offer){shelf, position, *latest});
+  *latest = (uint32_t)sweep->offers.count;
   if (is_open(entry) || entry->holder == HELD_BY_COMMON)
     look_at(sweep, &VEC_LAST(&sweep->offers));
 }
@@ -52,7 +54,8 @@ static bool counts_when_wanted(const Sweep *sweep) {
   return sweep->elf->traits->needing == NEEDED_ON_ARRIVAL;
 }
 
-static void want(Sweep *sweep, Entry *entry, const Unit *wanter) {
+static void want(Sweep *sweep, Name name, const Unit *wanter) {
+  Entry *entry = elf_entry(sweep->elf, name);
   if (entry->wanted)
     return;
   entry->wanted = true;
@@ -60,18 +63,18 @@ static void want(Sweep *sweep, Entry *entry, const Unit *wanter) {
   if (entry->holder != HELD_BY_NOTHING)
     return;
   sweep->undefined_count += counts_when_wanted(sweep);
-  look_at_offers(sweep, entry);
+  look_at_offers(sweep, name);
 }
 
 void sweep_ask(Sweep *sweep, Name name, const GnuWant *option) {
   Entry *entry = elf_ask(sweep->elf, name, option);
   if (!counts_when_wanted(sweep)) {
     entry->option_pulls = true;
-    look_at_offers(sweep, entry);
+    look_at_offers(sweep, name);
   } else if (!entry->seen || !option ||
              option->kind != WANT_EXPRESSION) { // an expression leaves a weak reference weak
     entry->seen = true;
-    want(sweep, entry, NULL);
+    want(sweep, name, NULL);
   }
 }
 
@@ -110,9 +113,9 @@ static void add_reference(Sweep *sweep, const Unit *unit, const Global *global) 
     return;
   }
   if (!entry->strongly_used && entry->wanted && entry->holder == HELD_BY_NOTHING)
-    look_at_offers(sweep, entry); // a library that was left out may be needed now
+    look_at_offers(sweep, name); // a library that was left out may be needed now
   entry->strongly_used = true;
-  want(sweep, entry, unit);
+  want(sweep, name, unit);
   need_if_bound(elf, name);
 }
 
@@ -134,7 +137,7 @@ static void add_common(Sweep *sweep, const Unit *unit, const Global *global) {
     return;
   elf_define(elf, unit, global);
   if (before < HELD_BY_COMMON)
-    look_at_offers(sweep, entry);
+    look_at_offers(sweep, global->name);
 }
 
 void sweep_add_object(Sweep *sweep, Unit *unit, const Input *input, Reason reason) {
@@ -178,7 +181,8 @@ static void add_library_definition(ElfLink *elf, const Unit *library, const Glob
 
 static void add_library_reference(Sweep *sweep, const Unit *library, const Global *global) {
   ElfLink *elf = sweep->elf;
-  Entry *entry = elf_entry(elf, elf_reference_key(elf, global));
+  const Name name = elf_reference_key(elf, global);
+  Entry *entry = elf_entry(elf, name);
   const bool may_want = !entry->seen || elf->traits->library_strengthens;
   if (elf->traits->marks_while_reading && elf_is_hidden(elf, entry))
     return;
@@ -188,10 +192,10 @@ static void add_library_reference(Sweep *sweep, const Unit *library, const Globa
   if (is_weak(global))
     return;
   if (!entry->library_wants && entry->wanted && entry->holder == HELD_BY_NOTHING)
-    look_at_offers(sweep, entry);
+    look_at_offers(sweep, name);
   entry->library_wants = true;
   if (may_want)
-    want(sweep, entry, library);
+    want(sweep, name, library);
 }
 
 // A name for which GNU ld needs the library now, or NO_NAME. What another library wants counts only

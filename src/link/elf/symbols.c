@@ -19,14 +19,7 @@ Entry *elf_find(const ElfLink *elf, const char *prefix, const char *text) {
   return name ? name_table_find(&elf->entries, name) : NULL;
 }
 
-void elf_hold(Entry *entry, Holder holder, const Unit *unit, const Global *global) {
-  entry->holder = holder;
-  entry->unit = unit ? unit->index : 0;
-  entry->global = global;
-  entry->seen = true;
-}
-
-static Name versioned_key(ElfLink *elf, const Global *global) {
+Name elf_versioned_key(ElfLink *elf, const Global *global) {
   const char *text = str_format(elf->arena, "%s@%s", names_text(elf->names, global->name),
                                 names_text(elf->names, global->version));
   const Name key = elf_intern(elf, "", text);
@@ -46,21 +39,8 @@ static Name versioned_key(ElfLink *elf, const Global *global) {
   return key;
 }
 
-Name elf_key(ElfLink *elf, const Global *global) {
-  if (!global->version || (is_definition(global) && !global->version_hidden))
-    return global->name;
-  return versioned_key(elf, global);
-}
-
-Name elf_second_key(ElfLink *elf, const Global *global) {
-  return global->version && !global->version_hidden ? versioned_key(elf, global) : NO_NAME;
-}
-
-Global elf_index_global(ElfLink *elf, const IndexEntry *listed) {
-  Global global = {.name = listed->name, .definition = SYMBOL_DEFINED, .binding = BINDING_STRONG};
-  if (!listed->has_version)
-    return global;
-  const char *text = names_text(elf->names, listed->name);
+Global elf_split_version(ElfLink *elf, Global global) {
+  const char *text = names_text(elf->names, global.name);
   const char *at = strchr(text, '@');
   if (at && at > text && at[1]) {
     global.name = elf_intern(elf, "", str_copy_n(elf->arena, text, (size_t)(at - text)));
@@ -93,25 +73,13 @@ Name elf_redirect(ElfLink *elf, Name name) {
   return *(const Name *)map_get(&elf->redirections, &name, sizeof name);
 }
 
-Name elf_reference_key(ElfLink *elf, const Global *global) {
-  const Name key = elf_key(elf, global);
-  // lld redirects after resolution, when a file's own definitions look like any others.
-  const bool redirects = !is_definition(global) || elf->traits->extraction == EXTRACT_LAZILY;
-  return redirects ? elf_redirect(elf, key) : key;
-}
-
 Reason elf_reason(ElfLink *elf, Name name) {
   const uint32_t wanter = elf_entry(elf, name)->wanter;
   return wanter ? (Reason){REASON_REFERENCE, elf_unit(elf, wanter - 1), name}
                 : (Reason){REASON_OPTION, NULL, name};
 }
 
-void elf_narrow(Entry *entry, const Global *global) {
-  if (global->visibility > entry->visibility)
-    entry->visibility = global->visibility;
-}
-
-static void define_as(ElfLink *elf, Name key, const Unit *unit, const Global *global) {
+static inline void define_as(ElfLink *elf, Name key, const Unit *unit, const Global *global) {
   Entry *entry = elf_entry(elf, key);
   const Holder holder = global->definition == SYMBOL_COMMON ? HELD_BY_COMMON
                         : global->binding == BINDING_STRONG ? HELD_BY_STRONG
@@ -174,7 +142,7 @@ Keys elf_library_keys(ElfLink *elf, const Global *global) {
     keys.items[keys.count++] = global->name;
   if (global->version && elf_entry(elf, global->name)->has_versions &&
       (global->version_hidden || !elf->traits->default_version_is_plain))
-    keys.items[keys.count++] = versioned_key(elf, global);
+    keys.items[keys.count++] = elf_versioned_key(elf, global);
   return keys;
 }
 
