@@ -1,30 +1,20 @@
 // Bump allocation from blocks that double in size.
 #include "base/arena.h"
 
-#include "base/pages.h"
-
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-  ALIGNMENT = 8,
-  FIRST_BLOCK_SIZE = 16 << 10,
-  LARGEST_BLOCK_SIZE = 4 << 20
+  FIRST_BLOCK_SIZE = 16 << 10
 };
 
-typedef struct Block {
-  struct Block *next;
-  size_t size;
-  size_t used;
+typedef struct ArenaBlock {
+  struct ArenaBlock *next;
+  size_t size; // with this header
   unsigned char bytes[];
 } Block;
-
-struct Arena {
-  Block *current;
-  Block *full;
-};
 
 void out_of_memory(void) {
   fputs("regaudit: out of memory\n", stderr);
@@ -32,13 +22,19 @@ void out_of_memory(void) {
 }
 
 static Block *block_create(size_t size) {
-  Block *block = pages_alloc(sizeof(Block) + size);
+  Block *block = pages_alloc(size);
   block->size = size;
   return block;
 }
 
 static void block_free(Block *block) {
-  pages_free(block, sizeof(Block) + block->size);
+  pages_free(block, block->size);
+}
+
+static void make_current(Arena *arena, Block *block, size_t used) {
+  arena->current = block;
+  arena->next = block->bytes + used;
+  arena->room = block->size - sizeof *block - used;
 }
 
 static void retire(Arena *arena, Block *block) {
@@ -58,7 +54,7 @@ Arena *arena_create(void) {
   Arena *arena = calloc(1, sizeof *arena);
   if (!arena)
     out_of_memory();
-  arena->current = block_create(FIRST_BLOCK_SIZE - sizeof(Block));
+  make_current(arena, block_create(FIRST_BLOCK_SIZE), 0);
   return arena;
 }
 
@@ -72,35 +68,27 @@ void arena_free(Arena *arena) {
 
 void arena_reset(Arena *arena) {
   free_retired(arena);
-  memset(arena->current->bytes, 0, arena->current->used);
-  arena->current->used = 0;
+  memset(arena->current->bytes, 0, (size_t)(arena->next - arena->current->bytes));
+  make_current(arena, arena->current, 0);
 }
 
-// A large request gets a block of its own, so that the current one is not wasted.
-static Block *block_with_room(Arena *arena, size_t bytes) {
-  const size_t size = sizeof(Block) + arena->current->size;
-  if (bytes > size / 2) {
-    retire(arena, block_create(bytes));
-    return arena->full;
-  }
-  retire(arena, arena->current);
-  arena->current = block_create((size < LARGEST_BLOCK_SIZE ? 2 * size : size) - sizeof(Block));
-  return arena->current;
+static size_t next_block_size(const Arena *arena, size_t least) {
+  if (SANITIZED || least > HUGE_PAGE)
+    return least;
+  size_t size = arena->current->size < HUGE_PAGE ? 2 * arena->current->size : HUGE_PAGE;
+  while (size < least)
+    size *= 2;
+  return size;
 }
 
-void *arena_alloc(Arena *arena, size_t count, size_t size) {
-  size_t bytes = 0;
-  if (__builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 2)
-    out_of_memory();
-  if (SANITIZED) {
-    retire(arena, block_create(bytes));
-    return arena->full->bytes;
+// Of the old block and the new, the one with more room left serves the next request.
+void *arena_alloc_block(Arena *arena, size_t bytes) {
+  Block *block = block_create(next_block_size(arena, sizeof(Block) + bytes));
+  if (block->size - sizeof(Block) - bytes <= arena->room) {
+    retire(arena, block);
+  } else {
+    retire(arena, arena->current);
+    make_current(arena, block, bytes);
   }
-  bytes = (bytes + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
-  Block *block = arena->current;
-  if (bytes > block->size - block->used)
-    block = block_with_room(arena, bytes);
-  void *memory = block->bytes + block->used;
-  block->used += bytes;
-  return memory;
+  return block->bytes;
 }

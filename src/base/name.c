@@ -54,6 +54,10 @@ uint64_t hash_bytes(const void *data, size_t size) {
   return hash_combine(even, odd);
 }
 
+uint64_t hash_with_text(uint64_t hash, const char *text) {
+  return hash_combine(hash, text ? hash_bytes(text, strlen(text)) : 0);
+}
+
 static void free_tables(Names *names) {
   pages_free(names->slots, names->slot_count * sizeof *names->slots);
   pages_free(names->texts, names->slot_count / 2 * sizeof *names->texts);

@@ -51,4 +51,7 @@ size_t names_limit(const Names *names);
 uint64_t hash_bytes(const void *data, size_t size);
 uint64_t hash_combine(uint64_t hash, uint64_t more);
 
+// `text` may be NULL.
+uint64_t hash_with_text(uint64_t hash, const char *text);
+
 #endif

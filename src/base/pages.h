@@ -1,5 +1,5 @@
 // Zeroed memory for arenas and large tables. A large audit touches hundreds of megabytes once, and
-// a fault for each 4 KiB would cost a tenth of its time. So large requests ask for huge pages.
+// a fault for each 4 KiB would cost a tenth of its time. So this asks for huge pages.
 #ifndef REGAUDIT_BASE_PAGES_H
 #define REGAUDIT_BASE_PAGES_H
 
@@ -15,7 +15,11 @@
 #define SANITIZED 0
 #endif
 
-// Never returns NULL.
+enum {
+  HUGE_PAGE = 2 << 20
+};
+
+// Never returns NULL. Up to HUGE_PAGE, a size that is a power of two wastes nothing.
 void *pages_alloc(size_t size) __attribute__((returns_nonnull));
 
 // `size` is the one that was asked for. NULL is ignored.

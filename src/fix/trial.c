@@ -77,10 +77,6 @@ Mentions trial_mentions(Trial *trial, const Unit *unit) {
   return mentions;
 }
 
-static uint64_t hash_text(uint64_t hash, const char *text) {
-  return hash_combine(hash, text ? hash_bytes(text, strlen(text)) : 0);
-}
-
 static uint64_t hash_unit(const Unit *unit) {
   const uintptr_t identity = unit ? (uintptr_t)unit_identity(unit) : 0;
   return hash_bytes(&identity, sizeof identity);
@@ -94,11 +90,11 @@ FindingKey trial_key(const Trial *trial, const Finding *finding) {
   // A sum, because an edit may swap the two.
   key = hash_combine(key, hash_unit(remedy->unit) + hash_unit(remedy->other));
   key = hash_combine(hash_combine(key, remedy->place.section), remedy->place.offset);
-  key = hash_text(hash_combine(key, remedy->symbol), remedy->path);
+  key = hash_with_text(hash_combine(key, remedy->symbol), remedy->path);
   if (remedy->unit)
     return key;
-  key = hash_text(key, finding->names.count ? finding->names.items[0] : NULL);
-  return hash_text(hash_text(key, finding->file), finding->member);
+  key = hash_with_text(key, finding->names.count ? finding->names.items[0] : NULL);
+  return hash_with_text(hash_with_text(key, finding->file), finding->member);
 }
 
 bool trial_has_finding(Trial *trial, FindingKey key) {
@@ -116,9 +112,9 @@ bool trial_has_finding(Trial *trial, FindingKey key) {
 bool trial_has_fault(Trial *trial, const Fault *fault) {
   if (!trial->faults.entries)
     VEC_EACH (own, link_faults(trial->link)) {
-      const uint64_t key = hash_text(own->kind, own->subject);
+      const uint64_t key = hash_with_text(own->kind, own->subject);
       *map_slot(trial->arena, &trial->faults, &key, sizeof key) = trial;
     }
-  const uint64_t key = hash_text(fault->kind, fault->subject);
+  const uint64_t key = hash_with_text(fault->kind, fault->subject);
   return map_get(&trial->faults, &key, sizeof key) != NULL;
 }

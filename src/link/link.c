@@ -107,10 +107,6 @@ void unit_keep(Unit *unit, const Input *input, Reason reason) {
   }
 }
 
-Object *unit_object(const Unit *unit) {
-  return unit->member ? member_object(unit->member) : unit->object;
-}
-
 Object *unit_native(const Unit *unit) {
   Object *object = unit_object(unit);
   return object ? object_native(object) : NULL;

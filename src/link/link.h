@@ -105,7 +105,9 @@ typedef struct Link {
 Link *link_simulate(Arena *arena, const Command *command, Loader *loader);
 
 // NULL if it cannot be read. May be IR: see object_native().
-Object *unit_object(const Unit *unit);
+static inline Object *unit_object(const Unit *unit) {
+  return unit->member ? member_object(unit->member) : unit->object;
+}
 
 // "libx.a(m.o)", or the file alone.
 const char *unit_describe(Arena *arena, const Unit *unit);

@@ -228,9 +228,7 @@ static bool is_meant_for_linker(Member *member) {
          str_ends_with(member->name, ".o") || str_ends_with(member->name, ".obj");
 }
 
-Object *member_object(Member *member) {
-  if (member->opened)
-    return member->object;
+Object *member_open(Member *member) {
   member->opened = true;
   Loader *loader = member->archive->loader;
   Error error;

@@ -7,8 +7,6 @@
 typedef struct ObjectCache {
   Globals globals;
   Contents contents;
-  bool has_globals;
-  bool has_contents;
   bool knows_may_register;
   bool may_register;
   bool native_tried;

@@ -84,7 +84,11 @@ void loader_prepare_native(Loader *loader, Object *const *objects, size_t count)
 // In the index's own order; empty without one.
 const ArchiveIndex *archive_index(Archive *archive);
 
+Object *member_open(Member *member);
+
 // NULL if the member is damaged (a problem is recorded) or is no object at all.
-Object *member_object(Member *member);
+static inline Object *member_object(Member *member) {
+  return member->opened ? member->object : member_open(member);
+}
 
 #endif

@@ -8,11 +8,9 @@ void object_fail(Object *object, const Error *error) {
   problems_add(loader_problems(object->loader), object->file, object->member, "%s", error->message);
 }
 
-const Globals *object_globals(Object *object) {
+const Globals *object_read_globals(Object *object) {
   ObjectCache *cache = object->cache;
-  if (cache->has_globals)
-    return &cache->globals;
-  cache->has_globals = true;
+  object->globals = &cache->globals;
   Error error;
   if (!object->reader->read_globals(object, &cache->globals, &error)) {
     cache->globals = (Globals){0};
@@ -52,12 +50,10 @@ static void name_initializers(Object *object, Contents *contents) {
   }
 }
 
-const Contents *object_contents(Object *object) {
+const Contents *object_read_contents(Object *object) {
   ObjectCache *cache = object->cache;
-  if (cache->has_contents)
-    return &cache->contents;
   object_globals(object); // symbols point into them
-  cache->has_contents = true;
+  object->contents = &cache->contents;
   Error error;
   if (object->damaged || !object->reader->read_contents)
     return &cache->contents;

@@ -267,10 +267,20 @@ struct Object {
   const ObjectReader *reader;
   void *reader_state;
   struct ObjectCache *cache;
+  const Globals *globals;   // use object_globals()
+  const Contents *contents; // use object_contents()
 };
 
-const Globals *object_globals(Object *object);
-const Contents *object_contents(Object *object);
+const Globals *object_read_globals(Object *object) __attribute__((returns_nonnull));
+const Contents *object_read_contents(Object *object) __attribute__((returns_nonnull));
+
+static inline const Globals *object_globals(Object *object) {
+  return object->globals ? object->globals : object_read_globals(object);
+}
+
+static inline const Contents *object_contents(Object *object) {
+  return object->contents ? object->contents : object_read_contents(object);
+}
 
 // Sorted by offset.
 const References *object_references(Object *object, uint32_t section);

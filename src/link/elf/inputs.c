@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-void elf_refuse(ElfLink *elf, const char *subject, const Unit *unit) {
+static void refuse(ElfLink *elf, const char *subject, const Unit *unit) {
   VEC_PUSH(elf->arena, &elf->refusals, (Fault){FAULT_REFUSED, subject, unit, NULL});
 }
 
@@ -13,7 +13,7 @@ Source *elf_open(ElfLink *elf, const char *path, const Input *input) {
   while (elf->states.count < elf->link->units.count)
     VEC_PUSH(elf->arena, &elf->states, (UnitState){0});
   if (!source)
-    elf_refuse(elf, path, NULL);
+    refuse(elf, path, NULL);
   return source;
 }
 
@@ -59,7 +59,7 @@ static bool check_fit(ElfLink *elf, const Unit *unit, const Object *object) {
   const char *cause = misfit(elf, object);
   if (cause) {
     problems_add(&elf->link->problems, unit->file, object->member, "%s", cause);
-    elf_refuse(elf, unit_describe(elf->arena, unit), unit);
+    refuse(elf, unit_describe(elf->arena, unit), unit);
   } else if (!elf->model_object && object->lto != LTO_BITCODE) {
     elf->model_object = object;
   }
@@ -75,7 +75,7 @@ const Globals *elf_take(ElfLink *elf, Unit *unit, const Input *input, Reason rea
   unit->ignored_ir = seems_empty(elf, object);
   elf->has_ir |= is_ir(object) && !unit->ignored_ir;
   if (!unit->ignored_ir && !can_read(elf, object))
-    elf_refuse(elf, unit_describe(elf->arena, unit), unit);
+    refuse(elf, unit_describe(elf->arena, unit), unit);
   VEC_PUSH(elf->arena, &elf->layout_order, unit);
   const Globals *globals = elf_globals(elf, unit);
   // Their entries are about to be needed, and lie all over a table larger than the cache.
@@ -123,14 +123,14 @@ static bool is_accepted(ElfLink *elf, const Mention *mention) {
   if (file->kind == FILE_ARCHIVE) {
     if (elf->traits->needs_index && !file->archive->has_index && file->archive->members.count > 0 &&
         !input->whole_archive)
-      elf_refuse(elf, input->path, NULL);
+      refuse(elf, input->path, NULL);
     return true;
   }
   const Unit *unit = elf_unit(elf, mention->source->first);
   if (mention_is_library(mention) &&
       (input->static_only || elf->link->command->output_kind == OUTPUT_RELOCATABLE) &&
       elf->traits->extraction != EXTRACT_BY_RANK)
-    elf_refuse(elf, input->path, unit);
+    refuse(elf, input->path, unit);
   return check_fit(elf, unit, file->object);
 }
 
@@ -169,7 +169,7 @@ bool elf_open_dependent_library(ElfLink *elf, const Unit *unit, const char *name
   if (!path) {
     problems_add(&elf->link->problems, unit->file, unit->member ? unit->member->name : NULL,
                  "cannot find %s, which it asks for", name);
-    elf_refuse(elf, name, unit);
+    refuse(elf, name, unit);
     return false;
   }
   // A script, such as libm.so, belongs to the toolchain, whose libraries register nothing.

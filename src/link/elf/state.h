@@ -157,8 +157,6 @@ Source *elf_open(ElfLink *elf, const char *path, const Input *input);
 // Opens a library that an object names. False if it was opened before, or cannot be.
 bool elf_open_dependent_library(ElfLink *elf, const Unit *unit, const char *name, Mention *mention);
 
-void elf_refuse(ElfLink *elf, const char *subject, const Unit *unit);
-
 // The globals that this linker sees in a unit: none in IR that it cannot read.
 const Globals *elf_globals(const ElfLink *elf, const Unit *unit);
 

@@ -11,7 +11,6 @@ enum {
 enum {
   EM_SPARC = 2,
   EM_386 = 3,
-  EM_68K = 4,
   EM_IAMCU = 6,
   EM_MIPS = 8,
   EM_SPARC32PLUS = 18,
@@ -21,7 +20,6 @@ enum {
   EM_ARM = 40,
   EM_SPARCV9 = 43,
   EM_X86_64 = 62,
-  EM_HEXAGON = 164,
   EM_AARCH64 = 183,
   EM_RISCV = 243,
   EM_LOONGARCH = 258
@@ -45,7 +43,6 @@ enum {
   SHT_RELA = 4,
   SHT_HASH = 5,
   SHT_DYNAMIC = 6,
-  SHT_NOTE = 7,
   SHT_NOBITS = 8,
   SHT_REL = 9,
   SHT_DYNSYM = 11,

@@ -58,6 +58,7 @@ typedef struct Elf {
   Bytes bytes;
   ByteOrder order;
   bool wide; // ELFCLASS64
+  bool may_register;
   uint16_t machine;
   const uint8_t *section_headers;
   uint32_t section_count;
@@ -127,7 +128,8 @@ const ElfSegment *elf_find_segment(const Elf *elf, uint32_t type);
 // sections.c
 bool elf_read_sections(Elf *elf, Contents *contents, Error *error);
 bool elf_read_groups(const Elf *elf, Contents *contents, Error *error);
-bool elf_may_register(Object *object);
+// Of a section of data: whether it could hold initializers or entries of a table.
+bool elf_section_may_register(const Elf *elf, uint32_t index);
 
 // symbols.c
 bool elf_read_globals(Object *object, Globals *globals, Error *error);

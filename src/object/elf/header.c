@@ -106,6 +106,8 @@ static bool note_section(Elf *elf, uint32_t index, Error *error) {
   const ElfSection section = elf_section(elf, index);
   if (section.flags & SHF_EXCLUDE && !elf->image && holds_ir(elf, &section))
     elf->object->lto = LTO_FAT;
+  if ((section.flags & (SHF_ALLOC | SHF_EXECINSTR)) == SHF_ALLOC && !elf->may_register)
+    elf->may_register = elf_section_may_register(elf, index);
   switch (section.type) {
   case SHT_SYMTAB:
     return elf_read_symbol_table(elf, index, &elf->symbols, error);
@@ -136,16 +138,21 @@ static bool read_image_references(Object *object, uint32_t section, References *
   return elf_read_image_references(object, (Extent){{section, 0}, UINT64_MAX}, references, error);
 }
 
+static bool may_register(Object *object) {
+  const Elf *elf = object->reader_state;
+  return elf->image || elf->may_register;
+}
+
 static const ObjectReader relocatable_reader = {.read_globals = elf_read_globals,
                                                 .read_contents = read_contents,
                                                 .read_references = elf_read_references,
-                                                .may_register = elf_may_register,
+                                                .may_register = may_register,
                                                 .add_uses = elf_add_uses};
 
 static const ObjectReader image_reader = {.read_globals = elf_read_globals,
                                           .read_contents = read_contents,
                                           .read_references = read_image_references,
-                                          .may_register = elf_may_register,
+                                          .may_register = may_register,
                                           .find_function = elf_find_function,
                                           .read_references_in = elf_read_image_references};
 

@@ -93,19 +93,10 @@ static Stage stage_of(const ElfSection *section, const char *name) {
   return section->type == SHT_INIT_ARRAY || has_stem(name, ".init_array") ? STAGE_INIT : STAGE_NONE;
 }
 
-bool elf_may_register(Object *object) {
-  const Elf *elf = object->reader_state;
-  if (elf->image)
-    return true;
-  for (uint32_t i = 1; i < elf->section_count; i++) {
-    const ElfSection section = elf_section(elf, i);
-    if ((section.flags & (SHF_ALLOC | SHF_EXECINSTR)) != SHF_ALLOC || section.size == 0)
-      continue;
-    if (section.type == SHT_INIT_ARRAY || section.type == SHT_PREINIT_ARRAY ||
-        !is_ordinary_section(elf_section_name(elf, &section)))
-      return true;
-  }
-  return false;
+bool elf_section_may_register(const Elf *elf, uint32_t index) {
+  const ElfSection section = elf_section(elf, index);
+  return section.size > 0 && (section.type == SHT_INIT_ARRAY || section.type == SHT_PREINIT_ARRAY ||
+                              !is_ordinary_section(elf_section_name(elf, &section)));
 }
 
 static bool read_section(const Elf *elf, uint32_t index, Section *section, Error *error) {
