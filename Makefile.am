@@ -28,6 +28,7 @@ include src/rules/local.mk
 include src/fix/local.mk
 include src/report/local.mk
 include src/cli/local.mk
+include doc/local.mk
 include integrations/local.mk
 include tests/local.mk
 

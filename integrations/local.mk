@@ -13,6 +13,11 @@ dist_cmake_DATA = integrations/cmake/audit-all.cmake integrations/cmake/owners.c
 dist_cmake_DATA += integrations/cmake/regaudit-config.cmake
 cmake_DATA = integrations/cmake/regaudit-config-version.cmake
 
+bashcompletiondir = $(datadir)/bash-completion/completions
+dist_bashcompletion_DATA = integrations/completion/regaudit
+zshcompletiondir = $(datadir)/zsh/site-functions
+dist_zshcompletion_DATA = integrations/completion/_regaudit
+
 # `make bundle`: a folder that can be moved to a machine that has only the C library. The search
 # path is DT_RPATH, since DT_RUNPATH would not serve the libraries' own dependencies.
 EXTRA_PROGRAMS += regaudit-relocatable

@@ -2,6 +2,7 @@
 #include "base/file.h"
 #include "base/name.h"
 #include "base/path.h"
+#include "base/process.h"
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/output.h"
@@ -154,17 +155,29 @@ static int conclude(LinkJob *job, const Outcome *outcome, uint64_t stamp_before)
   return deliver(job, &verdict, output, untouched ? NULL : output);
 }
 
+// Silence would pass for a clean audit. The note is for a person, not for a log.
+static int audit_nothing(Arena *arena, const Options *options, const char *program) {
+  if (strchr(program, ' ') && !process_find_program(arena, program))
+    return refuse_command(program, ENOENT);
+  if ((options->verbose || isatty(STDERR_FILENO)) && output_may_remark(options))
+    fprintf(stderr, "regaudit: note: this %s command is not a link, so nothing is audited\n",
+            text_safe(arena, program));
+  return STATUS_CLEAN;
+}
+
 int run_link(Arena *arena, const Options *options) {
   LinkJob job = {.arena = arena, .options = options, .baseline = {.arena = arena}};
   job.invocation = pipeline_read_command(arena, options);
   if (!job.invocation)
     return STATUS_TROUBLE;
+  const Strings *argv = &job.invocation->argv;
   if (!job.invocation->may_link)
-    return options->dry_run ? STATUS_CLEAN : become_command(arena, &job.invocation->argv);
+    return options->dry_run ? audit_nothing(arena, options, argv->items[0])
+                            : become_command(arena, argv);
   if (!check_destination(&job) || !read_job(&job))
     return STATUS_TROUBLE;
   const uint64_t stamp_before = file_stamp(job.likely_output);
-  const Supervision supervision = {.argv = options->dry_run ? NULL : &job.invocation->argv,
+  const Supervision supervision = {.argv = options->dry_run ? NULL : argv,
                                    .audit = verdict_send,
                                    .context = &job,
                                    .timeout = options->timeout ? options->timeout : DEFAULT_TIMEOUT,

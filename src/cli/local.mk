@@ -16,14 +16,6 @@ libregaudit_a_SOURCES += src/cli/supervisor.c src/cli/supervisor.h
 libregaudit_a_SOURCES += src/cli/verdict.c src/cli/verdict.h
 libregaudit_a_SOURCES += src/cli/why.c
 
-man_MANS = doc/man/regaudit.1 doc/man/regaudit-baseline.5
-
-bashcompletiondir = $(datadir)/bash-completion/completions
-dist_bashcompletion_DATA = integrations/completion/regaudit
-zshcompletiondir = $(datadir)/zsh/site-functions
-dist_zshcompletion_DATA = integrations/completion/_regaudit
-
-EXTRA_DIST += tests/formats tests/kernels.sh
 unit_tests += tests/unit/baseline_test
 unit_tests += tests/unit/options_test
 unit_tests += tests/unit/text_test

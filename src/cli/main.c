@@ -9,7 +9,7 @@ typedef struct Subcommand {
   const char *name;
   Verb verb;
   int (*run)(Arena *arena, const Options *options);
-  size_t fewest_operands;
+  const char *needed_operand; // as the usage spells it, or NULL
   size_t most_operands;
   const char *usage;
   const char *summary;
@@ -17,43 +17,46 @@ typedef struct Subcommand {
 } Subcommand;
 
 static const Subcommand subcommands[] = {
-    {"link", VERB_LINK, run_link, 0, 0, "[OPTIONS] -- COMMAND...",
+    {"link", VERB_LINK, run_link, NULL, 0, "[OPTIONS] -- COMMAND...",
      "run a link, and name each registration that it loses",
      "COMMAND is a compiler driver or a linker with its arguments, or @FILE, which holds them.\n"
-     "One that is not a link just runs. The report goes to standard error; a healthy link\n"
-     "prints nothing.\n\n"
+     "One that is not a link just runs, and so does make: to audit a whole build, put regaudit\n"
+     "in front of its compiler. The report goes to standard error; a healthy link prints "
+     "nothing.\n\n"
      "Examples:\n"
      "  regaudit link -- g++ main.o -L. -lkernels -o app\n"
-     "  regaudit link --fail-on warning --expect Mul -- g++ main.o libkernels.a -o app\n\n"
+     "  regaudit link --fail-on warning --expect Mul -- g++ main.o libkernels.a -o app\n"
+     "  make CXX='regaudit link --fail-on warning -- g++'\n\n"
      "Exit status: that of COMMAND if it fails; else 1 for findings at or above --fail-on\n"
      "(the output is then removed), 2 for bad usage or a file that cannot be written, or 0.\n"},
-    {"why", VERB_WHY, run_why, 1, 1, "NAME [OPTIONS] -- COMMAND...",
+    {"why", VERB_WHY, run_why, "NAME", 1, "NAME [OPTIONS] -- COMMAND...",
      "explain why NAME is, or is not, registered by a link",
      "NAME is a registered name, a symbol or an archive member. COMMAND is not run.\n\n"
      "Example:\n"
      "  regaudit why Mul -- g++ main.o -L. -lkernels -o app\n\n"
      "Exit status: 0 if NAME is registered, 1 if it is not, 2 for bad usage.\n"},
-    {"scan", VERB_SCAN, run_scan, 1, SIZE_MAX, "[OPTIONS] PATH...",
+    {"scan", VERB_SCAN, run_scan, "PATH", SIZE_MAX, "[OPTIONS] PATH...",
      "list what archives, objects, libraries, programs or folders register",
      "Examples:\n"
      "  regaudit scan libkernels.a\n"
      "  regaudit scan --name 'Conv*' /usr/local/lib\n\n"
      "Exit status: 1 for findings at or above --fail-on, or if nothing matches --name;\n"
      "2 for bad usage; else 0.\n"},
-    {"report", VERB_REPORT, run_report, 1, SIZE_MAX, "[OPTIONS] REPORT.json...",
+    {"report", VERB_REPORT, run_report, "REPORT.json", SIZE_MAX, "[OPTIONS] REPORT.json...",
      "merge saved reports into one, in any format",
      "A folder stands for the .json files in it, and - for standard input.\n\n"
      "Example:\n"
-     "  REGAUDIT_OPTIONS=\"--output-dir $PWD/audits\" make\n"
+     "  make CXX=\"regaudit link --output-dir $PWD/audits -- g++\"\n"
      "  regaudit report --format html --output audit.html audits\n\n"
      "Exit status: 1 for findings at or above --fail-on, 2 for bad usage or an unreadable\n"
      "report, else 0.\n"},
-    {"cpu-flags", VERB_CPU_FLAGS, run_cpu_flags, 0, 1, "[OPTIONS] [FILE|-]",
+    {"cpu-flags", VERB_CPU_FLAGS, run_cpu_flags, NULL, 1, "[OPTIONS] [FILE|-]",
      "print the compiler flags for a described CPU",
      "FILE holds a pasted description of the CPU, such as /proc/cpuinfo or lscpu's output.\n"
      "With no FILE, the flags are for this machine.\n\n"
      "Example:\n"
-     "  ssh server cat /proc/cpuinfo | regaudit cpu-flags --for bazel -\n"},
+     "  ssh server cat /proc/cpuinfo | regaudit cpu-flags --for bazel -\n\n"
+     "Exit status: 2 for bad usage or a description that cannot be understood, else 0.\n"},
 };
 
 static void write_overview(FILE *out) {
@@ -100,7 +103,8 @@ static int refuse_subcommand(Arena *arena, const char *name) {
   Strings names = {0};
   for (size_t i = 0; i < COUNT_OF(subcommands); i++)
     VEC_PUSH(arena, &names, subcommands[i].name);
-  complain("unknown command '%s'%s", name, spelling_hint(arena, name, &names));
+  complain("unknown command '%s'%s", name,
+           name[0] == '-' ? "; options go after the command" : spelling_hint(arena, name, &names));
   fputs("To audit a link: regaudit link -- COMMAND...\nSee 'regaudit --help'.\n", stderr);
   return STATUS_TROUBLE;
 }
@@ -108,8 +112,8 @@ static int refuse_subcommand(Arena *arena, const char *name) {
 static bool check_operands(const Subcommand *subcommand, const Options *options, Error *error) {
   if (subcommand->verb & (VERB_LINK | VERB_WHY) && options->command.count == 0)
     return error_set(error, "the link command is missing; it goes after --");
-  if (options->operands.count < subcommand->fewest_operands)
-    return error_set(error, "an operand is missing");
+  if (subcommand->needed_operand && options->operands.count == 0)
+    return error_set(error, "%s is missing", subcommand->needed_operand);
   if (options->operands.count > subcommand->most_operands)
     return error_set(error, "'%s' is one operand too many",
                      options->operands.items[subcommand->most_operands]);

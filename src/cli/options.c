@@ -2,6 +2,7 @@
 // POSIX, keeps global state, and accepts prefixes that a later option would make ambiguous.)
 #include "cli/options.h"
 
+#include "base/process.h"
 #include "base/text.h"
 
 #include <string.h>
@@ -112,6 +113,8 @@ static const Option *find_option(const char *name, unsigned verbs) {
 static bool refuse_unknown(const Parser *parser, const char *name) {
   if (find_option(name, FOR_ALL))
     return error_set(parser->error, "%s is not an option of this command", name);
+  if (parser->options->verb == VERB_WHY && parser->options->operands.count > 1)
+    return error_set(parser->error, "unknown option '%s'; the link command goes after --", name);
   Strings names = {0};
   for (const Option *option = table; option < table + COUNT_OF(table); option++)
     if (parser->defaults || option->verbs & parser->options->verb)
@@ -216,12 +219,19 @@ static bool parse_defaults(Arena *arena, const char *defaults, Options *options,
   return good || error_set(error, "in REGAUDIT_OPTIONS: %s", cause.message);
 }
 
-// `link` has no operands, so its command may also start without a "--".
+// `link` has no operands, so its command may also start without a "--". But the Mul of
+// `--expect Add Mul -- cc` is a slip.
+static bool starts_command(const Parser *parser, const char *word) {
+  return parser->options->verb == VERB_LINK && !is_option(word) &&
+         (!strings_contain(parser->words, "--") || word[0] == '@' ||
+          process_find_program(parser->arena, word));
+}
+
 static bool parse_words(Parser *parser) {
   Options *options = parser->options;
   const Strings *words = parser->words;
   while (parser->next < words->count) {
-    if (options->verb == VERB_LINK && !is_option(words->items[parser->next]))
+    if (starts_command(parser, words->items[parser->next]))
       break;
     const char *word = words->items[parser->next++];
     if (str_equal(word, "--"))

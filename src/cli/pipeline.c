@@ -44,7 +44,10 @@ const AuditOptions *pipeline_read_options(Arena *arena, const Options *options) 
   Error error;
   read->cpu = options->cpu ? cpu_target_parse(arena, options->cpu, &error) : NULL;
   if (options->cpu && !read->cpu) {
-    complain("%s", error.message);
+    if (file_is_regular(options->cpu))
+      complain("unknown CPU '%s'; for that file, say --cpu @%s", options->cpu, options->cpu);
+    else
+      complain("%s", error.message);
     return NULL;
   }
   return read;

@@ -42,14 +42,19 @@ typedef struct Supervisor {
   Outcome outcome;
 } Supervisor;
 
+int refuse_command(const char *program, int cause) {
+  const bool is_whole_line = cause == ENOENT && strstr(program, " -");
+  complain("cannot run %s: %s%s", program, strerror(cause),
+           is_whole_line ? "; give the command as separate words, without quotes around it" : "");
+  return cause == ENOENT ? STATUS_NOT_FOUND : STATUS_CANNOT_RUN;
+}
+
 int become_command(Arena *arena, const Strings *argv) {
   Strings terminated = {0};
   strings_append(arena, &terminated, argv);
   VEC_PUSH(arena, &terminated, NULL);
   execvp(argv->items[0], (char *const *)terminated.items);
-  const int cause = errno;
-  complain("cannot run %s: %s", argv->items[0], strerror(cause));
-  return cause == ENOENT ? STATUS_NOT_FOUND : STATUS_CANNOT_RUN;
+  return refuse_command(argv->items[0], errno);
 }
 
 static void do_nothing(int signal_number) {
@@ -94,10 +99,8 @@ static pid_t start_command(Supervisor *supervisor) {
     restore_signals(supervisor);
     _exit(become_command(supervisor->arena, supervisor->supervision->argv));
   }
-  if (id < 0) {
-    complain("cannot run %s: %s", supervisor->supervision->argv->items[0], strerror(errno));
-    supervisor->outcome.status = STATUS_CANNOT_RUN;
-  }
+  if (id < 0)
+    supervisor->outcome.status = refuse_command(supervisor->supervision->argv->items[0], errno);
   return id;
 }
 

@@ -25,7 +25,10 @@ typedef struct Outcome {
 // When this returns, no child and no temporary file is left.
 Outcome supervise(Arena *arena, const Supervision *supervision);
 
-// Becomes the command. If that fails, complains and returns 126 or 127 as a shell does.
+// Complains that `program` cannot be run, and returns 126 or 127 as a shell does.
+int refuse_command(const char *program, int cause);
+
+// Becomes the command, or else refuses it.
 int become_command(Arena *arena, const Strings *argv);
 
 // Ends this process as the command ended, if that was by a signal; else returns its status.

@@ -35,7 +35,6 @@ json_t *json_parse(Arena *arena, const char *text, Error *error);
 json_t *json_from_source(SourceLine source);
 json_t *json_from_fix(const Fix *fix);
 json_t *json_from_finding(const Finding *finding); // without its fix
-json_t *json_from_registration(const ListedRegistration *registration);
 
 // Appends the reports in the output of `link`, `scan` or `report`.
 bool json_read_reports(Arena *arena, const char *text, Reports *reports, Error *error);

@@ -49,7 +49,7 @@ json_t *json_from_finding(const Finding *finding) {
       json_from_prose(finding->owner), "suppressed", finding->suppressed);
 }
 
-json_t *json_from_registration(const ListedRegistration *registration) {
+static json_t *json_from_registration(const ListedRegistration *registration) {
   return json_pack("{so so so so so sb}", "file", json_from_path(registration->file), "member",
                    json_from_path(registration->member), "names",
                    json_from_prose_list(&registration->names), "registry",

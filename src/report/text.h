@@ -58,9 +58,6 @@ void text_write_rows(const Printer *printer, const Rows *rows, size_t most);
 // The names alone, many to a line.
 void text_write_packed(const Printer *printer, const Rows *rows, size_t most_lines);
 
-// "  fix: replace ...", with its effect.
-void text_write_fix(const Printer *printer, const Fix *fix);
-
 typedef VEC(const Fix *) FixList;
 
 // Any number of fixes, briefly if they are many, and then their edits to the build.

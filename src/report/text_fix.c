@@ -61,7 +61,7 @@ static void write_edit(const Printer *printer, const Fix *fix) {
   }
 }
 
-void text_write_fix(const Printer *printer, const Fix *fix) {
+static void write_fix(const Printer *printer, const Fix *fix) {
   write_edit(printer, fix);
   if (fix->effect)
     text_line(printer, "       %s", fix->effect);
@@ -147,7 +147,7 @@ void text_write_fixes(const Printer *printer, const FixList *fixes) {
   const FixList rest = many ? write_common_wrapping(printer, fixes) : *fixes;
   const size_t shown = text_fitting(printer, rest.count, MOST_SPELLED_OUT);
   for (size_t i = 0; i < shown; i++)
-    text_write_fix(printer, rest.items[i]);
+    write_fix(printer, rest.items[i]);
   write_left_out(printer, "...", rest.count - shown);
   write_build_edits(printer, fixes);
 }

@@ -19,6 +19,32 @@ lacks stdout stale
 run 0 regaudit report --format sarif report-1.json
 json_is stdout '.runs[0].results[0].partialFingerprints.primaryLocationLineHash' '"df550fa0e9a2c495:1"'
 
+# These are as release 0.1.0 wrote them. Every field must come through, though more may be added.
+cp "$top"/tests/formats/0.1.0/* .
+for name in link inputs failed scan merged; do
+  run 0 regaudit report --fail-on never --format json $name.json
+  python3 - $name.json stdout <<'EOF'
+import json, sys
+def holds(new, old):
+    if isinstance(old, dict):
+        return all(key in new and holds(new[key], old[key]) for key in old)
+    if isinstance(old, list):
+        return len(new) == len(old) and all(map(holds, new, old))
+    return new == old
+old, new = (json.load(open(path)) for path in sys.argv[1:])
+assert holds(new["reports"], old.get("reports", [old])), sys.argv[1]
+EOF
+done
+run 1 regaudit report link.json
+has stdout "\$'lib caf\\351.a'"
+run 0 regaudit report --fail-on warning --baseline baseline.txt link.json inputs.json scan.json
+has stdout '3 reports: no errors or warnings'
+lacks stdout stale
+run 0 regaudit report --write-baseline again.txt link.json inputs.json scan.json
+cmp again.txt baseline.txt
+run 1 regaudit report -v --format sarif link.json
+jq -r '.runs[0].results[].partialFingerprints[]' stdout | cmp - fingerprints.txt
+
 jq '.added_later = 1 | .findings[0].added_later = []' report-1.json >extended.json
 run 0 regaudit report extended.json
 jq '.schema = 2' report-1.json >report-2.json

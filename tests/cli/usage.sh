@@ -18,6 +18,8 @@ for command in link why scan report cpu-flags; do
   done < <(grep -oE '^  (-., )?--[a-z-]+' stdout | grep -oE -e '--[a-z-]+')
 done
 
+if command -v mandoc >/dev/null; then mandoc -T lint -W warning "$top"/doc/man/*; fi
+
 run 2 regaudit
 run 2 regaudit lnik -- true
 has stderr "did you mean 'link'?"
@@ -31,5 +33,23 @@ has stderr 'in REGAUDIT_OPTIONS: a quote is not closed'
 run 2 regaudit link --
 has stderr 'the link command is missing'
 run 2 regaudit report
+has stderr 'REPORT.json is missing'
+run 2 regaudit -v link -- true
+has stderr 'options go after the command'
+run 2 regaudit why Add gcc main.o -L. -lkernels
+has stderr 'the link command goes after --'
+run 2 regaudit link --expect Add Mul -- gcc main.o
+has stderr "'Mul' is one operand too many"
+run 0 regaudit link echo -- word
+has stdout '-- word'
+touch lscpu.txt
+run 2 regaudit link --cpu lscpu.txt -- gcc main.o
+has stderr 'say --cpu @lscpu.txt'
+
+# What is not audited must not look clean.
+run 127 regaudit link --dry-run -- 'gcc main.o -o app'
+has stderr 'give the command as separate words'
+run 0 regaudit link --dry-run -v -- make app
+has stderr 'this make command is not a link'
 run 2 bash -c 'regaudit --help >/dev/full'
 has stderr 'No space left'
