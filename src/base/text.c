@@ -44,6 +44,8 @@ size_t text_printable_length(const char *text) {
 }
 
 static bool is_printable(const char *text) {
+  while (*text >= ' ' && *text <= '~')
+    text++;
   for (size_t length = text_printable_length(text); length; length = text_printable_length(text))
     text += length;
   return *text == '\0';

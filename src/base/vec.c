@@ -3,6 +3,10 @@
 
 #include <string.h>
 
+void *vec_copy(Arena *arena, const void *items, size_t count, size_t item_size) {
+  return count ? memcpy(arena_alloc(arena, count, item_size), items, count * item_size) : NULL;
+}
+
 void *vec_grow(Arena *arena, const void *items, size_t count, size_t *capacity, size_t item_size) {
   *capacity = count < 2 ? 4 : 2 * count;
   void *grown = arena_alloc(arena, *capacity, item_size);

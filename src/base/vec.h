@@ -29,6 +29,11 @@
   ((vec)->items = vec_extend((arena), (vec)->items, &(vec)->count, &(vec)->capacity, (wanted),     \
                              sizeof(__typeof__(*(vec)->items))))
 
+// Gives it a home in `arena` of just its size. What held it before is left as it is.
+#define VEC_MOVE(arena, vec)                                                                       \
+  ((vec)->items = vec_copy((arena), (vec)->items, (vec)->capacity = (vec)->count,                  \
+                           sizeof(__typeof__(*(vec)->items))))
+
 // Loops with `item` pointing at each element. The body must not push to the same array.
 #define VEC_EACH(item, vec)                                                                        \
   for (__typeof__(*(vec)->items) *item = (vec)->items; item && item < (vec)->items + (vec)->count; \
@@ -44,6 +49,7 @@
 // -1, 0 or 1, for comparison functions.
 #define ORDER_OF(a, b) (((a) > (b)) - ((a) < (b)))
 
+void *vec_copy(Arena *arena, const void *items, size_t count, size_t item_size);
 void *vec_grow(Arena *arena, const void *items, size_t count, size_t *capacity, size_t item_size)
     __attribute__((returns_nonnull));
 void *vec_extend(Arena *arena, void *items, size_t *count, size_t *capacity, size_t wanted,

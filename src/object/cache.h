@@ -12,7 +12,7 @@ typedef struct ObjectCache {
   bool native_tried;
   Object *native;
   struct SectionReferences **references; // by section
-  struct SectionSymbols *symbols;        // by section
+  struct SymbolMap *symbols;
   struct Referrers *referrers;
   struct AddressMap *addresses;
   struct Dwarf *dwarf;

@@ -1,4 +1,8 @@
 // From an address to its section, and from a place to the symbol or function that covers it.
+//
+// A large library has a million symbols, and is asked about a few thousand places. So symbols are
+// only dealt into slices of their sections, and a slice is sorted when a question falls into it.
+#include "base/pages.h"
 #include "object/cache.h"
 #include "object/loader.h"
 #include "object/sorted.h"
@@ -6,7 +10,9 @@
 enum {
   // Symbols nest two or three deep in practice. The limit keeps a lookup constant in time.
   DEEPEST_SYMBOL = 64,
-  LARGEST_INSERTION_SORT = 32
+  LARGEST_INSERTION_SORT = 32,
+  SYMBOLS_A_SLICE = 8,
+  SMALLEST_SLICE_BITS = 8
 };
 
 typedef struct Span {
@@ -23,11 +29,24 @@ typedef struct AddressMap {
   VEC(Span) spans;
 } AddressMap;
 
-typedef struct SectionSymbols {
-  uint32_t *indexes;
-  Span *spans; // beside `indexes`; NULL until they are sorted
+typedef struct SortedSlice {
   size_t count;
-} SectionSymbols;
+  Span spans[];
+} SortedSlice;
+
+typedef struct Slice {
+  uint32_t last_symbol; // of a list; like each link in it, one more than the index, or 0
+  uint32_t earlier;     // the nearest slice with a symbol that reaches into this one, or NO_INDEX
+  const SortedSlice *sorted;
+} Slice;
+
+typedef struct SymbolMap {
+  unsigned slice_bits;
+  uint32_t *first_slices; // by section, and one more
+  Slice *slices;
+  uint32_t *previous_symbols; // by symbol: the links of the lists
+  SymbolIndexes **listings;   // by section, once asked for
+} SymbolMap;
 
 static Span span_of(uint64_t start, uint64_t size, uint32_t index, uint32_t rank) {
   return (Span){start, size > UINT64_MAX - start ? UINT64_MAX : start + size, index, {rank}};
@@ -77,32 +96,83 @@ static bool marks_a_place(const Symbol *symbol) {
          symbol->type != TYPE_SECTION && (symbol->type != TYPE_NONE || symbol->name[0]);
 }
 
-static SectionSymbols *distribute_symbols(Arena *arena, const Contents *contents) {
-  SectionSymbols *sections = ARENA_ARRAY(arena, SectionSymbols, contents->sections.count);
-  VEC_EACH (symbol, &contents->symbols)
-    if (marks_a_place(symbol))
-      sections[symbol->place.section].count++;
-  uint32_t *indexes = ARENA_ARRAY(arena, uint32_t, contents->symbols.count);
+// Makes slices so large that there are no more of them than sections and symbols call for.
+static void cut_slices(Arena *arena, const Contents *contents, SymbolMap *map) {
+  uint64_t total = 0;
+  VEC_EACH (section, &contents->sections)
+    if (__builtin_add_overflow(total, section->size, &total))
+      total = UINT64_MAX;
+  map->slice_bits = SMALLEST_SLICE_BITS;
+  while (map->slice_bits < 63 &&
+         total >> map->slice_bits > contents->symbols.count / SYMBOLS_A_SLICE)
+    map->slice_bits++;
+  map->first_slices = ARENA_ARRAY(arena, uint32_t, contents->sections.count + 1);
+  uint32_t count = 0;
   for (size_t i = 0; i < contents->sections.count; i++) {
-    sections[i].indexes = indexes;
-    indexes += sections[i].count;
-    sections[i].count = 0;
+    count += total == UINT64_MAX
+                 ? 1
+                 : 1 + (uint32_t)(contents->sections.items[i].size >> map->slice_bits);
+    map->first_slices[i + 1] = count;
   }
+  map->slices = ARENA_ARRAY(arena, Slice, count);
+}
+
+static uint32_t slice_of(const SymbolMap *map, uint32_t section, uint64_t offset) {
+  const uint64_t slice = map->first_slices[section] + (offset >> map->slice_bits);
+  const uint32_t last = map->first_slices[section + 1] - 1;
+  return slice < last ? (uint32_t)slice : last;
+}
+
+// `farthest` is by slice: the last that one of its symbols reaches into.
+static void link_slices(SymbolMap *map, const uint32_t *farthest, uint32_t count) {
+  for (uint32_t i = 0; i < count; i++) {
+    uint32_t earlier = i - 1;
+    while (earlier != NO_INDEX && farthest[earlier] < i)
+      earlier = map->slices[earlier].earlier;
+    map->slices[i].earlier = earlier;
+  }
+}
+
+static Span span_of_symbol(const Symbol *symbol, uint32_t index) {
+  const uint32_t rank = (symbol->size ? 8U : 0U) | (symbol->global != NO_INDEX ? 4U : 0U) |
+                        (symbol->binding != BINDING_LOCAL ? 2U : 0U) |
+                        (symbol->type != TYPE_NONE ? 1U : 0U);
+  return span_of(symbol->place.offset, symbol->size, index, rank);
+}
+
+static SymbolMap *deal_symbols(Arena *arena, const Contents *contents) {
+  SymbolMap *map = ARENA_NEW(arena, SymbolMap);
+  cut_slices(arena, contents, map);
+  map->previous_symbols = ARENA_ARRAY(arena, uint32_t, contents->symbols.count);
+  const uint32_t count = map->first_slices[contents->sections.count];
+  uint32_t *farthest = pages_alloc(count * sizeof *farthest);
   for (uint32_t i = 0; i < contents->symbols.count; i++) {
-    if (!marks_a_place(&contents->symbols.items[i]))
+    const Symbol *symbol = &contents->symbols.items[i];
+    if (!marks_a_place(symbol))
       continue;
-    SectionSymbols *section = &sections[contents->symbols.items[i].place.section];
-    section->indexes[section->count++] = i;
+    const Span span = span_of_symbol(symbol, i);
+    const uint32_t first = slice_of(map, symbol->place.section, span.start);
+    const uint32_t last = slice_of(map, symbol->place.section, span.end);
+    map->previous_symbols[i] = map->slices[first].last_symbol;
+    map->slices[first].last_symbol = i + 1;
+    farthest[first] = last > farthest[first] ? last : farthest[first];
   }
-  return sections;
+  link_slices(map, farthest, count);
+  pages_free(farthest, count * sizeof *farthest);
+  return map;
 }
 
-static uint32_t rank_of(const Symbol *symbol) {
-  return (symbol->size ? 8U : 0U) | (symbol->global != NO_INDEX ? 4U : 0U) |
-         (symbol->binding != BINDING_LOCAL ? 2U : 0U) | (symbol->type != TYPE_NONE ? 1U : 0U);
+// NULL if there is no such section.
+static SymbolMap *symbol_map(Object *object, uint32_t section) {
+  const Contents *contents = object_contents(object);
+  if (section >= contents->sections.count)
+    return NULL;
+  if (!object->cache->symbols)
+    object->cache->symbols = deal_symbols(loader_arena(object->loader), contents);
+  return object->cache->symbols;
 }
 
-static void sort_bucket(Span *spans, size_t count) {
+static void sort_spans(Span *spans, size_t count) {
   if (count > LARGEST_INSERTION_SORT) {
     qsort(spans, count, sizeof *spans, compare_spans);
     return;
@@ -116,76 +186,81 @@ static void sort_bucket(Span *spans, size_t count) {
   }
 }
 
-static size_t bucket_of(const Symbol *symbol, unsigned shift, size_t last) {
-  const uint64_t bucket = symbol->place.offset >> shift;
-  return bucket < last ? (size_t)bucket : last;
-}
-
-// The code of a large library has a million symbols, spread evenly enough that dealing them into
-// buckets by offset leaves only a few in each to compare.
-static void sort_spans(const Contents *contents, uint64_t size, const SectionSymbols *section) {
-  const size_t last = section->count / 2;
-  unsigned shift = 0;
-  while (shift < 63 && size >> shift > last)
-    shift++;
-  uint32_t *ends = calloc(last + 2, sizeof *ends);
-  if (!ends)
-    out_of_memory();
-  for (size_t i = 0; i < section->count; i++)
-    ends[bucket_of(&contents->symbols.items[section->indexes[i]], shift, last) + 1]++;
-  for (size_t i = 0; i < last; i++)
-    ends[i + 1] += ends[i];
-  for (size_t i = 0; i < section->count; i++) {
-    const Symbol *symbol = &contents->symbols.items[section->indexes[i]];
-    section->spans[ends[bucket_of(symbol, shift, last)]++] =
-        span_of(symbol->place.offset, symbol->size, section->indexes[i], rank_of(symbol));
-  }
-  for (size_t i = 0, start = 0; i <= last; start = ends[i++])
-    sort_bucket(section->spans + start, ends[i] - start);
-  free(ends);
-}
-
-static void sort_symbols(Arena *arena, const Contents *contents, uint64_t size,
-                         SectionSymbols *section) {
-  Span *spans = section->spans = ARENA_ARRAY(arena, Span, section->count);
-  sort_spans(contents, size, section);
-  for (uint32_t i = 0; i < section->count; i++) {
-    uint32_t outer = i ? i - 1 : NO_INDEX;
+static void link_spans(Span *spans, size_t count) {
+  for (uint32_t i = 0; i < count; i++) {
+    uint32_t outer = i - 1;
     while (outer != NO_INDEX && spans[outer].end <= spans[i].end)
       outer = spans[outer].outer;
     spans[i].outer = outer;
-    section->indexes[i] = spans[i].index;
   }
 }
 
-static SectionSymbols symbols_of(Object *object, uint32_t section) {
-  const Contents *contents = object_contents(object);
-  if (section >= contents->sections.count)
-    return (SectionSymbols){0};
+static const SortedSlice *sort_slice(Object *object, const SymbolMap *map, uint32_t last_symbol) {
+  static const SortedSlice empty;
+  size_t count = 0;
+  for (uint32_t link = last_symbol; link; link = map->previous_symbols[link - 1])
+    count++;
+  if (count == 0)
+    return &empty;
+  const Symbol *symbols = object_contents(object)->symbols.items;
+  SortedSlice *sorted =
+      arena_alloc(loader_arena(object->loader), 1, sizeof *sorted + count * sizeof(Span));
+  sorted->count = count;
+  for (uint32_t link = last_symbol; link; link = map->previous_symbols[link - 1])
+    sorted->spans[--count] = span_of_symbol(&symbols[link - 1], link - 1);
+  sort_spans(sorted->spans, sorted->count);
+  link_spans(sorted->spans, sorted->count);
+  return sorted;
+}
+
+static inline const SortedSlice *sorted_slice(Object *object, SymbolMap *map, uint32_t index) {
+  Slice *slice = &map->slices[index];
+  if (!slice->sorted)
+    slice->sorted = sort_slice(object, map, slice->last_symbol);
+  return slice->sorted;
+}
+
+static SymbolIndexes *list_section(Object *object, SymbolMap *map, uint32_t section) {
   Arena *arena = loader_arena(object->loader);
-  if (!object->cache->symbols)
-    object->cache->symbols = distribute_symbols(arena, contents);
-  SectionSymbols *symbols = &object->cache->symbols[section];
-  if (!symbols->spans)
-    sort_symbols(arena, contents, contents->sections.items[section].size, symbols);
-  return *symbols;
+  SymbolIndexes *listing = ARENA_NEW(arena, SymbolIndexes);
+  for (uint32_t i = map->first_slices[section]; i < map->first_slices[section + 1]; i++) {
+    const SortedSlice *sorted = sorted_slice(object, map, i);
+    for (size_t span = 0; span < sorted->count; span++)
+      VEC_PUSH(arena, listing, sorted->spans[span].index);
+  }
+  listing->capacity = 0;
+  return listing;
 }
 
 SymbolIndexes object_section_symbols(Object *object, uint32_t section) {
-  const SectionSymbols symbols = symbols_of(object, section);
-  return (SymbolIndexes){symbols.indexes, symbols.count, 0};
+  SymbolMap *map = symbol_map(object, section);
+  if (!map)
+    return (SymbolIndexes){0};
+  Arena *arena = loader_arena(object->loader);
+  if (!map->listings)
+    map->listings = ARENA_ARRAY(arena, SymbolIndexes *, object_contents(object)->sections.count);
+  if (!map->listings[section])
+    map->listings[section] = list_section(object, map, section);
+  return *map->listings[section];
 }
 
 uint32_t object_symbol_at(Object *object, Place place) {
-  const SectionSymbols symbols = symbols_of(object, place.section);
-  const Span *nearest = sorted_last_until(symbols.spans, symbols.count, sizeof(Span), place.offset);
-  const Span *span = nearest;
-  for (unsigned depth = 0; span && depth < DEEPEST_SYMBOL; depth++) {
-    if (place.offset < span->end)
-      return span->index;
-    span = span->outer == NO_INDEX ? NULL : &symbols.spans[span->outer];
+  SymbolMap *map = symbol_map(object, place.section);
+  uint32_t unsized = NO_INDEX;
+  unsigned depth = 0;
+  for (uint32_t slice = map ? slice_of(map, place.section, place.offset) : NO_INDEX;
+       slice != NO_INDEX && depth++ < DEEPEST_SYMBOL; slice = map->slices[slice].earlier) {
+    const SortedSlice *sorted = sorted_slice(object, map, slice);
+    const Span *span = sorted_last_until(sorted->spans, sorted->count, sizeof(Span), place.offset);
+    if (span && span->start == place.offset)
+      unsized = span->index;
+    for (unsigned inner = 0; span && inner < DEEPEST_SYMBOL; inner++) {
+      if (place.offset < span->end)
+        return span->index;
+      span = span->outer == NO_INDEX ? NULL : &sorted->spans[span->outer];
+    }
   }
-  return nearest && nearest->start == place.offset ? nearest->index : NO_INDEX;
+  return unsized;
 }
 
 bool object_function_at(Object *object, Place place, Extent *function) {

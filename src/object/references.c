@@ -5,7 +5,8 @@
 #include "object/sorted.h"
 
 enum {
-  CHUNK_SIZE = 4096
+  CHUNK_SIZE = 4096,
+  MOST_FOR_QSORT = 32
 };
 
 typedef struct SectionReferences {
@@ -26,16 +27,25 @@ static int compare_references(const void *left, const void *right) {
   return a->symbol != b->symbol ? ORDER_OF(a->symbol, b->symbol) : ORDER_OF(a->addend, b->addend);
 }
 
+static bool is_in_order(const References *references) {
+  for (size_t i = 1; i < references->count; i++)
+    if (references->items[i - 1].offset >= references->items[i].offset)
+      return false;
+  return true;
+}
+
+// Sorting by offset is enough unless two references share one.
 static void finish(Object *object, bool read, const Error *error, References *references) {
   if (!read) {
     *references = none;
     object_fail(object, error);
   }
-  for (size_t i = 1; i < references->count; i++)
-    if (references->items[i - 1].offset >= references->items[i].offset) {
-      VEC_SORT(references, compare_references);
-      return;
-    }
+  if (is_in_order(references))
+    return;
+  if (references->count > MOST_FOR_QSORT)
+    sorted_make(references->items, references->count, sizeof(Reference));
+  if (!is_in_order(references))
+    VEC_SORT(references, compare_references);
 }
 
 // NULL if there is no such section.
@@ -89,6 +99,8 @@ static const References *references_around(Object *object, Extent extent) {
   if (!cache)
     return &none;
   const Section *section = &object_contents(object)->sections.items[extent.start.section];
+  if (object->reader->read_references_in && extent.start.offset > section->size)
+    return &none;
   if (object->reader->read_references_in && !cache->has_all && extent.size <= CHUNK_SIZE &&
       extent.start.offset < section->bytes.size)
     return chunk_pair(object, cache, extent.start);

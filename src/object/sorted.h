@@ -1,9 +1,12 @@
-// Binary search in an array that is sorted by its items' first field, a uint64_t.
+// Sorting an array by its items' first field, a uint64_t, and binary search in such an array.
 #ifndef REGAUDIT_OBJECT_SORTED_H
 #define REGAUDIT_OBJECT_SORTED_H
 
 #include <stddef.h>
 #include <stdint.h>
+
+// Stable, and for thousands of items many times as fast as qsort().
+void sorted_make(void *items, size_t count, size_t item_size);
 
 // How many items have a first field below `key`.
 static inline size_t sorted_count_below(const void *items, size_t count, size_t item_size,

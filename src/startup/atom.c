@@ -211,15 +211,8 @@ void atom_mentions(Arena *arena, Object *object, Extent atom, Mentions *mentions
     search_x86(&finder);
 }
 
-static void key_of(Extent atom, uint64_t key[2]) {
-  key[0] = atom.start.section;
-  key[1] = atom.start.offset;
-}
-
 bool reach_has(const Reach *reach, Extent atom) {
-  uint64_t key[2];
-  key_of(atom, key);
-  return map_get(&reach->known, key, sizeof key) == reach;
+  return pair_map_get(&reach->known, atom.start.section, atom.start.offset) == reach;
 }
 
 void reach_add(Reach *reach, Place root) {
@@ -227,13 +220,11 @@ void reach_add(Reach *reach, Place root) {
   if (!section || section->kind == SECTION_UNWIND || section->kind == SECTION_OTHER)
     return;
   const Extent atom = atom_at(reach->object, root);
-  uint64_t key[2];
-  key_of(atom, key);
-  void **slot = map_slot(reach->arena, &reach->known, key, sizeof key);
-  if (*slot)
+  if (pair_map_get(&reach->known, atom.start.section, atom.start.offset))
     return;
   const bool barred = reach->is_barred && reach->is_barred(reach->context, atom);
-  *slot = barred ? (void *)reach->object : (void *)reach;
+  pair_map_put(reach->arena, &reach->known, atom.start.section, atom.start.offset,
+               barred ? (void *)reach->object : (void *)reach);
   if (!barred)
     VEC_PUSH(reach->arena, &reach->atoms, atom);
 }

@@ -3,7 +3,7 @@
 #ifndef REGAUDIT_STARTUP_ATOM_H
 #define REGAUDIT_STARTUP_ATOM_H
 
-#include "base/map.h"
+#include "base/pair_map.h"
 #include "startup/target.h"
 
 // A place in the same object, or else a symbol that it does not define.
@@ -30,7 +30,7 @@ typedef struct Reach {
   Arena *arena;
   Object *object;
   Atoms atoms;
-  Map known;
+  PairMap known;
   size_t followed; // how many of `atoms` have had their mentions added
   // Optional: atoms to stay out of.
   bool (*is_barred)(void *context, Extent atom);

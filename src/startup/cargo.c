@@ -2,17 +2,15 @@
 #include "startup/cargo.h"
 
 enum {
-  MOST_ITEMS = 16384,
   MOST_CONDENSED_TARGETS = 8
 };
 
 void cargo_add(Arena *arena, Cargo *cargo, Item item) {
   cargo->has_text |= item.kind == ITEM_TEXT;
   cargo->has_code |= item.kind == ITEM_CODE;
-  if (cargo->items.count < MOST_ITEMS)
-    VEC_PUSH(arena, &cargo->items, item);
-  else
-    cargo->partial = true;
+  Item *added = cargo_extend(arena, cargo);
+  if (added)
+    *added = item;
 }
 
 void cargo_merge_flags(Cargo *cargo, const Cargo *more) {
@@ -31,8 +29,16 @@ void cargo_append(Arena *arena, Cargo *cargo, const Cargo *more) {
     cargo->items.capacity = cargo->items.count;
     return;
   }
-  VEC_EACH (item, &more->items)
-    cargo_add(arena, cargo, *item);
+  const size_t old = cargo->items.count;
+  const size_t added = more->items.count < MOST_ITEMS - old ? more->items.count : MOST_ITEMS - old;
+  cargo->partial |= added < more->items.count;
+  if (added == 0)
+    return;
+  Item *items = ARENA_ARRAY(arena, Item, old + added);
+  memcpy(items, cargo->items.items, old * sizeof *items);
+  memcpy(items + old, more->items.items, added * sizeof *items);
+  cargo->items.items = items;
+  cargo->items.count = cargo->items.capacity = old + added;
 }
 
 bool cargo_matters(const Cargo *cargo) {
@@ -102,7 +108,8 @@ Cargo *cargo_condense(Arena *arena, const Cargo *cargo, uint64_t step, uint32_t 
     items[count].carried = true;
     items[count++].time = name->carried ? name->time : time;
   }
-  condensed->items.items = memcpy(ARENA_ARRAY(arena, Item, count), items, count * sizeof(Item));
-  condensed->items.count = condensed->items.capacity = count;
+  condensed->items.items = items;
+  condensed->items.count = count;
+  VEC_MOVE(arena, &condensed->items);
   return condensed;
 }

@@ -32,6 +32,10 @@ typedef struct Item {
   };
 } Item;
 
+enum {
+  MOST_ITEMS = 16384 // of one cargo
+};
+
 typedef struct Cargo {
   VEC(Item) items;
   ArgumentSet arguments; // of the function being walked on its own
@@ -70,6 +74,18 @@ Cargo *cargo_condense(Arena *arena, const Cargo *cargo, uint64_t step, uint32_t 
 
 // Of two texts in one argument, whether `item` is more likely the name.
 bool item_names_better(const Item *item, const Item *best);
+
+// Room for one more item, or NULL if it is full.
+static inline Item *cargo_extend(Arena *arena, Cargo *cargo) {
+  if (cargo->items.count == MOST_ITEMS) {
+    cargo->partial = true;
+    return NULL;
+  }
+  if (cargo->items.count == cargo->items.capacity)
+    cargo->items.items = vec_grow(arena, cargo->items.items, cargo->items.count,
+                                  &cargo->items.capacity, sizeof(Item));
+  return &cargo->items.items[cargo->items.count++];
+}
 
 void cargo_add(Arena *arena, Cargo *cargo, Item item);
 

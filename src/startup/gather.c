@@ -19,6 +19,16 @@ enum {
   SHORTEST_INLINE_TEXT = 3
 };
 
+// Where a value was found; the fields are those of an Item.
+typedef struct Spot {
+  uint8_t depth;
+  bool is_leftover;
+  bool in_variable;
+  uint32_t time;
+  uint32_t holder;
+  uint32_t field;
+} Spot;
+
 typedef struct Gatherer {
   const Gathering *setting;
   Memory *memory;
@@ -31,46 +41,83 @@ typedef struct Gatherer {
   const Symbol *outermost; // the variable that the value itself points at
 } Gatherer;
 
-static void gather(Gatherer *gatherer, Value value, Item where);
+static void gather(Gatherer *gatherer, Value value, Spot where);
 
-static void add(Gatherer *gatherer, ItemKind kind, Item item) {
-  item.kind = kind & 3;
-  item.argument = gatherer->setting->argument;
-  gatherer->cargo.has_text |= kind == ITEM_TEXT;
-  gatherer->cargo.has_code |= kind == ITEM_CODE;
-  if (!gatherer->setting->in_outline)
-    cargo_add(gatherer->memory->arena, &gatherer->cargo, item);
+// Returns the item for its caller to complete; NULL if no more are wanted.
+static inline Item *add(Gatherer *gatherer, ItemKind kind, Spot where) {
+  Cargo *cargo = &gatherer->cargo;
+  cargo->has_text |= kind == ITEM_TEXT;
+  cargo->has_code |= kind == ITEM_CODE;
+  Item *item = gatherer->setting->in_outline ? NULL : cargo_extend(gatherer->memory->arena, cargo);
+  if (item)
+    *item = (Item){.kind = kind & 3,
+                   .argument = gatherer->setting->argument,
+                   .depth = where.depth,
+                   .is_leftover = where.is_leftover,
+                   .in_variable = where.in_variable,
+                   .time = where.time,
+                   .holder = where.holder,
+                   .field = where.field};
+  return item;
 }
 
-static void add_text(Gatherer *gatherer, const char *text, Item where) {
-  where.text = text;
-  where.wording = (gatherer->setting->in_outline ? WORDING_NAME : wording_of(text)) & 3;
-  add(gatherer, ITEM_TEXT, where);
+static void add_text(Gatherer *gatherer, const char *text, Spot where) {
+  Item *item = add(gatherer, ITEM_TEXT, where);
+  if (item) {
+    item->text = text;
+    item->wording = wording_of(text) & 3;
+  }
 }
 
-static void add_carried(Gatherer *gatherer, const Cargo *carried, Item where) {
-  if (!carried || gatherer->seen_cargo_count == MOST_VISITS)
+static void add_target(Gatherer *gatherer, ItemKind kind, Target target, Spot where) {
+  Item *item = add(gatherer, kind, where);
+  if (item)
+    item->target = target;
+}
+
+static void add_number(Gatherer *gatherer, uint64_t number, Spot where) {
+  Item *item = add(gatherer, ITEM_NUMBER, where);
+  if (item)
+    item->number = number;
+}
+
+static void add_carried_item(Gatherer *gatherer, const Item *carried, bool keeps_place,
+                             Spot where) {
+  Item *item = add(gatherer, carried->kind, where);
+  if (!item)
     return;
-  for (size_t i = 0; i < gatherer->seen_cargo_count; i++)
+  *item = *carried;
+  item->argument = gatherer->setting->argument;
+  item->in_variable = where.in_variable;
+  item->is_leftover |= where.is_leftover;
+  if (keeps_place) {
+    item->depth = (uint8_t)(item->depth + where.depth);
+    item->holder += CARRIED_HOLDERS;
+  } else {
+    item->carried = true;
+    item->depth = where.depth;
+    item->holder = where.holder;
+    item->field = where.field;
+  }
+}
+
+static void add_carried(Gatherer *gatherer, const Cargo *carried, Spot where) {
+  if (gatherer->seen_cargo_count == MOST_VISITS)
+    return;
+  for (size_t i = gatherer->seen_cargo_count; i-- > 0;)
     if (gatherer->seen_cargo[i] == carried)
       return;
   gatherer->seen_cargo[gatherer->seen_cargo_count++] = carried;
   cargo_merge_flags(&gatherer->cargo, carried);
-  for (size_t i = 0; i < carried->items.count && !gatherer->setting->in_outline; i++) {
-    Item item = carried->items.items[i];
-    item.in_variable = where.in_variable;
-    item.is_leftover |= where.is_leftover;
-    if (carried->is_array) {
-      item.depth = (uint8_t)(item.depth + where.depth);
-      item.holder += CARRIED_HOLDERS;
-    } else {
-      item.carried = true;
-      item.depth = where.depth;
-      item.holder = where.holder;
-      item.field = where.field;
-    }
-    add(gatherer, item.kind, item);
-  }
+  for (size_t i = 0; i < carried->items.count && !gatherer->setting->in_outline; i++)
+    add_carried_item(gatherer, &carried->items.items[i], carried->is_array, where);
+}
+
+// For a value that is no address.
+static inline void gather_number(Gatherer *gatherer, Value value, Spot where) {
+  gatherer->cargo.partial |= value.region == UNKNOWN_VALUE;
+  if (value.region == NUMBER_VALUE && value.offset != 0)
+    add_number(gatherer, (uint64_t)value.offset, where);
 }
 
 static bool first_visit(Gatherer *gatherer, Value address) {
@@ -132,53 +179,57 @@ static const char *inline_text(Memory *memory, Value address) {
 // A std::string is a pointer, a length and perhaps the characters: one item, not four.
 static int64_t string_tail_size(Gatherer *gatherer, Value field, Value pointer) {
   const Cargo *cargo = &gatherer->cargo;
+  if (!cargo->items.count || VEC_LAST(&cargo->items).kind != ITEM_TEXT)
+    return 0;
   const Value length = memory_read(gatherer->memory, value_plus(field, CELL_SIZE), CELL_SIZE);
-  if (!cargo->items.count || VEC_LAST(&cargo->items).kind != ITEM_TEXT ||
-      !value_is_number(length) || (size_t)length.offset != strlen(VEC_LAST(&cargo->items).text))
+  if (!value_is_number(length) || (size_t)length.offset != strlen(VEC_LAST(&cargo->items).text))
     return 0;
   const bool in_place =
       pointer.region == field.region || memory_is(gatherer->memory, pointer, REGION_HEAP);
   return in_place ? 3 * CELL_SIZE : CELL_SIZE;
 }
 
+// Either kind of text has a character in its second byte.
+static bool may_be_text(const Cell *cell, Value value) {
+  return value.region == NUMBER_VALUE ? (uint8_t)((uint64_t)value.offset >> 8) >= '\t' : !cell;
+}
+
 // Returns how many bytes it took up.
-static int64_t gather_field(Gatherer *gatherer, Value field, Item where, int64_t step) {
+static int64_t gather_field(Gatherer *gatherer, Value field, Spot where, int64_t step) {
   Memory *memory = gatherer->memory;
+  const Region *region = memory_region(memory, field);
   const Cell *cell = memory_peek(memory, field);
-  const Section *section = memory_region(memory, field)->section;
-  if (!cell && (!section || section->bytes.size == 0))
+  if (!cell && (!region->section || region->section->bytes.size == 0))
     return step;
   where.time = cell ? cell->time : 0;
-  where.is_leftover |= where.field > 0 && where.time <= gatherer->setting->horizon &&
-                       memory_is(memory, field, REGION_STACK);
+  where.is_leftover |=
+      region->kind == REGION_STACK && where.field > 0 && where.time <= gatherer->setting->horizon;
   if (cell && cell->carried) {
     add_carried(gatherer, cell->carried, where);
     if (cell->remembers || cell->value.region == UNKNOWN_VALUE)
       return step;
   }
-  const Value value = memory_read(memory, field, CELL_SIZE);
+  const Value value = cell && cell->time && field.offset % CELL_SIZE == 0
+                          ? cell->value
+                          : memory_read(memory, field, CELL_SIZE);
   if (value.region >= FIRST_REGION) {
     if (!cell || !cell->remembers)
       gather(gatherer, value, where);
     return step + string_tail_size(gatherer, field, value);
   }
-  const char *text =
-      memory->follows_arguments_only || (value.region == NUMBER_VALUE && value.offset == 0)
-          ? NULL
-          : inline_text(memory, field);
+  const char *text = may_be_text(cell, value) && !memory->follows_arguments_only
+                         ? inline_text(memory, field)
+                         : NULL;
   if (text) {
     add_text(gatherer, text, where);
     return ((int64_t)strlen(text) / step + 1) * step;
   }
-  if (cell || value.region == NUMBER_VALUE)
-    gather(gatherer, value, where);
-  else if (memory_is(memory, field, REGION_STATIC) &&
-           bytes_has(memory_region(memory, field)->section->bytes, (uint64_t)field.offset,
-                     CELL_SIZE))
-    gather(gatherer,
-           value_number((int64_t)load_u64(
-               memory_region(memory, field)->section->bytes.data + field.offset, ORDER_LITTLE)),
-           where);
+  // A variable is taken to hold the numbers that it starts out with.
+  const bool is_known = cell || value.region == NUMBER_VALUE;
+  const Value number =
+      is_known ? value : value_of_bytes(region->section->bytes, (uint64_t)field.offset);
+  if (is_known || !number.blanks)
+    gather_number(gatherer, number, where);
   return step;
 }
 
@@ -188,7 +239,7 @@ static bool has_enough(const Gatherer *gatherer) {
          !gatherer->memory->has_arguments;
 }
 
-static void gather_fields(Gatherer *gatherer, Value start, int64_t size, Item where) {
+static void gather_fields(Gatherer *gatherer, Value start, int64_t size, Spot where) {
   if (where.depth == DEEPEST || !first_visit(gatherer, start))
     return;
   const Object *object = memory_region(gatherer->memory, start)->base.object;
@@ -207,15 +258,12 @@ static void gather_fields(Gatherer *gatherer, Value start, int64_t size, Item wh
   }
 }
 
-static void gather_external(Gatherer *gatherer, Value address, Item where) {
-  where.target = memory_target(gatherer->memory, address);
-  if (!where.target.in_runtime)
-    add(gatherer, name_is_vtable(where.target.name) ? ITEM_CODE : ITEM_DATA, where);
-  // typeid(int) is no payload, but tells one overload from another.
-  if (where.target.in_runtime && name_is_type_info(where.target.name)) {
-    where.number = hash_bytes(where.target.name, strlen(where.target.name));
-    add(gatherer, ITEM_NUMBER, where);
-  }
+static void gather_external(Gatherer *gatherer, Value address, Spot where) {
+  const Target target = memory_target(gatherer->memory, address);
+  if (!target.in_runtime)
+    add_target(gatherer, name_is_vtable(target.name) ? ITEM_CODE : ITEM_DATA, target, where);
+  else if (name_is_type_info(target.name)) // typeid(int) is no payload, but tells overloads apart
+    add_number(gatherer, hash_bytes(target.name, strlen(target.name)), where);
 }
 
 // A string literal, as opposed to a constant struct whose first bytes could be read as one.
@@ -273,7 +321,23 @@ static int64_t size_to_search(Target target, const Symbol *symbol, unsigned dept
   return (int64_t)(is_bulk ? GUESSED_SIZE : size < limit ? size : limit);
 }
 
-static void gather_static(Gatherer *gatherer, Value address, Item where) {
+static bool is_relocated(const Memory *memory, Value address) {
+  const Target target = memory_target(memory, address);
+  return object_reference_at(target.object, target.place) != NULL;
+}
+
+static bool is_empty_string(Memory *memory, Value address) {
+  const Value first = memory_read(memory, address, 1);
+  return value_is_number(first) && first.offset == 0 && !is_relocated(memory, address);
+}
+
+// Without a size, what follows a constant that is no pointer is as likely another's literal.
+static bool starts_with_pointer(Memory *memory, Value address) {
+  return is_relocated(memory, address) ||
+         memory_read(memory, value_plus(address, CELL_SIZE), CELL_SIZE).region >= FIRST_REGION;
+}
+
+static void gather_static(Gatherer *gatherer, Value address, Spot where) {
   Memory *memory = gatherer->memory;
   const Section *section = memory_region(memory, address)->section;
   if (memory->follows_arguments_only) // they are not kept in constants, and a variable is a root
@@ -285,36 +349,31 @@ static void gather_static(Gatherer *gatherer, Value address, Item where) {
     add_text(gatherer, text, where);
     return;
   }
-  where.target = target_of_symbol(target, symbol);
-  if (section->kind == SECTION_CODE || name_is_vtable(where.target.name) ||
+  const Target whole = target_of_symbol(target, symbol);
+  if (section->kind == SECTION_CODE || name_is_vtable(whole.name) ||
       (!symbol && looks_like_vtable(memory, address))) {
-    add(gatherer, ITEM_CODE, where);
+    add_target(gatherer, ITEM_CODE, whole, where);
     return;
   }
   const bool sized = symbol && symbol->size;
   const bool is_own = target.object == gatherer->setting->home;
-  const Value first = memory_read(memory, address, 1);
-  if (!sized && section->kind != SECTION_DATA && value_is_number(first) && first.offset == 0 &&
-      !object_reference_at(target.object, target.place))
-    return; // the empty string
+  if (!sized && section->kind != SECTION_DATA && is_empty_string(memory, address))
+    return;
   if (is_own && sized && is_next_node(gatherer, address, symbol, where.depth))
     return;
-  add(gatherer, ITEM_DATA, where);
-  gatherer->cargo.has_own_data |= is_own && !name_is_type_info(where.target.name);
-  if (name_is_type_info(where.target.name) || (!is_own && where.depth > 0))
+  add_target(gatherer, ITEM_DATA, whole, where);
+  if ((!is_own && where.depth > 0) || name_is_type_info(whole.name))
     return;
-  // Without a size, what follows a constant that is no pointer is as likely another's literal.
-  const bool guessable =
-      section->kind == SECTION_DATA || object_reference_at(target.object, target.place) ||
-      memory_read(memory, value_plus(address, CELL_SIZE), CELL_SIZE).region >= FIRST_REGION;
+  gatherer->cargo.has_own_data |= is_own;
   gatherer->cargo.partial |= !sized;
-  if (sized || guessable)
-    gather_fields(gatherer, address,
-                  sized ? size_to_search(target, symbol, where.depth) : GUESSED_SIZE, where);
+  if (sized)
+    gather_fields(gatherer, address, size_to_search(target, symbol, where.depth), where);
+  else if (section->kind == SECTION_DATA || starts_with_pointer(memory, address))
+    gather_fields(gatherer, address, GUESSED_SIZE, where);
 }
 
 // What was stored at an index that is not known, as when a vector grows.
-static void gather_parts(Gatherer *gatherer, const Region *region, Item where) {
+static void gather_parts(Gatherer *gatherer, const Region *region, Spot where) {
   for (size_t i = 0; region->next_part && i < MOST_VISITS; i++) {
     Value part = {.region = region->next_part};
     region = memory_region(gatherer->memory, part);
@@ -328,11 +387,12 @@ static void gather_parts(Gatherer *gatherer, const Region *region, Item where) {
   }
 }
 
-static void gather_dynamic(Gatherer *gatherer, Value address, Item where) {
+static void gather_dynamic(Gatherer *gatherer, Value address, Spot where) {
   Memory *memory = gatherer->memory;
   const Region *region = memory_region(memory, address);
   gatherer->cargo.arguments |= region->arguments;
-  add_carried(gatherer, region->carried, where);
+  if (region->carried)
+    add_carried(gatherer, region->carried, where);
   if (region->kind == REGION_ARGUMENT)
     return;
   gatherer->cargo.partial |= region->kind == REGION_DERIVED && !region->carried;
@@ -340,10 +400,8 @@ static void gather_dynamic(Gatherer *gatherer, Value address, Item where) {
                        : address.offset >= 0        ? region->written_end - address.offset
                                                     : 0;
   // Behind a pointer, even one letter is text; on the stack it may be a number passed by reference.
-  const char *text = memory->follows_arguments_only || short_string(memory, address)
-                         ? NULL
-                         : memory_text(memory, address);
-  if (text && (where.depth > 0 || strlen(text) > 1) &&
+  const char *text = memory->follows_arguments_only ? NULL : memory_text(memory, address);
+  if (text && !short_string(memory, address) && (where.depth > 0 || strlen(text) > 1) &&
       (region->kind == REGION_STACK ? where.depth > 0 || size <= (int64_t)strlen(text) + CELL_SIZE
                                     : size <= (int64_t)strlen(text) + 1))
     add_text(gatherer, text, where);
@@ -354,15 +412,12 @@ static void gather_dynamic(Gatherer *gatherer, Value address, Item where) {
 }
 
 // Recurs through gather_fields(), at most DEEPEST times.
-static void gather(Gatherer *gatherer, Value value, Item where) {
+static void gather(Gatherer *gatherer, Value value, Spot where) {
   Memory *memory = gatherer->memory;
   value = memory_settle(memory, value);
   const Region *region = memory_region(memory, value);
   if (!region) {
-    gatherer->cargo.partial |= value.region == UNKNOWN_VALUE;
-    where.number = (uint64_t)value.offset;
-    if (value.region == NUMBER_VALUE && value.offset != 0)
-      add(gatherer, ITEM_NUMBER, where);
+    gather_number(gatherer, value, where);
     return;
   }
   if (where.depth == 1 && gatherer->cargo.root.region == UNKNOWN_VALUE)
@@ -379,21 +434,32 @@ static void gather(Gatherer *gatherer, Value value, Item where) {
 static void start_gathering(Gatherer *gatherer, const Gathering *gathering) {
   gatherer->setting = gathering;
   gatherer->memory = gathering->memory;
-  gatherer->cargo = (Cargo){0};
+  gatherer->cargo =
+      (Cargo){.items = {gathering->memory->spare_items, 0, gathering->memory->spare_capacity}};
   gatherer->outermost = NULL;
   gatherer->seen_count = gatherer->seen_cargo_count = gatherer->holders = 0;
+}
+
+// Items are gathered in one buffer, and then given just the room that they need.
+static Cargo finish_gathering(Gatherer *gatherer) {
+  Memory *memory = gatherer->memory;
+  Cargo *cargo = &gatherer->cargo;
+  memory->spare_items = cargo->items.items;
+  memory->spare_capacity = cargo->items.capacity;
+  VEC_MOVE(memory->arena, &cargo->items);
+  return *cargo;
 }
 
 Cargo cargo_gather(const Gathering *gathering, Value value) {
   Gatherer gatherer;
   start_gathering(&gatherer, gathering);
-  gather(&gatherer, value, (Item){.time = gathering->memory->clock});
-  return gatherer.cargo;
+  gather(&gatherer, value, (Spot){.time = gathering->memory->clock});
+  return finish_gathering(&gatherer);
 }
 
 Cargo cargo_gather_fields(const Gathering *gathering, Value start, uint64_t size) {
   Gatherer gatherer;
   start_gathering(&gatherer, gathering);
-  gather_fields(&gatherer, start, size < LARGEST_SIZE ? (int64_t)size : LARGEST_SIZE, (Item){0});
-  return gatherer.cargo;
+  gather_fields(&gatherer, start, size < LARGEST_SIZE ? (int64_t)size : LARGEST_SIZE, (Spot){0});
+  return finish_gathering(&gatherer);
 }

@@ -6,7 +6,6 @@
 typedef struct Joiner {
   Arena *arena;
   Registrations *all;
-  size_t first;       // of this initializer
   bool last_is_store; // the last registration came from stores alone
 } Joiner;
 
@@ -85,7 +84,7 @@ static bool joins_group(const Handover *handover, const Registration *last,
 
 static void join_last(Joiner *joiner, const Handover *handover) {
   Registration *next = &VEC_LAST(joiner->all);
-  Registration *last = joiner->all->count > joiner->first + 1 ? next - 1 : NULL;
+  Registration *last = joiner->all->count > 1 ? next - 1 : NULL;
   const bool is_empty = !next->texts.count && !registration_has_substance(next);
   // A registry that is built on first use is handed its own vtable.
   const bool builds_registry = handover->is_store && !next->texts.count &&
@@ -117,7 +116,7 @@ static Registration common_part(Walk *walk, const Initializer *initializer,
                          .is_private = handover->is_private};
   VEC_EACH (root, &handover->roots)
     if (memory_region(&walk->memory, *root))
-      targets_add_once(walk->walker->arena, &common.states, memory_whole(&walk->memory, *root));
+      targets_add_once(walk->arena, &common.states, memory_whole(&walk->memory, *root));
   if (handover->guard.region != UNKNOWN_VALUE)
     common.guard = memory_target(&walk->memory, handover->guard);
   return common;
@@ -125,10 +124,10 @@ static Registration common_part(Walk *walk, const Initializer *initializer,
 
 // A loop over an array hands over each element, and with it all that follow. And a name alone,
 // which nothing was seen to keep or which is a sentence, is only a mention.
-static void remove_repeats(Walk *walk, Registrations *all, size_t first) {
+static void remove_repeats(Walk *walk, Registrations *all) {
   Map seen = {0};
-  size_t count = first;
-  for (size_t i = first; i < all->count; i++) {
+  size_t count = 0;
+  for (size_t i = 0; i < all->count; i++) {
     const Registration *each = &all->items[i];
     const char *text = each->texts.count ? each->texts.items[0] : "";
     const Target code = each->payload.count ? each->payload.items[0] : (Target){0};
@@ -142,16 +141,17 @@ static void remove_repeats(Walk *walk, Registrations *all, size_t first) {
   all->count = count;
 }
 
-void walk_join(Walk *walk, const Handovers *handovers, const Initializer *initializer,
-               Trace *trace) {
-  Joiner joiner = {walk->walker->arena, &trace->registrations, trace->registrations.count, false};
+Registrations walk_join(Walk *walk, const Handovers *handovers, const Initializer *initializer) {
+  Registrations all = {0};
+  Joiner joiner = {walk->arena, &all, false};
   VEC_EACH (handover, handovers) {
     const Registration common = common_part(walk, initializer, handover);
-    const size_t before = trace->registrations.count;
+    const size_t before = all.count;
     if (common.states.count)
-      registrations_from_cargo(joiner.arena, &handover->cargo, &common, &trace->registrations);
-    if (trace->registrations.count == before + 1)
+      registrations_from_cargo(joiner.arena, &handover->cargo, &common, &all);
+    if (all.count == before + 1)
       join_last(&joiner, handover);
   }
-  remove_repeats(walk, &trace->registrations, joiner.first);
+  remove_repeats(walk, &all);
+  return all;
 }

@@ -78,9 +78,11 @@ typedef struct Memory {
   Arena *arena;
   Scope *scope;
   VEC(Region *) regions;
-  PairMap statics; // by section
-  Map externals;   // by name
-  PairMap pages;   // by region and start; only those of a region that has several
+  PairMap statics;          // by section
+  Map externals;            // by name
+  PairMap pages;            // by region and start; only those of a region that has several
+  struct Item *spare_items; // where cargo is gathered
+  size_t spare_capacity;
   uint32_t clock;
   uint64_t effort;             // cells searched for cargo since the walk last counted them as steps
   bool has_image_pages;        // some region is a REGION_PAGE

@@ -1,6 +1,7 @@
 // Each argument gives at most one name: the first and shallowest text in it that reads like one.
 #include "startup/naming.h"
 
+#include "startup/op.h"
 #include "startup/runtime.h"
 
 typedef struct Items {
@@ -8,13 +9,18 @@ typedef struct Items {
   const Item *end;
 } Items;
 
-static const Item *best_text(Items items, uint8_t argument) {
-  const Item *best = NULL;
-  for (const Item *item = items.first; item < items.end; item++)
-    if (item->kind == ITEM_TEXT && item->argument == argument && item->wording != WORDING_OTHER &&
-        (!best || item_names_better(item, best)))
-      best = item;
-  return best;
+// By argument: the text that is most likely a name, or NULL.
+static void find_best_texts(Items items, const Item *bests[MAX_ARGUMENTS]) {
+  for (size_t argument = 0; argument < MAX_ARGUMENTS; argument++)
+    bests[argument] = NULL;
+  for (const Item *item = items.first; item < items.end; item++) {
+    if (item->kind != ITEM_TEXT || item->wording == WORDING_OTHER ||
+        item->argument >= MAX_ARGUMENTS)
+      continue;
+    const Item **best = &bests[item->argument];
+    if (!*best || item_names_better(item, *best))
+      *best = item;
+  }
 }
 
 // A string that is itself the argument, as opposed to one found in an object.
@@ -24,8 +30,10 @@ static bool is_plain_string(const Item *item) {
 
 static void choose_names(Arena *arena, Items items, Strings *names) {
   const Item *previous = NULL;
-  for (uint8_t argument = 0; argument < 16; argument++) {
-    const Item *item = best_text(items, argument);
+  const Item *bests[MAX_ARGUMENTS];
+  find_best_texts(items, bests);
+  for (size_t argument = 0; argument < MAX_ARGUMENTS; argument++) {
+    const Item *item = bests[argument];
     if (!item || (previous && (item->wording != WORDING_NAME || !is_plain_string(item))))
       continue;
     // What the method's own object holds is only a namespace for the name that it is given.
@@ -58,8 +66,6 @@ static bool has_code(Items items) {
 // A factory's registrar is no tag: its fields say all that there is, whatever it is called. Plain
 // variables, such as two trace flags that one name switches on, stay apart.
 static bool is_registrar(const Item *item, Items items, const char *receiver) {
-  if (!has_code(items))
-    return false;
   if (item->argument == 0 && item->depth == 0 && receiver && name_is_constructor(receiver))
     return true;
   for (const Item *field = item + 1;
@@ -86,7 +92,7 @@ static void take_item(Arena *arena, const Item *item, Items items, Registration 
     targets_add_once(arena, &registration->payload, item->target);
   } else {
     if (may_be_tag(item, registration->object) &&
-        !is_registrar(item, items, registration->receiver.name))
+        !(is_registrar(item, items, registration->receiver.name) && has_code(items)))
       add_to_key(registration, item, hash_text(item->target.name));
     if (name_is_type_info(item->target.name))
       registration->type = registration->type.name ? registration->type : item->target;
@@ -184,8 +190,10 @@ void registrations_from_cargo(Arena *arena, const Cargo *cargo, const Registrati
   const Items items = {first, first ? first + cargo->items.count : NULL};
   Registration shared = *common;
   shared.key_is_whole = !cargo->partial;
-  for (uint8_t argument = 0; argument < 16; argument++) {
-    const Item *name = best_text(items, argument);
+  const Item *bests[MAX_ARGUMENTS];
+  find_best_texts(items, bests);
+  for (size_t argument = 0; argument < MAX_ARGUMENTS; argument++) {
+    const Item *name = bests[argument];
     const Items span = name && name->depth > 0 ? holder_span(items, name) : (Items){0};
     const Layout layout = span.first ? layout_of(span, name) : (Layout){0};
     if (layout.size == 0)

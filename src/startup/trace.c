@@ -59,6 +59,25 @@ static void name_by_getter(Walker *walker, Registration *registration) {
   }
 }
 
+// Moves them out of the walk's arena.
+static void keep(Arena *arena, Registrations registrations, Trace *trace) {
+  VEC_EACH (registration, &registrations) {
+    VEC_MOVE(arena, &registration->payload);
+    VEC_MOVE(arena, &registration->objects);
+    VEC_MOVE(arena, &registration->states);
+    VEC_MOVE(arena, &registration->texts);
+    VEC_EACH (text, &registration->texts)
+      *text = str_copy(arena, *text);
+  }
+  if (trace->registrations.count == 0) {
+    trace->registrations = registrations;
+    VEC_MOVE(arena, &trace->registrations);
+    return;
+  }
+  VEC_EACH (registration, &registrations)
+    VEC_PUSH(arena, &trace->registrations, *registration);
+}
+
 static void walk_initializer(Walker *walker, Callee *callee, const Initializer *initializer,
                              Accesses *accesses, Trace *trace) {
   Walk walk;
@@ -67,14 +86,14 @@ static void walk_initializer(Walker *walker, Callee *callee, const Initializer *
   walk.home = trace->object;
   walk_run(&walk, callee, &thread, false);
   walk_finish(&walk);
-  const size_t first = trace->registrations.count;
-  walk_join(&walk, &walk.handovers, initializer, trace);
-  for (size_t i = first; i < trace->registrations.count; i++)
-    if (!trace->registrations.items[i].texts.count && trace->registrations.items[i].payload.count)
-      name_by_getter(walker, &trace->registrations.items[i]);
-  walk_join(&walk, &walk.private_handovers, initializer, trace);
-  VEC_EACH (access, &walk.accesses)
-    VEC_PUSH(walker->arena, accesses, *access);
+  const Registrations shared = walk_join(&walk, &walk.handovers, initializer);
+  VEC_EACH (registration, &shared)
+    if (!registration->texts.count && registration->payload.count)
+      name_by_getter(walker, registration);
+  keep(walker->arena, shared, trace);
+  keep(walker->arena, walk_join(&walk, &walk.private_handovers, initializer), trace);
+  *accesses = walk.accesses;
+  VEC_MOVE(walker->arena, accesses);
   VEC_EACH (function, &walk.entered)
     VEC_PUSH(walker->arena, &trace->entered, *function);
   trace->incomplete |= walk.incomplete;

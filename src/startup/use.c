@@ -11,13 +11,13 @@ enum {
 struct Use {
   Arena *arena;
   Scope *scope;
-  Map reaches; // object id -> Reach
+  PairMap reaches; // object id -> Reach
   Targets pending;
   size_t followed;
 };
 
 static Reach *find_reach(const Use *use, const Object *object) {
-  return map_get(&use->reaches, &object->id, sizeof object->id);
+  return pair_map_get(&use->reaches, object->id, 0);
 }
 
 static void add_target(Use *use, Target target) {
@@ -27,7 +27,7 @@ static void add_target(Use *use, Target target) {
   if (!reach) {
     reach = ARENA_NEW(use->arena, Reach);
     *reach = (Reach){.arena = use->arena, .object = target.object};
-    *map_slot(use->arena, &use->reaches, &target.object->id, sizeof target.object->id) = reach;
+    pair_map_put(use->arena, &use->reaches, target.object->id, 0, reach);
   }
   const size_t known = reach->atoms.count;
   reach_add(reach, target.place);

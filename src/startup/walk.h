@@ -133,8 +133,7 @@ void walk_note_chosen(Walk *walk, Value address);
 Cargo walk_gather(Walk *walk, Value value);
 void walk_finish(Walk *walk);
 
-// join.c: appends to the trace the registrations that these handovers amount to.
-void walk_join(Walk *walk, const Handovers *handovers, const Initializer *initializer,
-               Trace *trace);
+// join.c: the registrations that these handovers amount to, in the walk's arena.
+Registrations walk_join(Walk *walk, const Handovers *handovers, const Initializer *initializer);
 
 #endif

@@ -114,10 +114,6 @@ static void add_static_tables(const Elf *elf, ImageRelocations *all) {
       add_table(elf, section->bytes, section->format_type == SHT_RELA, all);
 }
 
-static int compare_relocations(const void *left, const void *right) {
-  return ORDER_OF(((const Relocation *)left)->offset, ((const Relocation *)right)->offset);
-}
-
 static const ImageRelocations *relocations_of(const Elf *elf) {
   if (elf->image->relocations)
     return elf->image->relocations;
@@ -126,7 +122,7 @@ static const ImageRelocations *relocations_of(const Elf *elf) {
     all->damaged = !add_dynamic_tables(elf, all);
   else
     add_static_tables(elf, all);
-  VEC_SORT(&all->rest, compare_relocations);
+  sorted_make(all->rest.items, all->rest.count, sizeof(Relocation));
   return all;
 }
 
