@@ -10,6 +10,14 @@
 #define HASH_FUNCTION(key, size, hash) ((hash) = (unsigned)hash_bytes((key), (size)))
 #include <uthash.h>
 
+// Most maps hold a few keys, and in a large one each link of a chain is a cache miss.
+#undef HASH_INITIAL_NUM_BUCKETS
+#undef HASH_INITIAL_NUM_BUCKETS_LOG2
+#undef HASH_BKT_CAPACITY_THRESH
+#define HASH_INITIAL_NUM_BUCKETS 4U
+#define HASH_INITIAL_NUM_BUCKETS_LOG2 2U
+#define HASH_BKT_CAPACITY_THRESH 6U
+
 struct MapEntry {
   UT_hash_handle hh;
   void *value;

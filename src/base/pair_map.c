@@ -14,13 +14,19 @@ static void grow(Arena *arena, PairMap *map) {
       *pair_map_entry(map, old.entries[i].first, old.entries[i].second) = old.entries[i];
 }
 
-bool pair_map_put(Arena *arena, PairMap *map, uint64_t first, uint64_t second, void *value) {
+void **pair_map_slot(Arena *arena, PairMap *map, uint64_t first, uint64_t second) {
   if (4 * map->count >= 3 * map->capacity)
     grow(arena, map);
   PairEntry *entry = pair_map_entry(map, first, second);
-  if (entry->value)
-    return false;
-  *entry = (PairEntry){first, second, value};
-  map->count++;
-  return true;
+  map->count += !entry->value;
+  entry->first = first;
+  entry->second = second;
+  return &entry->value;
+}
+
+bool pair_map_put(Arena *arena, PairMap *map, uint64_t first, uint64_t second, void *value) {
+  void **slot = pair_map_slot(arena, map, first, second);
+  const bool is_new = !*slot;
+  *slot = is_new ? value : *slot;
+  return is_new;
 }

@@ -41,12 +41,24 @@ static inline void *pair_map_get(const PairMap *map, uint64_t first, uint64_t se
   return map->entries ? pair_map_entry(map, first, second)->value : NULL;
 }
 
+// Where the key's value is kept; it holds NULL for a new key. Valid until another key is added.
+void **pair_map_slot(Arena *arena, PairMap *map, uint64_t first, uint64_t second);
+
 // `value` must not be NULL. False, and nothing changes, if the key has a value already.
 bool pair_map_put(Arena *arena, PairMap *map, uint64_t first, uint64_t second, void *value);
 
 // For a map used as a set: true if the key is new.
 static inline bool pair_map_add(Arena *arena, PairMap *map, uint64_t first, uint64_t second) {
   return pair_map_put(arena, map, first, second, map);
+}
+
+// With an address as the key.
+static inline void *pair_map_get_pointer(const PairMap *map, const void *key) {
+  return pair_map_get(map, (uintptr_t)key, 0);
+}
+
+static inline void **pair_map_slot_pointer(Arena *arena, PairMap *map, const void *key) {
+  return pair_map_slot(arena, map, (uintptr_t)key, 0);
 }
 
 #endif

@@ -3,12 +3,18 @@
 
 #include <string.h>
 
+enum {
+  // Most lists of larger items hold just one, and a link has such lists for every member.
+  LARGEST_SMALL_ITEM = 24
+};
+
 void *vec_copy(Arena *arena, const void *items, size_t count, size_t item_size) {
   return count ? memcpy(arena_alloc(arena, count, item_size), items, count * item_size) : NULL;
 }
 
 void *vec_grow(Arena *arena, const void *items, size_t count, size_t *capacity, size_t item_size) {
-  *capacity = count < 2 ? 4 : 2 * count;
+  const size_t least = item_size > LARGEST_SMALL_ITEM ? 1 : 4;
+  *capacity = 2 * count > least ? 2 * count : least;
   void *grown = arena_alloc(arena, *capacity, item_size);
   if (count)
     memcpy(grown, items, count * item_size);

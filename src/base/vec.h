@@ -24,7 +24,7 @@
     (vec)->count++;                                                                                \
   } while (0)
 
-// Appends zeroed items until it has at least `wanted`. It must never have been shortened.
+// Appends items until it has at least `wanted`. They are zeroed, unless it has been longer before.
 #define VEC_EXTEND(arena, vec, wanted)                                                             \
   ((vec)->items = vec_extend((arena), (vec)->items, &(vec)->count, &(vec)->capacity, (wanted),     \
                              sizeof(__typeof__(*(vec)->items))))

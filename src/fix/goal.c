@@ -152,7 +152,7 @@ Attempt *goal_narrow_attempt(Goal *goal, bool partly) {
   scratch.attempts = (Attempts){0};
   const Unit *first = goal_remedy(goal)->unit;
   Pieces options = {0};
-  Map asked = {0};
+  PairMap asked = {0};
   size_t count = 0;
   VEC_EACH (target, &goal->targets) {
     const Unit *unit = target->finding->remedy.unit;
@@ -160,7 +160,7 @@ Attempt *goal_narrow_attempt(Goal *goal, bool partly) {
     if (!symbol && !partly)
       return NULL;
     target->abandoned = !symbol;
-    void **slot = map_slot_pointer(scratch.arena, &asked, unit);
+    void **slot = pair_map_slot_pointer(scratch.arena, &asked, unit);
     if (!symbol || *slot)
       continue;
     *slot = goal;

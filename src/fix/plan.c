@@ -19,8 +19,8 @@ static Losses losses_of(const Remedy *remedy) {
 }
 
 typedef struct Accepted {
-  Map findings; // those that a baseline accepts
-  Map homes;    // and the archives that they are in
+  PairMap findings; // those that a baseline accepts
+  PairMap homes;    // and the archives that they are in
 } Accepted;
 
 static Accepted find_accepted(Planner *planner) {
@@ -29,9 +29,10 @@ static Accepted find_accepted(Planner *planner) {
     if (!finding->suppressed)
       continue;
     const FindingKey key = trial_key(planner->first, finding);
-    *map_slot(planner->arena, &accepted.findings, &key, sizeof key) = finding;
+    *pair_map_slot(planner->arena, &accepted.findings, key, 0) = finding;
     if (finding->remedy.kind == REMEDY_KEEP_UNIT)
-      *map_slot_pointer(planner->arena, &accepted.homes, unit_home(finding->remedy.unit)) = finding;
+      *pair_map_slot_pointer(planner->arena, &accepted.homes, unit_home(finding->remedy.unit)) =
+          finding;
   }
   return accepted;
 }
@@ -43,30 +44,31 @@ static Goal *new_goal(Planner *planner, const Accepted *accepted, const Remedy *
                                 .invocation = planner->invocation,
                                 .trial = planner->best,
                                 .link = planner->best->link};
-  goal->narrow_first = remedy->unit && map_get_pointer(&accepted->homes, unit_home(remedy->unit));
+  goal->narrow_first =
+      remedy->unit && pair_map_get_pointer(&accepted->homes, unit_home(remedy->unit));
   return goal;
 }
 
 static Goals find_goals(Planner *planner, const Accepted *accepted, Losses losses) {
   Goals goals = {0};
-  Map groups = {0};
+  PairMap groups = {0};
   VEC_EACH (finding, &trial_audit(planner->best)->findings) {
     const Remedy *remedy = &finding->remedy;
     if (!finding_is_loud(finding) || remedy->kind == REMEDY_NONE || losses_of(remedy) != losses)
       continue;
     const FindingKey key = trial_key(planner->best, finding);
-    if (map_get(&accepted->findings, &key, sizeof key) ||
-        map_get(&planner->goal_of_finding, &key, sizeof key))
+    if (pair_map_get(&accepted->findings, key, 0) ||
+        pair_map_get(&planner->goal_of_finding, key, 0))
       continue;
     const uint64_t group = goal_group_of(planner->best->link, remedy);
-    void **slot = map_slot(planner->arena, &groups, &group, sizeof group);
+    void **slot = pair_map_slot(planner->arena, &groups, group, 0);
     if (!*slot) {
       *slot = new_goal(planner, accepted, remedy);
       VEC_PUSH(planner->arena, &goals, *slot);
     }
     Goal *goal = *slot;
     VEC_PUSH(planner->arena, &goal->targets, (Target){.finding = finding, .key = key});
-    *map_slot(planner->arena, &planner->goal_of_finding, &key, sizeof key) = goal;
+    *pair_map_slot(planner->arena, &planner->goal_of_finding, key, 0) = goal;
   }
   return goals;
 }

@@ -14,7 +14,7 @@ typedef struct Planner {
   Trial *best;         // the line with every accepted goal
   VEC(Trial *) trials; // those that were accepted; goals point into them
   Goals accepted;
-  Map goal_of_finding; // FindingKey: the goal that tried it, or that mended it in passing
+  PairMap goal_of_finding; // FindingKey: the goal that tried it, or that mended it in passing
   size_t trials_left;
 } Planner;
 

@@ -226,21 +226,22 @@ static void add_advice(Planner *planner, Finding *finding, const Goal *goal, con
   finding->advice = advice;
 }
 
-static const Target *find_target(Planner *planner, Map *targets, const Goal *goal, FindingKey key) {
-  if (goal && !map_get(targets, &key, sizeof key))
+static const Target *find_target(Planner *planner, PairMap *targets, const Goal *goal,
+                                 FindingKey key) {
+  if (goal && !pair_map_get(targets, key, 0))
     VEC_EACH (target, &goal->targets)
-      *map_slot(planner->arena, targets, &target->key, sizeof key) = target;
-  return map_get(targets, &key, sizeof key);
+      *pair_map_slot(planner->arena, targets, target->key, 0) = target;
+  return pair_map_get(targets, key, 0);
 }
 
 void present_fixes(Planner *planner) {
-  Map targets = {0};
+  PairMap targets = {0};
   share_fixes_of_runs(planner);
   VEC_EACH (finding, &planner->first->audit->findings) {
     if (!finding_is_loud(finding))
       continue;
     const FindingKey key = trial_key(planner->first, finding);
-    Goal *goal = map_get(&planner->goal_of_finding, &key, sizeof key);
+    Goal *goal = pair_map_get(&planner->goal_of_finding, key, 0);
     if (goal && goal->is_accepted && !trial_has_finding(planner->best, key)) {
       goal->fix = goal->fix ? goal->fix : make_fix(planner, goal);
       finding->fix = goal->fix;

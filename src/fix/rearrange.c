@@ -96,10 +96,10 @@ static void propose_moving_targets(Goal *goal, const Unit *leader) {
       proposals, FIX_OTHER, "move %s after %s",
       goal->targets.count == 1 ? goal_remedy(goal)->unit->file : "the registrars", leader->file);
   Pieces words = {0};
-  Map moved = {0};
+  PairMap moved = {0};
   VEC_EACH (target, &goal->targets) {
     const Input *input = target->finding->remedy.unit->input;
-    void **slot = map_slot_pointer(proposals->arena, &moved, input);
+    void **slot = pair_map_slot_pointer(proposals->arena, &moved, input);
     attempt->impossible |= !stands_alone(input) || input == leader->input;
     if (attempt->impossible || *slot)
       continue;

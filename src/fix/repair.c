@@ -8,7 +8,7 @@
 typedef struct Repair {
   Goal *goal;
   Proposals proposals;
-  Map *claimed;
+  PairMap *claimed;
   const Input *last_referrer;
   VEC(const Unit *) needed;
 } Repair;
@@ -40,7 +40,7 @@ static bool adopt(Repair *r) {
 }
 
 static bool claim(Repair *r, const void *identity) {
-  void **slot = map_slot_pointer(r->proposals.trial->arena, r->claimed, identity);
+  void **slot = pair_map_slot_pointer(r->proposals.trial->arena, r->claimed, identity);
   const bool first = !*slot;
   *slot = r->goal;
   return first;
@@ -53,7 +53,7 @@ static bool keep_again(Repair *r, const Unit *lost) {
     return false;
   // What only another lost unit needed comes back with that one.
   const bool follows =
-      lost->reason.unit && map_get_pointer(r->claimed, unit_identity(lost->reason.unit));
+      lost->reason.unit && pair_map_get_pointer(r->claimed, unit_identity(lost->reason.unit));
   if (!claim(r, unit_identity(unit)) || follows)
     return true;
   const char *symbol = unit_is_shared(unit) ? NULL : unit_own_symbol(proposals->link, unit);
@@ -105,12 +105,12 @@ static bool repeat_archives(Repair *r, const Strings *paths) {
 static bool supply_needed(Repair *r, size_t directly_needed) {
   Arena *arena = r->proposals.trial->arena;
   Strings paths = {0};
-  Map listed = {0};
+  PairMap listed = {0};
   for (size_t i = 0; i < r->needed.count; i++) {
     const Unit *unit = r->needed.items[i];
     const Mentions mentions = trial_mentions(r->proposals.trial, unit);
     const bool passed = r->last_referrer && VEC_LAST(&mentions) <= r->last_referrer;
-    void **slot = map_slot_pointer(arena, &listed, unit_home(unit));
+    void **slot = pair_map_slot_pointer(arena, &listed, unit_home(unit));
     if (*slot || (!passed && i >= directly_needed))
       continue;
     *slot = r;
@@ -132,7 +132,7 @@ static const Input *place_of(const Unit *unit) {
   return unit ? unit->input : NULL;
 }
 
-bool repair(Goal *goal, Trial *trial, const Objections *objections, Map *claimed) {
+bool repair(Goal *goal, Trial *trial, const Objections *objections, PairMap *claimed) {
   enum {
     MOST_REPAIRS = 6
   };

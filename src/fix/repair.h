@@ -8,6 +8,6 @@
 // Adds to Goal.repairs what might answer these objections to `trial`, which are all the goal's
 // doing. False if one of them has no answer. `claimed` holds the units that repairs of the same
 // trial already bring in.
-bool repair(Goal *goal, Trial *trial, const Objections *objections, Map *claimed);
+bool repair(Goal *goal, Trial *trial, const Objections *objections, PairMap *claimed);
 
 #endif

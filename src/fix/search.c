@@ -18,9 +18,9 @@ typedef struct Batch {
   Goals goals;
   Trial *before;
   Trial *trial;
-  Map goal_of_home;
-  Map wanted;     // unit identity: its Target
-  Map objections; // Goal: its Objections
+  PairMap goal_of_home;
+  PairMap wanted;     // unit identity: its Target
+  PairMap objections; // Goal: its Objections
 } Batch;
 
 // Where a new unit comes from.
@@ -36,21 +36,20 @@ static bool same_pieces(const Pieces *a, const Pieces *b) {
   return a->count == b->count;
 }
 
-static bool is_lone_wrap(const Edit *edit, const Map *crowded) {
+static bool is_lone_wrap(const Edit *edit, const PairMap *crowded) {
   const uint32_t last = edit->words.first + edit->words.count - 1;
   return edit->words.count && edit->before.count && edit->after.count && !edit->remove &&
-         !map_get(crowded, &edit->words.first, sizeof last) &&
-         !map_get(crowded, &last, sizeof last);
+         !pair_map_get(crowded, edit->words.first, 0) && !pair_map_get(crowded, last, 0);
 }
 
 // Neighbours that get the same pair of flags share one.
 static Edits merge_wraps(Arena *arena, const Edits *edits) {
-  Map touched = {0};
-  Map crowded = {0};
+  PairMap touched = {0};
+  PairMap crowded = {0};
   VEC_EACH (edit, edits)
     for (uint32_t word = edit->words.first; word < edit->words.first + edit->words.count; word++) {
-      Map *map = map_get(&touched, &word, sizeof word) ? &crowded : &touched;
-      *map_slot(arena, map, &word, sizeof word) = arena;
+      PairMap *map = pair_map_get(&touched, word, 0) ? &crowded : &touched;
+      *pair_map_slot(arena, map, word, 0) = arena;
     }
   Edits merged = {0};
   VEC_EACH (edit, edits) {
@@ -78,7 +77,7 @@ Edits goals_edits(Arena *arena, const Goals *goals) {
 }
 
 static void own(Batch *batch, const void *home, Goal *goal) {
-  *map_slot_pointer(batch->trial->arena, &batch->goal_of_home, home) = goal;
+  *pair_map_slot_pointer(batch->trial->arena, &batch->goal_of_home, home) = goal;
 }
 
 static void own_lazy_range(Batch *batch, const Unit *unit, Goal *goal) {
@@ -101,8 +100,8 @@ static void index_goal(Batch *batch, Goal *goal) {
   own(batch, unit_home(remedy->unit), goal);
   own_lazy_range(batch, remedy->unit, goal);
   VEC_EACH (target, &goal->targets)
-    *map_slot_pointer(batch->trial->arena, &batch->wanted,
-                      unit_identity(target->finding->remedy.unit)) = target;
+    *pair_map_slot_pointer(batch->trial->arena, &batch->wanted,
+                           unit_identity(target->finding->remedy.unit)) = target;
 }
 
 // `others` are edited in as well, but are not under test.
@@ -126,7 +125,7 @@ static Cause cause_of(Batch *batch, const Unit *unit) {
   Cause cause = {.goal = batch->goals.count == 1 ? batch->goals.items[0] : NULL};
   for (size_t steps = 0; unit && steps < LONGEST_CHAIN && !trial_loads(batch->before, unit);
        steps++, unit = unit->reason.unit) {
-    Goal *goal = map_get_pointer(&batch->goal_of_home, unit_home(unit));
+    Goal *goal = pair_map_get_pointer(&batch->goal_of_home, unit_home(unit));
     if (goal)
       cause = (Cause){goal, unit};
   }
@@ -134,7 +133,7 @@ static Cause cause_of(Batch *batch, const Unit *unit) {
 }
 
 static Target *target_of(const Batch *batch, Cause cause) {
-  return cause.root ? map_get_pointer(&batch->wanted, unit_identity(cause.root)) : NULL;
+  return cause.root ? pair_map_get_pointer(&batch->wanted, unit_identity(cause.root)) : NULL;
 }
 
 // Of two that clash, one that nobody asked for gives way, or else the later.
@@ -150,7 +149,7 @@ static Cause blame(Batch *batch, const Objection *objection) {
 
 static void charge(Batch *batch, Goal *goal, Objection objection) {
   Arena *arena = batch->trial->arena;
-  void **slot = map_slot_pointer(arena, &batch->objections, goal);
+  void **slot = pair_map_slot_pointer(arena, &batch->objections, goal);
   if (!*slot)
     *slot = ARENA_NEW(arena, Objections);
   VEC_PUSH(arena, (Objections *)*slot, objection);
@@ -188,7 +187,7 @@ static bool abandon_culprits(Batch *batch, Goal *goal, const Objections *objecti
   return any;
 }
 
-static void answer(Batch *batch, Goal *goal, const Objections *objections, Map *claimed) {
+static void answer(Batch *batch, Goal *goal, const Objections *objections, PairMap *claimed) {
   if (repair(goal, batch->trial, objections, claimed))
     return;
   const Objection *first = &objections->items[0];
@@ -227,7 +226,7 @@ static void credit_side_effects(Batch *batch) {
     const FindingKey key = trial_key(batch->before, finding);
     if (!finding_is_loud(finding) || trial_has_finding(batch->trial, key))
       continue;
-    void **slot = map_slot(planner->arena, &planner->goal_of_finding, &key, sizeof key);
+    void **slot = pair_map_slot(planner->arena, &planner->goal_of_finding, key, 0);
     if (*slot && ((Goal *)*slot)->is_accepted)
       continue;
     const Unit *unit = finding->remedy.unit ? trial_unit(batch->trial, finding->remedy.unit) : NULL;
@@ -286,9 +285,9 @@ void search_settle(Planner *planner, Goals goals, Losses losses) {
       accept(&batch);
       return;
     }
-    Map claimed = {0};
+    PairMap claimed = {0};
     VEC_EACH (goal, &goals) {
-      const Objections *objections = map_get_pointer(&batch.objections, *goal);
+      const Objections *objections = pair_map_get_pointer(&batch.objections, *goal);
       if (objections)
         answer(&batch, *goal, objections, &claimed);
     }

@@ -39,15 +39,7 @@ const void *unit_home(const Unit *unit) {
 }
 
 const Unit *trial_unit(Trial *trial, const Unit *unit) {
-  // Most edits leave every unit at its index.
-  const Units *units = &trial->link->units;
-  const void *wanted = unit_identity(unit);
-  if (unit->index < units->count && unit_identity(units->items[unit->index]) == wanted)
-    return units->items[unit->index];
-  if (!trial->units.entries)
-    VEC_EACH (each, units)
-      *map_slot_pointer(trial->arena, &trial->units, unit_identity(*each)) = *each;
-  return map_get_pointer(&trial->units, wanted);
+  return link_unit_like(trial->link, unit);
 }
 
 bool trial_loads(Trial *trial, const Unit *unit) {
@@ -59,7 +51,7 @@ static void index_mentions(Trial *trial) {
   VEC_EACH (input, &trial->link->command->inputs) {
     const File *file = loader_open(trial->link->loader, input->path);
     const void *home = file->archive ? (const void *)file->archive : file->object;
-    void **slot = map_slot_pointer(trial->arena, &trial->mentions, home);
+    void **slot = pair_map_slot_pointer(trial->arena, &trial->mentions, home);
     if (!*slot)
       *slot = ARENA_NEW(trial->arena, Mentions);
     VEC_PUSH(trial->arena, (Mentions *)*slot, input);
@@ -69,7 +61,7 @@ static void index_mentions(Trial *trial) {
 Mentions trial_mentions(Trial *trial, const Unit *unit) {
   if (!trial->mentions.entries)
     index_mentions(trial);
-  const Mentions *found = map_get_pointer(&trial->mentions, unit_home(unit));
+  const Mentions *found = pair_map_get_pointer(&trial->mentions, unit_home(unit));
   Mentions mentions = found ? *found : (Mentions){0};
   // A library that an object asks for is not among the command's inputs.
   if (!found && unit->input)
@@ -99,22 +91,22 @@ FindingKey trial_key(const Trial *trial, const Finding *finding) {
 
 bool trial_has_finding(Trial *trial, FindingKey key) {
   if (!trial->findings.entries) {
-    *map_slot_str(trial->arena, &trial->findings, "made") = trial;
+    pair_map_add(trial->arena, &trial->findings, 0, 1); // no key is this: it marks the map as made
     VEC_EACH (finding, &trial_audit(trial)->findings) {
       const FindingKey own = trial_key(trial, finding);
       if (finding->severity != SEVERITY_NOTE)
-        *map_slot(trial->arena, &trial->findings, &own, sizeof own) = finding;
+        *pair_map_slot(trial->arena, &trial->findings, own, 0) = finding;
     }
   }
-  return map_get(&trial->findings, &key, sizeof key) != NULL;
+  return pair_map_get(&trial->findings, key, 0) != NULL;
 }
 
 bool trial_has_fault(Trial *trial, const Fault *fault) {
   if (!trial->faults.entries)
     VEC_EACH (own, link_faults(trial->link)) {
       const uint64_t key = hash_with_text(own->kind, own->subject);
-      *map_slot(trial->arena, &trial->faults, &key, sizeof key) = trial;
+      *pair_map_slot(trial->arena, &trial->faults, key, 0) = trial;
     }
   const uint64_t key = hash_with_text(fault->kind, fault->subject);
-  return map_get(&trial->faults, &key, sizeof key) != NULL;
+  return pair_map_get(&trial->faults, key, 0) != NULL;
 }

@@ -3,7 +3,7 @@
 #ifndef REGAUDIT_FIX_TRIAL_H
 #define REGAUDIT_FIX_TRIAL_H
 
-#include "base/map.h"
+#include "base/pair_map.h"
 #include "command/edit.h"
 #include "rules/audit.h"
 
@@ -17,10 +17,9 @@ typedef struct Trial {
   const Audit *first;
   // Made on first use.
   Audit *audit;
-  Map units;
-  Map mentions;
-  Map findings;
-  Map faults;
+  PairMap mentions;
+  PairMap findings;
+  PairMap faults;
 } Trial;
 
 // The line as it is, which has been audited already.

@@ -1,5 +1,6 @@
 // The part of the simulation that is the same for every linker: making units from files, and
 // passing each question on to the linker's family.
+#include "base/pair_map.h"
 #include "link/coff/coff.h"
 #include "link/darwin/darwin.h"
 #include "link/elf/elf.h"
@@ -7,7 +8,8 @@
 #include "link/name_table.h"
 
 struct LinkCache {
-  Map sources; // by File
+  PairMap sources; // by File
+  PairMap units;   // by identity
   NameTable *dropped_definers;
   StartupOrder *startup_order;
   Faults *faults;
@@ -86,8 +88,7 @@ Source *link_source(Link *link, const char *path, const Input *input, Format for
                  format_names[file->object->format], format_names[format]);
     return NULL;
   }
-  const uintptr_t key = (uintptr_t)file;
-  void **slot = map_slot(link->arena, &link->cache->sources, &key, sizeof key);
+  void **slot = pair_map_slot_pointer(link->arena, &link->cache->sources, file);
   if (!*slot)
     *slot = make_source(link, file, input && input->source ? input->source : path, input);
   Source *source = *slot;
@@ -181,4 +182,15 @@ const Faults *link_faults(Link *link) {
 
 const void *unit_identity(const Unit *unit) {
   return unit->member ? (const void *)unit->member : unit->object;
+}
+
+const Unit *link_unit_like(Link *link, const Unit *unit) {
+  // Most edits leave every unit at its index.
+  const void *wanted = unit_identity(unit);
+  if (unit->index < link->units.count && unit_identity(link->units.items[unit->index]) == wanted)
+    return link->units.items[unit->index];
+  if (!link->cache->units.entries)
+    VEC_EACH (each, &link->units)
+      *pair_map_slot_pointer(link->arena, &link->cache->units, unit_identity(*each)) = *each;
+  return pair_map_get_pointer(&link->cache->units, wanted);
 }

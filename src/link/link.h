@@ -115,6 +115,9 @@ const char *unit_describe(Arena *arena, const Unit *unit);
 // The same for one member, object or library in every simulation with one loader.
 const void *unit_identity(const Unit *unit);
 
+// This link's unit for a unit of any simulation with the same loader, or NULL.
+const Unit *link_unit_like(Link *link, const Unit *unit);
+
 static inline bool unit_is_shared(const Unit *unit) {
   return unit->kind == UNIT_LIBRARY || unit->kind == UNIT_DEPENDENCY;
 }

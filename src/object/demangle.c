@@ -57,7 +57,3 @@ const char *demangle(Arena *arena, const char *name, Detail detail) {
     return str_copy_n(arena, output.text, output.length);
   return name;
 }
-
-const char *object_plain_name(const Object *object, const char *name) {
-  return object->underscored && name[0] == '_' ? name + 1 : name;
-}

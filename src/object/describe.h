@@ -18,7 +18,9 @@ typedef struct SourceLine {
 const char *demangle(Arena *arena, const char *name, Detail detail);
 
 // A symbol's name without the underscore that the object's format puts before it.
-const char *object_plain_name(const Object *object, const char *name);
+static inline const char *object_plain_name(const Object *object, const char *name) {
+  return object->underscored && name[0] == '_' ? name + 1 : name;
+}
 
 // From debug information. For inlined code, the line of the outermost caller that a person wrote.
 // A path under the current folder is relative to it.

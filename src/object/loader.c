@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "base/map.h"
+#include "base/pair_map.h"
 #include "object/archive.h"
 #include "object/cache.h"
 
@@ -27,7 +28,7 @@ struct Loader {
   Problems problems;
   LoaderOptions options;
   Map by_path;
-  Map by_identity;
+  PairMap by_identity;
   Map states;
   VEC(Bytes) mappings;
   VEC(Release) releases;
@@ -163,8 +164,8 @@ static File *open_by_identity(Loader *loader, const char *path) {
   struct stat status;
   if (stat(path, &status) != 0)
     return unreadable(loader, path, strerror(errno));
-  const uint64_t identity[] = {(uint64_t)status.st_dev, (uint64_t)status.st_ino};
-  void **slot = map_slot(loader->arena, &loader->by_identity, identity, sizeof identity);
+  void **slot = pair_map_slot(loader->arena, &loader->by_identity, (uint64_t)status.st_dev,
+                              (uint64_t)status.st_ino);
   if (*slot)
     return *slot;
   // Whoever finds the file in this state was reached from the file itself.

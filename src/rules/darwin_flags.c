@@ -2,6 +2,7 @@
 // linker passes over without a word.
 #include "rules/darwin_flags.h"
 
+#include "base/pair_map.h"
 #include "command/darwin/darwin.h"
 #include "link/family.h"
 
@@ -9,7 +10,7 @@
 typedef struct Check {
   Audit *audit;
   const Command *command;
-  Map dropped; // File -> its first unit that is not kept
+  PairMap dropped; // File -> its first unit that is not kept
 } Check;
 
 static void find_dropped_units(Check *check) {
@@ -17,8 +18,8 @@ static void find_dropped_units(Check *check) {
   VEC_EACH (unit, &link->units) {
     if ((*unit)->kept || !(*unit)->input)
       continue;
-    void **slot = map_slot_pointer(check->audit->arena, &check->dropped,
-                                   loader_open(link->loader, (*unit)->file));
+    void **slot = pair_map_slot_pointer(check->audit->arena, &check->dropped,
+                                        loader_open(link->loader, (*unit)->file));
     *slot = *slot ? *slot : *unit;
   }
 }
@@ -40,7 +41,7 @@ static void report(Check *check, const Input *input, const Unit *unit, const cha
 static void check_input(Check *check, const Input *input, const DarwinInput *named) {
   Arena *arena = check->audit->arena;
   const File *file = loader_open(check->audit->link->loader, input->path);
-  const Unit *dropped = map_get_pointer(&check->dropped, file);
+  const Unit *dropped = pair_map_get_pointer(&check->dropped, file);
   const bool forced = named->linkage == LINKAGE_FORCED;
   if (!dropped || dropped->kind == UNIT_OBJECT || (dropped->member && !unit_object(dropped)))
     return;

@@ -5,9 +5,8 @@
 
 typedef struct Search {
   Audit *audit;
-  const Unit **weak_referrers; // by Name: a kept unit whose weak reference stays null
-  size_t limit;
-  bool *is_reported; // by unit
+  PairMap weak_referrers; // Name -> a kept unit that has a weak reference to it
+  bool *is_reported;      // by unit
 } Search;
 
 static bool is_users(const Unit *unit) {
@@ -82,7 +81,7 @@ static void check_member(Search *search, const Unit *unit) {
       continue;
     const Definer kept = link_bind(link, NULL, global->name);
     const Unit *referrer =
-        !kept.unit && global->name < search->limit ? search->weak_referrers[global->name] : NULL;
+        kept.unit ? NULL : pair_map_get(&search->weak_referrers, global->name, 0);
     const bool overrides = kept.unit && kept.global && kept.global->binding == BINDING_WEAK &&
                            is_users(kept.unit) && is_default(search->audit, kept.unit, kept.global);
     if (!referrer && !overrides)
@@ -101,15 +100,14 @@ static void find_weak_references(Search *search) {
       continue;
     VEC_EACH (global, object_globals(unit_object(*unit)))
       if (global->definition == SYMBOL_UNDEFINED && global->binding == BINDING_WEAK &&
-          global->name < search->limit && !str_starts_with(names_text(names, global->name), "_ZTH"))
-        search->weak_referrers[global->name] = *unit;
+          !str_starts_with(names_text(names, global->name), "_ZTH"))
+        *pair_map_slot(search->audit->arena, &search->weak_referrers, global->name, 0) = *unit;
   }
 }
 
 void rule_dropped_override(Audit *audit) {
-  const size_t limit = names_limit(loader_names(audit->link->loader));
-  Search search = {audit, ARENA_ARRAY(audit->arena, const Unit *, limit), limit,
-                   ARENA_ARRAY(audit->arena, bool, audit->link->units.count)};
+  Search search = {.audit = audit,
+                   .is_reported = ARENA_ARRAY(audit->arena, bool, audit->link->units.count)};
   find_weak_references(&search);
   VEC_EACH (unit, &audit->link->units)
     if (!(*unit)->kept && !unit_is_shared(*unit) && !unit_is_toolchain(*unit) && unit_object(*unit))

@@ -20,9 +20,9 @@ typedef struct Pairing {
 
 typedef struct Search {
   Audit *audit;
-  Map twins;    // pair of units -> Verdict
-  Map findings; // pair of units and registry -> Pairing
-  Map by_key;   // key -> the first Sighting
+  PairMap twins;  // pair of units -> Verdict
+  Map findings;   // pair of units and registry -> Pairing
+  PairMap by_key; // key -> the first Sighting
 } Search;
 
 static bool defines(Object *object, Name name) {
@@ -53,8 +53,7 @@ static bool holds_copy_of(const Unit *library, const Unit *member) {
 static bool are_twins(Search *search, const Unit *a, const Unit *b) {
   if (unit_is_shared(a) == unit_is_shared(b))
     return false;
-  const uint32_t key[] = {a->index, b->index};
-  void **slot = map_slot(search->audit->arena, &search->twins, key, sizeof key);
+  void **slot = pair_map_slot(search->audit->arena, &search->twins, a->index, b->index);
   if (!*slot) {
     bool *verdict = *slot = ARENA_NEW(search->audit->arena, bool);
     *verdict = unit_is_shared(a) ? holds_copy_of(a, b) : holds_copy_of(b, a);
@@ -168,7 +167,7 @@ static void report(Search *search, Sighting first, Sighting second) {
 static const Sighting *earlier_twin(Search *search, const Sighting *sighting) {
   const Registration *registration = sighting->registration;
   void **first_with_key =
-      map_slot(search->audit->arena, &search->by_key, &registration->key, sizeof registration->key);
+      pair_map_slot(search->audit->arena, &search->by_key, registration->key, 0);
   if (*first_with_key && clash(search, *(const Sighting *)*first_with_key, *sighting))
     return *first_with_key;
   *first_with_key = *first_with_key ? *first_with_key : (void *)sighting;

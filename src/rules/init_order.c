@@ -18,17 +18,29 @@ typedef VEC(Moment) Moments;
 
 typedef struct Search {
   Audit *audit;
-  Map writers;   // variable -> Moments
-  Map positions; // Initializer -> StartupStep, once the order is needed
+  PairMap sections;  // those that hold a registry
+  PairMap writers;   // variable -> Moments
+  PairMap positions; // Initializer -> StartupStep, once the order is needed
   bool knows_order;
   Roster roster; // of the last finding
 } Search;
 
-static void **slot_of(Search *search, Target variable, bool create) {
-  const uint64_t key[] = {variable.object->id, variable.place.section, variable.place.offset};
-  if (!create && !map_get(&search->writers, key, sizeof key))
-    return NULL;
-  return map_slot(search->audit->arena, &search->writers, key, sizeof key);
+static uint64_t section_key(Target target) {
+  return (uint64_t)target.object->id << 32 | target.place.section;
+}
+
+// NULL if it is no registry.
+static Moments *writers_of(const Search *search, Target variable) {
+  return pair_map_get(&search->writers, section_key(variable), variable.place.offset);
+}
+
+static void add_registry(Search *search, Target variable) {
+  Arena *arena = search->audit->arena;
+  if (writers_of(search, variable))
+    return;
+  pair_map_add(arena, &search->sections, section_key(variable), 0);
+  pair_map_put(arena, &search->writers, section_key(variable), variable.place.offset,
+               ARENA_NEW(arena, Moments));
 }
 
 static const Accesses *accesses_of(const Trace *trace, const Initializer *initializer) {
@@ -41,22 +53,21 @@ static void add_writers(Search *search, const Unit *unit, const Trace *trace) {
       // Only the object that defines a variable constructs it, or any that has its guard.
       const bool may_construct =
           access->writes && (access->target.object == trace->object || access->guarded);
-      void **slot = may_construct ? slot_of(search, target_whole(access->target), false) : NULL;
-      if (slot)
-        VEC_PUSH(search->audit->arena, (Moments *)*slot, (Moment){unit, initializer, access});
+      if (!may_construct || !pair_map_get(&search->sections, section_key(access->target), 0))
+        continue;
+      Moments *writers = writers_of(search, target_whole(access->target));
+      if (writers)
+        VEC_PUSH(search->audit->arena, writers, (Moment){unit, initializer, access});
     }
   }
 }
 
 static void find_writers(Search *search) {
   Survey *survey = search->audit->survey;
-  VEC_EACH (sighting, survey_running(survey)) {
-    VEC_EACH (state, &sighting->registration->states) {
-      void **slot = state->object ? slot_of(search, *state, true) : NULL;
-      if (slot && !*slot)
-        *slot = ARENA_NEW(search->audit->arena, Moments);
-    }
-  }
+  VEC_EACH (sighting, survey_running(survey))
+    VEC_EACH (state, &sighting->registration->states)
+      if (state->object)
+        add_registry(search, *state);
   VEC_EACH (unit, &search->audit->link->units)
     if ((*unit)->loaded && survey_trace(survey, *unit))
       add_writers(search, *unit, survey_trace(survey, *unit));
@@ -64,15 +75,11 @@ static void find_writers(Search *search) {
 
 // NULL if it never runs.
 static const StartupStep *step_of(Search *search, const Initializer *initializer) {
-  if (!search->knows_order) {
-    VEC_EACH (step, link_startup_order(search->audit->link)) {
-      void **slot = map_slot(search->audit->arena, &search->positions,
-                             (const void *)&step->initializer, sizeof(const Initializer *));
-      *slot = *slot ? *slot : (void *)step;
-    }
-  }
+  if (!search->knows_order)
+    VEC_EACH (step, link_startup_order(search->audit->link))
+      pair_map_put(search->audit->arena, &search->positions, (uintptr_t)step->initializer, 0, step);
   search->knows_order = true;
-  return map_get(&search->positions, (const void *)&initializer, sizeof(const Initializer *));
+  return pair_map_get_pointer(&search->positions, initializer);
 }
 
 static bool comes_before(Search *search, Moment a, Moment b) {
@@ -104,7 +111,7 @@ static const Moment *late_writer(Search *search, const Moments *writers, Moment 
 }
 
 static const Moment *find_late_writer(Search *search, Sighting sighting, Target state) {
-  const Moments *writers = *slot_of(search, state, true);
+  const Moments *writers = writers_of(search, state);
   const Initializer *initializer = sighting.registration->initializer;
   if (!writers->count)
     return NULL;

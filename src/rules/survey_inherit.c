@@ -38,16 +38,10 @@ void survey_inherit(Survey *survey, Survey *earlier) {
   const Units *units = &survey->link->units;
   if (units->count != earlier->link->units.count)
     return;
-  Map by_identity = {0};
-  VEC_EACH (unit, &earlier->link->units) {
-    const void *identity = unit_identity(*unit);
-    *map_slot(survey->arena, &by_identity, (const void *)&identity, sizeof identity) = *unit;
-  }
   const Unit **earlier_units = ARENA_ARRAY(survey->arena, const Unit *, units->count);
   const Unit **later_units = ARENA_ARRAY(survey->arena, const Unit *, units->count);
   VEC_EACH (unit, units) {
-    const void *identity = unit_identity(*unit);
-    const Unit *twin = map_get(&by_identity, (const void *)&identity, sizeof identity);
+    const Unit *twin = link_unit_like(earlier->link, *unit);
     if (!twin || later_units[twin->index] ||
         !is_unchanged_or_added(earlier->link, twin, survey->link, *unit))
       return;

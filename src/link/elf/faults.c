@@ -54,53 +54,54 @@ static void find_duplicates(ElfLink *elf, Faults *faults) {
 }
 
 // The last few are not defined, but the calls to them are rewritten away.
-static bool is_linkers_own(const ElfLink *elf, const char *name) {
-  static const char *const everywhere[] = {"_GLOBAL_OFFSET_TABLE_",
-                                           "_DYNAMIC",
-                                           "__ehdr_start",
-                                           "__executable_start",
-                                           "__dso_handle",
-                                           "_TLS_MODULE_BASE_",
-                                           "__GNU_EH_FRAME_HDR",
-                                           "_PROCEDURE_LINKAGE_TABLE_",
-                                           ".TOC.",
-                                           "_SDA_BASE_",
-                                           "__global_pointer$",
-                                           "_gp",
-                                           "_gp_disp",
-                                           "__gnu_local_gp",
-                                           "__tls_get_addr",
-                                           "___tls_get_addr",
-                                           NULL};
-  static const char *const of_default_layout[] = {"__bss_start",
-                                                  "_edata",
-                                                  "edata",
-                                                  "_end",
-                                                  "end",
-                                                  "_etext",
-                                                  "etext",
-                                                  "__etext",
-                                                  "__init_array_start",
-                                                  "__init_array_end",
-                                                  "__fini_array_start",
-                                                  "__fini_array_end",
-                                                  "__preinit_array_start",
-                                                  "__preinit_array_end",
-                                                  "__rela_iplt_start",
-                                                  "__rela_iplt_end",
-                                                  "__rel_iplt_start",
-                                                  "__rel_iplt_end",
-                                                  "__exidx_start",
-                                                  "__exidx_end",
-                                                  "__tdata_start",
-                                                  "__bss_start__",
-                                                  "__bss_end__",
-                                                  "_bss_end__",
-                                                  "__end__",
-                                                  NULL};
+static const char *const own_everywhere[] = {"_GLOBAL_OFFSET_TABLE_",
+                                             "_DYNAMIC",
+                                             "__ehdr_start",
+                                             "__executable_start",
+                                             "__dso_handle",
+                                             "_TLS_MODULE_BASE_",
+                                             "__GNU_EH_FRAME_HDR",
+                                             "_PROCEDURE_LINKAGE_TABLE_",
+                                             ".TOC.",
+                                             "_SDA_BASE_",
+                                             "__global_pointer$",
+                                             "_gp",
+                                             "_gp_disp",
+                                             "__gnu_local_gp",
+                                             "__tls_get_addr",
+                                             "___tls_get_addr",
+                                             NULL};
 
-  return str_is_any(name, everywhere) ||
-         (str_is_any(name, of_default_layout) && !elf_lacks_default_script(elf));
+static const char *const own_in_default_layout[] = {"__bss_start",
+                                                    "_edata",
+                                                    "edata",
+                                                    "_end",
+                                                    "end",
+                                                    "_etext",
+                                                    "etext",
+                                                    "__etext",
+                                                    "__init_array_start",
+                                                    "__init_array_end",
+                                                    "__fini_array_start",
+                                                    "__fini_array_end",
+                                                    "__preinit_array_start",
+                                                    "__preinit_array_end",
+                                                    "__rela_iplt_start",
+                                                    "__rela_iplt_end",
+                                                    "__rel_iplt_start",
+                                                    "__rel_iplt_end",
+                                                    "__exidx_start",
+                                                    "__exidx_end",
+                                                    "__tdata_start",
+                                                    "__bss_start__",
+                                                    "__bss_end__",
+                                                    "_bss_end__",
+                                                    "__end__",
+                                                    NULL};
+
+static bool is_linkers_own(const ElfLink *elf, const char *name) {
+  return str_is_any(name, own_everywhere) ||
+         (str_is_any(name, own_in_default_layout) && !elf_lacks_default_script(elf));
 }
 
 typedef struct Check {
@@ -168,6 +169,11 @@ static bool is_unresolved(Check *check, Name name) {
   return !is_linkers_own(elf, text) && !is_bound_of_section(check, text);
 }
 
+static bool is_settled(const Entry *entry) {
+  return entry->holder > HELD_BY_LIBRARY ||
+         (entry->holder == HELD_BY_LIBRARY && entry->visibility == VISIBILITY_DEFAULT);
+}
+
 // NULL if the reference is no cause for an error.
 static Verdict *pending_verdict(Check *check, const Global *global) {
   ElfLink *elf = check->elf;
@@ -175,9 +181,7 @@ static Verdict *pending_verdict(Check *check, const Global *global) {
     return NULL;
   const Name name = elf_reference_key(elf, global);
   const Entry *entry = elf_entry(elf, name);
-  if (entry->holder > HELD_BY_LIBRARY ||
-      (entry->holder == HELD_BY_LAZY && !elf->traits->real_pulls_only_if_used) ||
-      (entry->holder == HELD_BY_LIBRARY && entry->visibility == VISIBILITY_DEFAULT))
+  if (is_settled(entry) || (entry->holder == HELD_BY_LAZY && !elf->traits->real_pulls_only_if_used))
     return NULL;
   // mold judges each file's reference by itself; the others judge the name.
   if (elf->traits->extraction == EXTRACT_BY_RANK
@@ -221,15 +225,30 @@ static void check_relocations(Check *check, const Unit *unit) {
   }
 }
 
-static void check_object(Check *check, const Unit *unit) {
-  const Globals *globals = elf_globals(check->elf, unit);
-  const bool wraps = check->elf->redirections.entries != NULL;
-  VEC_EACH (global, globals) {
-    if ((wraps || !is_definition(global)) && pending_verdict(check, global)) {
-      check_relocations(check, unit);
-      return;
-    }
+// A byte for each name, because the entries are too large for the cache.
+static const bool *find_settled_names(ElfLink *elf) {
+  const size_t limit = names_limit(elf->names);
+  bool *settled = ARENA_ARRAY(elf->arena, bool, limit);
+  for (Name name = 1; name < limit; name++) {
+    const Entry *entry = name_table_find(&elf->entries, name);
+    settled[name] = entry && is_settled(entry) && !entry->redirected && !entry->has_versions;
   }
+  return settled;
+}
+
+static bool has_pending_verdict(Check *check, const Unit *unit, const bool *settled) {
+  const Globals *globals = elf_globals(check->elf, unit);
+  VEC_EACH (global, globals)
+    if (!settled[global->name] && pending_verdict(check, global))
+      return true;
+  return false;
+}
+
+static void check_objects(Check *check) {
+  const bool *settled = find_settled_names(check->elf);
+  VEC_EACH (unit, &check->elf->layout_order)
+    if (has_pending_verdict(check, *unit, settled))
+      check_relocations(check, *unit);
 }
 
 static bool dependencies_are_on_the_line(const ElfLink *elf, const Unit *library) {
@@ -339,7 +358,6 @@ void elf_faults(ElfLink *elf, Faults *faults) {
   Check check = {elf, faults, .verdicts = {.arena = elf->arena, .record_size = sizeof(Verdict)}};
   check_wants(&check);
   check_version_names(elf, faults);
-  VEC_EACH (unit, &elf->layout_order)
-    check_object(&check, *unit);
+  check_objects(&check);
   check_libraries(elf, faults);
 }

@@ -77,11 +77,7 @@ const Globals *elf_take(ElfLink *elf, Unit *unit, const Input *input, Reason rea
   if (!unit->ignored_ir && !can_read(elf, object))
     refuse(elf, unit_describe(elf->arena, unit), unit);
   VEC_PUSH(elf->arena, &elf->layout_order, unit);
-  const Globals *globals = elf_globals(elf, unit);
-  // Their entries are about to be needed, and lie all over a table larger than the cache.
-  VEC_EACH (global, globals)
-    __builtin_prefetch(name_table_find(&elf->entries, global->name));
-  return globals;
+  return elf_globals(elf, unit);
 }
 
 bool mention_is_library(const Mention *mention) {

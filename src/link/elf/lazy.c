@@ -4,29 +4,44 @@
 #include "command/gnu/patterns.h"
 #include "link/elf/state.h"
 
-// A file whose references are being entered.
+// A file whose references are being entered: those in Lazy.queue from `next` on.
 typedef struct Frame {
   const Unit *unit;
-  const Globals *globals;
+  const Global *globals;
+  size_t first;
   size_t next;
 } Frame;
 
 typedef struct Lazy {
   ElfLink *elf;
   VEC(Frame) frames;
+  VEC(uint32_t) queue; // a stretch for each frame, of indexes of its globals
   bool common_pulls;
 } Lazy;
 
+// Queues an object's references, or all of a library's symbols. Definitions and references
+// alternate at random, so they are parted without a branch.
 static void push_frame(Lazy *lazy, const Unit *unit, const Globals *globals) {
-  if (globals->count > 0)
-    VEC_PUSH(lazy->elf->arena, &lazy->frames, (Frame){unit, globals, 0});
+  Arena *arena = lazy->elf->arena;
+  const bool shared = unit_is_shared(unit);
+  size_t end = lazy->queue.count;
+  VEC_PUSH(arena, &lazy->frames, (Frame){unit, globals->items, end, end});
+  VEC_EXTEND(arena, &lazy->queue, end + globals->count);
+  for (uint32_t i = 0; i < globals->count; i++) {
+    lazy->queue.items[end] = i;
+    end += shared | !is_definition(&globals->items[i]);
+  }
+  lazy->queue.count = end;
 }
 
 static void start_object(Lazy *lazy, Unit *unit, const Input *input, Reason reason) {
   const Globals *globals = elf_take(lazy->elf, unit, input, reason);
-  VEC_EACH (global, globals)
+  VEC_EACH (global, globals) {
     if (is_definition(global))
       elf_define(lazy->elf, unit, global);
+    else // it will soon be needed, from anywhere in a table that is larger than the cache
+      __builtin_prefetch(name_table_find(&lazy->elf->entries, global->name));
+  }
   push_frame(lazy, unit, globals);
 }
 
@@ -36,7 +51,7 @@ static void extract(Lazy *lazy, Unit *unit, const Input *input, Name name) {
 }
 
 // `from` is NULL for an option.
-static void refer(Lazy *lazy, Name name, const Unit *from, bool weak) {
+static inline void refer(Lazy *lazy, Name name, const Unit *from, bool weak) {
   Entry *entry = elf_entry(lazy->elf, name);
   const bool from_library = from && unit_is_shared(from);
   if (!entry->seen || entry->holder == HELD_BY_LAZY || (!from_library && (!weak || !entry->used))) {
@@ -87,27 +102,21 @@ static void add_library_symbol(Lazy *lazy, const Unit *library, const Global *gl
   }
 }
 
-// Goes on with the latest file until it ends or loads another.
-static void continue_frame(Lazy *lazy) {
-  const size_t depth = lazy->frames.count;
-  const Frame frame = VEC_LAST(&lazy->frames);
-  const bool shared = unit_is_shared(frame.unit);
-  size_t next = frame.next;
-  while (next < frame.globals->count && lazy->frames.count == depth) {
-    const Global *global = &frame.globals->items[next++];
-    if (shared)
-      add_library_symbol(lazy, frame.unit, global);
-    else if (!is_definition(global))
-      add_reference(lazy, frame.unit, global);
-  }
-  lazy->frames.items[depth - 1].next = next;
-  lazy->frames.count -= lazy->frames.count == depth;
-}
-
 // The linker recurses here. A chain of members may be as long as an archive, so this does not.
 static void finish_frames(Lazy *lazy) {
-  while (lazy->frames.count > 0)
-    continue_frame(lazy);
+  while (lazy->frames.count > 0) {
+    Frame *frame = &VEC_LAST(&lazy->frames);
+    if (frame->next == lazy->queue.count) {
+      lazy->queue.count = frame->first;
+      lazy->frames.count--;
+      continue;
+    }
+    const Global *global = &frame->globals[lazy->queue.items[frame->next++]];
+    if (unit_is_shared(frame->unit))
+      add_library_symbol(lazy, frame->unit, global);
+    else
+      add_reference(lazy, frame->unit, global);
+  }
 }
 
 static bool replaces_common(ElfLink *elf, const Unit *unit, Name name) {
@@ -115,19 +124,25 @@ static bool replaces_common(ElfLink *elf, const Unit *unit, Name name) {
   return global && global->definition != SYMBOL_COMMON && global->binding == BINDING_STRONG;
 }
 
-static void offer(Lazy *lazy, const Mention *mention, Unit *unit, const Global *global) {
+static void pull(Lazy *lazy, const Mention *mention, Unit *unit, Name name) {
+  Entry *entry = elf_entry(lazy->elf, name);
+  if (entry->holder == HELD_BY_COMMON) {
+    if (!lazy->common_pulls || !replaces_common(lazy->elf, unit, name))
+      return;
+    entry->wanter = entry->unit + 1;
+  }
+  extract(lazy, unit, mention->input, name);
+  finish_frames(lazy);
+}
+
+static inline void offer(Lazy *lazy, const Mention *mention, Unit *unit, const Global *global) {
   const Name name = elf_key(lazy->elf, global);
   Entry *entry = elf_entry(lazy->elf, name);
   if (entry->holder == HELD_BY_NOTHING && (!entry->seen || !entry->wanted)) {
     entry->wanted = !entry->seen;
     elf_hold(entry, HELD_BY_LAZY, unit, NULL);
-  } else if (entry->holder == HELD_BY_NOTHING ||
-             (entry->holder == HELD_BY_COMMON && lazy->common_pulls &&
-              replaces_common(lazy->elf, unit, name))) {
-    if (entry->holder == HELD_BY_COMMON)
-      entry->wanter = entry->unit + 1;
-    extract(lazy, unit, mention->input, name);
-    finish_frames(lazy);
+  } else if (entry->holder == HELD_BY_NOTHING || entry->holder == HELD_BY_COMMON) {
+    pull(lazy, mention, unit, name);
   }
 }
 

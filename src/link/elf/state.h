@@ -236,8 +236,29 @@ static inline void elf_narrow(Entry *entry, const Global *global) {
     entry->visibility = global->visibility;
 }
 
+void elf_add_clash(ElfLink *elf, const Entry *entry, Definer second);
+
+static inline void elf_define_as(ElfLink *elf, Name key, const Unit *unit, const Global *global) {
+  Entry *entry = elf_entry(elf, key);
+  const Holder holder = global->definition == SYMBOL_COMMON ? HELD_BY_COMMON
+                        : global->binding == BINDING_STRONG ? HELD_BY_STRONG
+                                                            : HELD_BY_WEAK;
+  const bool clashes = entry->holder == HELD_BY_STRONG && holder == HELD_BY_STRONG;
+  if (!clashes || !elf->traits->hides_while_reading)
+    elf_narrow(entry, global);
+  if (holder > entry->holder)
+    elf_hold(entry, holder, unit, global);
+  else if (clashes)
+    elf_add_clash(elf, entry, (Definer){unit, global});
+}
+
 // Enters an object's definition, under both of its names.
-void elf_define(ElfLink *elf, const Unit *unit, const Global *global);
+static inline void elf_define(ElfLink *elf, const Unit *unit, const Global *global) {
+  elf_define_as(elf, elf_key(elf, global), unit, global);
+  const Name second = elf_second_key(elf, global);
+  if (second)
+    elf_define_as(elf, second, unit, global);
+}
 
 // An object's first definition of the name, whether it is linked or not; else NULL.
 const Global *elf_definition_in(ElfLink *elf, const Unit *unit, Name name);

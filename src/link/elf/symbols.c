@@ -79,26 +79,8 @@ Reason elf_reason(ElfLink *elf, Name name) {
                 : (Reason){REASON_OPTION, NULL, name};
 }
 
-static inline void define_as(ElfLink *elf, Name key, const Unit *unit, const Global *global) {
-  Entry *entry = elf_entry(elf, key);
-  const Holder holder = global->definition == SYMBOL_COMMON ? HELD_BY_COMMON
-                        : global->binding == BINDING_STRONG ? HELD_BY_STRONG
-                                                            : HELD_BY_WEAK;
-  const bool clashes = holder == HELD_BY_STRONG && entry->holder == HELD_BY_STRONG;
-  if (!clashes || !elf->traits->hides_while_reading)
-    elf_narrow(entry, global);
-  if (holder > entry->holder)
-    elf_hold(entry, holder, unit, global);
-  else if (clashes)
-    VEC_PUSH(elf->arena, &elf->clashes,
-             (Clash){{elf_unit(elf, entry->unit), entry->global}, {unit, global}});
-}
-
-void elf_define(ElfLink *elf, const Unit *unit, const Global *global) {
-  define_as(elf, elf_key(elf, global), unit, global);
-  const Name second = elf_second_key(elf, global);
-  if (second)
-    define_as(elf, second, unit, global);
+void elf_add_clash(ElfLink *elf, const Entry *entry, Definer second) {
+  VEC_PUSH(elf->arena, &elf->clashes, (Clash){{elf_unit(elf, entry->unit), entry->global}, second});
 }
 
 typedef struct DefinitionKey {

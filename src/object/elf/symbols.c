@@ -1,6 +1,11 @@
 // Symbol tables. A symbol of a relocatable object keeps its ELF index, and so does a dynamic one.
 #include "object/elf/elf.h"
 
+enum {
+  CACHE_LINE = 64,
+  LOOKAHEAD = 16 // symbols
+};
+
 typedef struct ElfSymbol {
   uint32_t name;
   uint8_t binding;
@@ -89,6 +94,16 @@ bool elf_has_global(const Elf *elf, const char *name) {
   return false;
 }
 
+// A library's names lie in another order than its symbols.
+static inline void prefetch_name_ahead(const Elf *elf, const SymbolTable *table, uint32_t index) {
+  const uint32_t name =
+      table->count - index > LOOKAHEAD ? decode(elf, table, index + LOOKAHEAD).name : 0;
+  if (bytes_has(table->strings, name, (uint64_t)2 * CACHE_LINE)) {
+    __builtin_prefetch(table->strings.data + name);
+    __builtin_prefetch(table->strings.data + name + CACHE_LINE);
+  }
+}
+
 bool elf_read_globals(Object *object, Globals *globals, Error *error) {
   const Elf *elf = object->reader_state;
   const SymbolTable *table = linked_table(elf);
@@ -97,6 +112,7 @@ bool elf_read_globals(Object *object, Globals *globals, Error *error) {
   NameBudget budget = name_budget(table->strings.size);
   NameBatch batch = {.names = loader_names(object->loader)};
   for (uint32_t i = table->first_global; i < table->count; i++) {
+    prefetch_name_ahead(elf, table, i);
     const ElfSymbol symbol = decode(elf, table, i);
     if (symbol.binding == STB_LOCAL)
       continue;
@@ -206,6 +222,8 @@ static bool drop_versions(const Elf *elf, Contents *contents, size_t first, Erro
   NameBudget budget = name_budget(elf->symbols.strings.size);
   for (size_t i = first; i < contents->symbols.count; i++) {
     Symbol *symbol = &contents->symbols.items[i];
+    if (i + LOOKAHEAD < contents->symbols.count)
+      __builtin_prefetch(symbol[LOOKAHEAD].name);
     const size_t length = strcspn(symbol->name, "@");
     if (!name_budget_spend(&budget, length, error))
       return false;
