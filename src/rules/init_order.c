@@ -2,14 +2,20 @@
 // before main, or the constructor wipes the entry.
 //
 // A constructor here is an initializer that writes a part of the variable without reading it first.
-// Registrars read before they write, so they are not taken for one.
+// Registrars read before they write, so they are not taken for one. Nor is a set-up on first use,
+// which any registrar would have run in time.
 #include "rules/roster.h"
 #include "rules/rules.h"
 #include "rules/survey.h"
 
+enum {
+  FARTHEST_GATE = 16 // accesses between the test of a flag and the write that it leads to
+};
+
 // One access by one initializer.
 typedef struct Moment {
   const Unit *unit;
+  const Trace *trace;
   const Initializer *initializer;
   const Access *access;
 } Moment;
@@ -57,7 +63,7 @@ static void add_writers(Search *search, const Unit *unit, const Trace *trace) {
         continue;
       Moments *writers = writers_of(search, target_whole(access->target));
       if (writers)
-        VEC_PUSH(search->audit->arena, writers, (Moment){unit, initializer, access});
+        VEC_PUSH(search->audit->arena, writers, (Moment){unit, trace, initializer, access});
     }
   }
 }
@@ -94,6 +100,27 @@ static bool overlap(const Access *a, const Access *b) {
   return a->whole || b->whole || a->target.place.offset / 8 == b->target.place.offset / 8;
 }
 
+static bool was_read_before(Moment moment, Target variable) {
+  for (const Access *earlier = accesses_of(moment.trace, moment.initializer)->items;
+       earlier < moment.access; earlier++)
+    if (!earlier->writes && target_equal(earlier->target, variable))
+      return true;
+  return false;
+}
+
+// Both first look at one flag or counter that lies beside the registry, as in `if (uses++ == 0)`:
+// whichever passes it first builds the registry.
+static bool share_a_gate(Moment write, Moment read) {
+  const Target registry = target_whole(write.access->target);
+  const Access *first = accesses_of(write.trace, write.initializer)->items;
+  const Access *gate = write.access - first > FARTHEST_GATE ? write.access - FARTHEST_GATE : first;
+  for (; gate < write.access; gate++)
+    if (!gate->writes && gate->target.object == registry.object &&
+        !target_equal(target_whole(gate->target), registry) && was_read_before(read, gate->target))
+      return true;
+  return false;
+}
+
 // The write that comes too late for `read`, unless another is in time.
 static const Moment *late_writer(Search *search, const Moments *writers, Moment read) {
   const Moment *late = NULL;
@@ -102,7 +129,8 @@ static const Moment *late_writer(Search *search, const Moments *writers, Moment 
         (writer->initializer == read.initializer && !writer->access->guarded &&
          !writer->access->constructs))
       continue;
-    if (comes_before(search, *writer, read))
+    if (comes_before(search, *writer, read) ||
+        (writer->initializer != read.initializer && share_a_gate(*writer, read)))
       return NULL;
     if (!late && comes_before(search, read, *writer))
       late = writer;
@@ -115,12 +143,14 @@ static const Moment *find_late_writer(Search *search, Sighting sighting, Target 
   const Initializer *initializer = sighting.registration->initializer;
   if (!writers->count)
     return NULL;
-  VEC_EACH (access, accesses_of(survey_trace(search->audit->survey, sighting.unit), initializer)) {
+  const Trace *trace = survey_trace(search->audit->survey, sighting.unit);
+  VEC_EACH (access, accesses_of(trace, initializer)) {
     if (!target_equal(target_whole(access->target), state))
       continue;
     if (access->writes) // it has set the variable up itself
       return NULL;
-    const Moment *late = late_writer(search, writers, (Moment){sighting.unit, initializer, access});
+    const Moment *late =
+        late_writer(search, writers, (Moment){sighting.unit, trace, initializer, access});
     if (late)
       return late;
   }
