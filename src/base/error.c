@@ -6,6 +6,10 @@
 #include <stdio.h>
 #include <string.h>
 
+enum {
+  MOST_PROBLEMS = 10000
+};
+
 void error_format(Error *error, const char *format, ...) {
   // The old message may be among the arguments, when a caller adds context to it.
   Error next;
@@ -24,6 +28,8 @@ typedef struct Seen {
 
 void problems_add(Problems *problems, const char *file, const char *member, const char *format,
                   ...) {
+  if (problems->list.count > MOST_PROBLEMS)
+    return;
   va_list arguments;
   va_start(arguments, format);
   const char *message = str_vformat(problems->arena, format, arguments);
@@ -36,6 +42,9 @@ void problems_add(Problems *problems, const char *file, const char *member, cons
   if (seen && seen->index < problems->list.count &&
       problems->list.items[seen->index].message == seen->message)
     return;
+  if (problems->list.count == MOST_PROBLEMS)
+    message = str_format(problems->arena, "%s; past the limit of %d problems, no more are listed",
+                         message, MOST_PROBLEMS);
   Seen *added = *slot = ARENA_NEW(problems->arena, Seen);
   *added = (Seen){problems->list.count, message};
   const Problem problem = {str_copy(problems->arena, file), str_copy(problems->arena, member),

@@ -33,9 +33,10 @@ typedef struct Problems {
   Arena *arena;
   VEC(Problem) list;
   Map seen;
+  bool past_limit; // one of them is that the work was given up
 } Problems;
 
-// Copies its strings, and ignores an exact repeat.
+// Copies its strings. It ignores an exact repeat, and all past a limit, as the last one then says.
 void problems_add(Problems *problems, const char *file, const char *member, const char *format, ...)
     PRINTF_LIKE(4, 5);
 

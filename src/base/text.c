@@ -99,6 +99,16 @@ static bool is_continuation(char byte) {
   return ((uint8_t)byte & 0xc0) == 0x80;
 }
 
+bool text_check_lines(const char *text, Error *error) {
+  enum {
+    MOST_LINES = 1000000
+  };
+  for (size_t lines = 1; (text = strchr(text, '\n')) && *++text;)
+    if (++lines > MOST_LINES)
+      return error_set(error, "it has more than %d lines", MOST_LINES);
+  return true;
+}
+
 size_t text_width(const char *text) {
   size_t width = 0;
   for (; *text; text++)

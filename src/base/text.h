@@ -27,6 +27,10 @@ const char *text_safe(Arena *arena, const char *text);
 size_t text_blank_length(const char *text);
 const char *text_trim(Arena *arena, const char *text);
 
+// False if it has more than a million lines, each of which would cost a parser far more than its
+// own bytes.
+bool text_check_lines(const char *text, Error *error);
+
 // How many characters safe text has.
 size_t text_width(const char *text);
 

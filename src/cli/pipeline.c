@@ -21,7 +21,7 @@ static const char *expected_name(Arena *arena, const char *line) {
 static bool read_expect_file(Arena *arena, const char *path, Strings *expected) {
   Error error;
   const char *text = file_read_text(arena, path, &error);
-  if (!text) {
+  if (!text || !text_check_lines(text, &error)) {
     complain("cannot read %s: %s", path, error.message);
     return false;
   }
@@ -61,11 +61,11 @@ Invocation *pipeline_read_command(Arena *arena, const Options *options) {
   return invocation;
 }
 
-const Command *pipeline_resolve(Arena *arena, const Options *options, Invocation *invocation) {
+const Command *pipeline_resolve(const Options *options, Invocation *invocation) {
   const InvocationOptions wanted = {.linker = options->linker, .jobs = options->jobs};
   if (!invocation->may_link || !invocation_resolve(invocation, &wanted))
     return NULL;
-  return invocation_command(arena, invocation);
+  return invocation->command;
 }
 
 Link *pipeline_simulate(Arena *arena, const Options *options, const Invocation *invocation,
@@ -78,7 +78,7 @@ Link *pipeline_simulate(Arena *arena, const Options *options, const Invocation *
 
 Audit *pipeline_audit(Arena *arena, const Options *options, const AuditOptions *audit_options,
                       Invocation *invocation) {
-  const Command *command = pipeline_resolve(arena, options, invocation);
+  const Command *command = pipeline_resolve(options, invocation);
   if (!command)
     return NULL;
   return audit_run(arena, pipeline_simulate(arena, options, invocation, command), audit_options);

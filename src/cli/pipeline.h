@@ -19,7 +19,7 @@ Audit *pipeline_audit(Arena *arena, const Options *options, const AuditOptions *
                       Invocation *invocation);
 
 // The first two steps of that, for a caller that has something to do between them.
-const Command *pipeline_resolve(Arena *arena, const Options *options, Invocation *invocation);
+const Command *pipeline_resolve(const Options *options, Invocation *invocation);
 Link *pipeline_simulate(Arena *arena, const Options *options, const Invocation *invocation,
                         const Command *command);
 

@@ -101,7 +101,7 @@ static void send_part(int channel, const char *text) {
 
 void verdict_send(void *context, int channel) {
   LinkJob *job = context;
-  const Command *command = pipeline_resolve(job->arena, job->options, job->invocation);
+  const Command *command = pipeline_resolve(job->options, job->invocation);
   if (!job->invocation->may_link)
     return;
   send_part(channel, command && command->output ? command->output : "");

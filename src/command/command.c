@@ -25,5 +25,6 @@ const Command *command_parse(Arena *arena, const Linker *linker, const Words *wo
     msvc_parse(arena, command);
     break;
   }
+  budget_report(&command->budget, &command->problems);
   return command;
 }

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/str.h"
+#include "command/budget.h"
 #include "command/linker.h"
 
 #include <stdint.h>
@@ -60,6 +61,7 @@ typedef struct Command {
   const char *architecture; // the slice of universal files, or NULL
   bool gc_sections;
   Problems problems; // what could not be found or understood
+  Budget budget;     // if a limit was passed, the rest of the line was not read
   // The rest of the options, for the linker's own dialect.
   const struct GnuOptions *gnu;
   const struct DarwinOptions *darwin;

@@ -9,15 +9,10 @@
 
 #include <string.h>
 
-static Expansion start_expansion(Invocation *invocation, Quoting quoting) {
-  return (Expansion){
-      .arena = invocation->arena, .quoting = quoting, .problems = &invocation->problems};
-}
-
 // Only the file itself is expanded: response files that it names are the command's own.
 static bool read_command_file(Invocation *invocation, const Strings *argv, Error *error) {
   const char *word = argv->items[0];
-  const char *text = response_read(invocation->arena, word + 1, error);
+  const char *text = budget_read(&invocation->budget, invocation->arena, word + 1, error);
   if (!text) {
     const Error cause = *error;
     return error_set(error, "%s: %s", word + 1, cause.message);
@@ -39,7 +34,10 @@ Invocation *invocation_read(Arena *arena, const Strings *argv, Error *error) {
   line_read_head(arena, line, &invocation->argv, &invocation->problems);
   if (line->role == ROLE_TOOL)
     return invocation;
-  Expansion expansion = start_expansion(invocation, line->quoting);
+  Expansion expansion = {.arena = arena,
+                         .quoting = line->quoting,
+                         .problems = &invocation->problems,
+                         .budget = &invocation->budget};
   for (size_t i = line->head.count; i < invocation->argv.count; i++)
     response_expand(&expansion, invocation->argv.items[i]);
   line->arguments = expansion.arguments;
@@ -161,6 +159,14 @@ static bool predict(Invocation *invocation, const char *name) {
   return give_up(invocation, str_format(invocation->arena, "%s cannot do this link", name));
 }
 
+// Half of a line would give findings that are not true of the whole.
+static bool parse_words(Invocation *invocation) {
+  if (invocation->problems.past_limit)
+    return false;
+  invocation->command = edits_apply(invocation->arena, invocation, &(Edits){0}).command;
+  return !budget_report(&invocation->command->budget, &invocation->problems);
+}
+
 bool invocation_resolve(Invocation *invocation, const InvocationOptions *options) {
   if (!invocation->may_link || invocation->problems.list.count)
     return false;
@@ -169,7 +175,7 @@ bool invocation_resolve(Invocation *invocation, const InvocationOptions *options
   if (!take_words(invocation, options))
     return false;
   linker_refine(&invocation->linker, NULL, &invocation->words);
-  return !options->linker || predict(invocation, options->linker);
+  return (!options->linker || predict(invocation, options->linker)) && parse_words(invocation);
 }
 
 bool invocation_find_linker(const Invocation *invocation, const char *name, Linker *linker) {
@@ -183,10 +189,6 @@ bool invocation_find_linker(const Invocation *invocation, const char *name, Link
   }
   linker_refine(linker, NULL, &invocation->words);
   return true;
-}
-
-const Command *invocation_command(Arena *arena, const Invocation *invocation) {
-  return edits_apply(arena, invocation, &(Edits){0}).command;
 }
 
 void invocation_close(Invocation *invocation) {

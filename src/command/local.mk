@@ -1,4 +1,5 @@
 libregaudit_a_SOURCES += src/command/command.h src/command/linker.h
+libregaudit_a_SOURCES += src/command/budget.c src/command/budget.h
 libregaudit_a_SOURCES += src/command/command.c
 libregaudit_a_SOURCES += src/command/invocation.c src/command/invocation.h
 libregaudit_a_SOURCES += src/command/edit.c src/command/edit.h

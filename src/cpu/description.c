@@ -3,6 +3,7 @@
 #include "cpu/description.h"
 
 #include "base/file.h"
+#include "base/text.h"
 #include "cpu/paste.h"
 
 #include <string.h>
@@ -127,6 +128,8 @@ bool cpu_description_parse(Arena *arena, const CpuCatalog *catalog, const char *
     return error_set(error,
                      "it is larger than %d MiB, which is too much for a description of a CPU",
                      LARGEST_MIB);
+  if (!text_check_lines(text, error))
+    return false;
   const Paste paste = paste_split(arena, catalog, text);
   Sighting chosen = {0};
   if (!choose(&paste, &chosen, error))

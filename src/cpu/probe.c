@@ -34,7 +34,7 @@ static bool run(Probe *probe, const Strings *flags, const char *const *more) {
 
 static bool compiles(Probe *probe, const char *code, const Strings *flags) {
   Error error;
-  if (!file_write(probe->source, (Bytes){(const uint8_t *)code, strlen(code)}, &error)) {
+  if (!file_write(probe->source, bytes_of_text(code), &error)) {
     probe->said = str_format(probe->arena, "%s: %s", probe->source, error.message);
     return false;
   }

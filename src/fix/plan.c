@@ -116,7 +116,8 @@ Strings fix_plan(Audit *audit, const Invocation *invocation) {
                      .invocation = invocation,
                      .dialect = dialect_of(&invocation->linker),
                      .trials_left = trial_budget(audit->link)};
-  if (!planner.dialect || !has_work(audit))
+  // Each trial would run into the same limit, and take as long.
+  if (!planner.dialect || !has_work(audit) || audit->link->problems.past_limit)
     return (Strings){0};
   planner.first = planner.best = trial_of_audit(audit);
   const Accepted accepted = find_accepted(&planner);

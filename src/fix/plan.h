@@ -8,7 +8,7 @@
 
 // Sets Finding.fix, or else Finding.advice, on the loud findings of `audit`, so a baseline must be
 // applied first. Returns the fixed command, which is empty if no edit mends anything. `audit` is
-// that of invocation_command(invocation), and everything is allocated in its arena.
+// that of Invocation.command, and everything is allocated in its arena.
 Strings fix_plan(Audit *audit, const Invocation *invocation);
 
 #endif

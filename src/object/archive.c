@@ -14,7 +14,8 @@ enum {
   SIZE_AT = 48,
   SIZE_WIDTH = 10,
   TRAILER_AT = 58,
-  LONGEST_NAME = 4096
+  LONGEST_NAME = 4096,
+  MOST_REPEATS = 100
 };
 
 typedef struct Header {
@@ -29,6 +30,7 @@ typedef struct Parser {
   Arena *arena;
   Bytes bytes;
   Bytes long_names; // a copy, in which each name ends in NUL
+  Map repeats;      // of each file or inner member that a thin archive names
 } Parser;
 
 bool archive_recognizes(Bytes bytes) {
@@ -160,7 +162,16 @@ static void borrow_nested_member(Member *member, uint64_t offset) {
   member->bytes = original->bytes;
 }
 
-static bool take_member(const Parser *parser, const Header *header, Error *error) {
+// A thin member takes 60 bytes, however large the file that is read for it.
+static bool count_repeat(Parser *parser, const char *name, uint64_t nested_offset, Error *error) {
+  const uint64_t key = hash_combine(hash_bytes(name, strlen(name)), nested_offset);
+  void **slot = map_slot(parser->arena, &parser->repeats, &key, sizeof key);
+  unsigned *count = *slot = *slot ? *slot : ARENA_NEW(parser->arena, unsigned);
+  return ++*count <= MOST_REPEATS ||
+         error_set(error, "it holds %s more than %d times", name, MOST_REPEATS);
+}
+
+static bool take_member(Parser *parser, const Header *header, Error *error) {
   Archive *archive = parser->archive;
   Member member = {
       .archive = archive, .offset = header->offset, .size = header->size, .bytes = header->body};
@@ -172,6 +183,8 @@ static bool take_member(const Parser *parser, const Header *header, Error *error
     take_index(archive, member.bytes, str_starts_with(member.name, "__.SYMDEF_64") ? 8 : 4, true);
     return true;
   }
+  if (archive->thin && !count_repeat(parser, member.name, nested_offset, error))
+    return false;
   if (archive->thin)
     member.path = thin_path(parser->arena, archive, member.name);
   if (nested_offset)

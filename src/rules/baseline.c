@@ -125,11 +125,13 @@ static bool parse_line(Baseline *baseline, BaselineEntry entry, Error *error) {
 }
 
 bool baseline_parse(Baseline *baseline, const char *path, const char *text, Error *error) {
+  Error cause;
+  if (!text_check_lines(text, &cause))
+    return error_set(error, "%s: %s", path, cause.message);
   const Strings lines = str_split(baseline->arena, text, '\n');
   for (size_t i = 0; i < lines.count; i++) {
     const BaselineEntry entry = {
         .path = path, .line = i + 1, .text = text_trim(baseline->arena, lines.items[i])};
-    Error cause;
     if (!parse_line(baseline, entry, &cause))
       return error_set(error, "%s:%zu: %s", path, entry.line, cause.message);
   }

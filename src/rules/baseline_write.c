@@ -72,7 +72,7 @@ static Bytes spell_baseline(Baseline *baseline) {
   strings_append(arena, &lines, &baseline->closing);
   VEC_PUSH(arena, &lines, "");
   const char *text = strings_join(arena, &lines, "\n");
-  return (Bytes){(const uint8_t *)text, strlen(text)};
+  return bytes_of_text(text);
 }
 
 static size_t add_uncovered(Baseline *baseline, const Baseline *wanted) {

@@ -110,7 +110,7 @@ static void write_report(Arena *arena, Report *report) {
 }
 
 static void audit_link(Arena *arena, const Invocation *invocation, const CpuTarget *cpu) {
-  const Command *command = invocation_command(arena, invocation);
+  const Command *command = edits_apply(arena, invocation, &(Edits){0}).command;
   Loader *loader = loader_create(&(LoaderOptions){.architecture = command->architecture});
   AuditOptions options = {.cpu = cpu};
   VEC_PUSH(arena, &options.expected, "Plugin");

@@ -32,7 +32,8 @@ void fuzz_script(Arena *arena, Bytes input) {
 
 static Strings expand(Arena *arena, Quoting quoting) {
   Problems problems = {.arena = arena};
-  Expansion expansion = {.arena = arena, .quoting = quoting, .problems = &problems};
+  Expansion expansion = {
+      .arena = arena, .quoting = quoting, .problems = &problems, .budget = &(Budget){0}};
   response_expand(&expansion, "@input");
   Strings words = {0};
   VEC_EACH (argument, &expansion.arguments)

@@ -86,6 +86,9 @@ DarwinInputs darwin_autolinks(Arena *arena, const Strings *words);
 // The file that an input stands for, spelled as the linker does; NULL if a search finds none.
 const char *darwin_find(Arena *arena, const Command *command, const DarwinInput *input);
 
+// How many paths that may try, for budget_search().
+size_t darwin_search_cost(const Command *command, const DarwinInput *input);
+
 // `path` or the stub beside it, under a -syslibroot if it is there; NULL if there is neither.
 const char *darwin_find_dylib(Arena *arena, const Command *command, const char *path);
 

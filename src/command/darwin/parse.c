@@ -95,6 +95,8 @@ static void find_inputs(DarwinReader *reader) {
   for (size_t i = 0; i < command->inputs.count; i++) {
     const DarwinInput named = options->inputs.items[i];
     Input input = command->inputs.items[i];
+    if (!budget_search(&command->budget, named.name, darwin_search_cost(command, &named)))
+      break;
     input.path = darwin_find(reader->arena, command, &named);
     input.whole_archive = options->all_load || named.linkage == LINKAGE_FORCED;
     input.as_needed = options->dead_strip_dylibs && named.linkage != LINKAGE_NEEDED;

@@ -24,6 +24,8 @@ static const char *under_root(Arena *arena, const char *root, const char *path) 
 // Returns whether any root has the folder.
 static bool add_rooted(DarwinReader *reader, Strings *folders, const char *folder) {
   const size_t before = folders->count;
+  if (!budget_search(&reader->command->budget, folder, reader->options->roots.count))
+    return false;
   VEC_EACH (root, &reader->options->roots) {
     const char *rooted = folder[0] == '/' ? under_root(reader->arena, *root, folder) : NULL;
     if (rooted && file_is_folder(rooted))
@@ -122,6 +124,13 @@ static const char *find_file(Arena *arena, const Command *command, const char *p
     return path;
   const char *found = darwin_find_dylib(arena, command, path);
   return found ? found : path;
+}
+
+size_t darwin_search_cost(const Command *command, const DarwinInput *input) {
+  if (input->naming == NAMING_LIBRARY)
+    return (COUNT_OF(ALL_SUFFIXES) - 1) * command->library_folders.count;
+  return 2 * (input->naming == NAMING_FRAMEWORK ? command->darwin->framework_folders.count
+                                                : command->darwin->roots.count);
 }
 
 const char *darwin_find(Arena *arena, const Command *command, const DarwinInput *input) {

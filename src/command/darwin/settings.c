@@ -1,9 +1,9 @@
 // The options that hold for the whole line, and the lists of symbols that some of them name.
-#include "base/file.h"
 #include "command/darwin/reader.h"
 #include "command/gnu/patterns.h"
 
 #include <stddef.h>
+#include <string.h>
 
 typedef struct Field {
   const char *option;
@@ -53,19 +53,17 @@ static void *field_for(DarwinOptions *options, const char *name, const Field *fi
 Strings darwin_read_lines(DarwinReader *reader, const char *path) {
   Error error;
   Strings lines = {0};
-  const char *text = NULL;
-  if (file_is_regular(path))
-    text = file_read_text(reader->arena, path_join(reader->arena, ".", path), &error);
-  else
-    error_set(&error, "no such regular file");
+  const char *text = budget_read(&reader->command->budget, reader->arena, path, &error);
   if (!text) {
     problems_add(&reader->command->problems, path, NULL, "%s", error.message);
     return lines;
   }
-  const Strings all = str_split(reader->arena, text, '\n');
-  VEC_EACH (line, &all)
-    if (**line)
-      VEC_PUSH(reader->arena, &lines, *line);
+  for (text += strspn(text, "\n"); *text; text += strspn(text, "\n")) {
+    const size_t length = strcspn(text, "\n");
+    if (strspn(text, " \t") < length)
+      VEC_PUSH(reader->arena, &lines, str_copy_n(reader->arena, text, length));
+    text += length;
+  }
   return lines;
 }
 

@@ -83,5 +83,5 @@ void identity_cache_put(Arena *arena, const char *program, const char *line, con
   file_unmap(bytes);
   const char *text = str_format(arena, "%s%s\n", entry.key, line);
   if (speaks_for_itself)
-    file_write(entry.path, (Bytes){(const uint8_t *)text, strlen(text)}, &error);
+    file_write(entry.path, bytes_of_text(text), &error);
 }

@@ -1,14 +1,11 @@
 // Reading response files without harm to the command that is about to read them too.
 #include "command/driver/response.h"
 
-#include "base/file.h"
-
+#include <string.h>
 #include <unistd.h>
 
 enum {
-  DEEPEST_NESTING = 64,
-  MOST_FILES = 200000,
-  MOST_BYTES = 256 << 20
+  DEEPEST_NESTING = 64
 };
 
 static bool is_blank(char c) {
@@ -65,30 +62,6 @@ static bool may_nest(const ResponseFile *parent, const char *word, Error *error)
          error_set(error, "response files nest more than %d deep", DEEPEST_NESTING);
 }
 
-// file_map() refuses a pipe, which matters here: what we read from one, the command would miss.
-const char *response_read(Arena *arena, const char *path, Error *error) {
-  Bytes bytes = {0};
-  if (!file_map(path, &bytes, error))
-    return NULL;
-  const char *text = NULL;
-  if (bytes.size > MOST_BYTES)
-    error_set(error, "it is larger than %d MiB", MOST_BYTES >> 20);
-  else
-    text = str_copy(arena, text_decode(arena, bytes, error));
-  file_unmap(bytes);
-  return text;
-}
-
-static const char *read_text(Expansion *expansion, const char *path, Error *error) {
-  if (expansion->bytes_read > MOST_BYTES) {
-    error_set(error, "the response files hold more than %d MiB", MOST_BYTES >> 20);
-    return NULL;
-  }
-  const char *text = response_read(expansion->arena, path, error);
-  expansion->bytes_read += text ? strlen(text) : 0;
-  return text;
-}
-
 // NOLINTNEXTLINE(misc-no-recursion): at most DEEPEST_NESTING calls deep
 static void expand(Expansion *expansion, const char *word, const ResponseFile *parent) {
   Arguments *arguments = &expansion->arguments;
@@ -96,22 +69,22 @@ static void expand(Expansion *expansion, const char *word, const ResponseFile *p
     VEC_PUSH(expansion->arena, arguments, (Argument){word, parent});
     return;
   }
-  if (++expansion->files_read > MOST_FILES) {
-    problems_add(expansion->problems, "response files", NULL, "there are more than %d", MOST_FILES);
-    return;
-  }
+  Budget *budget = expansion->budget;
   Error error;
-  const char *text = may_nest(parent, word, &error) ? read_text(expansion, word + 1, &error) : NULL;
+  const char *text = may_nest(parent, word, &error)
+                         ? budget_read(budget, expansion->arena, word + 1, &error)
+                         : NULL;
   if (!text) {
-    problems_add(expansion->problems, word + 1, NULL, "cannot read this response file: %s",
-                 error.message);
+    if (!budget_report(budget, expansion->problems))
+      problems_add(expansion->problems, word + 1, NULL, "cannot read this response file: %s",
+                   error.message);
     return;
   }
   ResponseFile *file = ARENA_NEW(expansion->arena, ResponseFile);
   *file = (ResponseFile){.word = word, .parent = parent, .first = (uint32_t)arguments->count};
   const Strings words = expansion->quoting(expansion->arena, text);
-  VEC_EACH (inner, &words)
-    expand(expansion, *inner, file);
+  for (size_t i = 0; i < words.count && !budget->culprit; i++)
+    expand(expansion, words.items[i], file);
   file->count = (uint32_t)arguments->count - file->first;
 }
 

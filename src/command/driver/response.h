@@ -2,8 +2,8 @@
 #ifndef REGAUDIT_COMMAND_DRIVER_RESPONSE_H
 #define REGAUDIT_COMMAND_DRIVER_RESPONSE_H
 
-#include "base/error.h"
 #include "base/str.h"
+#include "command/budget.h"
 
 #include <stdint.h>
 
@@ -25,22 +25,17 @@ typedef struct Argument {
 
 typedef VEC(Argument) Arguments;
 
-// One expansion, which the limits apply to as a whole.
 typedef struct Expansion {
   Arena *arena;
   Quoting quoting;
   Problems *problems;
+  Budget *budget;
   Arguments arguments;
-  size_t files_read;
-  size_t bytes_read;
 } Expansion;
 
 // Appends `word`, or the words that it stands for. As in the tools themselves, "@x" stays as it
 // is when there is no file x.
 void response_expand(Expansion *expansion, const char *word);
-
-// The text of one response file, or NULL.
-const char *response_read(Arena *arena, const char *path, Error *error);
 
 // White space separates, quotes of either kind join, and a backslash protects any character.
 Strings quoting_gnu(Arena *arena, const char *text);

@@ -7,7 +7,6 @@
 #include "command/driver/identity.h"
 #include "command/driver/probe.h"
 
-#include <dirent.h>
 #include <string.h>
 
 enum {
@@ -144,20 +143,21 @@ typedef struct Walk {
 
 // NOLINTNEXTLINE(misc-no-recursion): at most DEEPEST_FOLDER calls deep
 static bool find_objects(Walk *walk, const char *path, unsigned depth) {
-  DIR *folder = depth < DEEPEST_FOLDER ? opendir(path) : NULL;
-  bool complete = folder != NULL;
-  for (const struct dirent *entry; complete && (entry = readdir(folder));) {
-    const char *inner = path_join(walk->arena, path, entry->d_name);
-    if (++walk->entries > MOST_FOLDER_ENTRIES)
-      complete = false;
-    else if (str_ends_with(inner, ".o") || str_ends_with(inner, ".obj"))
-      VEC_PUSH(walk->arena, &walk->objects, str_copy(walk->arena, inner));
-    else if (entry->d_name[0] != '.' && file_is_folder(inner))
-      complete = find_objects(walk, inner, depth + 1);
+  Strings names;
+  Error ignored;
+  if (depth == DEEPEST_FOLDER || !file_list_folder(walk->arena, path, &names, &ignored))
+    return false;
+  walk->entries += names.count;
+  if (walk->entries > MOST_FOLDER_ENTRIES)
+    return false;
+  VEC_EACH (name, &names) {
+    const char *inner = path_join(walk->arena, path, *name);
+    if (str_ends_with(inner, ".o") || str_ends_with(inner, ".obj"))
+      VEC_PUSH(walk->arena, &walk->objects, inner);
+    else if (**name != '.' && file_is_folder(inner) && !find_objects(walk, inner, depth + 1))
+      return false;
   }
-  if (folder)
-    closedir(folder);
-  return complete;
+  return true;
 }
 
 // Bazel shows an aspect a tree artifact as its folder, and gives the linker the files in it.
@@ -190,7 +190,8 @@ static void add_words(Invocation *invocation, const Pairing *pairing) {
   Line *line = invocation->line;
   Expansion expansion = {.arena = invocation->arena,
                          .quoting = linker_quoting(invocation->linker.kind),
-                         .problems = &invocation->problems};
+                         .problems = &invocation->problems,
+                         .budget = &invocation->budget};
   for (size_t at = 0; at < pairing->actual.count; at++) {
     const Passed *word = &pairing->actual.items[at];
     if (word->item != NO_ITEM)

@@ -186,9 +186,10 @@ static void read_in_place(Reader *reader, const Option *option) {
     VEC_PUSH(reader->arena, &reader->options->others, (GnuOther){name, option->argument});
 }
 
-static Target first_target(const Options *options) {
+static Target first_target(Reader *reader, const Options *options) {
   VEC_EACH (option, options) {
-    const Target target = option->name ? (Target){0} : sniff_file(option->argument).target;
+    const Target target =
+        option->name ? (Target){0} : reader_look_into(reader, option->argument)->sniffed.target;
     if (target.word_class)
       return target;
   }
@@ -219,7 +220,7 @@ void gnu_parse(Arena *arena, Command *command) {
   if (command->output_kind == OUTPUT_RELOCATABLE && reader.options->export_dynamic &&
       (reader.model & MODELS_LLD))
     reader_refuse(&reader, "--export-dynamic");
-  reader.target = first_target(&options);
+  reader.target = first_target(&reader, &options);
   reader.options->ends_static = last_mode_is_static(&options);
   reader.mode.static_only = reader.model == MODEL_MOLD1 && reader.options->ends_static;
   gather_folders(&reader, &options);

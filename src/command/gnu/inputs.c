@@ -1,6 +1,19 @@
 // Adding inputs, each with the modes that are in force where it stands.
 #include "command/gnu/script.h"
 
+enum {
+  MOST_COPIES = 100
+};
+
+Seen *reader_look_into(Reader *reader, const char *path) {
+  void **slot = map_slot_str(reader->arena, &reader->files, path);
+  if (!*slot) {
+    Seen *seen = *slot = ARENA_NEW(reader->arena, Seen);
+    seen->sniffed = sniff_file(path);
+  }
+  return *slot;
+}
+
 static const char *current_script(const Reader *reader) {
   return reader->open_scripts.count ? VEC_LAST(&reader->open_scripts) : NULL;
 }
@@ -35,11 +48,18 @@ static void add_path(Reader *reader, const char *path, bool searched) {
     VEC_PUSH(reader->arena, &reader->options->definition_files, path);
     return;
   }
-  if (sniff_file(path).is_text) {
+  Seen *seen = reader_look_into(reader, path);
+  if (seen->sniffed.is_text) {
     script_read_file(&(Script){.reader = reader}, path, script_command);
     return;
   }
   Command *command = reader->command;
+  seen->copies +=
+      seen->sniffed.is_object || (seen->sniffed.is_archive && reader->mode.whole_archive);
+  if (seen->copies > MOST_COPIES) {
+    budget_exceed(&command->budget, path, "it is linked more than %d times", MOST_COPIES);
+    return;
+  }
   VEC_PUSH(reader->arena, &command->inputs,
            (Input){.path = path,
                    .words = reader->words,
@@ -56,6 +76,8 @@ static void add_path(Reader *reader, const char *path, bool searched) {
 
 static void report_missing(Reader *reader, const char *name) {
   const char *script = current_script(reader);
+  if (reader_is_past_limit(reader))
+    return;
   if (script)
     problems_add(&reader->command->problems, name, NULL, "cannot find this input of %s", script);
   else

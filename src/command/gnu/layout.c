@@ -42,27 +42,14 @@ static const SectionPattern *matching_pattern(const Placement *placement, InputS
   return NULL;
 }
 
-Placed layout_place(const Layout *layout, InputSection section) {
-  if (!layout)
-    return (Placed){0};
-  VEC_EACH (placement, &layout->placements) {
-    const SectionPattern *pattern = matching_pattern(placement, section, true);
-    if (pattern)
-      return (Placed){placement, pattern};
-  }
-  return (Placed){0};
-}
-
-bool layout_keeps(const Layout *layout, InputSection section, bool heed_exclusions) {
-  if (!layout)
-    return false;
-  VEC_EACH (placement, &layout->placements)
-    if (placement->keep && matching_pattern(placement, section, heed_exclusions))
+static bool has_wildcard(const Placement *placement) {
+  VEC_EACH (pattern, &placement->sections)
+    if (strpbrk(pattern->wildcard, "*?[\\"))
       return true;
   return false;
 }
 
-bool placement_is_general(const Placement *placement) {
+static bool is_general(const Placement *placement) {
   static const char *const ordinary[] = {
       ".text",  ".data",     ".rodata",      ".bss",      ".sdata",  ".sbss",
       ".tdata", ".tbss",     ".data.rel.ro", "COMMON",    ".text.?", ".data.?",
@@ -72,4 +59,52 @@ bool placement_is_general(const Placement *placement) {
       if (wildcard_matches(pattern->wildcard, ordinary[i]))
         return true;
   return false;
+}
+
+void layout_add(Arena *arena, Layout *layout, const Placement *placement) {
+  const uint32_t index = (uint32_t)layout->placements.count;
+  VEC_PUSH(arena, &layout->placements, *placement);
+  VEC_LAST(&layout->placements).general = is_general(placement);
+  if (has_wildcard(placement)) {
+    VEC_PUSH(arena, &layout->with_wildcards, index);
+    return;
+  }
+  VEC_EACH (pattern, &placement->sections) {
+    void **slot = map_slot_str(arena, &layout->by_section, pattern->wildcard);
+    PlacementIndexes *named = *slot = *slot ? *slot : ARENA_NEW(arena, PlacementIndexes);
+    VEC_PUSH(arena, named, index);
+  }
+}
+
+static Placed first_among(const Layout *layout, const PlacementIndexes *indexes,
+                          InputSection section, bool only_kept, bool heed_exclusions) {
+  for (size_t i = 0; indexes && i < indexes->count; i++) {
+    const Placement *placement = &layout->placements.items[indexes->items[i]];
+    const SectionPattern *pattern = placement->keep || !only_kept
+                                        ? matching_pattern(placement, section, heed_exclusions)
+                                        : NULL;
+    if (pattern)
+      return (Placed){placement, pattern};
+  }
+  return (Placed){0};
+}
+
+static Placed first_placement(const Layout *layout, InputSection section, bool only_kept,
+                              bool heed_exclusions) {
+  if (!layout)
+    return (Placed){0};
+  const Placed named = first_among(layout, map_get_str(&layout->by_section, section.name), section,
+                                   only_kept, heed_exclusions);
+  const Placed matched =
+      first_among(layout, &layout->with_wildcards, section, only_kept, heed_exclusions);
+  return named.placement && (!matched.placement || named.placement < matched.placement) ? named
+                                                                                        : matched;
+}
+
+Placed layout_place(const Layout *layout, InputSection section) {
+  return first_placement(layout, section, false, true);
+}
+
+bool layout_keeps(const Layout *layout, InputSection section, bool heed_exclusions) {
+  return first_placement(layout, section, true, heed_exclusions).placement != NULL;
 }

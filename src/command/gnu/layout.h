@@ -3,7 +3,10 @@
 #ifndef REGAUDIT_COMMAND_GNU_LAYOUT_H
 #define REGAUDIT_COMMAND_GNU_LAYOUT_H
 
+#include "base/map.h"
 #include "base/str.h"
+
+#include <stdint.h>
 
 typedef enum SortKind {
   SORT_NONE,
@@ -26,12 +29,18 @@ typedef struct Placement {
   Strings symbols_before; // those assigned since the placement before
   Strings symbols_after;  // those assigned until the next one
   bool starts_inside;     // the last of `symbols_before` is within the output section
+  bool general;           // it takes all ordinary code or data, as *(.data*) does
   bool keep;
   bool discard;
 } Placement;
 
+typedef VEC(uint32_t) PlacementIndexes;
+
+// A script that orders functions names each section, so those placements are found by the name.
 typedef struct Layout {
   VEC(Placement) placements;
+  PlacementIndexes with_wildcards;
+  Map by_section;        // PlacementIndexes of the others
   bool replaces_default; // a -T script has no INSERT
 } Layout;
 
@@ -46,13 +55,12 @@ typedef struct Placed {
   const SectionPattern *pattern;
 } Placed;
 
+void layout_add(Arena *arena, Layout *layout, const Placement *placement);
+
 // The first placement that takes the section. `layout` may be NULL.
 Placed layout_place(const Layout *layout, InputSection section);
 
 // Whether some KEEP names the section, even if another placement takes it. `layout` may be NULL.
 bool layout_keeps(const Layout *layout, InputSection section, bool heed_exclusions);
-
-// Whether the placement takes all ordinary code or data, as *(.data*) does.
-bool placement_is_general(const Placement *placement);
 
 #endif

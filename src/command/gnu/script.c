@@ -1,13 +1,10 @@
 // The commands at the top of a script, and assignments, which may stand anywhere.
 #include "command/gnu/script.h"
 
-#include "base/file.h"
-
 #include <string.h>
 
 enum {
-  SCRIPT_DEPTH_LIMIT = 32,
-  SCRIPT_COUNT_LIMIT = 100000
+  SCRIPT_DEPTH_LIMIT = 32
 };
 
 static const char *load_script(Reader *reader, const char *path) {
@@ -17,13 +14,11 @@ static const char *load_script(Reader *reader, const char *path) {
     error_set(&error, "this script names itself");
   else if (reader->open_scripts.count >= SCRIPT_DEPTH_LIMIT)
     error_set(&error, "scripts are nested more than %d deep", SCRIPT_DEPTH_LIMIT);
-  else if (++reader->scripts_read > SCRIPT_COUNT_LIMIT)
-    error_set(&error, "the link reads more than %d scripts", SCRIPT_COUNT_LIMIT);
-  else if (!file_is_regular(path) && !str_equal(path, "/dev/null"))
-    error_set(&error, "this script is no regular file, so only the linker can read it");
+  else if (str_equal(path, "/dev/null"))
+    text = "";
   else
-    text = file_read_text(reader->arena, path, &error);
-  if (!text)
+    text = budget_read(&reader->command->budget, reader->arena, path, &error);
+  if (!text && !reader_is_past_limit(reader))
     problems_add(&reader->command->problems, path, NULL, "%s", error.message);
   return text;
 }
@@ -37,7 +32,7 @@ void script_read_file(Script *script, const char *path, ScriptStep *step) {
   Lexer *outer = script->lexer;
   script->lexer = &lexer;
   VEC_PUSH(reader->arena, &reader->open_scripts, path);
-  while (lexer_until(&lexer, '\0'))
+  while (!reader_is_past_limit(reader) && lexer_until(&lexer, '\0'))
     step(script);
   reader->open_scripts.count--;
   script->lexer = outer;
@@ -53,6 +48,8 @@ void script_find_and_read(Script *script, const char *name, ScriptStep *step) {
     script_read_file(script, path, step);
     return;
   }
+  if (reader_is_past_limit(script->reader))
+    return;
   problems_add(&script->reader->command->problems, name, NULL, "cannot find this script");
   reader_refuse(script->reader, name);
 }
@@ -152,7 +149,7 @@ void script_entry(Script *script) {
 static void read_search_dir(Script *script) {
   const char *folder = read_argument(script);
   if (!script->reader->options->no_default_folders &&
-      !strings_contain(&script->reader->command->library_folders, folder))
+      !map_get_str(&script->reader->folders, folder))
     search_add_folder(script->reader, folder);
 }
 
@@ -180,11 +177,17 @@ static void read_versions(Script *script) {
     script_version_node(script);
 }
 
-// STARTUP puts a file first, whatever the script's place on the line.
+// STARTUP puts a file first, whatever the script's place on the line. A link may have only one.
 static void read_startup(Script *script) {
   Command *command = script->reader->command;
   const size_t count = command->inputs.count;
-  reader_add_file(script->reader, read_argument(script));
+  const char *name = read_argument(script);
+  if (script->reader->has_startup_file) {
+    reader_refuse(script->reader, "STARTUP");
+    return;
+  }
+  script->reader->has_startup_file = true;
+  reader_add_file(script->reader, name);
   if (command->inputs.count != count + 1)
     return;
   const Input first = command->inputs.items[count];

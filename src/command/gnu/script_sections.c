@@ -5,7 +5,7 @@
 #include <string.h>
 
 enum {
-  NESTING_LIMIT = 8 // of KEEP, SORT and the like around one pattern
+  NESTING_LIMIT = 8 // of SORT and EXCLUDE_FILE around one pattern
 };
 
 static Layout *layout_of(Script *script) {
@@ -41,7 +41,9 @@ static SectionPattern read_pattern(Script *script, const char *word) {
   Lexer *lexer = script->lexer;
   SectionPattern pattern = {0};
   size_t open = 0;
-  for (unsigned i = 0; i < NESTING_LIMIT; i++, word = lexer_name(lexer)) {
+  for (unsigned i = 0;; i++, word = lexer_name(lexer)) {
+    if (i > NESTING_LIMIT)
+      lexer_fail(lexer, "more than %d of SORT and EXCLUDE_FILE around a pattern", NESTING_LIMIT);
     if (is_sort(word) && lexer_take(lexer, '(')) {
       pattern.sort = open++ ? pattern.sort : sort_kind(word);
     } else if (str_equal(word, "EXCLUDE_FILE") && lexer_take(lexer, '(')) {
@@ -79,7 +81,7 @@ static void read_placement(Script *script, const char *head, bool keep) {
   else
     while (lexer_until(lexer, ')'))
       VEC_PUSH(lexer->arena, &placement.sections, read_pattern(script, lexer_name(lexer)));
-  VEC_PUSH(lexer->arena, &layout_of(script)->placements, placement);
+  layout_add(lexer->arena, layout_of(script), &placement);
 }
 
 // BYTE(...) and the like, whose expressions may use symbols.

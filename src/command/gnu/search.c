@@ -8,6 +8,7 @@
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 // A name that may be tried in a folder: prefix, the library's name, suffix.
 typedef struct Spelling {
@@ -34,6 +35,8 @@ static const char *rooted(const Reader *reader, const char *path) {
 void search_add_folder(Reader *reader, const char *folder) {
   const char *in_sysroot = rooted(reader, folder);
   VEC_PUSH(reader->arena, &reader->command->library_folders, in_sysroot ? in_sysroot : folder);
+  *map_slot_str(reader->arena, &reader->folders, VEC_LAST(&reader->command->library_folders)) =
+      reader;
 }
 
 // What the linker says about its search when it is given `question`.
@@ -79,9 +82,14 @@ static void add_built_in_folders(Reader *reader) {
 }
 
 // lld takes the first file that it finds, and then complains about its machine.
-static bool is_usable(const Reader *reader, const char *path) {
+static bool is_usable(Reader *reader, const char *path) {
   return file_is_regular(path) &&
-         ((reader->model & MODELS_LLD) || targets_agree(reader->target, sniff_file(path).target));
+         ((reader->model & MODELS_LLD) ||
+          targets_agree(reader->target, reader_look_into(reader, path)->sniffed.target));
+}
+
+static bool may_try(Reader *reader, const char *name) {
+  return budget_search(&reader->command->budget, name, 1);
 }
 
 static const char *search_folder(Reader *reader, const char *folder, const char *name,
@@ -96,7 +104,7 @@ static const char *search_folder(Reader *reader, const char *folder, const char 
     const char *slash = !folder[0] || str_ends_with(folder, "/") ? "" : "/";
     const int length = snprintf(path, sizeof path, "%s%s%s%s%s", folder, slash, spelling->prefix,
                                 name, spelling->suffix);
-    if (length < PATH_MAX && is_usable(reader, path))
+    if (length < PATH_MAX && may_try(reader, name) && is_usable(reader, path))
       return str_copy(reader->arena, path);
   }
   return NULL;
@@ -104,7 +112,7 @@ static const char *search_folder(Reader *reader, const char *folder, const char 
 
 static const char *search_folders(Reader *reader, const char *name, const Spelling *spellings) {
   const Strings *folders = &reader->command->library_folders;
-  for (size_t i = 0;; i++) {
+  for (size_t i = 0; !reader_is_past_limit(reader); i++) {
     if (i == folders->count)
       add_built_in_folders(reader);
     if (i == folders->count)
@@ -113,6 +121,7 @@ static const char *search_folders(Reader *reader, const char *name, const Spelli
     if (path)
       return path;
   }
+  return NULL;
 }
 
 const char *search_library(Reader *reader, const char *name) {
@@ -126,11 +135,13 @@ const char *search_script(Reader *reader, const char *name) {
   if (file_is_regular(name) || str_starts_with(name, "/dev/"))
     return name;
   VEC_EACH (folder, &reader->command->library_folders) {
+    if (!may_try(reader, name))
+      return NULL;
     const char *path = path_join(reader->arena, *folder, name);
     if (file_is_regular(path))
       return path;
   }
-  return NULL;
+  return access(name, F_OK) == 0 ? name : NULL; // a pipe or a folder, as reading it will say
 }
 
 static bool is_in_sysroot(const Reader *reader, const char *path) {
@@ -146,6 +157,8 @@ static bool is_in_sysroot(const Reader *reader, const char *path) {
 }
 
 const char *search_script_input(Reader *reader, const char *name, const char *script) {
+  if (!may_try(reader, name))
+    return NULL;
   const char *in_sysroot = rooted(reader, name);
   if (in_sysroot)
     return in_sysroot;

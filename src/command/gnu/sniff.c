@@ -10,7 +10,9 @@ enum {
   GLANCE_SIZE = 512,
   ELF_CLASS_AT = 4,
   ELF_ORDER_AT = 5,
+  ELF_TYPE_AT = 16,
   ELF_MACHINE_AT = 18,
+  ELF_RELOCATABLE = 1,
   ARCHIVE_MAGIC_SIZE = 8,
   MEMBER_HEADER_SIZE = 60,
   MEMBER_SIZE_AT = 48,
@@ -81,6 +83,9 @@ Sniffed sniff_file(const char *path) {
     sniffed.target = archive_target(descriptor);
   else
     sniffed.target = elf_target(head);
+  sniffed.is_archive = bytes_start_with(head, "!<");
+  sniffed.is_object = bytes_start_with(head, "\177ELF") &&
+                      (buffer[ELF_TYPE_AT] | buffer[ELF_TYPE_AT + 1]) == ELF_RELOCATABLE;
   close(descriptor);
   return sniffed;
 }

@@ -15,7 +15,9 @@ typedef struct Target {
 
 typedef struct Sniffed {
   bool is_text;
-  Target target; // of an archive: its first member's; of a script: its OUTPUT_FORMAT's
+  bool is_archive;
+  bool is_object; // a relocatable ELF one
+  Target target;  // of an archive: its first member's; of a script: its OUTPUT_FORMAT's
 } Sniffed;
 
 Sniffed sniff_file(const char *path);

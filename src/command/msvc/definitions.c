@@ -2,7 +2,6 @@
 //
 //   EXPORTS
 //     name[=symbol] [@ordinal [NONAME]] [DATA] [PRIVATE] [== name]   ; a comment
-#include "base/file.h"
 #include "command/msvc/msvc.h"
 
 #include <ctype.h>
@@ -67,15 +66,14 @@ static void read_exports(Arena *arena, const Tokens *tokens, Strings *exported) 
   }
 }
 
-void msvc_read_definitions(Arena *arena, const char *path, Strings *exported, Problems *problems) {
+void msvc_read_definitions(Arena *arena, Budget *budget, const char *path, Strings *exported,
+                           Problems *problems) {
   Error error;
-  Bytes bytes = {0};
-  const char *text = file_map(path, &bytes, &error) ? text_decode(arena, bytes, &error) : NULL;
+  const char *text = budget_read(budget, arena, path, &error);
   if (text) {
     const Tokens tokens = split_tokens(arena, text);
     read_exports(arena, &tokens, exported);
   } else {
     problems_add(problems, path, NULL, "%s", error.message);
   }
-  file_unmap(bytes);
 }

@@ -126,7 +126,8 @@ static void read_option(Parser *parser, const Argument *argument) {
   else if ((value = msvc_option_value(word, "includeoptional")))
     VEC_PUSH(parser->arena, &parser->options->optional, value);
   else if ((value = msvc_option_value(word, "def")))
-    msvc_read_definitions(parser->arena, value, &parser->options->exported, &command->problems);
+    msvc_read_definitions(parser->arena, &command->budget, value, &parser->options->exported,
+                          &command->problems);
   else if ((value = msvc_option_value(word, "opt")))
     read_optimizations(parser, value);
   else if ((value = msvc_option_value(word, "force")))
@@ -153,6 +154,9 @@ static bool has_suffix(const char *name, const char *suffix) {
 
 static void add_input(Parser *parser, const Argument *argument, const char *name, Input input) {
   Command *command = parser->command;
+  const size_t paths = file_is_regular(name) ? 0 : 2 * command->library_folders.count;
+  if (!budget_search(&command->budget, name, paths))
+    return;
   input.path = msvc_find_file(parser->arena, command, name);
   // link.exe adds the suffix to the name of a whole archive, where lld-link fails.
   if (!input.path && input.whole_archive && !str_equal(command->linker.name, "lld-link"))

@@ -48,10 +48,8 @@ const char *msvc_library_name(Arena *arena, const char *name);
 // Looks in the current folder and then in Command.library_folders. NULL if it is not there.
 const char *msvc_find_file(Arena *arena, const Command *command, const char *name);
 
-// Sorted; empty if the folder cannot be read. For finding a file whatever its letter case.
-Strings msvc_list_folder(Arena *arena, const char *folder);
-
 // Adds the symbols that a module-definition (.def) file exports.
-void msvc_read_definitions(Arena *arena, const char *path, Strings *exported, Problems *problems);
+void msvc_read_definitions(Arena *arena, Budget *budget, const char *path, Strings *exported,
+                           Problems *problems);
 
 #endif

@@ -3,9 +3,9 @@
 #include "base/file.h"
 
 #include <ctype.h>
-#include <dirent.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
 const char *msvc_library_name(Arena *arena, const char *name) {
   return strchr(path_base(name), '.') ? name : str_format(arena, "%s.lib", name);
@@ -15,22 +15,10 @@ static const char *in_folder(Arena *arena, const char *folder, const char *name)
   return *folder ? path_join(arena, folder, name) : name;
 }
 
-Strings msvc_list_folder(Arena *arena, const char *folder) {
-  Strings names = {0};
-  DIR *listing = opendir(folder);
-  if (!listing)
-    return names;
-  for (const struct dirent *entry = readdir(listing); entry; entry = readdir(listing))
-    VEC_PUSH(arena, &names, str_copy(arena, entry->d_name));
-  closedir(listing);
-  strings_sort_unique(&names);
-  return names;
-}
-
 static const char *spelled_in(Arena *arena, const char *folder, const char *name) {
-  const Strings names = msvc_list_folder(arena, *folder ? folder : ".");
-  if (strings_contain(&names, name))
+  if (access(in_folder(arena, folder, name), F_OK) == 0)
     return name;
+  const Strings names = file_names_in(arena, *folder ? folder : ".");
   VEC_EACH (known, &names)
     if (strcasecmp(*known, name) == 0)
       return *known;
@@ -103,7 +91,7 @@ static bool is_newer(const char *a, const char *b) {
 
 // The subfolder that `version` names, or else the one with the highest number.
 static const char *versioned(Arena *arena, const char *folder, const char *version) {
-  const Strings names = version ? (Strings){0} : msvc_list_folder(arena, folder);
+  const Strings names = version ? (Strings){0} : file_names_in(arena, folder);
   VEC_EACH (name, &names)
     if (isdigit((unsigned char)**name) && (!version || is_newer(*name, version)))
       version = *name;

@@ -4,6 +4,8 @@
 // in the current folder.
 #include "link/coff/state.h"
 
+#include "base/file.h"
+
 #include <ctype.h>
 
 const char *coff_folded(Arena *arena, const char *name) {
@@ -27,7 +29,7 @@ static const char *find_in_folder(CoffLink *coff, const char *folder, const char
   void **listing = map_slot_str(coff->arena, &coff->folders, folder);
   if (!*listing) {
     *listing = ARENA_NEW(coff->arena, Map);
-    const Strings files = msvc_list_folder(coff->arena, folder);
+    const Strings files = file_names_in(coff->arena, folder);
     VEC_EACH (file, &files)
       *map_slot_str(coff->arena, *listing, coff_folded(coff->arena, *file)) = (void *)*file;
   }

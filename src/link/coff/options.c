@@ -38,7 +38,8 @@ static void read_mingw_options(CoffLink *coff, const GnuOptions *gnu) {
   VEC_EACH (other, &gnu->others)
     read_other(coff, other);
   VEC_EACH (path, &gnu->definition_files)
-    msvc_read_definitions(coff->arena, *path, &options->exported, &coff->link->problems);
+    msvc_read_definitions(coff->arena, &coff->budget, *path, &options->exported,
+                          &coff->link->problems);
   VEC_EACH (subject, &gnu->refused)
     VEC_PUSH(coff->arena, &coff->faults, (Fault){.kind = FAULT_REFUSED, .subject = *subject});
   if (gnu->layout)

@@ -56,6 +56,10 @@ static void queue_default_library(CoffLink *coff, const MsvcDefaultLibrary *libr
   const char *folded = coff_folded(coff->arena, name);
   if (!is_new_library(coff, folded) || is_excluded(coff, folded))
     return;
+  if (!budget_search(&coff->budget, name, 2 * (command->library_folders.count + 1))) {
+    budget_report(&coff->budget, &coff->link->problems);
+    return;
+  }
   const char *path = msvc_find_file(coff->arena, command, name);
   if (!path && coff->traits.mingw)
     path = msvc_find_file(coff->arena, command, str_format(coff->arena, "lib%s.a", library->name));

@@ -159,6 +159,8 @@ void darwin_read_line(Darwin *darwin) {
 // A library that is not found is no error: the option is a hint.
 static void read_autolink(Darwin *darwin, const DarwinInput *named) {
   const DarwinOptions *options = darwin->options;
+  if (!darwin_may_search(darwin, named->name, darwin_search_cost(darwin->link->command, named)))
+    return;
   const char *path = darwin_find(darwin->arena, darwin->link->command, named);
   if (!path || map_get_str(&darwin->paths, path))
     return;

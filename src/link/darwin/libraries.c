@@ -53,9 +53,18 @@ static const char *find_in(const Darwin *darwin, const Strings *folders, const c
   return NULL;
 }
 
+bool darwin_may_search(Darwin *darwin, const char *culprit, size_t paths) {
+  return budget_search(&darwin->budget, culprit, paths) ||
+         !budget_report(&darwin->budget, &darwin->link->problems);
+}
+
 // As the loader would; failing that, by its last name in the folders of the link.
-static const char *find_dependency(const Darwin *darwin, const Unit *user, const char *name) {
+static const char *find_dependency(Darwin *darwin, const Unit *user, const char *name) {
   const Command *command = darwin->link->command;
+  const size_t folders = dynamic_of(user)->rpath.count + darwin->options->rpath.count +
+                         command->library_folders.count + darwin->options->framework_folders.count;
+  if (!darwin_may_search(darwin, user->file, 2 * (folders + 1)))
+    return NULL;
   const char *rest = str_after(name, "@rpath/");
   const char *found =
       rest ? find_in(darwin, &dynamic_of(user)->rpath, user->file, rest)

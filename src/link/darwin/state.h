@@ -77,6 +77,7 @@ struct Darwin {
   Names *names;
   const DarwinOptions *options;
   const DarwinLinker *linker;
+  Budget budget;     // for the libraries that only the simulation comes upon
   void *resolver;    // the linker's own
   bool is_searching; // ld64 has read the line
   NameTable entries;
@@ -131,6 +132,7 @@ bool darwin_linker_defines(const Darwin *darwin, const char *name);
 bool darwin_may_export(Darwin *darwin, Name name);
 
 // libraries.c
+bool darwin_may_search(Darwin *darwin, const char *culprit, size_t paths); // else, says why not
 void darwin_note_library(Darwin *darwin, Unit *library);
 void darwin_offer_library(Darwin *darwin, Mention *mention);
 void darwin_settle_libraries(Darwin *darwin);

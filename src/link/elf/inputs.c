@@ -161,6 +161,11 @@ bool elf_open_dependent_library(ElfLink *elf, const Unit *unit, const char *name
   if (*seen)
     return false;
   *seen = elf;
+  if (!budget_search(&elf->finder.budget, unit->file,
+                     3 * elf->link->command->library_folders.count)) {
+    budget_report(&elf->finder.budget, &elf->link->problems);
+    return false;
+  }
   const char *path = find_dependent_library(elf, name, unit->input->static_only);
   if (!path) {
     problems_add(&elf->link->problems, unit->file, unit->member ? unit->member->name : NULL,

@@ -2,6 +2,7 @@
 #ifndef REGAUDIT_LINK_ELF_LIBRARY_FINDER_H
 #define REGAUDIT_LINK_ELF_LIBRARY_FINDER_H
 
+#include "command/budget.h"
 #include "object/loader.h"
 
 typedef struct LibraryFinder {
@@ -9,6 +10,8 @@ typedef struct LibraryFinder {
   Loader *loader;
   const char *sysroot;    // "" for none
   Strings system_folders; // read on first use
+  Budget budget;          // of one link, or of one root
+  const Object *root;     // the last that was asked about
 } LibraryFinder;
 
 // The file for a DT_NEEDED entry of `needer`, which `root` loads or is; NULL if none is found. A

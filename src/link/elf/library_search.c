@@ -90,8 +90,13 @@ static void try_folder(Search *search, const char *folder, const char *owner) {
 }
 
 static void try_folders(Search *search, const Strings *folders, const char *owner) {
-  for (size_t i = 0; i < folders->count && !search->found; i++)
+  Budget *budget = &search->finder->budget;
+  for (size_t i = 0; i < folders->count && !search->found; i++) {
+    // Each folder counts twice, as it may also be tried under the sysroot.
+    if (!budget_search(budget, search->needer->file, 2))
+      return;
     try_folder(search, folders->items[i], owner);
+  }
 }
 
 static void try_variable(Search *search, const char *variable) {
@@ -113,8 +118,9 @@ static void try_beside_target(Search *search, const char *file, const Strings *f
 }
 
 const char *elf_find_dependency(ElfLink *elf, const Unit *library, const char *soname) {
-  elf->finder = (LibraryFinder){elf->arena, elf->link->loader, elf->options->sysroot,
-                                elf->finder.system_folders};
+  elf->finder.arena = elf->arena;
+  elf->finder.loader = elf->link->loader;
+  elf->finder.sysroot = elf->options->sysroot;
   const Dynamic *dynamic = &library->object->dynamic;
   const Command *command = elf->link->command;
   Search search = {&elf->finder, library->object, soname, NULL};
@@ -138,6 +144,7 @@ const char *elf_find_dependency(ElfLink *elf, const Unit *library, const char *s
   try_folder(&search, "$ORIGIN", library->file);
   try_beside_target(&search, library->file,
                     dynamic->runpath.count ? &dynamic->runpath : &dynamic->rpath);
+  budget_report(&elf->finder.budget, &elf->link->problems);
   return search.found;
 }
 
@@ -145,6 +152,9 @@ const char *library_finder_find(LibraryFinder *finder, const Object *root, const
                                 const char *soname) {
   const Dynamic *dynamic = &needer->dynamic;
   Search search = {finder, needer, soname, NULL};
+  if (root != finder->root)
+    finder->budget = (Budget){0};
+  finder->root = root;
   if (strchr(soname, '/')) {
     try_path(&search, soname);
     return search.found;
@@ -159,5 +169,6 @@ const char *library_finder_find(LibraryFinder *finder, const Object *root, const
   try_beside_target(&search, needer->file,
                     dynamic->runpath.count ? &dynamic->runpath : &dynamic->rpath);
   try_folders(&search, system_folders(finder), NULL);
+  budget_report(&finder->budget, loader_problems(finder->loader));
   return search.found;
 }

@@ -29,8 +29,7 @@ static const char *last_used(const ElfLink *elf, const Strings *symbols) {
 static const Placement *table_edge(const ElfLink *elf, const Placement *from, int step) {
   const Layout *layout = elf->options->layout;
   const Placement *last = step < 0 ? layout->placements.items : &VEC_LAST(&layout->placements);
-  for (const Placement *at = from; at->output == from->output && !placement_is_general(at);
-       at += step) {
+  for (const Placement *at = from; at->output == from->output && !at->general; at += step) {
     if (last_used(elf, step < 0 ? &at->symbols_before : &at->symbols_after))
       return at;
     if (at == last)

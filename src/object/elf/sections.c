@@ -171,6 +171,17 @@ static void add_segment(const Elf *elf, const ElfSegment *segment, const ElfSegm
   add_segment_part(elf, segment, segment->file_size, segment->memory_size, SECTION_DATA, contents);
 }
 
+// Few files have so many sections and so long a table that their names could be too much.
+static bool check_names(const Elf *elf, const Contents *contents, Error *error) {
+  NameBudget budget = name_budget(elf->section_names.size);
+  if (elf->section_names.size <= budget.left / elf->section_count)
+    return true;
+  VEC_EACH (section, &contents->sections)
+    if (!name_budget_spend(&budget, strlen(section->name), error))
+      return false;
+  return true;
+}
+
 static bool read_from_headers(Elf *elf, Contents *contents, Error *error) {
   contents->sections.items = ARENA_ARRAY(elf->arena, Section, elf->section_count);
   contents->sections.count = contents->sections.capacity = elf->section_count;
@@ -183,7 +194,7 @@ static bool read_from_headers(Elf *elf, Contents *contents, Error *error) {
         (!elf->image && !note_relocations(elf, i, section->format_type, error)))
       return false;
   }
-  return true;
+  return check_names(elf, contents, error);
 }
 
 bool elf_read_sections(Elf *elf, Contents *contents, Error *error) {

@@ -6,7 +6,6 @@
 #include "base/file.h"
 #include "object/reader.h"
 
-#include <dirent.h>
 #include <inttypes.h>
 #include <sys/stat.h>
 #include <time.h>
@@ -71,10 +70,8 @@ bool store_find(Loader *loader, StoreKey key, Bytes *native) {
 static Bytes make_entry(Arena *arena, StoreKey key, Bytes native) {
   const char *header = entry_header(arena, key);
   const uint64_t checksum = hash_bytes(native.data, native.size);
-  const Bytes parts[] = {{(const uint8_t *)header, strlen(header)},
-                         key.ir,
-                         {(const uint8_t *)&checksum, CHECKSUM_SIZE},
-                         native};
+  const Bytes parts[] = {
+      bytes_of_text(header), key.ir, {(const uint8_t *)&checksum, CHECKSUM_SIZE}, native};
   uint8_t *entry = arena_alloc(arena, parts[0].size + key.ir.size + CHECKSUM_SIZE + native.size, 1);
   size_t size = 0;
   for (size_t i = 0; i < COUNT_OF(parts); size += parts[i++].size)
@@ -97,17 +94,15 @@ static int compare_latest_first(const void *left, const void *right) {
 
 static Entries list_entries(Arena *arena, const char *folder) {
   Entries entries = {0};
-  DIR *listing = opendir(folder);
-  for (const struct dirent *item; listing && (item = readdir(listing));) {
-    const char *path = path_join(arena, folder, item->d_name);
+  const Strings names = file_names_in(arena, folder);
+  VEC_EACH (name, &names) {
+    const char *path = path_join(arena, folder, *name);
     struct stat status;
-    if (strspn(item->d_name, "0123456789abcdef") != 16 || lstat(path, &status) != 0)
+    if (strspn(*name, "0123456789abcdef") != 16 || lstat(path, &status) != 0)
       continue;
     const time_t used = status.st_atime > status.st_mtime ? status.st_atime : status.st_mtime;
     VEC_PUSH(arena, &entries, (Entry){path, used, status.st_size});
   }
-  if (listing)
-    closedir(listing);
   VEC_SORT(&entries, compare_latest_first);
   return entries;
 }

@@ -1,0 +1,78 @@
+// The limits on the text that a command may name, and on its searches.
+#include "command/budget.h"
+
+#include "base/file.h"
+
+#include <stdio.h>
+
+enum {
+  MOST_FILES = 200000,
+  MOST_MEBIBYTES = 128,
+  MOST_WORDS = 2000000,
+  MOST_PATHS = 2000000
+};
+
+#define TOO_MUCH "the response files, scripts and lists of this link "
+
+void budget_exceed(Budget *budget, const char *culprit, const char *format, ...) {
+  if (budget->culprit)
+    return;
+  budget->culprit = culprit;
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(budget->excess.message, sizeof budget->excess.message, format, arguments);
+  va_end(arguments);
+}
+
+// Every parser of these files ends a word at some of these characters, so none finds many more.
+static size_t count_words(const char *text) {
+  size_t count = 0;
+  for (text += strspn(text, " \t\n"); *text; text += strspn(text, " \t\n"), count++) {
+    text += strcspn(text, " \t\n\v\f,;=(){}\"+&|");
+    text += *text != '\0';
+  }
+  return count;
+}
+
+static const char *take_text(Budget *budget, Arena *arena, const char *path, Bytes bytes,
+                             Error *error) {
+  budget->bytes += bytes.size;
+  if (budget->bytes > (size_t)MOST_MEBIBYTES << 20) {
+    budget_exceed(budget, path, TOO_MUCH "hold more than %d MiB", MOST_MEBIBYTES);
+    return NULL;
+  }
+  const char *text = text_decode(arena, bytes, error);
+  budget->words += text ? count_words(text) : 0;
+  if (budget->words > MOST_WORDS)
+    budget_exceed(budget, path, TOO_MUCH "hold more than %d words", MOST_WORDS);
+  return text;
+}
+
+const char *budget_read(Budget *budget, Arena *arena, const char *path, Error *error) {
+  if (++budget->files > MOST_FILES)
+    budget_exceed(budget, path, TOO_MUCH "are read more than %d times", MOST_FILES);
+  Bytes bytes = {0};
+  const char *text = NULL;
+  if (!budget->culprit && file_map(path, &bytes, error))
+    text = take_text(budget, arena, path, bytes, error);
+  file_unmap(bytes);
+  if (!budget->culprit)
+    return text;
+  *error = budget->excess;
+  return NULL;
+}
+
+bool budget_search(Budget *budget, const char *name, size_t paths) {
+  budget->paths += paths;
+  if (budget->paths > MOST_PATHS)
+    budget_exceed(budget, name, "the search for libraries tries more than %d paths", MOST_PATHS);
+  return !budget->culprit;
+}
+
+bool budget_report(const Budget *budget, Problems *problems) {
+  if (!budget->culprit)
+    return false;
+  problems_add(problems, budget->culprit, NULL, "%s", budget->excess.message);
+  problems->past_limit = true;
+  return true;
+}
