@@ -12,7 +12,7 @@ enum {
   DEEPEST_SYMBOL = 64,
   LARGEST_INSERTION_SORT = 32,
   SYMBOLS_A_SLICE = 8,
-  SMALLEST_SLICE_BITS = 8
+  SMALLEST_SLICE_BITS = 10
 };
 
 typedef struct Span {
@@ -133,13 +133,6 @@ static void link_slices(SymbolMap *map, const uint32_t *farthest, uint32_t count
   }
 }
 
-static Span span_of_symbol(const Symbol *symbol, uint32_t index) {
-  const uint32_t rank = (symbol->size ? 8U : 0U) | (symbol->global != NO_INDEX ? 4U : 0U) |
-                        (symbol->binding != BINDING_LOCAL ? 2U : 0U) |
-                        (symbol->type != TYPE_NONE ? 1U : 0U);
-  return span_of(symbol->place.offset, symbol->size, index, rank);
-}
-
 static SymbolMap *deal_symbols(Arena *arena, const Contents *contents) {
   SymbolMap *map = ARENA_NEW(arena, SymbolMap);
   cut_slices(arena, contents, map);
@@ -150,7 +143,7 @@ static SymbolMap *deal_symbols(Arena *arena, const Contents *contents) {
     const Symbol *symbol = &contents->symbols.items[i];
     if (!marks_a_place(symbol))
       continue;
-    const Span span = span_of_symbol(symbol, i);
+    const Span span = span_of(symbol->place.offset, symbol->size, i, 0);
     const uint32_t first = slice_of(map, symbol->place.section, span.start);
     const uint32_t last = slice_of(map, symbol->place.section, span.end);
     map->previous_symbols[i] = map->slices[first].last_symbol;
@@ -163,13 +156,20 @@ static SymbolMap *deal_symbols(Arena *arena, const Contents *contents) {
 }
 
 // NULL if there is no such section.
-static SymbolMap *symbol_map(Object *object, uint32_t section) {
+static inline SymbolMap *symbol_map(Object *object, uint32_t section) {
   const Contents *contents = object_contents(object);
   if (section >= contents->sections.count)
     return NULL;
   if (!object->cache->symbols)
     object->cache->symbols = deal_symbols(loader_arena(object->loader), contents);
   return object->cache->symbols;
+}
+
+static Span span_of_symbol(const Symbol *symbol, uint32_t index) {
+  const uint32_t rank = (symbol->size ? 8U : 0U) | (symbol->global != NO_INDEX ? 4U : 0U) |
+                        (symbol->binding != BINDING_LOCAL ? 2U : 0U) |
+                        (symbol->type != TYPE_NONE ? 1U : 0U);
+  return span_of(symbol->place.offset, symbol->size, index, rank);
 }
 
 static void sort_spans(Span *spans, size_t count) {

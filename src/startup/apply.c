@@ -4,6 +4,7 @@
 
 enum {
   ALL_ARGUMENTS = (1 << MAX_ARGUMENTS) - 1,
+  ALL_BUT_OBJECT = ALL_ARGUMENTS & ~1,
   GUESSED_CELLS = 0xf
 };
 
@@ -25,16 +26,17 @@ static bool constructs(const Call *call) {
 }
 
 // A function whose code is out of reach is taken to be a method: its object receives the rest.
-static Effect guess_effect(const Call *call) {
-  Effect effect = {.result_holds = ALL_ARGUMENTS, .read = ALL_ARGUMENTS};
-  const char *name = name_of(call);
-  if (!name || !str_starts_with(name, "_ZNK"))
-    effect.flows[0] = ALL_ARGUMENTS & ~1;
-  if (constructs(call)) {
-    effect.written_cells[0] = GUESSED_CELLS;
-    effect.read = ALL_ARGUMENTS & ~1;
-  }
-  return effect;
+static const Effect *guess_effect(const Call *call) {
+  static const Effect of_constant_method = {.result_holds = ALL_ARGUMENTS, .read = ALL_ARGUMENTS};
+  static const Effect of_method = {
+      .result_holds = ALL_ARGUMENTS, .read = ALL_ARGUMENTS, .flows = {ALL_BUT_OBJECT}};
+  static const Effect of_constructor = {.result_holds = ALL_ARGUMENTS,
+                                        .read = ALL_BUT_OBJECT,
+                                        .flows = {ALL_BUT_OBJECT},
+                                        .written_cells = {GUESSED_CELLS}};
+  if (name_of(call) && str_starts_with(name_of(call), "_ZNK"))
+    return &of_constant_method;
+  return constructs(call) ? &of_constructor : &of_method;
 }
 
 // A number may select a slot, or be stored in a narrow field, without being seen to be kept. It
@@ -258,8 +260,7 @@ static ArgumentSet arguments_used(const Effect *effect) {
 Value walk_apply(Walk *walk, Thread *thread, Callee *callee, Arguments *arguments,
                  const Effect *effect) {
   Call call = {walk, thread, callee, arguments, effect, effect == NULL};
-  const Effect guessed = effect ? (Effect){0} : guess_effect(&call);
-  call.effect = effect ? effect : &guessed;
+  call.effect = effect ? effect : guess_effect(&call);
   const size_t handovers = walk->handovers.count;
   // Cargo is gathered before anything is overwritten.
   const ArgumentSet used = arguments->present & arguments_used(call.effect);

@@ -134,8 +134,7 @@ static Load weigh(Walk *walk, const Thread *thread, Arguments *arguments) {
 static bool can_enter(Walk *walk, Callee *callee) {
   if (!callee->target.object || callee->is_active || walk->frame->depth >= DEEPEST_CALL)
     return false;
-  return (!walk_is_tiring(walk) || (walk->level == 0 && walk->frame->depth < 2)) &&
-         walker_routine(walk->walker, callee);
+  return (!walk_is_tiring(walk) || walk_is_in_body(walk)) && walker_routine(walk->walker, callee);
 }
 
 // Stepping in is exact, and finds names that the callee adds. An effect is quick, and makes the
@@ -269,6 +268,7 @@ void walk_call(Walk *walk, Thread *thread, Value function) {
   Callee *callee = callee_at(walk, function);
   if (callee && callee->role == ROLE_STACK_PROBE)
     return;
+  walk_note_ground(walk);
   const Message message = message_resolve(walk, thread, callee);
   Arguments arguments;
   collect_arguments(walk, thread, &arguments);

@@ -3,7 +3,8 @@
 #include "startup/walk.h"
 
 enum {
-  // Steps without a new name, after which a walk stops entering functions, and then stops.
+  // Steps without a new name, after which a walk stops entering functions; and without new ground
+  // either, after which it stops.
   TIRING_STEPS = 40000,
   SPENT_STEPS = 400000,
   TIRING_PROBE_STEPS = 6000,
@@ -33,8 +34,21 @@ bool walk_is_tiring(const Walk *walk) {
 }
 
 static bool is_spent(const Walk *walk) {
-  return walk->steps - walk->progress_steps > (walk->level ? SPENT_PROBE_STEPS : SPENT_STEPS) ||
+  const uint64_t since =
+      walk->ground_steps > walk->progress_steps ? walk->ground_steps : walk->progress_steps;
+  return walk->steps - since > (walk->level ? SPENT_PROBE_STEPS : SPENT_STEPS) ||
          walk->steps > MOST_STEPS;
+}
+
+bool walk_is_in_body(const Walk *walk) {
+  return walk->level == 0 && walk->frame->depth < 2;
+}
+
+// An initializer that fills a large table names nothing for long, but it is not going in circles.
+void walk_note_ground(Walk *walk) {
+  if (walk_is_tiring(walk) && walk_is_in_body(walk) &&
+      pair_map_add(walk->arena, &walk->ground, (uintptr_t)walk->frame->callee, walk->frame->at))
+    walk->ground_steps = walk->steps;
 }
 
 static Thread *copy_thread(Walk *walk, const Thread *original) {
@@ -176,6 +190,7 @@ static void run_block(Activation *run, Thread *thread) {
   walk->steps += block->op_count + walk->memory.effort / CELLS_A_STEP;
   walk->memory.effort %= CELLS_A_STEP;
   walk_evaluate(walk, thread, block->ops, last->code < OP_BRANCH ? last + 1 : last);
+  walk_note_ground(walk);
   if (last->code == OP_BRANCH)
     branch(run, thread, block, last->condition);
   else if (last->code == OP_JUMP)

@@ -135,7 +135,7 @@ static void remove_repeats(Walk *walk, Registrations *all) {
                             each->states.items[0].place.offset,
                             each->hands_variable ? 0 : each->key};
     if (map_add(walk->arena, &seen, key, sizeof key) &&
-        ((each->is_certain && !strchr(text, ' ')) || registration_has_substance(each)))
+        ((each->is_certain && !wording_is_sentence(text)) || registration_has_substance(each)))
       all->items[count++] = *each;
   }
   all->count = count;

@@ -5,6 +5,7 @@
 
 #include "object/describe.h"
 #include "startup/cargo.h"
+#include "startup/runtime.h"
 
 enum {
   LARGEST_COPY = 64 << 10,
@@ -109,6 +110,16 @@ Value memory_settle_page(Memory *memory, Value page) {
   return section_address(memory, memory_region(memory, page)->base.object, (uint64_t)page.offset);
 }
 
+// An allocator that replaces the runtime's gives `free` to a function that has other names too.
+static Target bound(Memory *memory, Object *from, uint32_t symbol, const Symbol *entry) {
+  const Target target = scope_bind(memory->scope, from, symbol);
+  const Section *section = entry->definition == SYMBOL_UNDEFINED ? target_section(target) : NULL;
+  if (section && section->kind == SECTION_CODE && target.name &&
+      runtime_role(target.name) != ROLE_NONE)
+    return (Target){.name = target.name, .in_runtime = true};
+  return target;
+}
+
 // An object's own copy of a function or constant is as good as any other.
 Value memory_symbol_address(Memory *memory, Object *from, uint32_t symbol, int64_t addend) {
   const Symbol *entry = &object_contents(from)->symbols.items[symbol];
@@ -118,7 +129,7 @@ Value memory_symbol_address(Memory *memory, Object *from, uint32_t symbol, int64
   const bool is_own = section && (entry->binding == BINDING_STRONG || entry->global == NO_INDEX ||
                                   (section->kind != SECTION_DATA && section->group != NO_INDEX));
   const Value start = is_own ? static_address(memory, REGION_STATIC, from, entry->place)
-                             : memory_address_of(memory, scope_bind(memory->scope, from, symbol));
+                             : memory_address_of(memory, bound(memory, from, symbol, entry));
   return start.region == UNKNOWN_VALUE ? start : value_plus(start, addend);
 }
 
@@ -251,7 +262,7 @@ Value memory_read(Memory *memory, Value address, unsigned size) {
   if (!region)
     return (Value){0};
   const unsigned at = (unsigned)(address.offset & (CELL_SIZE - 1));
-  // The processors that are read by their relocations alone may have four-byte pointers.
+  // Off a cell's boundary, this finds the four-byte pointers of the processors without a decoder.
   if (size == CELL_SIZE && (at == 0 || (region->kind == REGION_STATIC && !region->last_page)))
     return read_cell(memory, address);
   const Value low = read_cell(memory, value_plus(address, -(int64_t)at));

@@ -116,8 +116,9 @@ static bool matches(const char *name, const char *pattern) {
 }
 
 static bool is_listed(const char *name, const char *const *list) {
-  for (; *list; list++)
-    if (**list == *name && matches(name, *list))
+  // Most of the names start with an underscore, and none is shorter than two characters.
+  for (; *list && name[0]; list++)
+    if ((*list)[1] == name[1] && matches(name, *list))
       return true;
   return false;
 }

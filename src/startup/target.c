@@ -30,7 +30,8 @@ struct Scope {
   Link *link;
   RuntimeAccess access;
   bool interposes;
-  PairMap units; // object id -> Unit
+  PairMap units;   // object id -> Unit
+  PairMap runtime; // object id -> whether it is part of the C or C++ runtime
   NameTable providers;
   const Scope *earlier;
   const Unit *const *later_units;
@@ -117,10 +118,18 @@ static Target defined_in(Object *object, uint32_t symbol, const char *name) {
   return (Target){object, contents->symbols.items[symbol].place, name, false};
 }
 
-static Target provided_by(const Scope *scope, Object *object, const Global *global,
-                          const char *name) {
-  const bool in_runtime =
-      runtime_is_library(object->file) || runtime_is_dll(object->dynamic.soname);
+static bool is_runtime(Scope *scope, const Object *object) {
+  static const bool answers[] = {false, true};
+  const bool *known = pair_map_get(&scope->runtime, object->id, 0);
+  if (!known) {
+    known = &answers[runtime_is_library(object->file) || runtime_is_dll(object->dynamic.soname)];
+    pair_map_put(scope->arena, &scope->runtime, object->id, 0, (void *)known);
+  }
+  return *known;
+}
+
+static Target provided_by(Scope *scope, Object *object, const Global *global, const char *name) {
+  const bool in_runtime = is_runtime(scope, object);
   Object *native = in_runtime && scope->access == RUNTIME_OPAQUE ? NULL : object_native(object);
   Target target = {.name = name};
   if (native && native->kind != OBJECT_STUB)
@@ -147,8 +156,7 @@ static Target bind_in_link(Scope *scope, Object *from, const Global *global, Tar
   return target;
 }
 
-static Target bind_in_files(const Scope *scope, const Object *from, const Global *global,
-                            Target own) {
+static Target bind_in_files(Scope *scope, const Object *from, const Global *global, Target own) {
   const bool interposed = scope->interposes && own.object && !own.object->dynamic.symbolic &&
                           global->visibility == VISIBILITY_DEFAULT;
   const Provider *provider = name_table_find(&scope->providers, global->name);

@@ -73,6 +73,8 @@ typedef struct Walk {
   int64_t stack_low;
   uint64_t steps;
   uint64_t progress_steps; // the count when it last handed over a name
+  uint64_t ground_steps;   // and when, tiring, it last came to a new place in the initializer
+  PairMap ground;
   uint32_t horizon;
   uint32_t contested; // a waiting arm still expects what was stored up to this time
   bool awaits_result; // the next unknown stored in a variable is the last handover's result
@@ -96,6 +98,9 @@ void walk_start(Walk *walk, Walker *walker, Callee *callee, unsigned level, Thre
 // Runs the function on `thread`, which comes back as the merge of all its returns.
 void walk_run(Walk *walk, Callee *callee, Thread *thread, bool given_text);
 bool walk_is_tiring(const Walk *walk);
+// Whether it is in an initializer, or in one of the parts that compilers split an initializer into.
+bool walk_is_in_body(const Walk *walk);
+void walk_note_ground(Walk *walk);
 
 // evaluate.c
 typedef enum Verdict {

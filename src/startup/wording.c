@@ -1,7 +1,6 @@
 // Judging a string by its characters.
 #include "startup/wording.h"
 
-#include <stdbool.h>
 #include <string.h>
 
 static bool is_alphanumeric(char c) {
@@ -20,6 +19,25 @@ static bool is_source_path(const char *text) {
     if (strlen(*suffix) == length && strncmp(dot + 1, *suffix, length) == 0)
       return true;
   return false;
+}
+
+static bool starts_title_word(char c) {
+  return (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '(';
+}
+
+bool wording_is_sentence(const char *text) {
+  enum {
+    MOST_TITLE_WORDS = 5
+  };
+  const char *last_blank = strrchr(text, ' ');
+  if (!last_blank)
+    return false;
+  size_t words = 1;
+  for (const char *c = text; *c; c++)
+    words += *c == ' ';
+  return words > MOST_TITLE_WORDS || !starts_title_word(text[0]) ||
+         !starts_title_word(last_blank[1]) || strpbrk(text, ":,;!?='\"") ||
+         text[strlen(text) - 1] == '.';
 }
 
 size_t wording_name_length(const char *text) {

@@ -2,6 +2,7 @@
 #ifndef REGAUDIT_STARTUP_WORDING_H
 #define REGAUDIT_STARTUP_WORDING_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 typedef enum Wording {
@@ -11,6 +12,9 @@ typedef enum Wording {
 } Wording;
 
 Wording wording_of(const char *text);
+
+// Whether it has several words, and is not a short title such as "Sum of Squares".
+bool wording_is_sentence(const char *text);
 
 // How much of the text is the name: a schema such as "space::op(int a) -> int" registers what
 // stands before its bracket.

@@ -23,6 +23,7 @@ typedef struct Form {
 
 enum {
   LONGEST_FORM = 13,
+  PREFIX_THREAD = 0x64, // every stack protector reads from there
   REX_B = 1,
   REX_X = 2,
   REX_R = 4,
@@ -123,6 +124,9 @@ typedef struct Reader {
 static const Form *read_opcode(Reader *reader, X86Instruction *x) {
   const uint8_t *bytes = reader->bytes;
   uint8_t prefix = bytes[0] == 0x66 || bytes[0] == 0xf3 ? bytes[reader->at++] : 0;
+  // A linker pads a call that it has made direct with a prefix that means nothing.
+  if (bytes[0] == PREFIX_THREAD || (bytes[0] == 0x67 && bytes[1] == 0xe8))
+    reader->at++;
   reader->rex = (bytes[reader->at] & 0xf0) == 0x40 ? bytes[reader->at++] : 0;
   const bool has_two_bytes = bytes[reader->at] == 0x0f;
   reader->at += has_two_bytes;
@@ -161,6 +165,8 @@ static void read_address(Reader *reader, X86Instruction *x) {
   const bool has_base = mode != 0 || (base & 7) != RBP;
   const Register index = has_sib ? extended(reader, base >> 3, REX_X) : RSP;
   x->addressing = has_base || has_sib ? X86_FROM_REGISTERS : X86_FROM_END;
+  if (reader->bytes[0] == PREFIX_THREAD)
+    x->addressing = X86_FROM_THREAD;
   x->base = has_base ? extended(reader, base, REX_B) : NO_REGISTER;
   x->index = index == RSP ? NO_REGISTER : index;
   x->scale = (uint8_t)(1U << (base >> 6));
@@ -217,7 +223,8 @@ static bool settle_meaning(const Reader *reader, X86Instruction *x) {
     x->meaning = X86_MOVE_LANE;
   if (x->meaning == X86_CLEAR_VECTOR)
     return x->operands[0].name == x->operands[1].name;
-  return x->meaning != X86_LOAD_ADDRESS || x->operands[1].kind == X86_MEMORY;
+  return x->meaning != X86_LOAD_ADDRESS ||
+         (x->operands[1].kind == X86_MEMORY && x->addressing != X86_FROM_THREAD);
 }
 
 static bool decode(const uint8_t *bytes, X86Instruction *x) {

@@ -12,9 +12,9 @@ static bool same_field(X86Field a, X86Field b) {
 }
 
 static bool same_address(const X86Instruction *a, const X86Instruction *b) {
-  return a->addressing == b->addressing &&
-         (a->addressing == X86_FROM_END || (a->base == b->base && a->index == b->index &&
-                                            (a->index == NO_REGISTER || a->scale == b->scale)));
+  return a->addressing == b->addressing && (a->addressing != X86_FROM_REGISTERS ||
+                                            (a->base == b->base && a->index == b->index &&
+                                             (a->index == NO_REGISTER || a->scale == b->scale)));
 }
 
 // Lifting goes by the size of a vector register only where it is moved whole.
@@ -88,7 +88,7 @@ static size_t check_all_after(const uint8_t *start, size_t length, uint64_t *ran
 
 static void common_forms_agree_with_zydis(void **state) {
   (void)state;
-  static const uint8_t prefixes[] = {0, 0x66, 0xf3};
+  static const uint8_t prefixes[] = {0, 0x64, 0x66, 0x67, 0xf3};
   static const uint8_t rexes[] = {0, 0x40, 0x41, 0x42, 0x44, 0x48, 0x4f};
   uint64_t random = 1;
   size_t accepted = 0;
