@@ -1,5 +1,6 @@
 // Writing so that a failure is an error and leaves the file as it was.
 #include "base/file.h"
+#include "base/path.h"
 
 #include <fcntl.h>
 #include <poll.h>

@@ -63,13 +63,3 @@ bool map_add(Arena *arena, Map *map, const void *key, size_t key_size) {
 bool map_add_str(Arena *arena, Map *map, const char *key) {
   return map_add(arena, map, key, strlen(key));
 }
-
-void *map_get_pointer(const Map *map, const void *key) {
-  const uintptr_t address = (uintptr_t)key;
-  return map_get(map, &address, sizeof address);
-}
-
-void **map_slot_pointer(Arena *arena, Map *map, const void *key) {
-  const uintptr_t address = (uintptr_t)key;
-  return map_slot(arena, map, &address, sizeof address);
-}

@@ -25,8 +25,4 @@ void **map_slot_str(Arena *arena, Map *map, const char *key);
 bool map_add(Arena *arena, Map *map, const void *key, size_t key_size);
 bool map_add_str(Arena *arena, Map *map, const char *key);
 
-// With an address as the key.
-void *map_get_pointer(const Map *map, const void *key);
-void **map_slot_pointer(Arena *arena, Map *map, const void *key);
-
 #endif

@@ -1,7 +1,28 @@
-// Folders are resolved first, so that two spellings of one place give one answer.
+// Only path_relative() asks the file system: it resolves folders first, so that two spellings of
+// one place give one answer.
 #include "base/path.h"
 
 #include "base/str.h"
+
+#include <string.h>
+
+const char *path_base(const char *path) {
+  const char *slash = strrchr(path, '/');
+  return slash ? slash + 1 : path;
+}
+
+const char *path_folder(Arena *arena, const char *path) {
+  const char *slash = strrchr(path, '/');
+  if (!slash)
+    return ".";
+  return slash == path ? "/" : str_copy_n(arena, path, (size_t)(slash - path));
+}
+
+const char *path_join(Arena *arena, const char *folder, const char *name) {
+  if (name[0] == '/' || folder[0] == '\0')
+    return name;
+  return str_format(arena, "%s%s%s", folder, str_ends_with(folder, "/") ? "" : "/", name);
+}
 
 static const char *resolved(Arena *arena, const char *folder) {
   char *real = realpath(folder, NULL);

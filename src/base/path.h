@@ -1,8 +1,14 @@
-// Paths that are resolved against the file system.
+// Taking paths apart, and putting them together.
 #ifndef REGAUDIT_BASE_PATH_H
 #define REGAUDIT_BASE_PATH_H
 
 #include "base/arena.h"
+
+const char *path_base(const char *path);
+const char *path_folder(Arena *arena, const char *path);
+
+// `name` itself if it is absolute.
+const char *path_join(Arena *arena, const char *folder, const char *name);
 
 // The way from `folder` to `path`, such as "../lib/x.a". The file itself need not exist.
 const char *path_relative(Arena *arena, const char *folder, const char *path);

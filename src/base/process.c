@@ -2,6 +2,7 @@
 #include "base/process.h"
 
 #include "base/file.h"
+#include "base/path.h"
 
 #include <errno.h>
 #include <fcntl.h>

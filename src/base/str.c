@@ -164,21 +164,3 @@ Strings str_split(Arena *arena, const char *text, char separator) {
   VEC_PUSH(arena, &pieces, str_copy(arena, text));
   return pieces;
 }
-
-const char *path_base(const char *path) {
-  const char *slash = strrchr(path, '/');
-  return slash ? slash + 1 : path;
-}
-
-const char *path_folder(Arena *arena, const char *path) {
-  const char *slash = strrchr(path, '/');
-  if (!slash)
-    return ".";
-  return slash == path ? "/" : str_copy_n(arena, path, (size_t)(slash - path));
-}
-
-const char *path_join(Arena *arena, const char *folder, const char *name) {
-  if (name[0] == '/' || folder[0] == '\0')
-    return name;
-  return str_format(arena, "%s%s%s", folder, str_ends_with(folder, "/") ? "" : "/", name);
-}

@@ -1,4 +1,4 @@
-// C strings in an arena, lists of them, and paths. Nothing here depends on the locale.
+// C strings in an arena, and lists of them. Nothing here depends on the locale.
 #ifndef REGAUDIT_BASE_STR_H
 #define REGAUDIT_BASE_STR_H
 
@@ -46,11 +46,5 @@ char *strings_join(Arena *arena, const Strings *list, const char *separator);
 
 // Empty pieces are kept.
 Strings str_split(Arena *arena, const char *text, char separator);
-
-const char *path_base(const char *path);
-const char *path_folder(Arena *arena, const char *path);
-
-// `name` itself if it is absolute.
-const char *path_join(Arena *arena, const char *folder, const char *name);
 
 #endif

@@ -1,5 +1,6 @@
 // regaudit report: the saved reports of a whole build, as one.
 #include "base/file.h"
+#include "base/path.h"
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/pipeline.h"

@@ -1,6 +1,7 @@
 // regaudit scan: what the given files, and the binaries under the given folders, register.
 #include "base/file.h"
 #include "base/pair_map.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/output.h"

@@ -3,6 +3,7 @@
 #include "cpu/probe.h"
 
 #include "base/file.h"
+#include "base/path.h"
 #include "base/process.h"
 #include "base/scratch.h"
 

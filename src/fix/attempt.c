@@ -2,6 +2,7 @@
 #include "fix/attempt.h"
 
 #include "base/file.h"
+#include "base/path.h"
 
 Attempt *propose(Proposals *proposals, FixKind kind, const char *format, ...) {
   Attempt *attempt = ARENA_NEW(proposals->arena, Attempt);

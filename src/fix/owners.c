@@ -4,6 +4,7 @@
 #include "fix/owners.h"
 
 #include "base/file.h"
+#include "base/path.h"
 
 #include <jansson.h>
 #include <limits.h>

@@ -3,6 +3,7 @@
 // is collected. MinGW is otherwise mended as any GNU line is.
 #include "fix/dialect.h"
 
+#include "base/path.h"
 #include "command/msvc/foreign.h"
 #include "command/msvc/msvc.h"
 #include "link/coff/coff.h"

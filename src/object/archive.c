@@ -3,6 +3,7 @@
 // own bytes (BSD). A thin archive has the headers only, and its names are paths.
 #include "object/archive.h"
 
+#include "base/path.h"
 #include "object/reader.h"
 
 #include <inttypes.h>

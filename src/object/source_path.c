@@ -3,6 +3,7 @@
 #include "object/source_path.h"
 
 #include "base/file.h"
+#include "base/path.h"
 #include "base/str.h"
 
 #include <limits.h>

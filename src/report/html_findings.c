@@ -1,6 +1,7 @@
 // Findings as cards. Those that one edit mends for one reason share a card, so that each fix is
 // there to copy once.
 #include "base/map.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "report/group.h"
 #include "report/html.h"

@@ -1,6 +1,7 @@
 // The table of registrations against links. With many links a column each would be unreadable and
 // would square the page's size, so each row then names the links that keep it and that lose it.
 #include "base/map.h"
+#include "base/path.h"
 #include "report/html.h"
 #include "report/text.h"
 

@@ -1,6 +1,6 @@
 // The JSON report. Each finding, input and registration takes one line and is converted on its
 // own, so that a huge report needs little memory and two reports can be compared with diff.
-#include "base/map.h"
+#include "base/pair_map.h"
 #include "report/json.h"
 #include "report/writers.h"
 
@@ -18,7 +18,7 @@ typedef struct FixUse {
 
 typedef struct Writer {
   Arena *arena;
-  Map fixes; // from a Fix's address to its FixUse
+  PairMap fixes; // from a Fix's address to its FixUse
   size_t fix_count;
 } Writer;
 
@@ -73,7 +73,7 @@ static json_t *json_from_cpu_load(const CpuLoad *load) {
 }
 
 static json_t *json_from_shared_fix(Writer *writer, const Fix *fix) {
-  void **slot = map_slot_pointer(writer->arena, &writer->fixes, fix);
+  void **slot = pair_map_slot_pointer(writer->arena, &writer->fixes, fix);
   FixUse *use = *slot ? *slot : ARENA_NEW(writer->arena, FixUse);
   json_t *value = use->written < MOST_REPEATED_BYTES
                       ? json_from_fix(fix)

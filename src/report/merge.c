@@ -3,33 +3,32 @@
 
 #include "base/map.h"
 #include "base/name.h"
+#include "base/pair_map.h"
+#include "base/path.h"
 #include "report/writers.h"
 
 typedef struct Merger {
   Arena *arena;
   bool several; // reports
   Map by_key;
-  Map fix_hashes; // from a Fix's address
+  PairMap fix_hashes; // from a Fix's address
   MergedFindings merged;
 } Merger;
 
-static uint64_t hash_text(uint64_t hash, const char *text) {
-  return hash_combine(hash, text ? hash_bytes(text, strlen(text)) : 0);
-}
-
 static uint64_t hash_words(uint64_t hash, const Strings *words) {
   VEC_EACH (word, words)
-    hash = hash_text(hash, *word);
+    hash = hash_with_text(hash, *word);
   return hash_combine(hash, words->count);
 }
 
 static uint64_t hash_fix(Merger *merger, const Fix *fix) {
   if (!fix)
     return 0;
-  void **slot = map_slot_pointer(merger->arena, &merger->fix_hashes, fix);
+  void **slot = pair_map_slot_pointer(merger->arena, &merger->fix_hashes, fix);
   if (!*slot) {
     uint64_t *hash = ARENA_NEW(merger->arena, uint64_t);
-    *hash = hash_words(hash_words(hash_text(0, fix->build_edit), &fix->replace), &fix->with) | 1;
+    *hash =
+        hash_words(hash_words(hash_with_text(0, fix->build_edit), &fix->replace), &fix->with) | 1;
     *slot = hash;
   }
   return *(uint64_t *)*slot;

@@ -2,6 +2,7 @@
 // arranged by registry. Each paragraph says what is lost, then why, and ends with the fix.
 #include "report/text_group.h"
 
+#include "base/path.h"
 #include "base/text.h"
 
 enum {

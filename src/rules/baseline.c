@@ -2,6 +2,7 @@
 #include "rules/baseline.h"
 
 #include "base/file.h"
+#include "base/path.h"
 #include "base/text.h"
 
 #include <fnmatch.h>

@@ -1,6 +1,7 @@
 // A name is tried as a registration, a global symbol, a file or member, and a local symbol.
 #include "rules/explanation.h"
 
+#include "base/path.h"
 #include "rules/expectation.h"
 #include "rules/loss.h"
 #include "rules/neighbours.h"

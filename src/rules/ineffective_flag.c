@@ -2,6 +2,7 @@
 // ends. People who add one believe that the matter is settled, so it is worth a warning by itself.
 #include "rules/ineffective_flag.h"
 
+#include "base/path.h"
 #include "rules/darwin_flags.h"
 #include "rules/rules.h"
 #include "rules/whole_range.h"

@@ -2,6 +2,7 @@
 #include "rules/neighbours.h"
 
 #include "base/file.h"
+#include "base/path.h"
 #include "rules/survey.h"
 #include "rules/symbol_name.h"
 

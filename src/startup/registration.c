@@ -1,6 +1,7 @@
 // A registration in the words of its source code.
 #include "startup/registration.h"
 
+#include "base/path.h"
 #include "startup/runtime.h"
 
 static bool is_generated(const char *name) {

@@ -1,6 +1,7 @@
 // The tables of runtime names, for the Itanium and Microsoft C++ ABIs.
 #include "startup/runtime.h"
 
+#include "base/path.h"
 #include "base/str.h"
 
 #include <string.h>

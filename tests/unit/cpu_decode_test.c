@@ -2,6 +2,7 @@
 #include "unit.h"
 
 #include "base/file.h"
+#include "base/path.h"
 #include "base/process.h"
 #include "startup/cpu_decode.h"
 

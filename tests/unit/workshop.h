@@ -6,6 +6,7 @@
 #include "unit.h"
 
 #include "base/file.h"
+#include "base/path.h"
 #include "base/process.h"
 #include "base/scratch.h"
 #include "object/describe.h"

@@ -1,4 +1,5 @@
 // The options that hold for the whole line, and the lists of symbols that some of them name.
+#include "base/path.h"
 #include "command/darwin/reader.h"
 #include "command/gnu/patterns.h"
 

@@ -3,6 +3,7 @@
 #include "command/driver/probe.h"
 
 #include "base/file.h"
+#include "base/path.h"
 #include "command/msvc/words.h"
 
 #include <string.h>

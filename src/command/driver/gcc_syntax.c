@@ -1,5 +1,6 @@
 // The command line of gcc, clang and the drivers that imitate them. Only as much of it is known
 // here as it takes to tell inputs from the values of options; the driver explains the rest.
+#include "base/path.h"
 #include "command/driver/line.h"
 
 #include <string.h>

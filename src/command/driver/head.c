@@ -2,6 +2,7 @@
 // hint at what it is; invocation_resolve() asks it.
 #include "command/driver/line.h"
 
+#include "base/path.h"
 #include "command/driver/identity.h"
 
 #include <string.h>

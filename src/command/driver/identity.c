@@ -1,6 +1,7 @@
 // The tables of known linkers, and asking a program which of them it is.
 #include "command/driver/identity.h"
 
+#include "base/path.h"
 #include "base/process.h"
 #include "command/invocation.h"
 #include "command/msvc/words.h"

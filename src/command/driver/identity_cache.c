@@ -6,6 +6,7 @@
 #include "command/driver/identity.h"
 
 #include "base/file.h"
+#include "base/path.h"
 #include "base/process.h"
 
 #include <limits.h>

@@ -2,6 +2,8 @@
 // may pass through.
 #include "command/driver/line.h"
 
+#include "base/path.h"
+
 #include <string.h>
 
 bool path_is_binary(const char *path) {

@@ -2,6 +2,7 @@
 // linker there. gcc names only collect2, so it is also run with -Wl,--version, at the same time.
 #include "command/driver/probe.h"
 
+#include "base/path.h"
 #include "base/process.h"
 #include "command/driver/identity.h"
 

@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "base/map.h"
+#include "base/path.h"
 #include "command/driver/identity.h"
 #include "command/driver/probe.h"
 

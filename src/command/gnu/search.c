@@ -3,6 +3,7 @@
 #include "command/gnu/reader.h"
 
 #include "base/file.h"
+#include "base/path.h"
 #include "base/process.h"
 
 #include <limits.h>

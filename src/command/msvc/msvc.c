@@ -1,5 +1,6 @@
 // Reading the line of lld-link or link.exe. The order of options does not matter, so they are all
 // read first, and the inputs are looked for afterwards.
+#include "base/path.h"
 #include "command/msvc/search.h"
 #include "command/msvc/words.h"
 

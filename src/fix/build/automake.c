@@ -1,6 +1,7 @@
 // Fixes as a line for Makefile.am. libtool moves flags ahead of libraries, which turns
 // `--whole-archive libx.la --no-whole-archive` into an empty pair; only one word that holds all
 // three survives it.
+#include "base/path.h"
 #include "fix/build/edit.h"
 
 #include <ctype.h>

@@ -1,6 +1,7 @@
 // Fixes as buildozer commands. `alwayslink = True` is the usual one, but it reaches only what its
 // own target compiles or imports: not that target's deps, not a prebuilt archive in its srcs, and
 // never a shared library.
+#include "base/path.h"
 #include "fix/build/edit.h"
 
 static const char output_root[] = "bazel-out/";

@@ -1,5 +1,6 @@
 // Fixes as lines for a build script. rustc packs a crate's native static libraries into its .rlib,
 // so there the library's own name is lost.
+#include "base/path.h"
 #include "fix/build/edit.h"
 
 static bool recognise(Build *build) {

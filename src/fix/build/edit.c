@@ -2,6 +2,7 @@
 #include "fix/build/edit.h"
 
 #include "base/file.h"
+#include "base/path.h"
 
 void edit_line(BuildEdit *edit, const char *format, ...) {
   va_list arguments;

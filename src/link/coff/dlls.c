@@ -2,6 +2,7 @@
 // is no --no-as-needed. An import library says nothing of initializers, so the DLL itself is looked
 // for where builds put it: beside the import library or in its ../bin, beside the output, and
 // in the current folder.
+#include "base/path.h"
 #include "link/coff/state.h"
 
 #include "base/file.h"

@@ -2,6 +2,7 @@
 // first offer stands. A reference does not load the member at once, as it does for ELF: the member
 // joins a queue, behind all the files of the line. So every plain object is read before any member,
 // and a member is loaded even if one of them has defined the symbol in the meantime.
+#include "base/path.h"
 #include "link/coff/state.h"
 
 void queue_request(CoffLink *coff, Entry *entry) {

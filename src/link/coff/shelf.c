@@ -1,4 +1,5 @@
 // Files on the line, and the DLLs that import libraries stand for.
+#include "base/path.h"
 #include "link/coff/state.h"
 
 enum {

@@ -1,6 +1,7 @@
 // Dylibs: what they offer, which of them the output names, and which others those bring along. A
 // dylib is known by its install name, the path under which the loader will look for it.
 #include "base/file.h"
+#include "base/path.h"
 #include "link/darwin/state.h"
 
 static const Dynamic *dynamic_of(const Unit *library) {

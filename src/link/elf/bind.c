@@ -1,5 +1,6 @@
 // What the output exports, and what a reference reaches once the loader has done its work: the
 // program's own export if there is one, else the first library in the loader's search order.
+#include "base/path.h"
 #include "command/gnu/patterns.h"
 #include "link/elf/state.h"
 #include "object/describe.h"

@@ -1,5 +1,6 @@
 // From the command's inputs to mentions, and what a linker makes of each kind of file.
 #include "base/file.h"
+#include "base/path.h"
 #include "link/elf/state.h"
 
 #include <string.h>

@@ -1,5 +1,6 @@
 // Which shared libraries are present when the program runs. One that --as-needed leaves out still
 // loads, and still registers, if any loaded library names it.
+#include "base/path.h"
 #include "link/elf/state.h"
 
 const char *elf_soname(const Unit *library) {

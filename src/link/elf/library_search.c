@@ -1,6 +1,7 @@
 // Finding a library's dependencies. The loader's own order comes first. The program may be meant to
 // run elsewhere, so the folders that the link names stand in for those of that machine.
 #include "base/file.h"
+#include "base/path.h"
 #include "link/elf/state.h"
 
 #include <glob.h>

@@ -1,4 +1,5 @@
 // What becomes of a section of a linked object, short of following references.
+#include "base/path.h"
 #include "command/gnu/patterns.h"
 #include "link/elf/state.h"
 

@@ -1,6 +1,7 @@
 // From an address to a line. A unit's entries and its line table are read when first needed.
 #include "object/dwarf/dwarf.h"
 
+#include "base/path.h"
 #include "object/cache.h"
 #include "object/loader.h"
 #include "object/source_path.h"

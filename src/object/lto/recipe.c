@@ -2,6 +2,7 @@
 // directly, or the driver is of the other family and only the linker understands the IR.
 #include "object/lto/recipe.h"
 
+#include "base/path.h"
 #include "base/process.h"
 #include "object/lto/lto.h"
 

@@ -4,6 +4,7 @@
 #include "object/lto/store.h"
 
 #include "base/file.h"
+#include "base/path.h"
 #include "object/reader.h"
 
 #include <inttypes.h>
