@@ -1,7 +1,9 @@
 EXTRA_DIST += tests/unit/unit.h
 EXTRA_DIST += $(top_srcdir)/tests/*.sh
 EXTRA_DIST += tests/case_checker.py tests/lint tests/offline-bazel tests/run
-EXTRA_DIST += tests/cases tests/cli tests/tensorflow
+EXTRA_DIST += tests/check-install tests/spellings
+EXTRA_DIST += tests/cases tests/cli tests/formats tests/libraries tests/limits tests/shapes
+EXTRA_DIST += tests/tensorflow
 
 # `make check TEST_FLAGS=baseline` passes words to tests/run; END_TO_END=no leaves only the units.
 run_tests = $(top_srcdir)/tests/run --regaudit $(abs_builddir)/regaudit
@@ -12,8 +14,6 @@ check-local:
 check-tensorflow: all
 	$(run_tests) tensorflow
 	bash -c '. "$$0/tools.sh" && "$$0/tensorflow/check-ops" ./regaudit "$$TF_PREFIX"' $(top_srcdir)/tests
-
-EXTRA_DIST += tests/libraries tests/spellings
 
 check-spellings: all
 	REGAUDIT=$(abs_builddir)/regaudit $(top_srcdir)/tests/spellings
@@ -26,12 +26,10 @@ lint: config.h
 
 .PHONY: check-libraries check-spellings check-tensorflow lint
 
-EXTRA_DIST += tests/check-install
-
 installcheck-local: bundle
 	REGAUDIT='$(DESTDIR)$(bindir)/regaudit' $(top_srcdir)/tests/check-install \
 	  '$(DESTDIR)$(pkgdatadir)' '$(BUNDLE)'
+
 include tests/differential/local.mk
 include tests/fuzz/local.mk
-EXTRA_DIST += tests/limits tests/shapes
 include tests/bench/local.mk
