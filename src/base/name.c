@@ -130,6 +130,7 @@ void name_batch_add(NameBatch *batch, const char *text, size_t length, Name *res
   batch->items[batch->count].text = text;
   batch->items[batch->count].result = result;
   batch->items[batch->count].hash = hash;
+  batch->items[batch->count].length = (uint32_t)length;
   if (++batch->count == NAME_BATCH_SIZE)
     name_batch_flush(batch);
 }
@@ -151,7 +152,7 @@ void name_batch_flush(NameBatch *batch) {
     __builtin_prefetch(&names->texts[likely[i]]);
   }
   for (size_t i = 0; i < batch->count; i++)
-    __builtin_prefetch(names->texts[likely[i]]);
+    prefetch_text(names->texts[likely[i]], likely[i] == NO_NAME ? 0 : batch->items[i].length);
   for (size_t i = 0; i < batch->count; i++)
     *batch->items[i].result = intern_hashed(names, batch->items[i].text, batch->items[i].hash);
   batch->count = 0;

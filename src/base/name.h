@@ -18,6 +18,13 @@ void names_free(Names *names);
 Name names_intern(Names *names, const char *text, size_t length);
 Name names_intern_str(Names *names, const char *text);
 
+// Asks for the first cache lines of a name, which is about to be read. `size` bounds its length.
+static inline void prefetch_text(const char *text, size_t size) {
+  __builtin_prefetch(text);
+  __builtin_prefetch(text + (size < 64 ? size : 64));
+  __builtin_prefetch(text + (size < 128 ? size : 128));
+}
+
 // Interning waits for memory three times: for a slot, for its entry and for that entry's text. A
 // batch lets the waits of its names overlap. A zeroed one with `names` set is empty and ready.
 enum {
@@ -31,6 +38,7 @@ typedef struct NameBatch {
     const char *text;
     Name *result;
     uint32_t hash;
+    uint32_t length;
   } items[NAME_BATCH_SIZE];
 } NameBatch;
 

@@ -253,7 +253,9 @@ Object *member_open(Member *member) {
   }
   member->object =
       loader_open_object(loader, member->archive->file, member->name, member->bytes, &error);
-  if (!member->object && (format_of(member->bytes) || is_meant_for_linker(member)))
+  if (member->object)
+    member->object->listing = &member->listing;
+  else if (format_of(member->bytes) || is_meant_for_linker(member))
     report(member, error.message);
   return member->object;
 }

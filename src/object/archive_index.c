@@ -47,7 +47,7 @@ static bool lay_out(const ArchiveState *state, Layout *layout) {
   const Bytes bytes = state->index_bytes;
   if (bytes.size < layout->word)
     return bytes.size == 0;
-  if (!state->index_bsd)
+  if (!state->index_bsd && !state->cut)
     return lay_out_gnu(bytes, layout);
   return lay_out_bsd(bytes, ORDER_LITTLE, layout) || lay_out_bsd(bytes, ORDER_BIG, layout);
 }
@@ -77,6 +77,13 @@ static const char *name_at(const Layout *layout, uint64_t offset, size_t *length
   return *length < room ? text : NULL;
 }
 
+// Only the first run of a member's entries is listed. Archivers write just one.
+static void add_to_listing(IndexRun *listing, const IndexEntry *entry, const char *text) {
+  if (listing->count == 0)
+    *listing = (IndexRun){entry, 0, text};
+  listing->count += entry == listing->entries + listing->count && entry->length < UINT16_MAX;
+}
+
 static bool read_entries(Archive *archive, const Layout *layout, NameBatch *batch, Error *error) {
   ArchiveState *state = archive->state;
   NameBudget budget = name_budget(layout->names.size + layout->entries.size);
@@ -99,7 +106,10 @@ static bool read_entries(Archive *archive, const Layout *layout, NameBatch *batc
     member->indexed = true;
     IndexEntry *entry = &state->index.items[state->index.count++];
     entry->member = (uint32_t)(member - archive->members.items);
+    entry->length = length < UINT16_MAX ? (uint16_t)length : UINT16_MAX;
     entry->has_version = memchr(text, '@', length) != NULL;
+    if (!state->index_bsd && !state->cut)
+      add_to_listing(&member->listing, entry, text);
     name_batch_add(batch, text, length, &entry->name);
   }
   return true;

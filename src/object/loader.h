@@ -16,15 +16,10 @@ typedef struct Member {
   Bytes bytes;      // of a thin member: empty until member_object() maps it
   const char *path; // of a thin member's own file; otherwise NULL
   Object *object;
+  IndexRun listing; // known after archive_index(); empty unless the names stand in a row
   bool opened;
   bool indexed; // the index names it; known after archive_index()
 } Member;
-
-typedef struct IndexEntry {
-  Name name;       // as the index spells it, with any version
-  uint32_t member; // in Archive.members
-  bool has_version;
-} IndexEntry;
 
 typedef VEC(IndexEntry) ArchiveIndex;
 

@@ -16,6 +16,9 @@ const Globals *object_read_globals(Object *object) {
     cache->globals = (Globals){0};
     object_fail(object, &error);
   }
+  VEC_EACH (global, &cache->globals)
+    object->refers_weakly |=
+        (global->definition == SYMBOL_UNDEFINED) & (global->binding == BINDING_WEAK);
   occurrences_add(object);
   return &cache->globals;
 }

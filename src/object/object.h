@@ -246,6 +246,20 @@ typedef struct ObjectReader {
   bool (*add_uses)(Object *object, uint32_t section, Uses *uses);
 } ObjectReader;
 
+typedef struct IndexEntry {
+  Name name;       // as the index spells it, with any version
+  uint32_t member; // in Archive.members
+  uint16_t length; // of the name; UINT16_MAX for any that is longer
+  bool has_version;
+} IndexEntry;
+
+// The entries of an archive's index for one member, whose names stand in a row from `text` on.
+typedef struct IndexRun {
+  const IndexEntry *entries;
+  size_t count;
+  const char *text;
+} IndexRun;
+
 struct Object {
   Loader *loader;
   const char *file;
@@ -259,11 +273,13 @@ struct Object {
   uint32_t format_machine; // the format's own number for it
   ByteOrder order;
   uint8_t pointer_size;
-  bool underscored; // C names carry a leading underscore
-  bool damaged;     // a step failed
-  uint64_t entry;   // the address at which an ELF image starts, or 0
+  bool underscored;   // C names carry a leading underscore
+  bool damaged;       // a step failed
+  bool refers_weakly; // known after object_globals()
+  uint64_t entry;     // the address at which an ELF image starts, or 0
   Dynamic dynamic;
-  Strings directives; // linker options that the object carries, word by word
+  Strings directives;      // linker options that the object carries, word by word
+  const IndexRun *listing; // or NULL. A reader may take names from it that it has checked
   const ObjectReader *reader;
   void *reader_state;
   struct ObjectCache *cache;

@@ -98,7 +98,10 @@ static void find_weak_references(Search *search) {
   VEC_EACH (unit, &search->audit->link->units) {
     if (!is_users(*unit))
       continue;
-    VEC_EACH (global, object_globals(unit_object(*unit)))
+    const Globals *globals = object_globals(unit_object(*unit));
+    if (!unit_object(*unit)->refers_weakly)
+      continue;
+    VEC_EACH (global, globals)
       if (global->definition == SYMBOL_UNDEFINED && global->binding == BINDING_WEAK &&
           !str_starts_with(names_text(names, global->name), "_ZTH"))
         *pair_map_slot(search->audit->arena, &search->weak_referrers, global->name, 0) = *unit;

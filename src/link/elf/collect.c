@@ -267,12 +267,12 @@ static void mark_option_roots(Collector *collector) {
   // A library has this entry point too, if it defines it.
   if (!options->entry && !elf_lacks_default_script(elf))
     mark_name(collector, elf_intern(elf, "", "_start"));
-  for (Name name = 1; name < names_limit(elf->names); name++) {
-    const Entry *entry = name_table_find(&elf->entries, name);
-    if (entry && (entry->root ||
-                  (entry->assigned && (elf_exports(elf, name) || is_mentioned_root(elf, entry)))))
+  VEC_EACH (name, &elf->option_names) {
+    const Entry *entry = elf_entry(elf, *name);
+    if (entry->root ||
+        (entry->assigned && (elf_exports(elf, *name) || is_mentioned_root(elf, entry))))
       mark_name(collector,
-                elf->traits->extraction == EXTRACT_LAZILY ? elf_redirect(elf, name) : name);
+                elf->traits->extraction == EXTRACT_LAZILY ? elf_redirect(elf, *name) : *name);
   }
 }
 

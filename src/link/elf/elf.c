@@ -5,9 +5,13 @@
 #include "link/elf/state.h"
 
 static void extract(ElfLink *elf) {
-  VEC_EACH (assignment, &elf->options->assignments)
-    if (!assignment->provided)
-      elf_entry(elf, elf_intern(elf, "", assignment->symbol))->assigned = true;
+  VEC_EACH (assignment, &elf->options->assignments) {
+    if (assignment->provided)
+      continue;
+    const Name name = elf_intern(elf, "", assignment->symbol);
+    elf_entry(elf, name)->assigned = true;
+    VEC_PUSH(elf->arena, &elf->option_names, name);
+  }
   if (elf->traits->extraction == EXTRACT_BY_SWEEP)
     elf_extract_by_sweep(elf);
   else if (elf->traits->extraction == EXTRACT_LAZILY)

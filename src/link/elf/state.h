@@ -94,6 +94,7 @@ typedef struct ElfLink {
   VEC(UnitState) states; // by unit
   VEC(Exporter) exporters;
   VEC(Clash) clashes;
+  VEC(Name) option_names;   // each that is `asked` or `assigned`
   VEC(Definer) early_roots; // definitions that were exported before they were hidden or replaced
   Units layout_order;       // the objects, in the order of their sections in the output
   Units search_order; // the loaded libraries, in the order in which the loader looks for symbols

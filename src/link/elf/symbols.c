@@ -143,6 +143,8 @@ Name elf_entry_point(ElfLink *elf) {
 
 Entry *elf_ask(ElfLink *elf, Name name, const GnuWant *want) {
   Entry *entry = elf_entry(elf, name);
+  if (!entry->asked)
+    VEC_PUSH(elf->arena, &elf->option_names, name);
   entry->asked = true;
   entry->root |= !want || !want->aliased || elf->traits->aliased_are_roots;
   return entry;

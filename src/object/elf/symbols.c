@@ -2,7 +2,6 @@
 #include "object/elf/elf.h"
 
 enum {
-  CACHE_LINE = 64,
   LOOKAHEAD = 16 // symbols
 };
 
@@ -98,10 +97,46 @@ bool elf_has_global(const Elf *elf, const char *name) {
 static inline void prefetch_name_ahead(const Elf *elf, const SymbolTable *table, uint32_t index) {
   const uint32_t name =
       table->count - index > LOOKAHEAD ? decode(elf, table, index + LOOKAHEAD).name : 0;
-  if (bytes_has(table->strings, name, (uint64_t)2 * CACHE_LINE)) {
-    __builtin_prefetch(table->strings.data + name);
-    __builtin_prefetch(table->strings.data + name + CACHE_LINE);
-  }
+  if (name < table->strings.size)
+    prefetch_text((const char *)table->strings.data + name, table->strings.size - name);
+}
+
+// An archive's index lists a member's definitions in their order, and has been interned. To see
+// that a name is the next one there is much cheaper than to intern it again.
+static bool take_listed_name(IndexRun *listing, Bytes strings, uint32_t offset, Name *name) {
+  if (listing->count == 0)
+    return false;
+  const IndexEntry *entry = listing->entries++;
+  const char *text = listing->text;
+  const size_t size = (size_t)entry->length + 1;
+  listing->text += size;
+  listing->count--;
+  *name = entry->name;
+  return !entry->has_version && bytes_has(strings, offset, size) &&
+         memcmp(strings.data + offset, text, size) == 0;
+}
+
+typedef struct Namer {
+  Loader *loader;
+  const SymbolTable *table;
+  IndexRun listing;
+  NameBudget budget;
+  NameBatch batch;
+} Namer;
+
+static bool name_global(Namer *namer, const ElfSymbol *symbol, Global *global, Error *error) {
+  if (global->definition != SYMBOL_UNDEFINED &&
+      take_listed_name(&namer->listing, namer->table->strings, symbol->name, &global->name))
+    return true;
+  const char *name = name_of(namer->table, symbol, global->symbol, error);
+  const size_t length = name ? strlen(name) : 0;
+  if (!name || !name_budget_spend(&namer->budget, length, error))
+    return false;
+  if (memchr(name, '@', length))
+    elf_name_global(namer->loader, name, length, global);
+  else
+    name_batch_add(&namer->batch, name, length, &global->name);
+  return true;
 }
 
 bool elf_read_globals(Object *object, Globals *globals, Error *error) {
@@ -109,29 +144,26 @@ bool elf_read_globals(Object *object, Globals *globals, Error *error) {
   const SymbolTable *table = linked_table(elf);
   globals->capacity = table->count - table->first_global;
   globals->items = ARENA_ARRAY(elf->arena, Global, globals->capacity);
-  NameBudget budget = name_budget(table->strings.size);
-  NameBatch batch = {.names = loader_names(object->loader)};
+  Namer namer = {.loader = object->loader,
+                 .table = table,
+                 .listing = object->listing ? *object->listing : (IndexRun){0},
+                 .budget = name_budget(table->strings.size),
+                 .batch.names = loader_names(object->loader)};
   for (uint32_t i = table->first_global; i < table->count; i++) {
     prefetch_name_ahead(elf, table, i);
     const ElfSymbol symbol = decode(elf, table, i);
     if (symbol.binding == STB_LOCAL)
       continue;
-    const char *name = name_of(table, &symbol, i, error);
-    const size_t length = name ? strlen(name) : 0;
-    if (!name || !name_budget_spend(&budget, length, error))
-      return false;
     Global *global = &globals->items[globals->count++];
     *global = (Global){.symbol = i,
                        .definition = definition_of(elf, symbol.section),
                        .binding = binding_of(symbol.binding),
                        .visibility = visibilities[symbol.visibility],
                        .type = types[symbol.type]};
-    if (memchr(name, '@', length))
-      elf_name_global(object->loader, name, length, global);
-    else
-      name_batch_add(&batch, name, length, &global->name);
+    if (!name_global(&namer, &symbol, global, error))
+      return false;
   }
-  name_batch_flush(&batch);
+  name_batch_flush(&namer.batch);
   return !elf->image || elf_apply_versions(elf, globals, error);
 }
 
