@@ -24,9 +24,15 @@ struct Names {
   size_t limit;
 };
 
+static inline uint64_t scramble(uint64_t word, uint64_t odd_factor) {
+  word *= odd_factor;
+  return word ^ (word >> 32);
+}
+
+// `more` is scrambled first, or a change in its top bits could undo one in the word before it.
 uint64_t hash_combine(uint64_t hash, uint64_t more) {
-  hash = (hash ^ more) * UINT64_C(0x9e3779b97f4a7c15);
-  return hash ^ (hash >> 29);
+  return scramble(hash ^ scramble(more, UINT64_C(0xff51afd7ed558ccd)),
+                  UINT64_C(0x9e3779b97f4a7c15));
 }
 
 static uint64_t word_at(const unsigned char *at) {
@@ -51,7 +57,7 @@ uint64_t hash_bytes(const void *data, size_t size) {
   }
   even = hash_combine(even, word_at(bytes + (size < 16 ? 0 : size - 16)));
   odd = hash_combine(odd, word_at(bytes + size - 8));
-  return hash_combine(even, odd);
+  return hash_combine(hash_combine(even, odd), 0);
 }
 
 uint64_t hash_with_text(uint64_t hash, const char *text) {

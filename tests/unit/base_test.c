@@ -16,6 +16,26 @@ static void names_keep_their_numbers_as_the_table_grows(void **state) {
   names_free(names);
 }
 
+static void assert_new_hash(Arena *arena, Map *hashes, const void *key, size_t size) {
+  const uint64_t hash = hash_bytes(key, size);
+  assert_true(map_add(arena, hashes, &hash, sizeof hash));
+}
+
+// Hashes stand for registrations, findings and cached objects, so a collision is a wrong result.
+static void keys_that_differ_in_two_bytes_have_different_hashes(void **state) {
+  Map hashes = {0};
+  for (unsigned i = 0; i < 100000; i++)
+    assert_new_hash(*state, &hashes, str_format(*state, "sym%05u", i), 8);
+  for (size_t first = 7; first < 40; first += 8)
+    for (size_t second = first + 8; second < 40; second += 8)
+      for (unsigned values = 0; values < 64 * 64; values++) {
+        uint8_t key[40] = {0};
+        key[first] = (uint8_t)(4 * (values / 64) + 1);
+        key[second] = (uint8_t)(4 * (values % 64) + 1);
+        assert_new_hash(*state, &hashes, key, sizeof key);
+      }
+}
+
 static void a_map_finds_what_was_put(void **state) {
   Map map = {0};
   for (unsigned i = 0; i < 1000; i++)
@@ -76,6 +96,7 @@ static void a_child_gives_its_output_and_status(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       ARENA_TEST(names_keep_their_numbers_as_the_table_grows),
+      ARENA_TEST(keys_that_differ_in_two_bytes_have_different_hashes),
       ARENA_TEST(a_map_finds_what_was_put),
       ARENA_TEST(large_allocations_are_zeroed_and_whole),
       ARENA_TEST(a_range_check_cannot_overflow),
