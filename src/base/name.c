@@ -9,7 +9,9 @@
 #include <string.h>
 
 enum {
-  FIRST_SLOT_COUNT = 1 << 13
+  FIRST_SLOT_COUNT = 1 << 13,
+  // A table this large leaves the cache, and grows more sparingly.
+  LARGE_SLOT_COUNT = 1 << 19
 };
 
 typedef struct Slot {
@@ -19,7 +21,7 @@ typedef struct Slot {
 
 struct Names {
   Slot *slots;
-  size_t slot_count; // a power of two, at least twice `limit`
+  size_t slot_count; // a power of two
   const char **texts;
   size_t limit;
 };
@@ -64,14 +66,18 @@ uint64_t hash_with_text(uint64_t hash, const char *text) {
   return hash_combine(hash, text ? hash_bytes(text, strlen(text)) : 0);
 }
 
+static size_t room_for_names(size_t slot_count) {
+  return slot_count / 4 * 3;
+}
+
 static void free_tables(Names *names) {
   pages_free(names->slots, names->slot_count * sizeof *names->slots);
-  pages_free(names->texts, names->slot_count / 2 * sizeof *names->texts);
+  pages_free(names->texts, room_for_names(names->slot_count) * sizeof *names->texts);
 }
 
 static void resize(Names *names, size_t slot_count) {
   Slot *slots = pages_alloc(slot_count * sizeof *slots);
-  const char **texts = pages_alloc(slot_count / 2 * sizeof *texts);
+  const char **texts = pages_alloc(room_for_names(slot_count) * sizeof *texts);
   if (names->limit)
     memcpy(texts, names->texts, names->limit * sizeof *texts);
   for (size_t i = 0; i < names->slot_count; i++) {
@@ -116,8 +122,8 @@ static Slot *slot_for(const Names *names, const char *text, uint32_t hash) {
 }
 
 static Name intern_hashed(Names *names, const char *text, uint32_t hash) {
-  if (names->limit == names->slot_count / 2)
-    resize(names, 4 * names->slot_count);
+  if (names->limit == room_for_names(names->slot_count))
+    resize(names, names->slot_count * (names->slot_count < LARGE_SLOT_COUNT ? 4 : 2));
   Slot *slot = slot_for(names, text, hash);
   if (slot->name == NO_NAME) {
     *slot = (Slot){hash, (Name)names->limit};

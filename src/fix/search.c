@@ -187,6 +187,26 @@ static bool abandon_culprits(Batch *batch, Goal *goal, const Objections *objecti
   return any;
 }
 
+// If all that an archive adds is wanted, a symbol that it leaves undefined would be undefined under
+// the narrow attempt too, and no simulation need be spent on that.
+static bool is_narrow_in_effect(const Batch *batch, const Goal *goal,
+                                const Objections *objections) {
+  const Unit *unit = goal_remedy(goal)->unit;
+  if (goal->attempt->kind != FIX_KEEP_ARCHIVE || !unit || !unit->member ||
+      goal->repairs.edits.count)
+    return false;
+  VEC_EACH (objection, objections)
+    if (objection->kind != OBJECTION_UNDEFINED)
+      return false;
+  const Archive *archive = unit->member->archive;
+  Unit *const *members = &goal->proposals.link->units
+                              .items[unit->index - (size_t)(unit->member - archive->members.items)];
+  for (size_t i = 0; i < archive->members.count; i++)
+    if (!members[i]->loaded && !pair_map_get_pointer(&batch->wanted, unit_identity(members[i])))
+      return false;
+  return true;
+}
+
 static void answer(Batch *batch, Goal *goal, const Objections *objections, PairMap *claimed) {
   if (repair(goal, batch->trial, objections, claimed))
     return;
@@ -198,6 +218,8 @@ static void answer(Batch *batch, Goal *goal, const Objections *objections, PairM
   if (goal->is_narrow && goal->next > goal->proposals.attempts.count &&
       abandon_culprits(batch, goal, objections))
     goal->next--;
+  else if (is_narrow_in_effect(batch, goal, objections))
+    abandon_culprits(batch, goal, objections);
   goal_advance(goal);
 }
 
