@@ -62,3 +62,9 @@ const char *path_relative(Arena *arena, const char *folder, const char *path) {
   VEC_PUSH(arena, &way, path_base(path));
   return strings_join(arena, &way, "/");
 }
+
+const char *path_without_detours(Arena *arena, const char *path) {
+  if (path[0] != '/' || !strstr(path, "/../"))
+    return path;
+  return str_format(arena, "/%s", path_relative(arena, "/", path));
+}

@@ -13,4 +13,7 @@ const char *path_join(Arena *arena, const char *folder, const char *name);
 // The way from `folder` to `path`, such as "../lib/x.a". The file itself need not exist.
 const char *path_relative(Arena *arena, const char *folder, const char *path);
 
+// For people: an absolute path without the "/../" that a compiler driver puts in its folders.
+const char *path_without_detours(Arena *arena, const char *path);
+
 #endif

@@ -6,17 +6,16 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "cli/saved_name.h"
 #include "cli/supervisor.h"
 #include "cli/verdict.h"
 
 #include <errno.h>
-#include <inttypes.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 enum {
-  DEFAULT_TIMEOUT = 300,
-  LONGEST_STEM = 100
+  DEFAULT_TIMEOUT = 300
 };
 
 static const char *find_likely_output(const Strings *argv) {
@@ -49,22 +48,6 @@ static bool read_job(LinkJob *job) {
   if (options->owners && !job->owners)
     complain("cannot read %s: %s", options->owners, error.message);
   return !options->owners || job->owners;
-}
-
-// The name tells apart outputs that differ only in their folder. It depends on the way from the
-// report to the output, not on where the build tree lies, so it is the same in any sandbox.
-static const char *saved_name(Arena *arena, const char *folder, const char *output) {
-  const char *way = path_relative(arena, folder, output);
-  const char *tail = way;
-  while (str_starts_with(tail, "../"))
-    tail += strlen("../");
-  char *stem =
-      str_copy(arena, tail + (strlen(tail) > LONGEST_STEM ? strlen(tail) - LONGEST_STEM : 0));
-  for (char *at = stem; *at; at++)
-    if (!strchr(ASCII_ALPHANUMERICS, *at) && (at == stem || !strchr("-.+", *at)))
-      *at = '_';
-  const char *hash = str_format(arena, "%016" PRIx64, hash_bytes(way, strlen(way)));
-  return str_format(arena, "%s-%.*s.json", stem, SAVED_HASH_DIGITS, hash);
 }
 
 static bool save_report(const LinkJob *job, const char *output, const char *json) {

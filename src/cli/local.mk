@@ -10,6 +10,7 @@ libregaudit_a_SOURCES += src/cli/options.c src/cli/options.h
 libregaudit_a_SOURCES += src/cli/output.c src/cli/output.h
 libregaudit_a_SOURCES += src/cli/pipeline.c src/cli/pipeline.h
 libregaudit_a_SOURCES += src/cli/process_tree.c src/cli/process_tree.h
+libregaudit_a_SOURCES += src/cli/saved_name.c src/cli/saved_name.h
 libregaudit_a_SOURCES += src/cli/scan.c
 libregaudit_a_SOURCES += src/cli/shrunk_input.c src/cli/shrunk_input.h
 libregaudit_a_SOURCES += src/cli/supervisor.c src/cli/supervisor.h

@@ -38,7 +38,7 @@ static const char *file_of(Arena *arena, const MergedFinding *merged) {
 static void write_title(const Page *page, const FindingGroup *card) {
   const Finding *first = card->findings.items[0]->finding;
   const FindingGroups files = merged_split(page->arena, &card->findings, file_of);
-  const char *place = files.count == 1 ? text_place(page->arena, files.items[0]->key)
+  const char *place = files.count == 1 ? path_without_detours(page->arena, files.items[0]->key)
                                        : str_format(page->arena, "%zu files", files.count);
   const char *badge = first->suppressed ? "accepted" : severity_id(first->severity);
   fprintf(page->out,

@@ -46,9 +46,6 @@ void text_add_rows(Arena *arena, Rows *rows, const Strings *names, Row row);
 // "kernels/add.cc:14", or NULL.
 const char *text_source(Arena *arena, SourceLine source);
 
-// A path for a heading, without the detours that a compiler driver puts in its library folders.
-const char *text_place(Arena *arena, const char *path);
-
 // "libx.a(m.o)", or the file alone.
 const char *text_unit(Arena *arena, const char *file, const char *member);
 

@@ -42,7 +42,8 @@ static void write_heading(const Printer *printer, const Finding *finding, const 
                           const char *message) {
   Arena *arena = printer->arena;
   fprintf(printer->out, "%s %s %s [%s]\n",
-          text_tinted(printer, TINT_STRONG, str_format(arena, "%s:", text_place(arena, place))),
+          text_tinted(printer, TINT_STRONG,
+                      str_format(arena, "%s:", path_without_detours(arena, place))),
           text_tinted(printer, (Tint)finding->severity,
                       str_format(arena, "%s:", severity_id(finding->severity))),
           text_safe(arena, message), rule_id(finding->rule));
@@ -172,20 +173,45 @@ static bool adds_to_heading(const Rows *rows) {
   return rows->count && (rows->items[0].holder || rows->items[0].remark);
 }
 
+// Where no two registrations share a registry, it is one more column.
+static void write_with_registry_column(const Printer *printer, const FindingGroups *registries) {
+  Arena *arena = printer->arena;
+  Rows rows = {0};
+  VEC_EACH (registry, registries) {
+    Row row = rows_of(arena, *registry, false).items[0];
+    row.remark = str_format(arena, "%s%sregistry: %s", row.remark ? row.remark : "",
+                            row.remark ? "  " : "", registry_name(printer, (*registry)->key));
+    VEC_PUSH(arena, &rows, row);
+  }
+  text_write_rows(printer, &rows, MOST_ROWS);
+}
+
+static void write_under_registries(const Printer *printer, const FindingGroups *registries) {
+  const size_t shown = text_fitting(printer, registries->count, MOST_REGISTRIES / 2);
+  for (size_t i = 0; i < shown; i++) {
+    const Rows rows = rows_of(printer->arena, registries->items[i], false);
+    text_line(printer, "  registry: %s", registry_name(printer, registries->items[i]->key));
+    text_write_rows(printer, &rows, shown > 2 ? MOST_ROWS / 2 : MOST_ROWS);
+  }
+  write_other_registries(printer, registries, shown);
+}
+
 static void write_for_one_file(const Printer *printer, const FindingGroup *group) {
   Arena *arena = printer->arena;
   write_heading(printer, first_of(group), group->key, group_sentence(arena, group, ""));
   FindingGroups registries = merged_split(arena, &group->findings, registry_of);
   VEC_SORT(&registries, compare_by_size);
-  const size_t shown = text_fitting(printer, registries.count, MOST_REGISTRIES / 2);
-  for (size_t i = 0; i < shown; i++) {
-    const Rows rows = rows_of(arena, registries.items[i], false);
+  if (registries.count == 1) {
+    const Rows rows = rows_of(arena, group, false);
     if (group->registrations > 1 || adds_to_heading(&rows))
-      text_write_rows(printer, &rows, shown > 2 ? MOST_ROWS / 2 : MOST_ROWS);
-    if (*registries.items[i]->key)
-      text_line(printer, "  registry: %s", registry_name(printer, registries.items[i]->key));
+      text_write_rows(printer, &rows, MOST_ROWS);
+    if (*registries.items[0]->key)
+      text_line(printer, "  registry: %s", registry_name(printer, registries.items[0]->key));
+  } else if (registries.count == group->registrations) {
+    write_with_registry_column(printer, &registries);
+  } else {
+    write_under_registries(printer, &registries);
   }
-  write_other_registries(printer, &registries, shown);
 }
 
 static const char *kind_of_files(const Finding *finding) {

@@ -1,5 +1,4 @@
 // Colour, tables and cut lists.
-#include "base/path.h"
 #include "base/text.h"
 #include "report/text.h"
 
@@ -59,12 +58,6 @@ void text_add_rows(Arena *arena, Rows *rows, const Strings *names, Row row) {
 const char *text_source(Arena *arena, SourceLine source) {
   return source.path && source.line ? str_format(arena, "%s:%u", source.path, source.line)
                                     : source.path;
-}
-
-const char *text_place(Arena *arena, const char *path) {
-  if (path[0] != '/' || !strstr(path, "/../"))
-    return path;
-  return str_format(arena, "/%s", path_relative(arena, "/", path));
 }
 
 const char *text_unit(Arena *arena, const char *file, const char *member) {

@@ -27,11 +27,18 @@ refused_everywhere() {
 
 jobs=()
 mkfifo forsaken late
-mkdir -p folder
+mkdir folder folder.a
 refused_everywhere ../forsaken 'forsaken: it is a pipe, and nothing opened it for writing'
 refused_everywhere /dev/zero '/dev/zero: it is larger than the limit'
 refused 'folder: Is a directory' link --baseline ../folder -- ld ../main.o
 refused 'folder holds no .json report' report ../folder
+
+for input in forsaken folder.a; do
+  for word in "$input" "@$input" "-Wl,@$input" "-Wl,-T,$input"; do
+    run 1 timeout 60 regaudit link --dry-run --fail-on warning -- gcc main.o "$word"
+    has stderr "$input: warning: not audited"
+  done
+done
 
 # This writer takes longer than a missing one is waited for.
 run 1 regaudit link --dry-run --expect-file <(sleep 4; echo Mul) -- "${losing[@]}"

@@ -45,6 +45,16 @@ cmp again.txt baseline.txt
 run 1 regaudit report -v --format sarif link.json
 jq -r '.runs[0].results[].partialFingerprints[]' stdout | cmp - fingerprints.txt
 
+# A link replaces the report that an earlier release saved for it.
+echo 'int main(void) {}' | gcc -c -x c - -o main.o
+for output in od/a app deep/er/app deep/er/program-with-a-long-name-of-many-bytes.bin 'deep/x y.so'; do
+  run 0 regaudit link --dry-run --output-dir od -- gcc main.o -o "$output"
+done
+for name in a-781adc25ac57 app-6d1652c1bad3 deep_er_app-3d5397ef75e2 deep_x_y.so-a09960b53c68 \
+  deep_er_program-with-a-long-name-of-many-bytes.bin-733019326ee5; do
+  [ -s "od/$name.json" ] || fail "no $name.json among: $(ls od)"
+done
+
 jq '.added_later = 1 | .findings[0].added_later = []' report-1.json >extended.json
 run 0 regaudit report extended.json
 jq '.schema = 2' report-1.json >report-2.json

@@ -6,6 +6,7 @@ source "$(dirname "$0")/../lib.sh"
 source "$top/tests/kernels.sh"
 make_kernels
 
+ulimit -c 0
 mkdir tmp slow
 export TMPDIR=$PWD/tmp
 cat >slow/ld <<'EOF'
@@ -20,14 +21,14 @@ fake_driver hanging 'echo $$ >asked.pid; exec sleep 100' :
 # Started from Python, since a shell's background job ignores SIGINT.
 cat >start.py <<'EOF'
 import pathlib, signal, subprocess, sys
-for number in signal.SIGINT, signal.SIGHUP:
+for number in signal.SIGINT, signal.SIGHUP, signal.SIGQUIT:
     signal.signal(number, signal.SIG_DFL)
 wrapper = subprocess.Popen(sys.argv[1:])
 pathlib.Path("wrapper.pid").write_text(str(wrapper.pid))
 print(signal.Signals(-wrapper.wait()).name)
 EOF
 
-for signal in INT TERM HUP; do
+for signal in INT TERM HUP QUIT; do
   rm -f ./*.pid
   python3 start.py regaudit link -- hanging/gcc -Bslow main.o -o app >ending &
   await test -s linker.pid -a -s asked.pid -a -s wrapper.pid
@@ -36,6 +37,7 @@ for signal in INT TERM HUP; do
   has ending "SIG$signal"
   has_ended "$(cat linker.pid)" || fail "the linker outlived $signal"
   await has_ended "$(cat asked.pid)"
+  [ $signal != QUIT ] || rm -f tmp/cc* # gcc leaves its own files then
   [ -z "$(ls tmp)" ] || fail "temporary files are left: $(ls tmp)"
 done
 
