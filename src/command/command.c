@@ -6,8 +6,14 @@
 #include "command/msvc/msvc.h"
 
 const Command *command_parse(Arena *arena, const Linker *linker, const Words *words) {
+  return command_parse_after(arena, linker, words, NULL);
+}
+
+const Command *command_parse_after(Arena *arena, const Linker *linker, const Words *words,
+                                   const Command *earlier) {
   Command *command = ARENA_NEW(arena, Command);
-  *command = (Command){.linker = *linker, .words = *words, .problems = {.arena = arena}};
+  *command = (Command){
+      .linker = *linker, .words = *words, .problems = {.arena = arena}, .earlier = earlier};
   switch (linker->kind) {
   case LINKER_BFD:
   case LINKER_GOLD:

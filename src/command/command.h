@@ -60,8 +60,9 @@ typedef struct Command {
   OutputKind output_kind;
   const char *architecture; // the slice of universal files, or NULL
   bool gc_sections;
-  Problems problems; // what could not be found or understood
-  Budget budget;     // if a limit was passed, the rest of the line was not read
+  Problems problems;             // what could not be found or understood
+  const struct Command *earlier; // of the same link, which has looked at the files; or NULL
+  Budget budget;                 // if a limit was passed, the rest of the line was not read
   // The rest of the options, for the linker's own dialect.
   const struct GnuOptions *gnu;
   const struct DarwinOptions *darwin;
@@ -70,5 +71,9 @@ typedef struct Command {
 
 // Reads a linker's arguments in that linker's dialect. Never fails: see Command.problems.
 const Command *command_parse(Arena *arena, const Linker *linker, const Words *words);
+
+// The same for an edit of `earlier`, which may be NULL. What that learned of files is not checked.
+const Command *command_parse_after(Arena *arena, const Linker *linker, const Words *words,
+                                   const Command *earlier);
 
 #endif

@@ -130,7 +130,8 @@ static void add_pieces(Applied *applied, const Pieces *pieces, uint32_t anchor) 
 // Parses the words, and adds what only the invocation knows.
 static const Command *parse(const Applied *applied, const Linker *linker) {
   Command *command = ARENA_NEW(applied->arena, Command);
-  *command = *command_parse(applied->arena, linker, &applied->words);
+  *command =
+      *command_parse_after(applied->arena, linker, &applied->words, applied->invocation->command);
   VEC_EACH (problem, &applied->invocation->problems.list)
     problems_add(&command->problems, problem->file, problem->member, "%s", problem->message);
   VEC_EACH (input, &command->inputs)

@@ -12,7 +12,7 @@
 #include "command/command.h"
 
 typedef struct InvocationOptions {
-  const char *linker; // predict for this one (see linker_can_predict); NULL for the command's own
+  const char *linker; // predict for bfd, gold, lld or mold; NULL for the command's own
   unsigned jobs;      // how many sources may compile at once; 0 for one a processor
 } InvocationOptions;
 
@@ -43,8 +43,5 @@ bool invocation_find_linker(const Invocation *invocation, const char *name, Link
 
 // Call it once nothing will be simulated any more. The files also go if the process dies.
 void invocation_close(Invocation *invocation);
-
-// Whether `name` is a value for InvocationOptions.linker: bfd, gold, lld or mold.
-bool linker_can_predict(const char *name);
 
 #endif

@@ -4,6 +4,7 @@ libregaudit_a_SOURCES += src/command/command.c
 libregaudit_a_SOURCES += src/command/invocation.c src/command/invocation.h
 libregaudit_a_SOURCES += src/command/edit.c src/command/edit.h
 libregaudit_a_SOURCES += src/command/driver/cl_syntax.c
+libregaudit_a_SOURCES += src/command/driver/collect2.c src/command/driver/collect2.h
 libregaudit_a_SOURCES += src/command/driver/compile.c src/command/driver/compile.h
 libregaudit_a_SOURCES += src/command/driver/gcc_syntax.c
 libregaudit_a_SOURCES += src/command/driver/head.c

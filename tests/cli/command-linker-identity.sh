@@ -22,6 +22,29 @@ json_is report.json '.linker | [.model, .exact]' '["mold 2.40",false]'
 ln -sf "$(command -v ld.gold)" real
 version_is ./ld '["gold","1.16"]'
 
+# Which linker gcc runs is remembered, until its search could end elsewhere.
+# through_gcc NAME WORD...: asked twice, it is that one.
+through_gcc() {
+  for _ in first second; do
+    audit -- gcc "${@:2}" -shared registry.o -o libout.so
+    json_is report.json .linker.name "\"$1\""
+  done
+}
+mkdir early tools
+PATH=$PWD/early:$PATH
+through_gcc lld -B tools/ -fuse-ld=lld
+tail -qn 1 "$XDG_CACHE_HOME"/regaudit/linkers/choice-* >choices
+has choices ld.lld
+through_gcc bfd -B tools/
+ln -s "$(command -v ld.gold)" early/ld.lld
+through_gcc gold -B tools/ -fuse-ld=lld
+ln -sf "$(command -v ld.bfd)" early/ld.lld
+through_gcc bfd -B tools/ -fuse-ld=lld
+ln -s "$(command -v ld.gold)" tools/real-ld
+through_gcc gold -B tools/ -fuse-ld=lld
+rm early/ld.lld
+through_gcc lld -fuse-ld=lld
+
 # GNU ld takes the later of two definers, and lld the earlier.
 unit caller 'int sum(void); int call(void) { return sum(); }'
 unit early 'PLUGIN(early) __attribute__((weak)) int sum(void) { return 0; }'

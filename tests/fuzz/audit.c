@@ -109,8 +109,9 @@ static void write_report(Arena *arena, Report *report) {
   target_write(arena, &document, AS_JSON);
 }
 
-static void audit_link(Arena *arena, const Invocation *invocation, const CpuTarget *cpu) {
-  const Command *command = edits_apply(arena, invocation, &(Edits){0}).command;
+static void audit_link(Arena *arena, Invocation *invocation, const CpuTarget *cpu) {
+  const Command *command = invocation->command =
+      edits_apply(arena, invocation, &(Edits){0}).command;
   Loader *loader = loader_create(&(LoaderOptions){.architecture = command->architecture});
   AuditOptions options = {.cpu = cpu};
   VEC_PUSH(arena, &options.expected, "Plugin");
@@ -165,7 +166,7 @@ void fuzz_audit(Arena *arena, Bytes input) {
   Bytes head = take_until(&input, FILE_MARK);
   const char *banner = take_line(arena, &head);
   const Strings names = write_files(arena, input);
-  const Invocation *invocation = resolve(arena, banner, take_line(arena, &head));
+  Invocation *invocation = resolve(arena, banner, take_line(arena, &head));
   if (invocation && invocation->linker.recognised)
     audit_link(arena, invocation, old_cpu());
   else

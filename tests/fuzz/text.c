@@ -5,13 +5,13 @@
 #include "base/text.h"
 #include "command/driver/identity.h"
 #include "command/invocation.h"
-#include "command/msvc/words.h"
 #include "cpu/flags.h"
 #include "fix/owners.h"
 #include "report/json.h"
 #include "rules/baseline.h"
 
-// Each kind of script has a grammar of its own.
+// Each kind of script has a grammar of its own. To set a reader up takes far longer than to read a
+// script, so the size picks one, and a saved input fails the same way again.
 void fuzz_script(Arena *arena, Bytes input) {
   static const struct {
     LinkerKind kind;
@@ -24,10 +24,9 @@ void fuzz_script(Arena *arena, Bytes input) {
                {LINKER_LD64_LLD, "-filelist input"},
                {LINKER_LLD_LINK, "/def:input"}};
   target_file("input", input);
-  for (size_t i = 0; i < COUNT_OF(lines); i++) {
-    const Strings line = str_split(arena, lines[i].line, ' ');
-    target_command(arena, lines[i].kind, &line);
-  }
+  const size_t choice = input.size % COUNT_OF(lines);
+  const Strings line = str_split(arena, lines[choice].line, ' ');
+  target_command(arena, lines[choice].kind, &line);
 }
 
 static Strings expand(Arena *arena, Quoting quoting) {
@@ -41,7 +40,7 @@ static Strings expand(Arena *arena, Quoting quoting) {
   return words;
 }
 
-// The words go on to each driver's and linker's option parser. The text also serves as
+// The words go on to each driver's option parser and to one linker's. The text also serves as
 // REGAUDIT_OPTIONS, and as what a linker says of itself.
 void fuzz_response(Arena *arena, Bytes input) {
   static const char *const commands[] = {"@input", "gcc @input", "clang-cl @input", "ld @input"};
@@ -51,10 +50,9 @@ void fuzz_response(Arena *arena, Bytes input) {
     Error error;
     invocation_read(arena, &argv, &error);
   }
-  const Strings gnu = expand(arena, quoting_gnu);
-  const Strings windows = expand(arena, msvc_split);
-  for (unsigned kind = LINKER_BFD; kind <= LINKER_MINGW_LLD; kind++)
-    target_command(arena, (LinkerKind)kind, kind == LINKER_LLD_LINK ? &windows : &gnu);
+  const LinkerKind kind = (LinkerKind)(input.size % (LINKER_MINGW_LLD + 1));
+  const Strings words = expand(arena, linker_quoting(kind));
+  target_command(arena, kind, &words);
   const char *text = str_copy_n(arena, (const char *)input.data, input.size);
   Strings options = {0};
   Error error;

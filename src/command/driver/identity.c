@@ -3,7 +3,6 @@
 
 #include "base/path.h"
 #include "base/process.h"
-#include "command/invocation.h"
 #include "command/msvc/words.h"
 
 #include <ctype.h>
@@ -104,6 +103,13 @@ Linker linker_from_output(Arena *arena, const char *program, const char *output)
   return linker;
 }
 
+void linker_remember(Arena *arena, const char *program, const char *output) {
+  Linker linker;
+  const char *line = read_output(arena, program, output, &linker);
+  if (line)
+    identity_cache_put(arena, program, line, linker.version);
+}
+
 static const char *ask(Arena *arena, const Strings *launcher, const char *program,
                        const char *flavor, const char *option) {
   Strings argv = {0};
@@ -129,10 +135,9 @@ Linker linker_ask(Arena *arena, const Strings *launcher, const char *program, co
   // Apple's linker knows only -v.
   if (strstr(output, "ld: unknown option"))
     output = ask(arena, launcher, program, flavor, "-v");
-  const char *line = read_output(arena, program, output, &linker);
-  if (line && use_cache)
-    identity_cache_put(arena, program, line, linker.version);
-  return linker;
+  if (use_cache)
+    linker_remember(arena, program, output);
+  return linker_from_output(arena, program, output);
 }
 
 static bool makes_windows_image(const Words *words) {
@@ -170,10 +175,6 @@ static const LinkerRow *predictable_row(const char *name) {
     if (rows[i].newest && str_equal(rows[i].name, name))
       return &rows[i];
   return NULL;
-}
-
-bool linker_can_predict(const char *name) {
-  return predictable_row(name) != NULL;
 }
 
 Linker linker_by_name(Arena *arena, const char *name) {

@@ -6,6 +6,7 @@
 #include "command/driver/identity.h"
 
 #include "base/file.h"
+#include "base/name.h"
 #include "base/path.h"
 #include "base/process.h"
 
@@ -46,30 +47,65 @@ static bool find_entry(Arena *arena, const char *program, Entry *entry) {
   return true;
 }
 
-const char *identity_cache_get(Arena *arena, const char *program) {
-  Entry entry;
-  Error error;
-  if (!find_entry(arena, program, &entry) || !file_is_regular(entry.path))
-    return NULL;
-  const char *text = file_read_text(arena, entry.path, &error);
-  return text && str_ends_with(text, "\n") ? str_after(text, entry.key) : NULL;
+// A file holds its whole key, and then one line.
+static const char *read_value(Arena *arena, const char *path, const char *key) {
+  Error ignored;
+  const char *text = file_is_regular(path) ? file_read_text(arena, path, &ignored) : NULL;
+  const char *value = text && str_ends_with(text, "\n") ? str_after(text, key) : NULL;
+  return value && *value ? str_copy_n(arena, value, strlen(value) - 1) : NULL;
 }
 
-static bool holds_text(Bytes bytes, const char *text) {
-  const size_t length = strlen(text);
+static void write_value(Arena *arena, const char *path, const char *key, const char *value) {
+  Error ignored;
+  file_write(path, bytes_of_text(str_format(arena, "%s%s\n", key, value)), &ignored);
+}
+
+const char *identity_cache_get(Arena *arena, const char *program) {
+  Entry entry;
+  const char *line =
+      find_entry(arena, program, &entry) ? read_value(arena, entry.path, entry.key) : NULL;
+  return line && *line ? line : NULL;
+}
+
+const char *identity_stamp(Arena *arena, const char *program) {
+  Entry entry;
+  return find_entry(arena, program, &entry) && entry.settled ? entry.key : NULL;
+}
+
+static const char *choice_path(Arena *arena, const char *key) {
+  return str_format(arena, "%s/choice-%jx", cache_folder(arena),
+                    (uintmax_t)hash_bytes(key, strlen(key)));
+}
+
+const char *identity_cache_get_choice(Arena *arena, const char *key) {
+  return cache_folder(arena) ? read_value(arena, choice_path(arena, key), key) : NULL;
+}
+
+void identity_cache_put_choice(Arena *arena, const char *key, const char *program) {
+  if (cache_folder(arena))
+    write_value(arena, choice_path(arena, key), key, program);
+}
+
+static bool holds(Bytes bytes, const char *text, size_t length) {
   for (size_t at = 0; bytes_has(bytes, at, length); at++)
     if (bytes.data[at] == (uint8_t)text[0] && memcmp(bytes.data + at, text, length) == 0)
       return true;
   return false;
 }
 
-// With the character before it, a version is too long to occur by chance. Some builds of lld have
-// theirs only as operands, in a function that is the program's own unless it loads a liblld.
-static bool holds_version(Bytes program, const char *line, const char *version) {
+static bool holds_text(Bytes bytes, const char *text) {
+  return holds(bytes, text, strlen(text));
+}
+
+// With the character before it, or as a string of its own, a version does not occur by chance. Some
+// builds of lld have theirs only as operands, in a function that is the program's own unless it
+// loads a liblld.
+static bool holds_version(Arena *arena, Bytes program, const char *line, const char *version) {
   const char *start = strstr(line, version);
   if (bytes_start_with(program, "#!"))
     return false;
   return holds_text(program, start > line ? start - 1 : line) ||
+         holds(program, str_format(arena, "%c%s", 0, version), strlen(version) + 2) ||
          (holds_text(program, "getLLDVersion") && !holds_text(program, "liblld"));
 }
 
@@ -78,11 +114,11 @@ void identity_cache_put(Arena *arena, const char *program, const char *line, con
   Error error;
   Bytes bytes;
   if (!find_entry(arena, program, &entry) || !entry.settled ||
+      str_equal(read_value(arena, entry.path, entry.key), "") ||
       !file_make_folders(cache_folder(arena), &error) || !file_map(entry.program, &bytes, &error))
     return;
-  const bool speaks_for_itself = holds_version(bytes, line, version);
+  const bool speaks_for_itself = holds_version(arena, bytes, line, version);
   file_unmap(bytes);
-  const char *text = str_format(arena, "%s%s\n", entry.key, line);
-  if (speaks_for_itself)
-    file_write(entry.path, bytes_of_text(text), &error);
+  // An empty line saves searching the same program in vain again.
+  write_value(arena, entry.path, entry.key, speaks_for_itself ? line : "");
 }

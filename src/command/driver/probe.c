@@ -1,9 +1,11 @@
 // `DRIVER -###` prints the commands that the driver would run, and runs none. clang names the
-// linker there. gcc names only collect2, so it is also run with -Wl,--version, at the same time.
+// linker there. gcc names only collect2, so it is also run with -Wl,--version, unless the answer to
+// that is remembered.
 #include "command/driver/probe.h"
 
 #include "base/path.h"
 #include "base/process.h"
+#include "command/driver/collect2.h"
 #include "command/driver/identity.h"
 
 #include <limits.h>
@@ -121,7 +123,7 @@ static Linker read_version(Arena *arena, const char *output) {
   const char *command = banner ? next_line(banner) : "";
   const size_t length = strcspn(command, "\n");
   const char *options = strstr(command, " -");
-  const bool named = options && options < command + length;
+  const bool named = options && options < command + length && *command != '['; // [cannot find ld]
   const char *program = named ? str_copy_n(arena, command, (size_t)(options - command)) : "ld";
   Linker linker = linker_from_output(arena, program, output);
   linker.program = named ? program : NULL;
@@ -148,15 +150,24 @@ static bool is_named_clang(Arena *arena, const Line *line) {
          (found && realpath(found, resolved) && strstr(path_base(resolved), "clang"));
 }
 
-static Linker identify(Arena *arena, const Line *line, const char *linker, const char *program,
-                       const char *version_output) {
+// `early` is the driver's answer to version_command(), if that has been run already.
+static Linker identify(Arena *arena, const Line *line, const char *linker, const char *plan,
+                       const Strings *link, const char *early) {
   const Strings none = {0};
   if (line->mold && !linker)
     return linker_ask(arena, &none, line->mold, NULL, true);
-  if (!str_starts_with(path_base(program), "collect2"))
-    return linker_ask(arena, &none, program, NULL, true);
+  if (!str_starts_with(path_base(link->items[0]), "collect2"))
+    return linker_ask(arena, &none, link->items[0], NULL, true);
+  const Collect2 collect2 = collect2_is_foreseeable(arena, line)
+                                ? collect2_survey(arena, line, plan, link)
+                                : (Collect2){0};
+  Linker found;
+  if (collect2_recall(arena, &collect2, &found))
+    return found;
   const Strings argv = version_command(arena, line, linker);
-  const Linker found = read_version(arena, version_output ? version_output : run(arena, &argv));
+  const char *output = early ? early : run(arena, &argv);
+  found = read_version(arena, output);
+  collect2_remember(arena, &collect2, &found, output);
   return found.recognised || !found.program ? found
                                             : linker_ask(arena, &none, found.program, NULL, true);
 }
@@ -167,7 +178,8 @@ bool probe_link(Arena *arena, const Line *line, const char *linker, Answer *answ
   if (!process_start(arena, &plan_argv, &plan, error))
     return false;
   const char *version = NULL;
-  if (!is_named_clang(arena, line) && (!line->mold || linker)) {
+  if (!is_named_clang(arena, line) && (!line->mold || linker) &&
+      !collect2_is_foreseeable(arena, line)) {
     const Strings argv = version_command(arena, line, linker);
     version = run(arena, &argv);
   }
@@ -176,7 +188,7 @@ bool probe_link(Arena *arena, const Line *line, const char *linker, Answer *answ
   if (link.count == 0)
     return error_set(error, "asked with -###, it names no linker: %s",
                      process_complaint(arena, output));
-  answer->linker = identify(arena, line, linker, link.items[0], version);
+  answer->linker = identify(arena, line, linker, output, &link, version);
   answer->words = (Strings){link.items + 1, link.count - 1, 0};
   return true;
 }

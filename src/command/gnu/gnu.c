@@ -189,7 +189,7 @@ static void read_in_place(Reader *reader, const Option *option) {
 static Target first_target(Reader *reader, const Options *options) {
   VEC_EACH (option, options) {
     const Target target =
-        option->name ? (Target){0} : reader_look_into(reader, option->argument)->sniffed.target;
+        option->name ? (Target){0} : reader_sniff(reader, option->argument)->target;
     if (target.word_class)
       return target;
   }

@@ -128,6 +128,7 @@ typedef struct GnuOptions {
   bool ctors_kept_apart;   // gold's --no-ctors-in-init-array
   bool no_default_folders; // -nostdlib
   bool no_dependent_libraries;
+  Map files; // what the reader knows of each path
 } GnuOptions;
 
 // Fills in a command that has its linker and its words.

@@ -5,15 +5,6 @@ enum {
   MOST_COPIES = 100
 };
 
-Seen *reader_look_into(Reader *reader, const char *path) {
-  void **slot = map_slot_str(reader->arena, &reader->files, path);
-  if (!*slot) {
-    Seen *seen = *slot = ARENA_NEW(reader->arena, Seen);
-    seen->sniffed = sniff_file(path);
-  }
-  return *slot;
-}
-
 static const char *current_script(const Reader *reader) {
   return reader->open_scripts.count ? VEC_LAST(&reader->open_scripts) : NULL;
 }
@@ -38,6 +29,14 @@ void reader_end_group(Reader *reader) {
     reader->group = 0;
 }
 
+static bool count_copy(Reader *reader, const char *path) {
+  void **slot = map_slot_str(reader->arena, &reader->copies, path);
+  unsigned *copies = *slot = *slot ? *slot : ARENA_NEW(reader->arena, unsigned);
+  if (++*copies > MOST_COPIES)
+    budget_exceed(&reader->command->budget, path, "it is linked more than %d times", MOST_COPIES);
+  return *copies <= MOST_COPIES;
+}
+
 static void add_path(Reader *reader, const char *path, bool searched) {
   if (reader->raw_data) {
     VEC_PUSH(reader->arena, &reader->options->data_files, path);
@@ -48,18 +47,15 @@ static void add_path(Reader *reader, const char *path, bool searched) {
     VEC_PUSH(reader->arena, &reader->options->definition_files, path);
     return;
   }
-  Seen *seen = reader_look_into(reader, path);
-  if (seen->sniffed.is_text) {
+  const Sniffed *sniffed = reader_sniff(reader, path);
+  if (sniffed->is_text) {
     script_read_file(&(Script){.reader = reader}, path, script_command);
     return;
   }
   Command *command = reader->command;
-  seen->copies +=
-      seen->sniffed.is_object || (seen->sniffed.is_archive && reader->mode.whole_archive);
-  if (seen->copies > MOST_COPIES) {
-    budget_exceed(&command->budget, path, "it is linked more than %d times", MOST_COPIES);
+  const bool whole = sniffed->is_object || (sniffed->is_archive && reader->mode.whole_archive);
+  if (whole && !command->earlier && !count_copy(reader, path))
     return;
-  }
   VEC_PUSH(reader->arena, &command->inputs,
            (Input){.path = path,
                    .words = reader->words,

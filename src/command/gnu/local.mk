@@ -1,3 +1,4 @@
+libregaudit_a_SOURCES += src/command/gnu/files.c
 libregaudit_a_SOURCES += src/command/gnu/gnu.c
 libregaudit_a_SOURCES += src/command/gnu/gnu.h
 libregaudit_a_SOURCES += src/command/gnu/inputs.c

@@ -29,24 +29,21 @@ typedef struct Reader {
   uint32_t last_number; // given to a group or a lazy range
   Strings open_scripts; // outermost first
   Map folders;          // those of Command.library_folders that search_add_folder() gave
-  Map files;            // by path, a Seen for each that was looked into
+  Map copies;           // by path, how often all of a file is linked
+  size_t misses;        // paths that were tried in vain
   bool raw_data;        // --format binary: the inputs are data, not objects
   bool has_main_script;
   bool has_startup_file;
   bool asked_for_folders;
 } Reader;
 
-typedef struct Seen {
-  Sniffed sniffed;
-  uint32_t copies; // how often the line links all of it
-} Seen;
-
 static inline bool reader_is_past_limit(const Reader *reader) {
   return reader->command->budget.culprit != NULL;
 }
 
-// Opens each file once, however often it is named.
-Seen *reader_look_into(Reader *reader, const char *path);
+// file_is_regular() and sniff_file(), remembered.
+bool reader_has_file(Reader *reader, const char *path);
+const Sniffed *reader_sniff(Reader *reader, const char *path);
 
 // Notes that the real linker stops at `subject`.
 void reader_refuse(Reader *reader, const char *subject);

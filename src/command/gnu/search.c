@@ -84,9 +84,9 @@ static void add_built_in_folders(Reader *reader) {
 
 // lld takes the first file that it finds, and then complains about its machine.
 static bool is_usable(Reader *reader, const char *path) {
-  return file_is_regular(path) &&
+  return reader_has_file(reader, path) &&
          ((reader->model & MODELS_LLD) ||
-          targets_agree(reader->target, reader_look_into(reader, path)->sniffed.target));
+          targets_agree(reader->target, reader_sniff(reader, path)->target));
 }
 
 static bool may_try(Reader *reader, const char *name) {

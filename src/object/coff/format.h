@@ -17,7 +17,6 @@ enum {
 
 // Section characteristics.
 #define COFF_HAS_CODE 0x20U
-#define COFF_ZERO_FILLED 0x80U
 #define COFF_INFORMATION 0x200U
 #define COFF_REMOVED 0x800U
 #define COFF_COMDAT 0x1000U

@@ -53,7 +53,6 @@ enum {
   N_TYPE = 0x0e,
   N_PEXT = 0x10,
   N_STAB = 0xe0,
-  N_UNDF = 0x0,
   N_ABS = 0x2,
   N_INDR = 0xa,
   N_SECT = 0xe,
@@ -184,8 +183,7 @@ uint32_t macho_image_symbol(MachoFile *file, const char *text);
 bool macho_decode_relocations(MachoFile *file, uint32_t section, Error *error);
 bool macho_decode_fixups(MachoFile *file, Error *error);
 
-// reader.c. NULL on failure.
-const References *macho_references(MachoFile *file, uint32_t section, Error *error);
+// reader.c
 
 // What a pointer in the file points at. `place.section` is NO_INDEX for null and for what another
 // file defines.

@@ -10,7 +10,8 @@ enum {
   MH_DYLIB_STUB = 9
 };
 
-const References *macho_references(MachoFile *file, uint32_t section, Error *error) {
+// NULL on failure.
+static const References *references_of(MachoFile *file, uint32_t section, Error *error) {
   const MachoSection *home = &file->sections.items[section];
   if (!home->decoded && !(macho_is_image(file) ? macho_decode_fixups(file, error)
                                                : macho_decode_relocations(file, section, error)))
@@ -51,7 +52,7 @@ static Pointee unrelocated_pointee(const MachoFile *file, Place pointer) {
 }
 
 bool macho_follow(MachoFile *file, Place pointer, Pointee *pointee, Error *error) {
-  const References *references = macho_references(file, pointer.section, error);
+  const References *references = references_of(file, pointer.section, error);
   if (!references)
     return false;
   const Reference *found = references->count == 0
@@ -95,7 +96,7 @@ static bool read_contents(Object *object, Contents *contents, Error *error) {
 
 static bool read_references(Object *object, uint32_t section, References *references,
                             Error *error) {
-  const References *found = macho_references(object->reader_state, section, error);
+  const References *found = references_of(object->reader_state, section, error);
   if (found)
     *references = *found;
   return found != NULL;
