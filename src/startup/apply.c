@@ -84,15 +84,33 @@ static ArgumentSet with_inflows(const Effect *effect, ArgumentSet set) {
   return all;
 }
 
+// A registry that keeps a factory, and only reads its name, has hashed that or changed its case.
+static ArgumentSet name_read_beside(const Call *call, ArgumentSet kept) {
+  Walk *walk = call->walk;
+  const ArgumentSet read = call->effect->read & call->arguments->present & (ArgumentSet)~kept;
+  if (!read || walk->level > 0)
+    return 0;
+  const Cargo cargo = walk_cargo_of(walk, call->arguments, kept & call->arguments->present);
+  for (unsigned i = 0; i < MAX_ARGUMENTS && cargo.has_code && !cargo.has_text; i++) {
+    const Cargo *name = read >> i & 1 ? walk_argument_cargo(walk, call->arguments, i) : NULL;
+    if (name && name->items.count && item_is_plain_name(&name->items.items[0]))
+      return (ArgumentSet)(1U << i);
+  }
+  return 0;
+}
+
 static void apply_kept(const Call *call) {
   const Effect *effect = call->effect;
   Memory *memory = &call->walk->memory;
   if (!effect->kept_in.count)
     return;
-  Handover *handover = hand_over(call, memory_address_of(memory, effect->kept_in.items[0]),
-                                 with_inflows(effect, effect->kept));
+  const ArgumentSet kept = with_inflows(effect, effect->kept);
+  const ArgumentSet name = name_read_beside(call, kept);
+  Handover *handover =
+      hand_over(call, memory_address_of(memory, effect->kept_in.items[0]), kept | name);
   if (!handover)
     return;
+  handover->cargo.partial |= name != 0; // it may be a mere label, which others can share
   handover->is_certain = effect->is_certain;
   handover->distance = effect->distance + 1;
   for (size_t i = 1; i < effect->kept_in.count; i++)

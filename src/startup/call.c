@@ -218,6 +218,28 @@ static void set_result(const Walk *walk, Thread *thread, Value result) {
   thread->registers[abi_of(walk)->result] = result;
 }
 
+// A large struct is passed by value on the stack, however few registers are in use. It is taken for
+// an object there, if the callee keeps some of it and nothing else that could be registered.
+static void collect_struct(Walk *walk, const Thread *thread, Arguments *arguments,
+                           ArgumentSet used) {
+  const Abi *abi = abi_of(walk);
+  const ArgumentSet on_stack = (ArgumentSet)(used >> abi->register_count << abi->register_count);
+  const Value start = value_plus(thread->registers[abi->stack], abi->stack_gap);
+  if (!on_stack || on_stack & arguments->present || !memory_is(&walk->memory, start, REGION_STACK))
+    return;
+  const Cell *first = memory_peek(&walk->memory, start);
+  if (!first || first->time <= thread->call_time)
+    return;
+  const Cargo others = walk_cargo_of(walk, arguments, used & arguments->present);
+  if (others.has_text || others.has_code)
+    return;
+  const Cargo fields = walk_gather(walk, start);
+  if (!fields.has_text && !fields.has_code && !fields.arguments)
+    return;
+  arguments->values[__builtin_ctz(on_stack)] = start;
+  arguments->present |= on_stack & (ArgumentSet)-on_stack;
+}
+
 static void call_by_effect(Walk *walk, Thread *thread, Callee *callee, Arguments *arguments,
                            Load load) {
   const Effect *effect = walker_effect(walk->walker, callee, walk->level + 1);
@@ -226,6 +248,8 @@ static void call_by_effect(Walk *walk, Thread *thread, Callee *callee, Arguments
     enter(walk, thread, callee, arguments, load);
     return;
   }
+  if (effect)
+    collect_struct(walk, thread, arguments, effect->kept | effect->flows[0]);
   const Value result = walk_apply(walk, thread, callee, arguments, effect);
   if (effect)
     run_callbacks(walk, thread, arguments, effect->called);

@@ -45,6 +45,15 @@ bool cargo_matters(const Cargo *cargo) {
   return cargo->has_text || cargo->has_code || cargo->has_own_data || cargo->arguments;
 }
 
+bool item_is_plain_string(const Item *item) {
+  return item->kind == ITEM_TEXT &&
+         (item->depth == 0 || (item->depth == 1 && item->field == 0 && !item->in_variable));
+}
+
+bool item_is_plain_name(const Item *item) {
+  return item_is_plain_string(item) && item->wording == WORDING_NAME;
+}
+
 bool item_names_better(const Item *item, const Item *best) {
   if (item->is_leftover != best->is_leftover)
     return best->is_leftover;

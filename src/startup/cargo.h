@@ -72,6 +72,10 @@ void cargo_append(Arena *arena, Cargo *cargo, const Cargo *more);
 // way.
 Cargo *cargo_condense(Arena *arena, const Cargo *cargo, uint64_t step, uint32_t time);
 
+// A string that is itself the argument, as opposed to one found in an object.
+bool item_is_plain_string(const Item *item);
+bool item_is_plain_name(const Item *item);
+
 // Of two texts in one argument, whether `item` is more likely the name.
 bool item_names_better(const Item *item, const Item *best);
 

@@ -10,20 +10,24 @@ enum {
   FARTHEST_FROM_METHOD = 2,
   FARTHEST_GUESS = 1,
   MOST_READS = 48,
+  MORE_STACK_CELLS = 13,
   WORTH_PROBING_AGAIN = 3 // levels nearer the top
 };
 
+// The last argument also stands for the rest of a struct that is passed on the stack.
 static void make_arguments(Walk *walk, Thread *thread, const Abi *abi) {
+  Value slot = value_plus(thread->registers[abi->stack], abi->stack_gap);
   for (unsigned i = 0; i < MAX_ARGUMENTS; i++) {
     const Value value = memory_add_region(&walk->memory, REGION_ARGUMENT);
     memory_region(&walk->memory, value)->arguments = (ArgumentSet)(1U << i);
     if (i < abi->register_count) {
       thread->registers[abi->arguments[i]] = value;
       thread->fresh |= 1U << abi->arguments[i];
-    } else {
-      const int64_t offset = abi->stack_gap + CELL_SIZE * (int64_t)(i - abi->register_count);
-      memory_store(&walk->memory, value_plus(thread->registers[abi->stack], offset), value,
-                   CELL_SIZE);
+      continue;
+    }
+    for (unsigned cell = 0; cell <= (i + 1 == MAX_ARGUMENTS ? MORE_STACK_CELLS : 0); cell++) {
+      memory_store(&walk->memory, slot, value, CELL_SIZE);
+      slot = value_plus(slot, CELL_SIZE);
     }
   }
 }
@@ -80,14 +84,19 @@ static void note_result(Walk *walk, Value result, Effect *effect) {
   }
 }
 
+// Beside something that is surely kept, a doubtful copy counts only if it goes to the same place.
+static bool is_credible(Walk *walk, const Effect *effect, Value root) {
+  return !effect->is_certain || memory_is(&walk->memory, root, REGION_ARGUMENT) ||
+         targets_contain(&effect->kept_in, memory_whole(&walk->memory, root));
+}
+
 // What was seen to be kept comes first, so that it names the registry.
 static Effect *sum_up(Walk *walk, Value result) {
   Effect *effect = ARENA_NEW(walk->walker->arena, Effect);
   for (unsigned pass = 0; pass < 2; pass++)
     VEC_EACH (handover, &walk->handovers)
       VEC_EACH (root, &handover->roots)
-        if (handover->is_certain == (pass == 0) &&
-            (pass == 0 || !effect->is_certain || memory_is(&walk->memory, *root, REGION_ARGUMENT)))
+        if (handover->is_certain == (pass == 0) && (pass == 0 || is_credible(walk, effect, *root)))
           note_handover(walk, handover, *root, effect);
   VEC_EACH (access, &walk->accesses)
     if (!access->writes && effect->reads.count < MOST_READS)

@@ -3,6 +3,7 @@
 #include "startup/cargo.h"
 
 #include "object/describe.h"
+#include "startup/literal.h"
 #include "startup/runtime.h"
 
 enum {
@@ -14,9 +15,8 @@ enum {
   LARGEST_NESTED_SIZE = 2 << 10,
   LARGEST_ALLOCATION = 16 << 10,
   LARGEST_SIZE = 256 << 10,
-  SURE_SIZE = 32,   // this much of an object on the stack is surely its own
-  LONGEST_GAP = 32, // of unwritten bytes within one
-  SHORTEST_INLINE_TEXT = 3
+  SURE_SIZE = 32,  // this much of an object on the stack is surely its own
+  LONGEST_GAP = 32 // of unwritten bytes within one
 };
 
 // Where a value was found; the fields are those of an Item.
@@ -153,29 +153,6 @@ static int64_t stack_object_size(const Gatherer *gatherer, Value start) {
   return size;
 }
 
-// libc++ keeps a short string in the object, after a byte that holds twice its length.
-static const char *short_string(Memory *memory, Value address) {
-  const Value first = memory_read(memory, address, 1);
-  if (!value_is_number(first) || first.offset == 0 || first.offset > 44)
-    return NULL;
-  const char *text = memory_text(memory, value_plus(address, 1));
-  return text && 2 * strlen(text) == (size_t)first.offset ? text : NULL;
-}
-
-// A character array among the fields. Numbers can spell a letter or two by chance.
-static const char *inline_text(Memory *memory, Value address) {
-  const char *text = short_string(memory, address);
-  if (text)
-    return text;
-  text = memory_text(memory, address);
-  if (!text || strlen(text) < SHORTEST_INLINE_TEXT)
-    return NULL;
-  for (const char *c = text; *c; c++)
-    if (*c & 0x80)
-      return NULL;
-  return text;
-}
-
 // A std::string is a pointer, a length and perhaps the characters: one item, not four.
 static int64_t string_tail_size(Gatherer *gatherer, Value field, Value pointer) {
   const Cargo *cargo = &gatherer->cargo;
@@ -218,7 +195,7 @@ static int64_t gather_field(Gatherer *gatherer, Value field, Spot where, int64_t
     return step + string_tail_size(gatherer, field, value);
   }
   const char *text = may_be_text(cell, value) && !memory->follows_arguments_only
-                         ? inline_text(memory, field)
+                         ? literal_in_fields(memory, field)
                          : NULL;
   if (text) {
     add_text(gatherer, text, where);
@@ -264,25 +241,6 @@ static void gather_external(Gatherer *gatherer, Value address, Spot where) {
     add_target(gatherer, name_is_vtable(target.name) ? ITEM_CODE : ITEM_DATA, target, where);
   else if (name_is_type_info(target.name)) // typeid(int) is no payload, but tells overloads apart
     add_number(gatherer, hash_bytes(target.name, strlen(target.name)), where);
-}
-
-// A string literal, as opposed to a constant struct whose first bytes could be read as one.
-static const char *literal_at(Memory *memory, Value address, const Symbol *symbol) {
-  const Target target = memory_target(memory, address);
-  const char *text = memory_text(memory, address);
-  if (!text || object_reference_at(target.object, target.place) ||
-      (symbol && name_is_type_info(object_plain_name(target.object, symbol->name))))
-    return NULL;
-  if (!symbol || symbol->size == 0)
-    return target_section(target)->kind == SECTION_DATA ? NULL : text;
-  const uint64_t room = symbol->place.offset + symbol->size - target.place.offset;
-  if (room <= strlen(text)) // not terminated, as in Rust
-    return str_copy_n(memory->arena, text, (size_t)room);
-  const bool is_label = target.object->format != FORMAT_ELF &&
-                        !object_references(target.object, target.place.section)->count;
-  return room == strlen(text) + 1 || (is_label && target_section(target)->kind != SECTION_DATA)
-             ? text
-             : NULL;
 }
 
 // Where there is no symbol: a vtable has no offset to its top, then type information, then code.
@@ -401,7 +359,7 @@ static void gather_dynamic(Gatherer *gatherer, Value address, Spot where) {
                                                     : 0;
   // Behind a pointer, even one letter is text; on the stack it may be a number passed by reference.
   const char *text = memory->follows_arguments_only ? NULL : memory_text(memory, address);
-  if (text && !short_string(memory, address) && (where.depth > 0 || strlen(text) > 1) &&
+  if (text && !literal_in_short_string(memory, address) && (where.depth > 0 || strlen(text) > 1) &&
       (region->kind == REGION_STACK ? where.depth > 0 || size <= (int64_t)strlen(text) + CELL_SIZE
                                     : size <= (int64_t)strlen(text) + 1))
     add_text(gatherer, text, where);

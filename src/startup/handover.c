@@ -225,6 +225,13 @@ static bool could_construct(const Memory *memory, Value address, Value value) {
   return target_equal(memory_whole(memory, value), memory_whole(memory, address));
 }
 
+// From here on, a store into the allocation, or into a part of it, is a store into what holds it.
+static void adopt(const Memory *memory, Region *region, Value root) {
+  for (; region && region->root.region == UNKNOWN_VALUE && !region->arguments;
+       region = memory_region(memory, (Value){.region = region->next_part}))
+    region->root = root;
+}
+
 static void watch_store(Walk *walk, const Thread *thread, Value address, Value value,
                         unsigned size) {
   const Value root = memory_root(&walk->memory, address);
@@ -244,10 +251,8 @@ static void watch_store(Walk *walk, const Thread *thread, Value address, Value v
     store_pointer(walk, thread, address, value, size);
   else if (value.region == NUMBER_VALUE)
     store_characters(walk, thread, root, address);
-  // From here on, a store into the allocation is a store into what holds it.
-  if (stored && stored->root.region == UNKNOWN_VALUE && !stored->arguments &&
-      (stored->kind == REGION_HEAP || stored->kind == REGION_DERIVED))
-    stored->root = root;
+  if (stored && (stored->kind == REGION_HEAP || stored->kind == REGION_DERIVED))
+    adopt(&walk->memory, stored, root);
 }
 
 static bool is_flag(Value value) {

@@ -24,6 +24,9 @@ size_t lift_aarch64(Lifter *lifter);
 // For any other processor: the whole function, as far as its relocations tell.
 void lift_references(Lifter *lifter);
 
+// Only the addresses that those relocations take, each as an OP_ADDRESS.
+void lift_addresses(Lifter *lifter);
+
 extern const Abi abi_system_v;
 extern const Abi abi_windows;
 extern const Abi abi_aarch64;

@@ -4,6 +4,7 @@
 #include "startup/lift.h"
 
 #include "object/describe.h"
+#include "startup/atom.h"
 
 enum {
   KEPT_ARGUMENTS = 16, // where the function's own arguments are saved
@@ -144,4 +145,13 @@ void lift_references(Lifter *lifter) {
     if (is_variable(lifter, reference))
       store_arguments(lifter, reference);
   emit(lifter, OP_RETURN, NO_REGISTER, NO_REGISTER, NO_REGISTER, 8);
+}
+
+// RISC-V relocates the low bits of an address against a label in the function.
+void lift_addresses(Lifter *lifter) {
+  VEC_EACH (reference, &lifter->references)
+    if (is_address(lifter, reference) && !repeats_earlier(lifter->references.items, reference) &&
+        (symbol_of(lifter, reference)->type == TYPE_SECTION ||
+         !extent_has(lifter->function, symbol_of(lifter, reference)->place)))
+      emit_reference(lifter, RESULT, reference);
 }

@@ -23,21 +23,16 @@ static void find_best_texts(Items items, const Item *bests[MAX_ARGUMENTS]) {
   }
 }
 
-// A string that is itself the argument, as opposed to one found in an object.
-static bool is_plain_string(const Item *item) {
-  return item->depth == 0 || (item->depth == 1 && item->field == 0 && !item->in_variable);
-}
-
 static void choose_names(Arena *arena, Items items, Strings *names) {
   const Item *previous = NULL;
   const Item *bests[MAX_ARGUMENTS];
   find_best_texts(items, bests);
   for (size_t argument = 0; argument < MAX_ARGUMENTS; argument++) {
     const Item *item = bests[argument];
-    if (!item || (previous && (item->wording != WORDING_NAME || !is_plain_string(item))))
+    if (!item || (previous && !item_is_plain_name(item)))
       continue;
     // What the method's own object holds is only a namespace for the name that it is given.
-    if (previous && !is_plain_string(previous) && str_starts_with(item->text, previous->text))
+    if (previous && !item_is_plain_string(previous) && str_starts_with(item->text, previous->text))
       names->count--;
     strings_add_once(arena, names, str_copy_n(arena, item->text, wording_name_length(item->text)));
     previous = item;

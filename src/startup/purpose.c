@@ -97,6 +97,26 @@ static uint64_t code_bytes(const Purpose *purpose, const Atoms *atoms) {
   return bytes;
 }
 
+static void read_mentions(Purpose *purpose, Extent atom) {
+  atom_mentions(purpose->arena, purpose->object, atom, &purpose->mentions);
+}
+
+// A function that runs at exit may well undo a registration, but nobody calls it by name.
+static void add_finalizers(Purpose *purpose) {
+  static const char *const tables[] = {
+      ".fini_array", ".dtors", ".CRT$XT", "__DATA,__mod_term_func", "__DATA_CONST,__mod_term_func",
+      NULL};
+  for (uint32_t i = 0; i < purpose->contents->sections.count; i++) {
+    const Section *section = &purpose->contents->sections.items[i];
+    if (section->kind == SECTION_CODE || section->kind == SECTION_OTHER ||
+        !str_starts_with_any(section->name, tables))
+      continue;
+    read_mentions(purpose, (Extent){{i, 0}, section->size});
+    VEC_EACH (mention, &purpose->mentions)
+      reach_add(&purpose->startup, mention->place);
+  }
+}
+
 static void find_startup(Purpose *purpose) {
   VEC_EACH (registration, &purpose->trace->registrations) {
     if (registration->is_private)
@@ -113,6 +133,7 @@ static void find_startup(Purpose *purpose) {
     reach_add(&purpose->startup, atom->start);
   purpose->startup.followed = purpose->startup.atoms.count;
   add_own(&purpose->startup, &purpose->trace->entered);
+  add_finalizers(purpose);
   purpose->is_vast |= !reach_spread(&purpose->startup, 2 * (size_t)MOST_ATOMS);
 }
 
@@ -187,10 +208,6 @@ static bool rest_reaches(Purpose *purpose, size_t index) {
   while (purpose->rest.count <= index && extend_rest(purpose))
     continue;
   return index < purpose->rest.count;
-}
-
-static void read_mentions(Purpose *purpose, Extent atom) {
-  atom_mentions(purpose->arena, purpose->object, atom, &purpose->mentions);
 }
 
 static bool is_foreign_call(const Mention *mention) {

@@ -85,6 +85,7 @@ static void walk_initializer(Walker *walker, Callee *callee, const Initializer *
   walk_start(&walk, walker, callee, 0, &thread);
   walk.home = trace->object;
   walk_run(&walk, callee, &thread, false);
+  walk_guess_inlined_registry(&walk, &thread, callee);
   walk_finish(&walk);
   const Registrations shared = walk_join(&walk, &walk.handovers, initializer);
   VEC_EACH (registration, &shared)

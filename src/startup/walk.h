@@ -138,6 +138,9 @@ void walk_note_chosen(Walk *walk, Value address);
 Cargo walk_gather(Walk *walk, Value value);
 void walk_finish(Walk *walk);
 
+// inlined.c: after an initializer has been run.
+void walk_guess_inlined_registry(Walk *walk, const Thread *thread, const Callee *initializer);
+
 // join.c: the registrations that these handovers amount to, in the walk's arena.
 Registrations walk_join(Walk *walk, const Handovers *handovers, const Initializer *initializer);
 
