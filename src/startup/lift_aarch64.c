@@ -298,6 +298,16 @@ static void lift_ordered(const Instruction *x) {
     emit_forget(x->lifter, result_at(x, 16));
 }
 
+// swp, and cas, which is taken to succeed. Bit 29 tells them apart; their registers are opposite.
+static void lift_swap(const Instruction *x) {
+  const unsigned size = 1U << field(x, 30, 2);
+  const bool is_plain = field(x, 29, 1);
+  emit_indexed_address(x, 0, 0);
+  emit_with_constant(x->lifter, OP_LOAD, REGISTER_RIGHT, REGISTER_ADDRESS, 0, size);
+  emit_access(x, (Access){.size = size}, is_plain ? 16 : 0, 0);
+  emit(x->lifter, OP_MOVE, result_at(x, is_plain ? 0 : 16), NO_REGISTER, REGISTER_RIGHT, 8);
+}
+
 // fmov between a general register and either lane
 static void lift_lane_move(const Instruction *x) {
   const unsigned lane = field(x, 19, 1);
@@ -383,6 +393,7 @@ typedef struct Encoding {
 
 // The first match wins.
 static const Encoding encodings[] = {
+    {0x3f20fc00, 0x38208000, lift_swap},
     {0x3f200c00, 0x38200000, forget_general}, // atomic arithmetic
     {0x3b000000, 0x18000000, lift_literal_load},
     {0x3a000000, 0x38000000, lift_load_store},
@@ -401,6 +412,7 @@ static const Encoding encodings[] = {
     {0x7fe00800, 0x1a800000, lift_select},
     {0x7f400000, 0x1b000000, lift_multiply_add},
     {0x1fe00000, 0x1a400000, forget_flags}, // ccmp
+    {0x3fa07c00, 0x08a07c00, lift_swap},
     {0x3f000000, 0x08000000, lift_ordered},
     {0x7f36fc00, 0x1e260000, lift_lane_move},
     {0xffeffc00, 0x4e081c00, lift_lane_insert},

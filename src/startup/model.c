@@ -79,6 +79,13 @@ static void insert(Walk *walk, const Thread *thread, Value node, Value container
     region->root = root;
 }
 
+// A swap that compares first is taken to succeed.
+static Value swap(Walk *walk, Thread *thread, Value pointer, Value place) {
+  const Value old = walk_load(walk, thread, place, CELL_SIZE);
+  walk_store(walk, thread, place, pointer, CELL_SIZE);
+  return old;
+}
+
 // The characters of a string, as far as they are known.
 typedef struct Characters {
   Value data;
@@ -233,6 +240,10 @@ Value walk_model(Walk *walk, Thread *thread, RuntimeRole role, Arguments *argume
   case ROLE_LIST_INSERT:
     insert(walk, thread, first, arguments->values[1]);
     return (Value){0};
+  case ROLE_SWAP:
+    return swap(walk, thread, first, arguments->values[1]);
+  case ROLE_COMPARE_SWAP:
+    return swap(walk, thread, arguments->values[1], arguments->values[2]);
   case ROLE_WALK:
     return memory_derive(&walk->memory, first);
   case ROLE_STRING_DATA:

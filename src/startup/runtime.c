@@ -77,6 +77,8 @@ static const RoleNames function_roles[] = {
            "strcat", "strncat", "strlcat", "stpcpy", "mempcpy", "asprintf")},
     {ROLE_TREE_INSERT, NAMES("_ZSt29_Rb_tree_insert_and_rebalance*")},
     {ROLE_LIST_INSERT, NAMES("_ZNSt8__detail15_List_node_base7_M_hook*", "tsearch", "insque")},
+    {ROLE_SWAP, NAMES("__aarch64_swp8_*")},
+    {ROLE_COMPARE_SWAP, NAMES("__aarch64_cas8_*")},
     {ROLE_WALK,
      NAMES("_ZSt18_Rb_tree_decrement*", "_ZSt18_Rb_tree_increment*", "strchr", "strrchr")},
     {ROLE_INERT,

@@ -15,15 +15,17 @@ typedef enum RuntimeRole {
   ROLE_AT_EXIT,     // (destructor, ...)
   ROLE_GUARD_ENTER, // (guard)
   ROLE_GUARD_LEAVE,
-  ROLE_LENGTH,      // strlen
-  ROLE_COPY,        // memcpy
-  ROLE_FILL,        // memset
-  ROLE_COPY_TEXT,   // strcpy
-  ROLE_DUPLICATE,   // strdup, realloc: the result holds what the first argument did
-  ROLE_FORMAT,      // snprintf: the first argument receives the others
-  ROLE_TREE_INSERT, // (side, node, parent, header)
-  ROLE_LIST_INSERT, // (node, position)
-  ROLE_WALK,        // the result points into what the first argument does
+  ROLE_LENGTH,       // strlen
+  ROLE_COPY,         // memcpy
+  ROLE_FILL,         // memset
+  ROLE_COPY_TEXT,    // strcpy
+  ROLE_DUPLICATE,    // strdup, realloc: the result holds what the first argument did
+  ROLE_FORMAT,       // snprintf: the first argument receives the others
+  ROLE_TREE_INSERT,  // (side, node, parent, header)
+  ROLE_LIST_INSERT,  // (node, position)
+  ROLE_SWAP,         // (new pointer, place): the result is the old one
+  ROLE_COMPARE_SWAP, // (expected, new pointer, place)
+  ROLE_WALK,         // the result points into what the first argument does
   // std::string of libstdc++. The first argument is the string.
   ROLE_STRING_EMPTY,
   ROLE_STRING_FROM_TEXT,

@@ -3,7 +3,7 @@
 # program prints when the registrar is linked.
 # shellcheck source=tests/lib.sh
 source "$(dirname "$0")/../lib.sh"
-needs gcc clang
+needs gcc clang aarch64-linux-gnu-gcc
 
 cat >registry.h <<'C'
 #include <wchar.h>
@@ -72,4 +72,22 @@ for compiler in "gcc -O2" "clang -O0"; do
   run 0 regaudit link --dry-run --format json -- gcc registry.o libidioms.a -o app
   jq -r '.findings[] | select(.severity == "warning") | .names[]' stderr | sort >lost
   diff registered lost || fail "with $compiler"
+done
+
+# A lock-free list, with each of the three ways that AArch64 has to swap a pointer.
+cat >head.c <<'C'
+#include "registry.h"
+struct Driver *head;
+int main(void) { return head->probe(); }
+C
+registrar compared 'while (!__atomic_compare_exchange_n(&head, &me.next, &me, 1, 5, 5))' \
+  'extern struct Driver *head; static struct Driver me = {1, 0, "compared", run};'
+registrar swapped 'me.next = __atomic_exchange_n(&head, &me, 5)' \
+  'extern struct Driver *head; static struct Driver me = {1, 0, "swapped", run};'
+for atomics in -moutline-atomics -mno-outline-atomics -march=armv8.1-a; do
+  aarch64-linux-gnu-gcc -O2 "$atomics" -c head.c compared.c swapped.c
+  rm -f libatomic-list.a
+  ar rcs libatomic-list.a compared.o swapped.o
+  run 0 regaudit link --dry-run --format json -- aarch64-linux-gnu-gcc head.o libatomic-list.a -o app
+  json_is stderr '[.findings[] | [.severity] + .names]' '[["warning","compared"],["warning","swapped"]]'
 done
