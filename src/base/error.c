@@ -51,3 +51,7 @@ void problems_add(Problems *problems, const char *file, const char *member, cons
                            message};
   VEC_PUSH(problems->arena, &problems->list, problem);
 }
+
+void problems_note(Problems *problems, const char *file, const char *member, const char *message) {
+  VEC_PUSH(problems->arena, &problems->notes, (Problem){file, member, message});
+}

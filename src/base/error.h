@@ -32,6 +32,7 @@ typedef struct Problem {
 typedef struct Problems {
   Arena *arena;
   VEC(Problem) list;
+  VEC(Problem) notes; // what was left out as a matter of course
   Map seen;
   bool past_limit; // one of them is that the work was given up
 } Problems;
@@ -39,5 +40,8 @@ typedef struct Problems {
 // Copies its strings. It ignores an exact repeat, and all past a limit, as the last one then says.
 void problems_add(Problems *problems, const char *file, const char *member, const char *format, ...)
     PRINTF_LIKE(4, 5);
+
+// For something that is met only once. The strings must last as long as `problems`.
+void problems_note(Problems *problems, const char *file, const char *member, const char *message);
 
 #endif

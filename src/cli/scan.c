@@ -115,8 +115,7 @@ static Report scan_files(Scan *scan, const Options *options, const struct CpuTar
   }
   if (scan->shows_progress)
     fputs("\r\x1b[K", stderr);
-  VEC_EACH (problem, &loader_problems(scan->loader)->list)
-    VEC_PUSH(scan->arena, &report.findings, finding_from_problem(scan->arena, problem));
+  findings_add_problems(scan->arena, &report.findings, loader_problems(scan->loader));
   return report;
 }
 

@@ -58,8 +58,7 @@ void verdict_give_up(LinkJob *job, const char *cause, Verdict *verdict) {
 
 static void judge_unresolved(LinkJob *job, Verdict *verdict) {
   Report report = empty_report(job, NULL);
-  VEC_EACH (problem, &job->invocation->problems.list)
-    VEC_PUSH(job->arena, &report.findings, finding_from_problem(job->arena, problem));
+  findings_add_problems(job->arena, &report.findings, &job->invocation->problems);
   verdict->parts[PART_ACCEPTED] = apply_baselines(job, &report.findings);
   render_verdict(job, &report, (Findings){0}, verdict);
 }

@@ -102,14 +102,23 @@ bool loader_read(Loader *loader, const char *path, Bytes *bytes, Error *error) {
   return true;
 }
 
-static bool unwrap(const Loader *loader, Bytes *bytes, Error *error) {
-  const FileFormat *format = format_of(*bytes);
-  return !format || !format->unwrap || format->unwrap(bytes, loader->options.architecture, error);
+static bool unwrap(Loader *loader, const char *file, const char *member, Bytes *bytes,
+                   Error *error) {
+  const Bytes whole = *bytes;
+  const FileFormat *format = format_of(whole);
+  if (!format || !format->unwrap)
+    return true;
+  if (!format->unwrap(bytes, loader->options.architecture, error))
+    return false;
+  const char *rest = loader->options.architecture ? NULL : format->left_out(loader->arena, whole);
+  if (rest)
+    problems_note(&loader->problems, file, member, rest);
+  return true;
 }
 
 Object *loader_open_object(Loader *loader, const char *file, const char *member, Bytes bytes,
                            Error *error) {
-  if (!unwrap(loader, &bytes, error))
+  if (!unwrap(loader, file, member, &bytes, error))
     return NULL;
   const FileFormat *format = format_of(bytes);
   if (!format || !format->open) {
@@ -131,7 +140,7 @@ static bool parse(Loader *loader, File *file, Bytes bytes, Error *error) {
   if (file->foreign)
     return error_set(error, bytes.size ? "it is not an object file, a library or an archive"
                                        : "it is empty");
-  if (!unwrap(loader, &bytes, error))
+  if (!unwrap(loader, file->path, NULL, &bytes, error))
     return false;
   if (archive_recognizes(bytes)) {
     loader->depth++;

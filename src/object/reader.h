@@ -13,6 +13,8 @@ typedef struct FileFormat {
   // A container has this in place of `open`. It narrows `bytes` to the object or archive that it
   // holds for `architecture`, which may be NULL.
   bool (*unwrap)(Bytes *bytes, const char *architecture, Error *error);
+  // Of a container that `unwrap` accepts for no architecture: what that leaves out, or NULL.
+  const char *(*left_out)(Arena *arena, Bytes bytes);
 } FileFormat;
 
 // NULL for an archive, and for what is no binary of a known format.

@@ -82,6 +82,12 @@ static void write_accepted(const GroupWriter *writer, const Report *report) {
                           text_plural(accepted)));
 }
 
+// A healthy link is silent, but the list of a scan would pass for complete.
+static bool is_always_shown(const Document *document, const Finding *finding) {
+  return finding_is_loud(finding) || (finding->rule == RULE_INCOMPLETE_AUDIT && !document->merged &&
+                                      document->reports.items[0].kind == REPORT_SCAN);
+}
+
 void write_text(Arena *arena, const Document *document, Style style, FILE *out) {
   GroupWriter writer = {.printer = {arena, out, style},
                         .document = document,
@@ -95,7 +101,8 @@ void write_text(Arena *arena, const Document *document, Style style, FILE *out) 
   const MergedFindings all = merge_findings(arena, document);
   MergedFindings shown = {0};
   VEC_EACH (merged, &all)
-    if (!(*merged)->finding->suppressed && (style.verbose || finding_is_loud((*merged)->finding)))
+    if (!(*merged)->finding->suppressed &&
+        (style.verbose || is_always_shown(document, (*merged)->finding)))
       VEC_PUSH(arena, &shown, *merged);
   if (shown.count || style.verbose || document->merged)
     write_remarks(&writer);

@@ -9,13 +9,17 @@ Finding finding_from_problem(Arena *arena, const Problem *problem) {
                    .message = str_format(arena, "not audited: %s", problem->message)};
 }
 
-static void report_problems(Audit *audit, const Problems *problems) {
+void findings_add_problems(Arena *arena, Findings *findings, const Problems *problems) {
   VEC_EACH (problem, &problems->list)
-    VEC_PUSH(audit->arena, &audit->findings, finding_from_problem(audit->arena, problem));
+    VEC_PUSH(arena, findings, finding_from_problem(arena, problem));
+  VEC_EACH (note, &problems->notes) {
+    VEC_PUSH(arena, findings, finding_from_problem(arena, note));
+    VEC_LAST(findings).severity = SEVERITY_NOTE;
+  }
 }
 
 void rule_incomplete_audit(Audit *audit) {
-  report_problems(audit, &audit->link->command->problems);
-  report_problems(audit, &audit->link->problems);
-  report_problems(audit, loader_problems(audit->link->loader));
+  findings_add_problems(audit->arena, &audit->findings, &audit->link->command->problems);
+  findings_add_problems(audit->arena, &audit->findings, &audit->link->problems);
+  findings_add_problems(audit->arena, &audit->findings, loader_problems(audit->link->loader));
 }

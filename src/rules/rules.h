@@ -17,5 +17,6 @@ void rule_split_registry(Audit *audit);
 
 // The incomplete-audit warning for one problem.
 Finding finding_from_problem(Arena *arena, const Problem *problem);
+void findings_add_problems(Arena *arena, Findings *findings, const Problems *problems);
 
 #endif

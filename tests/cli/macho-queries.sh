@@ -66,3 +66,11 @@ compile inline.cc
 "${ld64[0]}" "${system[@]}" -dylib inline.o -o libinline.dylib
 wanted='["thermal","webm"]'
 scan_finds_all libinline.dylib
+
+# A scan says which slice of a universal file it reads.
+arch=x86_64 compile heic.c -o intel.o
+arch=arm64 compile heic.c -o arm.o
+llvm-lipo-14 -create intel.o arm.o -output universal.o
+run 0 regaudit scan --fail-on warning universal.o
+has stdout heic
+has stdout 'universal.o: note: not audited: its code for arm64, since only the x86_64 slice'

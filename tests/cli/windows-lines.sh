@@ -2,6 +2,7 @@
 # However an MSVC-style line names a library, the loss is found and the fix links.
 # shellcheck source=tests/windows.sh
 source "$(dirname "$0")/../windows.sh"
+needs x86_64-w64-mingw32-dlltool
 
 unit alpha 'PLUGIN(alpha)'
 unit wants '#pragma comment(lib, "plugins")'
@@ -65,3 +66,13 @@ json_is report.json '[.inputs[] | select(.member == "delta.obj") | .kept]' '[tru
 # link.exe is not at hand, so its line is only predicted, with file names as Windows takes them.
 audit -- link.exe /ENTRY:main /OUT:app.exe MAIN.OBJ registry.obj 'LIB\Plugins.Lib'
 json_is report.json '[.findings[] | select(.rule == "dropped-member") | .names[]]' '["plugin-alpha"]'
+
+# A DLL that is not at hand is a note, unless it is the system's.
+mkdir far kit
+for dll in far/codec kit/kernel32 kit/user32; do
+  printf 'LIBRARY %s.dll\nEXPORTS\n%s_open\n' "${dll#*/}" "${dll#*/}" >stub.def
+  x86_64-w64-mingw32-dlltool -d stub.def -l $dll.lib
+done
+audit -- lld-link-19 /entry:main /out:app.exe main.obj registry.obj far/codec.lib kit/user32.lib
+json_is report.json '[.findings[] | [.rule, .severity, .file]]' '[["incomplete-audit","note","far/codec.lib"]]'
+has report.json 'codec.dll is not beside it'

@@ -8,6 +8,7 @@
 #include "base/file.h"
 
 #include <ctype.h>
+#include <strings.h>
 
 const char *coff_folded(Arena *arena, const char *name) {
   char *folded = str_copy(arena, name);
@@ -51,10 +52,12 @@ static const char *find_dll_file(CoffLink *coff, const char *name, const char *b
 }
 
 // The output itself may be among the imports of a plug-in, and is being written right now.
+static bool is_output(CoffLink *coff, const char *name) {
+  return strcasecmp(name, path_base(coff->link->command->output)) == 0;
+}
+
 static Object *open_dll(CoffLink *coff, const char *name, const char *beside) {
-  const char *output = coff_folded(coff->arena, path_base(coff->link->command->output));
-  const char *path =
-      str_equal(coff_folded(coff->arena, name), output) ? NULL : find_dll_file(coff, name, beside);
+  const char *path = is_output(coff, name) ? NULL : find_dll_file(coff, name, beside);
   const File *file = path ? loader_open(coff->link->loader, path) : NULL;
   if (!file)
     return NULL;
@@ -82,15 +85,37 @@ static Unit *dependency_named(CoffLink *coff, const char *name, const char *besi
   return coff_add_dll(coff, name, unit)->unit;
 }
 
+// The import libraries of Windows and of the toolchain lie beside one of these.
+static bool is_system_library(CoffLink *coff, const char *path) {
+  static const char *const landmarks[] = {"kernel32.lib", "libkernel32.a", "ucrt.lib", "msvcrt.lib",
+                                          "libgcc.a"};
+  for (size_t i = 0; i < COUNT_OF(landmarks); i++)
+    if (find_in_folder(coff, path_folder(coff->arena, path), landmarks[i]))
+      return true;
+  return false;
+}
+
+static void look_behind_stub(CoffLink *coff, const Dll *dll) {
+  Unit *unit = dll->unit;
+  Object *found = open_dll(coff, dll->name, unit->file);
+  if (found)
+    unit->object = found;
+  else if (!is_output(coff, dll->name) && !find_dll_file(coff, dll->name, unit->file) &&
+           !is_system_library(coff, unit->file))
+    problems_note(&coff->link->problems, unit->file, NULL,
+                  str_format(coff->arena,
+                             "%s is not beside it, in its ../bin, beside the output or in the "
+                             "current folder, so what that registers is unknown",
+                             dll->name));
+}
+
 // What the driver adds is the toolchain's and the system's own, and is left unopened.
 static void find_files(CoffLink *coff) {
   for (size_t i = 0; i < coff->dll_list.count; i++) {
     const Dll *dll = coff->dll_list.items[i];
     Unit *unit = dll->unit;
-    if (unit->object->kind == OBJECT_STUB && unit->input->origin == ORIGIN_USER) {
-      Object *found = open_dll(coff, dll->name, unit->file);
-      unit->object = found ? found : unit->object;
-    }
+    if (unit->object->kind == OBJECT_STUB && unit->input->origin == ORIGIN_USER)
+      look_behind_stub(coff, dll);
     VEC_EACH (needed, &unit->object->dynamic.needed) {
       Unit *dependency = dependency_named(coff, *needed, unit->object->file);
       if (dependency && dependency != unit)

@@ -91,36 +91,69 @@ static const char *slice_name(const Slice *slice) {
   return "unknown";
 }
 
-static bool refuse_architecture(const Slice *slices, size_t count, const char *architecture,
-                                Error *error) {
-  if (count == 0)
-    return error_set(error, "universal file has no slices");
-  char names[MOST_SLICES * sizeof ", arm64_32"] = "";
+typedef struct Table {
+  Slice slices[MOST_SLICES];
+  size_t count;
+} Table;
+
+typedef struct SliceNames {
+  char text[MOST_SLICES * sizeof ", arm64_32"];
+} SliceNames;
+
+static SliceNames name_slices(const Table *table, const Slice *except) {
+  SliceNames names = {""};
   size_t length = 0;
-  for (size_t i = 0; i < count; i++)
-    length += (size_t)snprintf(names + length, sizeof names - length, "%s%s", i ? ", " : "",
-                               slice_name(&slices[i]));
-  return error_set(error, "universal file has no %s slice (it has %s)", architecture, names);
+  for (size_t i = 0; i < table->count; i++)
+    if (&table->slices[i] != except)
+      length += (size_t)snprintf(names.text + length, sizeof names.text - length, "%s%s",
+                                 length ? ", " : "", slice_name(&table->slices[i]));
+  return names;
 }
 
-// With `architecture` NULL, takes the first slice whose code can be analysed.
-static bool take_slice(Bytes *slice, const char *architecture, Error *error) {
-  const Bytes bytes = *slice;
-  const size_t count = load_u32(bytes.data + 4, ORDER_BIG);
+static bool read_table(Bytes bytes, Table *table) {
   const size_t entry_size = is_wide(bytes) ? 32 : 20;
-  if (count > MOST_SLICES || !bytes_has(bytes, TABLE_AT, count * entry_size))
-    return error_set(error, "universal file ends inside its table of slices");
-  Slice slices[MOST_SLICES];
+  table->count = load_u32(bytes.data + 4, ORDER_BIG);
+  if (table->count > MOST_SLICES || !bytes_has(bytes, TABLE_AT, table->count * entry_size))
+    return false;
+  for (size_t i = 0; i < table->count; i++)
+    table->slices[i] = slice_at(bytes.data + TABLE_AT + i * entry_size, is_wide(bytes));
+  return true;
+}
+
+// With `architecture` NULL, the first slice whose code can be analysed. NULL if none serves.
+static const Slice *best_slice(const Table *table, const char *architecture) {
   const Slice *best = NULL;
-  for (size_t i = 0; i < count; i++) {
-    slices[i] = slice_at(bytes.data + TABLE_AT + i * entry_size, is_wide(bytes));
-    if (slice_rank(&slices[i], architecture) > (best ? slice_rank(best, architecture) : 0))
-      best = &slices[i];
+  for (const Slice *slice = table->slices; slice < table->slices + table->count; slice++)
+    if (slice_rank(slice, architecture) > (best ? slice_rank(best, architecture) : 0))
+      best = slice;
+  return best;
+}
+
+static bool take_slice(Bytes *bytes, const char *architecture, Error *error) {
+  Table table;
+  if (!read_table(*bytes, &table))
+    return error_set(error, "universal file ends inside its table of slices");
+  if (table.count == 0)
+    return error_set(error, "universal file has no slices");
+  const Slice *best = best_slice(&table, architecture);
+  if (!best) {
+    const SliceNames names = name_slices(&table, NULL);
+    return error_set(error, "universal file has no %s slice (it has %s)", architecture, names.text);
   }
-  if (!best)
-    return refuse_architecture(slices, count, architecture, error);
-  return bytes_slice(bytes, best->offset, best->size, slice) ||
+  return bytes_slice(*bytes, best->offset, best->size, bytes) ||
          error_set(error, "the %s slice runs past the end of the file", slice_name(best));
 }
 
-const FileFormat universal_format = {.recognizes = recognizes, .unwrap = take_slice};
+static const char *other_slices(Arena *arena, Bytes bytes) {
+  Table table;
+  const Slice *best = read_table(bytes, &table) ? best_slice(&table, NULL) : NULL;
+  if (!best || table.count == 1)
+    return NULL;
+  const SliceNames names = name_slices(&table, best);
+  return str_format(arena,
+                    "its code for %s, since only the %s slice of this universal file is read",
+                    names.text, slice_name(best));
+}
+
+const FileFormat universal_format = {
+    .recognizes = recognizes, .unwrap = take_slice, .left_out = other_slices};
