@@ -123,17 +123,23 @@ const char *unit_describe(Arena *arena, const Unit *unit) {
   return unit->member ? str_format(arena, "%s(%s)", unit->file, unit->member->name) : unit->file;
 }
 
+// A Definer in half the space.
+typedef struct DroppedDefiner {
+  uint32_t unit;   // one more than its index; 0 if there is none
+  uint32_t global; // in its globals
+} DroppedDefiner;
+
 static NameTable *index_dropped_definers(const Link *link) {
   NameTable *table = ARENA_NEW(link->arena, NameTable);
-  *table = (NameTable){.arena = link->arena, .record_size = sizeof(Definer)};
+  *table = (NameTable){.arena = link->arena, .record_size = sizeof(DroppedDefiner)};
   VEC_EACH (unit, &link->units) {
-    if ((*unit)->loaded)
-      continue;
-    const Globals *globals = unit_globals(*unit);
-    VEC_EACH (global, globals) {
-      Definer *definer = name_table_at(table, global->name);
-      if (!definer->unit && global->definition != SYMBOL_UNDEFINED)
-        *definer = (Definer){*unit, global};
+    const Globals *globals = (*unit)->loaded ? NULL : unit_globals(*unit);
+    for (uint32_t i = 0; globals && i < globals->count; i++) {
+      if (globals->items[i].definition == SYMBOL_UNDEFINED)
+        continue;
+      DroppedDefiner *definer = name_table_at(table, globals->items[i].name);
+      if (!definer->unit)
+        *definer = (DroppedDefiner){(*unit)->index + 1, i};
     }
   }
   return table;
@@ -144,8 +150,11 @@ Definer link_dropped_definer(Link *link, Name name) {
     return link->family->dropped_definer(link, name);
   if (!link->cache->dropped_definers)
     link->cache->dropped_definers = index_dropped_definers(link);
-  const Definer *definer = name_table_find(link->cache->dropped_definers, name);
-  return definer ? *definer : (Definer){0};
+  const DroppedDefiner *definer = name_table_find(link->cache->dropped_definers, name);
+  if (!definer || !definer->unit)
+    return (Definer){0};
+  const Unit *unit = link->units.items[definer->unit - 1];
+  return (Definer){unit, &unit_globals(unit)->items[definer->global]};
 }
 
 Definer link_bind(Link *link, const Unit *from, Name name) {

@@ -114,12 +114,7 @@ static const Exporter *first_exporter(ElfLink *elf, Name name) {
     VEC_EACH (library, &elf->search_order)
       elf_index_library(elf, *library);
   }
-  const uint32_t head = elf_entry(elf, name)->exporters;
-  return head ? &elf->exporters.items[head - 1] : NULL;
-}
-
-static const Exporter *next_exporter(const ElfLink *elf, const Exporter *exporter) {
-  return exporter->next ? &elf->exporters.items[exporter->next - 1] : NULL;
+  return elf_first_exporter(elf, name);
 }
 
 static bool has_version(const Global *definition, Name version) {
@@ -130,7 +125,7 @@ static bool has_version(const Global *definition, Name version) {
 
 Definer elf_library_definer(ElfLink *elf, Name name, Name version) {
   Definer best = {0};
-  for (const Exporter *at = first_exporter(elf, name); at; at = next_exporter(elf, at)) {
+  for (const Exporter *at = first_exporter(elf, name); at; at = elf_next_exporter(elf, at)) {
     const Unit *library = elf_unit(elf, at->unit);
     if (library->loaded && has_version(at->global, version) &&
         (!best.unit || elf_state(elf, library)->position < elf_state(elf, best.unit)->position))
@@ -166,7 +161,7 @@ static Definer bind_from_library(ElfLink *elf, const Unit *from, Name name) {
   const Global *own = NULL;
   bool versions_differ = false;
   const Exporter *first = first_exporter(elf, name);
-  for (const Exporter *at = first; at; at = next_exporter(elf, at)) {
+  for (const Exporter *at = first; at; at = elf_next_exporter(elf, at)) {
     if (at->unit == from->index && !at->global->version_hidden)
       own = at->global;
     versions_differ |= at->global->version != first->global->version;

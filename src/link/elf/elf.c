@@ -87,7 +87,9 @@ static void simulate(Link *link) {
                    .names = loader_names(link->loader),
                    .traits = traits_of(linker),
                    .options = link->command->gnu,
-                   .entries = {.arena = link->arena, .record_size = sizeof(Entry)}};
+                   .entries = {.arena = link->arena, .record_size = sizeof(Entry)},
+                   .wanters = {.arena = link->arena, .record_size = sizeof(uint32_t)},
+                   .latest_exporters = {.arena = link->arena, .record_size = sizeof(uint32_t)}};
   link->state = elf;
   link->model = gnu_model_name(linker);
   link->model_is_exact = gnu_model_is_exact(linker);

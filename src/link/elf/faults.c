@@ -260,9 +260,9 @@ static bool dependencies_are_on_the_line(const ElfLink *elf, const Unit *library
   return true;
 }
 
-static bool is_defined_on_the_line(const ElfLink *elf, const Entry *entry) {
-  for (uint32_t at = entry->exporters; at; at = elf->exporters.items[at - 1].next)
-    if (elf->states.items[elf->exporters.items[at - 1].unit].admitted)
+static bool is_defined_on_the_line(const ElfLink *elf, Name name) {
+  for (const Exporter *at = elf_first_exporter(elf, name); at; at = elf_next_exporter(elf, at))
+    if (elf->states.items[at->unit].admitted)
       return true;
   return false;
 }
@@ -277,7 +277,7 @@ static bool serves_library(ElfLink *elf, Name name) {
   if (entry->strongly_used)
     return true;
   if (elf->traits->libraries_need_exports) {
-    if (is_defined_on_the_line(elf, entry))
+    if (is_defined_on_the_line(elf, name))
       return true;
     if (entry->holder > HELD_BY_LIBRARY)
       return elf_exports(elf, name);

@@ -55,8 +55,8 @@ static inline void refer(Lazy *lazy, Name name, const Unit *from, bool weak) {
   Entry *entry = elf_entry(lazy->elf, name);
   const bool from_library = from && unit_is_shared(from);
   if (!entry->seen || entry->holder == HELD_BY_LAZY || (!from_library && (!weak || !entry->used))) {
-    if (!weak && (!entry->wanted || !entry->wanter))
-      entry->wanter = from && !entry->asked ? from->index + 1 : 0;
+    if (!weak && (!entry->wanted || !entry->has_wanter))
+      elf_set_wanter(lazy->elf, name, entry->asked ? NULL : from);
     entry->wanted = !weak;
   }
   entry->seen = true;
@@ -129,7 +129,7 @@ static void pull(Lazy *lazy, const Mention *mention, Unit *unit, Name name) {
   if (entry->holder == HELD_BY_COMMON) {
     if (!lazy->common_pulls || !replaces_common(lazy->elf, unit, name))
       return;
-    entry->wanter = entry->unit + 1;
+    elf_set_wanter(lazy->elf, name, elf_unit(lazy->elf, entry->unit));
   }
   extract(lazy, unit, mention->input, name);
   finish_frames(lazy);

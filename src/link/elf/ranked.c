@@ -116,8 +116,8 @@ static void follow_object(Ranking *ranking, const Unit *unit) {
     if (is_definition(global))
       continue;
     entry->seen = entry->used = entry->wanted = true;
-    if (!entry->wanter && !is_weak(global))
-      entry->wanter = unit->index + 1;
+    if (!entry->has_wanter && !is_weak(global))
+      elf_set_wanter(elf, name, unit);
     entry->wanted |= !is_weak(global);
     if (!is_weak(global) || (entry->holder == HELD_BY_LIBRARY && elf->traits->weak_use_needs))
       reach(ranking, name, unit);

@@ -20,19 +20,19 @@ typedef enum Holder {
   HELD_BY_SCRIPT // or by --defsym
 } Holder;
 
-// A name in the linker's symbol table. f@V has an entry of its own, beside that of f.
+// A name in the linker's symbol table. f@V has an entry of its own, beside that of f. Every
+// simulation fills a million of these, so what few names need is kept in tables of its own.
 typedef struct Entry {
   const Global *global; // the definition, in `unit`
   uint32_t unit;
-  uint32_t wanter;    // one more than the index of the unit that made it wanted; 0 for an option
-  uint32_t exporters; // starts a list in ElfLink.exporters
   Holder holder : 3;
   Visibility visibility : 2; // the narrowest that an object gives it
   bool seen : 1;
-  bool wanted : 1; // while nothing holds it, it pulls a member
-  bool asked : 1;  // by an option or a script
-  bool root : 1;   // that option also keeps it from being collected
-  bool used : 1;   // by an object
+  bool wanted : 1;     // while nothing holds it, it pulls a member
+  bool has_wanter : 1; // a unit made it wanted, not an option; see elf_wanter()
+  bool asked : 1;      // by an option or a script
+  bool root : 1;       // that option also keeps it from being collected
+  bool used : 1;       // by an object
   bool strongly_used : 1;
   bool library_wants : 1;    // a library refers to it strongly
   bool library_mentions : 1; // a library refers to it or defines it
@@ -86,10 +86,12 @@ typedef struct ElfLink {
   const Traits *traits;
   const GnuOptions *options;
   NameTable entries;
-  Map redirections; // Name -> Name, for --wrap
-  Map aliases;      // Name -> Name, for --defsym
-  Map overridden;   // Name -> the Definer that an assignment took it from
-  Map definitions;  // see elf_definition_in()
+  NameTable wanters;          // of uint32_t: the index of a unit
+  NameTable latest_exporters; // of uint32_t: each starts a list in `exporters`
+  Map redirections;           // Name -> Name, for --wrap
+  Map aliases;                // Name -> Name, for --defsym
+  Map overridden;             // Name -> the Definer that an assignment took it from
+  Map definitions;            // see elf_definition_in()
   VEC(Mention) mentions;
   VEC(UnitState) states; // by unit
   VEC(Exporter) exporters;
@@ -223,6 +225,10 @@ static inline Name elf_reference_key(ElfLink *elf, const Global *global) {
   return redirects ? elf_redirect(elf, key) : key;
 }
 
+// The unit that made the name wanted; NULL for an option.
+Unit *elf_wanter(ElfLink *elf, Name name);
+void elf_set_wanter(ElfLink *elf, Name name, const Unit *wanter);
+
 Reason elf_reason(ElfLink *elf, Name name);
 
 static inline void elf_hold(Entry *entry, Holder holder, const Unit *unit, const Global *global) {
@@ -266,6 +272,10 @@ const Global *elf_definition_in(ElfLink *elf, const Unit *unit, Name name);
 
 // Adds a library's definitions to the exporters, once.
 void elf_index_library(ElfLink *elf, const Unit *library);
+
+// The definitions of a name in the libraries that are indexed so far, the latest first.
+const Exporter *elf_first_exporter(const ElfLink *elf, Name name);
+const Exporter *elf_next_exporter(const ElfLink *elf, const Exporter *exporter);
 
 // Whether a -T script has taken away what the default script gives: an entry point, KEEPs, symbols.
 bool elf_lacks_default_script(const ElfLink *elf);

@@ -59,7 +59,7 @@ static void want(Sweep *sweep, Name name, const Unit *wanter) {
   if (entry->wanted)
     return;
   entry->wanted = true;
-  entry->wanter = wanter ? wanter->index + 1 : 0;
+  elf_set_wanter(sweep->elf, name, wanter);
   if (entry->holder != HELD_BY_NOTHING)
     return;
   sweep->undefined_count += counts_when_wanted(sweep);
@@ -89,10 +89,10 @@ static void need_if_bound(ElfLink *elf, Name name) {
 static void join_library_reference(ElfLink *elf, const Unit *unit, Name name) {
   Entry *entry = elf_entry(elf, name);
   if (elf->traits->needing != NEEDED_ON_BINDING || entry->holder != HELD_BY_NOTHING ||
-      !entry->wanted || entry->strongly_used || !entry->wanter)
+      !entry->wanted || entry->strongly_used || !entry->has_wanter)
     return;
   entry->strongly_used = true;
-  elf_need(elf_unit(elf, entry->wanter - 1), NULL, (Reason){REASON_REFERENCE, unit, name});
+  elf_need(elf_wanter(elf, name), NULL, (Reason){REASON_REFERENCE, unit, name});
 }
 
 static void add_reference(Sweep *sweep, const Unit *unit, const Global *global) {
@@ -130,8 +130,8 @@ static void add_common(Sweep *sweep, const Unit *unit, const Global *global) {
   Entry *entry = elf_entry(elf, global->name);
   const Holder before = entry->holder;
   sweep->undefined_count += !entry->seen && counts_when_wanted(sweep);
-  if (!entry->wanter)
-    entry->wanter = unit->index + 1;
+  if (!entry->has_wanter)
+    elf_set_wanter(elf, global->name, unit);
   if (before == HELD_BY_LIBRARY && global->visibility == VISIBILITY_DEFAULT &&
       entry->visibility == VISIBILITY_DEFAULT && yields_to_library(elf, entry->global))
     return;

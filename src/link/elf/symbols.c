@@ -29,8 +29,8 @@ Name elf_versioned_key(ElfLink *elf, const Global *global) {
   if (entry->seen)
     return key;
   // The list runs from the latest library to the first, which wins.
-  for (uint32_t at = plain->exporters; at; at = elf->exporters.items[at - 1].next) {
-    const Exporter *exporter = &elf->exporters.items[at - 1];
+  for (const Exporter *exporter = elf_first_exporter(elf, global->name); exporter;
+       exporter = elf_next_exporter(elf, exporter)) {
     if (exporter->global->version == global->version &&
         (exporter->global->version_hidden || !elf->traits->default_version_is_plain) &&
         elf->states.items[exporter->unit].admitted)
@@ -73,10 +73,21 @@ Name elf_redirect(ElfLink *elf, Name name) {
   return *(const Name *)map_get(&elf->redirections, &name, sizeof name);
 }
 
+Unit *elf_wanter(ElfLink *elf, Name name) {
+  return elf_entry(elf, name)->has_wanter
+             ? elf_unit(elf, *(uint32_t *)name_table_at(&elf->wanters, name))
+             : NULL;
+}
+
+void elf_set_wanter(ElfLink *elf, Name name, const Unit *wanter) {
+  elf_entry(elf, name)->has_wanter = wanter != NULL;
+  if (wanter)
+    *(uint32_t *)name_table_at(&elf->wanters, name) = wanter->index;
+}
+
 Reason elf_reason(ElfLink *elf, Name name) {
-  const uint32_t wanter = elf_entry(elf, name)->wanter;
-  return wanter ? (Reason){REASON_REFERENCE, elf_unit(elf, wanter - 1), name}
-                : (Reason){REASON_OPTION, NULL, name};
+  const Unit *wanter = elf_wanter(elf, name);
+  return (Reason){wanter ? REASON_REFERENCE : REASON_OPTION, wanter, name};
 }
 
 void elf_add_clash(ElfLink *elf, const Entry *entry, Definer second) {
@@ -112,10 +123,19 @@ void elf_index_library(ElfLink *elf, const Unit *library) {
   VEC_EACH (global, globals) {
     if (!is_definition(global))
       continue;
-    Entry *entry = elf_entry(elf, global->name);
-    VEC_PUSH(elf->arena, &elf->exporters, (Exporter){global, library->index, entry->exporters});
-    entry->exporters = (uint32_t)elf->exporters.count;
+    uint32_t *latest = name_table_at(&elf->latest_exporters, global->name);
+    VEC_PUSH(elf->arena, &elf->exporters, (Exporter){global, library->index, *latest});
+    *latest = (uint32_t)elf->exporters.count;
   }
+}
+
+const Exporter *elf_first_exporter(const ElfLink *elf, Name name) {
+  const uint32_t *latest = name_table_find(&elf->latest_exporters, name);
+  return latest && *latest ? &elf->exporters.items[*latest - 1] : NULL;
+}
+
+const Exporter *elf_next_exporter(const ElfLink *elf, const Exporter *exporter) {
+  return exporter->next ? &elf->exporters.items[exporter->next - 1] : NULL;
 }
 
 Keys elf_library_keys(ElfLink *elf, const Global *global) {

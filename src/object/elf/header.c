@@ -8,8 +8,16 @@ enum {
   ORDER_AT = 5,
   TYPE_AT = 16,
   MACHINE_AT = 18,
-  ENTRY_AT = 24
+  ENTRY_AT = 24,
+  CACHE_LINE = 64,
+  LARGEST_SMALL_OBJECT = 4096
 };
+
+// Each table of a small object is found through another, so its cache misses would come one by one.
+static void prefetch_if_small(Bytes bytes) {
+  for (size_t at = 0; bytes.size <= LARGEST_SMALL_OBJECT && at < bytes.size; at += CACHE_LINE)
+    __builtin_prefetch(bytes.data + at);
+}
 
 static bool recognizes(Bytes bytes) {
   return bytes_start_with(bytes, "\177ELF");
@@ -129,6 +137,7 @@ static bool note_section(Elf *elf, uint32_t index, Error *error) {
 static bool read_contents(Object *object, Contents *contents, Error *error) {
   Elf *elf = object->reader_state;
   elf->contents = contents;
+  prefetch_if_small(elf->bytes);
   return elf_read_sections(elf, contents, error) && elf_read_symbols(elf, contents, error) &&
          elf_read_groups(elf, contents, error) && elf_read_initializers(elf, contents, error);
 }
@@ -217,6 +226,7 @@ static bool open_elf(Object *object, Error *error) {
   Arena *arena = loader_arena(object->loader);
   Elf *elf = object->reader_state = ARENA_NEW(arena, Elf);
   *elf = (Elf){.object = object, .arena = arena, .bytes = object->bytes};
+  prefetch_if_small(elf->bytes);
   if (!read_identity(elf, error) || !locate_sections(elf, error))
     return false;
   if (elf->machine == EM_ARM) {
