@@ -4,6 +4,10 @@
 #include "command/gnu/patterns.h"
 #include "link/elf/state.h"
 
+enum {
+  LOOKAHEAD = 24 // entries of an index
+};
+
 // A file whose references are being entered: those in Lazy.queue from `next` on.
 typedef struct Frame {
   const Unit *unit;
@@ -19,30 +23,45 @@ typedef struct Lazy {
   bool common_pulls;
 } Lazy;
 
-// Queues an object's references, or all of a library's symbols. Definitions and references
-// alternate at random, so they are parted without a branch.
-static void push_frame(Lazy *lazy, const Unit *unit, const Globals *globals) {
+static Frame *push_frame(Lazy *lazy, const Unit *unit, const Globals *globals) {
   Arena *arena = lazy->elf->arena;
-  const bool shared = unit_is_shared(unit);
-  size_t end = lazy->queue.count;
-  VEC_PUSH(arena, &lazy->frames, (Frame){unit, globals->items, end, end});
-  VEC_EXTEND(arena, &lazy->queue, end + globals->count);
+  const size_t first = lazy->queue.count;
+  VEC_PUSH(arena, &lazy->frames, (Frame){unit, globals->items, first, first});
+  VEC_EXTEND(arena, &lazy->queue, first + globals->count);
+  return &VEC_LAST(&lazy->frames);
+}
+
+static void start_library(Lazy *lazy, const Unit *library) {
+  const Globals *globals = unit_globals(library);
+  const size_t first = push_frame(lazy, library, globals)->first;
+  for (uint32_t i = 0; i < globals->count; i++)
+    lazy->queue.items[first + i] = i;
+}
+
+// Definitions and references alternate at random, so they are parted without a branch: references
+// to the start of the stretch, definitions to its end, backwards. Meanwhile their entries are
+// fetched, from all over a table that is larger than the cache.
+static size_t part_globals(const ElfLink *elf, const Globals *globals, uint32_t *stretch) {
+  size_t references = 0;
+  size_t definitions = globals->count;
   for (uint32_t i = 0; i < globals->count; i++) {
-    lazy->queue.items[end] = i;
-    end += shared | !is_definition(&globals->items[i]);
+    __builtin_prefetch(name_table_find(&elf->entries, globals->items[i].name));
+    const bool defines = is_definition(&globals->items[i]);
+    stretch[references] = stretch[definitions - 1] = i;
+    references += !defines;
+    definitions -= defines;
   }
-  lazy->queue.count = end;
+  return references;
 }
 
 static void start_object(Lazy *lazy, Unit *unit, const Input *input, Reason reason) {
   const Globals *globals = elf_take(lazy->elf, unit, input, reason);
-  VEC_EACH (global, globals) {
-    if (is_definition(global))
-      elf_define(lazy->elf, unit, global);
-    else // it will soon be needed, from anywhere in a table that is larger than the cache
-      __builtin_prefetch(name_table_find(&lazy->elf->entries, global->name));
-  }
-  push_frame(lazy, unit, globals);
+  const size_t first = push_frame(lazy, unit, globals)->first;
+  uint32_t *stretch = &lazy->queue.items[first];
+  const size_t references = part_globals(lazy->elf, globals, stretch);
+  for (size_t i = globals->count; i-- > references;)
+    elf_define(lazy->elf, unit, &globals->items[stretch[i]]);
+  lazy->queue.count = first + references;
 }
 
 static void extract(Lazy *lazy, Unit *unit, const Input *input, Name name) {
@@ -161,6 +180,8 @@ static void offer_members(Lazy *lazy, const Mention *mention) {
 static void offer_index(Lazy *lazy, const Mention *mention) {
   const ArchiveIndex *index = archive_index(mention->source->file->archive);
   VEC_EACH (listed, index) {
+    if (index->items + index->count - listed > LOOKAHEAD)
+      __builtin_prefetch(name_table_find(&lazy->elf->entries, listed[LOOKAHEAD].name));
     const Global global = elf_index_global(lazy->elf, listed);
     offer(lazy, mention, elf_unit(lazy->elf, mention->source->first + listed->member), &global);
   }
@@ -174,7 +195,7 @@ static void add_library(Lazy *lazy, const Mention *mention) {
   if (elf_state(elf, library)->admitted)
     return;
   VEC_PUSH(elf->arena, &elf->needed, library);
-  push_frame(lazy, library, unit_globals(library));
+  start_library(lazy, library);
   finish_frames(lazy);
   elf_index_library(elf, library);
   elf_state(elf, library)->admitted = true;
