@@ -1,6 +1,7 @@
 // The part of the simulation that is the same for every linker: making units from files, and
 // passing each question on to the linker's family.
 #include "base/pair_map.h"
+#include "base/path.h"
 #include "link/coff/coff.h"
 #include "link/darwin/darwin.h"
 #include "link/elf/elf.h"
@@ -120,7 +121,8 @@ const Globals *unit_globals(const Unit *unit) {
 }
 
 const char *unit_describe(Arena *arena, const Unit *unit) {
-  return unit->member ? str_format(arena, "%s(%s)", unit->file, unit->member->name) : unit->file;
+  const char *file = path_without_detours(arena, unit->file);
+  return unit->member ? str_format(arena, "%s(%s)", file, unit->member->name) : file;
 }
 
 // A Definer in half the space.

@@ -47,6 +47,25 @@ static void every_flavour_gives_the_same_members(void **state) {
   assert_string_equal(problems_of(shop), "");
 }
 
+// Linkers search the index, but then link the names that the member itself has.
+static void a_member_keeps_its_own_names_under_a_stale_index(void **state) {
+  Workshop *shop = *state;
+  static const char *const edits[] = {"s/first/firsT/", "s/first.second/second\\x00first/",
+                                      "s/first.s/fir\\x00sts/"};
+  shell(shop, "echo '.globl first, second, third; first: second: third: nop' | as -o m.o\n"
+              "ar rcs good.a m.o");
+  for (size_t i = 0; i < COUNT_OF(edits); i++) {
+    const char *path = str_format(shop->arena, "%zu.a", i);
+    shell(shop, "LC_ALL=C sed '0,/first/%s' good.a >%s; ! cmp -s good.a %s", edits[i], path, path);
+    Archive *archive = loader_open(shop->loader, path)->archive;
+    assert_int_equal(archive_index(archive)->count, 3);
+    Strings names = {0};
+    VEC_EACH (global, object_globals(member_object(&archive->members.items[0])))
+      VEC_PUSH(shop->arena, &names, names_text(loader_names(shop->loader), global->name));
+    assert_string_equal(strings_join(shop->arena, &names, " "), "first second third");
+  }
+}
+
 static const char *header(Workshop *shop, const char *name, size_t size) {
   return str_format(shop->arena, "%-48s%-10zu`\n", name, size);
 }
@@ -173,6 +192,7 @@ static void a_file_is_opened_once_and_failures_say_why(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       WORKSHOP_TEST(every_flavour_gives_the_same_members),
+      WORKSHOP_TEST(a_member_keeps_its_own_names_under_a_stale_index),
       WORKSHOP_TEST(microsofts_second_index_is_no_member),
       WORKSHOP_TEST(members_may_share_a_name),
       WORKSHOP_TEST(a_thin_archive_may_hold_other_archives),

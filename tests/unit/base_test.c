@@ -59,6 +59,23 @@ static void large_allocations_are_zeroed_and_whole(void **state) {
   arena_free(arena);
 }
 
+static void freed_pages_come_back_zeroed_and_apart(void **state) {
+  (void)state;
+  for (unsigned round = 0; round < 3; round++) {
+    uint8_t *pieces[24];
+    size_t sizes[COUNT_OF(pieces)];
+    for (size_t i = 0; i < COUNT_OF(pieces); i++) {
+      sizes[i] = ((size_t)5000 << (i * (round + 3) % 10)) + round;
+      pieces[i] = pages_alloc(sizes[i]);
+      assert_int_equal(pieces[i][0], 0);
+      assert_int_equal(memcmp(pieces[i], pieces[i] + 1, sizes[i] - 1), 0);
+      memset(pieces[i], 0xff, sizes[i]);
+    }
+    for (size_t i = 0; i < COUNT_OF(pieces); i++)
+      pages_free(pieces[i], sizes[i]);
+  }
+}
+
 static void a_range_check_cannot_overflow(void **state) {
   (void)state;
   const Bytes bytes = {(const uint8_t *)"abcd", 4};
@@ -99,6 +116,7 @@ int main(void) {
       ARENA_TEST(keys_that_differ_in_two_bytes_have_different_hashes),
       ARENA_TEST(a_map_finds_what_was_put),
       ARENA_TEST(large_allocations_are_zeroed_and_whole),
+      ARENA_TEST(freed_pages_come_back_zeroed_and_apart),
       ARENA_TEST(a_range_check_cannot_overflow),
       ARENA_TEST(text_reads_the_same_in_every_encoding),
       ARENA_TEST(near_spellings_come_first),
