@@ -11,7 +11,7 @@ enum {
   // Symbols nest two or three deep in practice. The limit keeps a lookup constant in time.
   DEEPEST_SYMBOL = 64,
   LARGEST_INSERTION_SORT = 32,
-  SYMBOLS_A_SLICE = 8,
+  SYMBOLS_A_SLICE = 4,
   SMALLEST_SLICE_BITS = 10
 };
 
@@ -197,12 +197,12 @@ static void link_spans(Span *spans, size_t count) {
 
 static const SortedSlice *sort_slice(Object *object, const SymbolMap *map, uint32_t last_symbol) {
   static const SortedSlice empty;
+  const Symbol *symbols = object_contents(object)->symbols.items;
   size_t count = 0;
-  for (uint32_t link = last_symbol; link; link = map->previous_symbols[link - 1])
-    count++;
+  for (uint32_t link = last_symbol; link; link = map->previous_symbols[link - 1], count++)
+    __builtin_prefetch(&symbols[link - 1].size);
   if (count == 0)
     return &empty;
-  const Symbol *symbols = object_contents(object)->symbols.items;
   SortedSlice *sorted =
       arena_alloc(loader_arena(object->loader), 1, sizeof *sorted + count * sizeof(Span));
   sorted->count = count;

@@ -7,6 +7,7 @@
 #include "rules/rules.h"
 #include "rules/survey.h"
 #include "startup/atom.h"
+#include "startup/namesakes.h"
 #include "startup/runtime.h"
 
 enum {
@@ -89,19 +90,15 @@ static bool are_two_registrars(const Registration *a, const Registration *b) {
          a->objects.count && b->objects.count && !targets_overlap(&a->objects, &b->objects);
 }
 
-static uint64_t size_of(Target target) {
-  return target_section(target) ? atom_at(target.object, target.place).size : 0;
-}
-
 // A stripped library does not say where a variable ends, so its keys are seldom whole. Two copies
 // of one object still have functions of the same sizes.
 static bool look_alike(const Registration *a, const Registration *b) {
   if (a->key != b->key || !a->payload.count || a->payload.count != b->payload.count ||
-      (a->payload.items[0].name && b->payload.items[0].name) || !size_of(a->site) ||
-      size_of(a->site) != size_of(b->site))
+      (a->payload.items[0].name && b->payload.items[0].name) || !target_size(a->site) ||
+      target_size(a->site) != target_size(b->site))
     return false;
   for (size_t i = 0; i < a->payload.count; i++)
-    if (size_of(a->payload.items[i]) != size_of(b->payload.items[i]))
+    if (target_size(a->payload.items[i]) != target_size(b->payload.items[i]))
       return false;
   return true;
 }
@@ -118,7 +115,8 @@ static bool clash(Search *search, Sighting first, Sighting second) {
   if ((first.unit == second.unit && !are_two_registrars(a, b)) || !can_clash(a) ||
       !same_texts(&a->texts, &b->texts) || !registrations_share_registry(a, b) || are_merged(a, b))
     return false;
-  return same_key(a, b) || (first.unit != second.unit && look_alike(a, b)) ||
+  const bool is_repeat = same_key(a, b) || (first.unit != second.unit && look_alike(a, b));
+  return (is_repeat && !namesakes_coexist(search->audit->survey->walker, a, b)) ||
          are_twins(search, first.unit, second.unit);
 }
 

@@ -2,6 +2,7 @@
 #include "rules/loss.h"
 
 #include "rules/roster.h"
+#include "startup/namesakes.h"
 
 typedef struct Wording {
   Rule rule;
@@ -95,7 +96,8 @@ bool loss_is_made_up_for(Audit *audit, const Registration *registration) {
       continue;
     if (twin->texts.count
             ? str_equal(twin->texts.items[0], registration->texts.items[0]) &&
-                  !is_overload(twin, registration)
+                  !is_overload(twin, registration) &&
+                  !namesakes_coexist(audit->survey->walker, twin, registration)
             : twin->key == registration->key && twin->payload.count &&
                   twin->payload.items[0].name &&
                   str_equal(target_whole(twin->site).name, target_whole(registration->site).name) &&

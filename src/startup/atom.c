@@ -35,6 +35,10 @@ Extent atom_at(Object *object, Place place) {
                                 : (Extent){place, UNSIZED_ATOM};
 }
 
+uint64_t target_size(Target target) {
+  return target_section(target) ? atom_at(target.object, target.place).size : 0;
+}
+
 Atoms atoms_of_section(Arena *arena, Object *object, uint32_t section) {
   const Contents *contents = object_contents(object);
   const Section *whole = &contents->sections.items[section];
@@ -209,6 +213,13 @@ void atom_mentions(Arena *arena, Object *object, Extent atom, Mentions *mentions
       (object->kind != OBJECT_RELOCATABLE || atom.size < section->size ||
        object->format == FORMAT_COFF))
     search_x86(&finder);
+}
+
+Target mention_target(Scope *scope, Object *from, const Mention *mention) {
+  const bool is_global = mention->symbol != NO_INDEX &&
+                         object_contents(from)->symbols.items[mention->symbol].global != NO_INDEX;
+  return is_global ? scope_bind(scope, from, mention->symbol)
+                   : (Target){.object = from, .place = mention->place};
 }
 
 bool reach_has(const Reach *reach, Extent atom) {

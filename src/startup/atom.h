@@ -19,11 +19,17 @@ typedef VEC(Extent) Atoms;
 // The function or variable around `place`.
 Extent atom_at(Object *object, Place place);
 
+// The size of the atom around it; 0 if it is not at hand.
+uint64_t target_size(Target target);
+
 // All the atoms of one section, in order.
 Atoms atoms_of_section(Arena *arena, Object *object, uint32_t section);
 
 // Replaces the contents of `mentions`.
 void atom_mentions(Arena *arena, Object *object, Extent atom, Mentions *mentions);
+
+// Where a mention in `from` leads.
+Target mention_target(Scope *scope, Object *from, const Mention *mention);
 
 // The atoms that some roots lead to.
 typedef struct Reach {

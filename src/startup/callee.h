@@ -23,6 +23,8 @@ typedef struct Callee {
   bool is_vague;    // an inline function or a template's
   bool is_exported; // strong, and visible to other objects
   bool is_active;   // being walked
+  bool knows_namesakes;
+  bool takes_namesakes; // see namesakes.h
   bool was_built;
   const Routine *routine;
   const struct Effect *effect;

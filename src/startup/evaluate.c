@@ -177,11 +177,6 @@ static Value selected(const Walk *walk, const Thread *thread, Condition conditio
   return verdict == VERDICT_YES ? a : b;
 }
 
-static void copy_block(Walk *walk, Thread *thread, Value to, Value from, Value size) {
-  Arguments arguments = {.values = {to, from, size}, .present = 7};
-  walk_model(walk, thread, ROLE_COPY, &arguments);
-}
-
 static inline Value first_of(const Thread *thread, const Op *op) {
   return thread->registers[op->a];
 }
@@ -192,6 +187,13 @@ static inline Value second_of(const Thread *thread, const Op *op) {
 
 static inline Value place_of(Walk *walk, const Thread *thread, const Op *op) {
   return memory_settle(&walk->memory, value_plus(first_of(thread, op), op->constant));
+}
+
+static void change_block(Walk *walk, Thread *thread, const Op *op) {
+  Arguments arguments = {
+      .values = {first_of(thread, op), second_of(thread, op), thread->registers[op->to]},
+      .present = 7};
+  walk_model(walk, thread, op->code == OP_COPY ? ROLE_COPY : ROLE_FILL, &arguments);
 }
 
 static inline void compare(Thread *thread, const Op *op) {
@@ -229,8 +231,8 @@ static inline void evaluate(Walk *walk, Thread *thread, const Op *op) {
     walk_store(walk, thread, place_of(walk, thread, op), second_of(thread, op), op->size);
     break;
   case OP_COPY:
-    copy_block(walk, thread, first_of(thread, op), second_of(thread, op),
-               thread->registers[op->to]);
+  case OP_FILL:
+    change_block(walk, thread, op);
     break;
   case OP_ADD:
     set(thread, op->to, sum(memory, op, first_of(thread, op), second_of(thread, op)));

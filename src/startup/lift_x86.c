@@ -359,6 +359,17 @@ static void lift_copy(const Instruction *x, OpCode counting) {
   emit(lifter, OP_ADD, RSI, RSI, REGISTER_LEFT, 8);
 }
 
+// Only zeros are followed; of any other value, the first element is known to be overwritten.
+static void lift_fill(const Instruction *x) {
+  Lifter *lifter = x->lifter;
+  emit_forget(lifter, REGISTER_LEFT);
+  emit_store(lifter, RDI, 0, REGISTER_LEFT, result_size(x));
+  emit_with_constant(lifter, OP_MULTIPLY, REGISTER_LEFT, RCX, result_size(x), 8);
+  emit(lifter, OP_FILL, REGISTER_LEFT, RDI, RAX, 8);
+  emit(lifter, OP_ADD, RDI, RDI, REGISTER_LEFT, 8);
+  emit_with_constant(lifter, OP_MOVE, RCX, NO_REGISTER, 0, 8);
+}
+
 static void lift(const Instruction *x) {
   Lifter *lifter = x->lifter;
   switch (x->decoded.meaning) {
@@ -385,6 +396,7 @@ static void lift(const Instruction *x) {
   case X86_SELECT: lift_select(x); break;
   case X86_COPY: lift_copy(x, OP_MOVE); break;
   case X86_REPEATED_COPY: lift_copy(x, OP_MULTIPLY); break;
+  case X86_FILL: lift_fill(x); break;
   case X86_MOVE_VECTOR: lift_vector_move(x); break;
   case X86_MOVE_LANE: lift_scalar_move(x, 8); break;
   case X86_MOVE_HALF_LANE: lift_scalar_move(x, 4); break;

@@ -25,6 +25,7 @@ libregaudit_a_SOURCES += src/startup/memory.c src/startup/memory.h
 libregaudit_a_SOURCES += src/startup/memory_text.c
 libregaudit_a_SOURCES += src/startup/message.c src/startup/message.h
 libregaudit_a_SOURCES += src/startup/model.c
+libregaudit_a_SOURCES += src/startup/namesakes.c src/startup/namesakes.h
 libregaudit_a_SOURCES += src/startup/naming.c src/startup/naming.h
 libregaudit_a_SOURCES += src/startup/purpose.c src/startup/purpose.h
 libregaudit_a_SOURCES += src/startup/registration.c src/startup/registration.h

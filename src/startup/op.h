@@ -26,6 +26,7 @@ typedef enum OpCode {
   OP_LOAD,    // to = [a + constant]
   OP_STORE,   // [a + constant] = b
   OP_COPY,    // copies the count of bytes in `to` from [b] to [a]
+  OP_FILL,    // sets that many at [a] to b
   OP_ADD,     // to = a + b, and so on
   OP_SUBTRACT,
   OP_MULTIPLY,

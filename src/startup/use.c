@@ -35,13 +35,6 @@ static void add_target(Use *use, Target target) {
     VEC_PUSH(use->arena, &use->pending, target);
 }
 
-static void add_mention(Use *use, Object *from, const Mention *mention) {
-  const bool is_global = mention->symbol != NO_INDEX &&
-                         object_contents(from)->symbols.items[mention->symbol].global != NO_INDEX;
-  add_target(use, is_global ? scope_bind(use->scope, from, mention->symbol)
-                            : (Target){.object = from, .place = mention->place});
-}
-
 // A library has no main: all that it exports may be called.
 static void add_roots(Use *use, Link *link, const Unit *unit) {
   const bool is_library = link->command->output_kind != OUTPUT_PROGRAM;
@@ -70,7 +63,7 @@ Use *use_find(Arena *arena, Link *link, Scope *scope) {
     const Target target = use->pending.items[use->followed];
     atom_mentions(arena, target.object, atom_at(target.object, target.place), &mentions);
     VEC_EACH (mention, &mentions)
-      add_mention(use, target.object, mention);
+      add_target(use, mention_target(scope, target.object, mention));
   }
   return use;
 }

@@ -57,6 +57,7 @@ typedef enum X86Meaning {
   X86_SELECT, // setcc, cmovcc
   X86_COPY,   // movs
   X86_REPEATED_COPY,
+  X86_FILL, // rep stos
   X86_MOVE_VECTOR,
   X86_MOVE_LANE,      // movq, movsd
   X86_MOVE_HALF_LANE, // movd, movss

@@ -21,6 +21,7 @@ static Register address_register_of(ZydisRegister name) {
 }
 
 static X86Meaning meaning_by_category(const Decoded *decoded) {
+  const bool repeats = decoded->attributes & ZYDIS_ATTRIB_HAS_REP;
   switch (decoded->meta.category) {
     // clang-format off
   case ZYDIS_CATEGORY_CALL: return X86_CALL;
@@ -29,10 +30,10 @@ static X86Meaning meaning_by_category(const Decoded *decoded) {
   case ZYDIS_CATEGORY_RET: return X86_RETURN;
   case ZYDIS_CATEGORY_SETCC: case ZYDIS_CATEGORY_CMOV: return X86_SELECT;
     // clang-format on
-  case ZYDIS_CATEGORY_STRINGOP: // of these, only movs carries names
-    if ((decoded->opcode & 0xfe) != 0xa4)
-      return X86_OTHER;
-    return decoded->attributes & ZYDIS_ATTRIB_HAS_REP ? X86_REPEATED_COPY : X86_COPY;
+  case ZYDIS_CATEGORY_STRINGOP:
+    if ((decoded->opcode & 0xfe) == 0xa4)
+      return repeats ? X86_REPEATED_COPY : X86_COPY;
+    return (decoded->opcode & 0xfe) == 0xaa && repeats ? X86_FILL : X86_OTHER;
   default:
     return X86_OTHER;
   }

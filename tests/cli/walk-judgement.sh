@@ -71,3 +71,16 @@ C
 clang++ --target=x86_64-pc-windows-msvc -O1 -c codec.cc add.cc
 run 0 regaudit scan --format json add.o codec.o
 json_is stdout '[.registrations[].names[0]]' '["Flac"]'
+
+# Clearing a registry constructs it, also where gcc does that with one string instruction.
+cat >late.c <<'C'
+#include <string.h>
+static struct { int count; const char *names[64]; } table;
+__attribute__((constructor)) static void clear(void) { memset(&table, 0, sizeof table); }
+void register_kernel(const char *name) { table.names[table.count++] = name; }
+int main(void) { return table.count; }
+C
+gcc -O2 -c late.c
+run 0 regaudit link --format json -- gcc add.o late.o -o app
+./app || fail "the registration was not wiped out"
+json_is stderr '[.findings[] | [.rule] + .names]' '[["init-order","Add"]]'
