@@ -335,6 +335,17 @@ def initializer_call_depth_linked():
 
 
 @case
+def initializer_probe_depth():
+    """Each member's function calls the next one's, from the bottom of 30 calls of its own."""
+    for i in range(40):
+        own = "".join(f"own{j}: call own{j + 1}; ret\n.type own{j},@function\n" for j in range(30))
+        shell(f"as -o m{i}.o", f".globl g{i}; .type g{i},@function; g{i}: {own} own30: call g{i + 1}; jmp add\n")
+    write_initializer("f0: lea f0(%rip), %rsi; jmp g0")
+    shell("ar rcs bad.a m*.o")
+    return elf_link("bad.a"), LOST
+
+
+@case
 def initializer_data_depth():
     write_initializer("f0: lea d0(%rip), %rdi; jmp add\n.data\n"
                       + "".join(f"d{i}: .quad d{i + 1}, d{i + 1}\n" for i in range(100000)) + "d100000: .quad d0")

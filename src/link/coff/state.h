@@ -82,8 +82,9 @@ typedef struct CoffLink {
   Arena *arena;
   Names *names;
   Traits traits;
-  Budget budget;       // for the files and libraries that only the simulation comes upon
-  MsvcOptions options; // a MinGW line is put in these terms, and directives add to them
+  const Object *model_object; // the first of a known machine
+  Budget budget;              // for the files and libraries that only the simulation comes upon
+  MsvcOptions options;        // a MinGW line is put in these terms, and directives add to them
   Strings wrapped;
   Strings assigned; // by --defsym
   bool exports_all;

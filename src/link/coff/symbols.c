@@ -127,6 +127,15 @@ static void check_machine(CoffLink *coff, const Object *object) {
   if (coff_is_hybrid(object))
     problems_add(&coff->link->problems, coff->link->command->output, NULL,
                  "the symbol rules of ARM64EC are not modelled");
+  if (object->machine == MACHINE_OTHER)
+    return;
+  if (!coff->model_object)
+    coff->model_object = object;
+  if (object->machine == coff->model_object->machine)
+    return;
+  problems_add(&coff->link->problems, object->file, object->member,
+               "it is built for another machine than %s", coff->model_object->file);
+  VEC_PUSH(coff->arena, &coff->faults, (Fault){.kind = FAULT_REFUSED, .subject = object->file});
 }
 
 // Only lld can drop an import again, and only that of a short member, which names its DLL.

@@ -94,7 +94,9 @@ static bool decode_section(const CoffHeader *header, uint32_t index, CoffSection
                            .address = coff_u32(entry + 12),
                            .flags = coff_u32(entry + 36)};
   const uint32_t stored = file_size < section->size ? file_size : section->size;
-  if (offset && stored && !bytes_slice(header->file, offset, stored, &section->bytes))
+  if (offset && stored &&
+      !(bytes_has(header->file, offset, file_size) &&
+        bytes_slice(header->file, offset, stored, &section->bytes)))
     return false;
   return find_relocations(header, entry, &section->relocations);
 }

@@ -140,8 +140,10 @@ static bool take_slice(Bytes *bytes, const char *architecture, Error *error) {
     const SliceNames names = name_slices(&table, NULL);
     return error_set(error, "universal file has no %s slice (it has %s)", architecture, names.text);
   }
-  return bytes_slice(*bytes, best->offset, best->size, bytes) ||
-         error_set(error, "the %s slice runs past the end of the file", slice_name(best));
+  for (const Slice *slice = table.slices; slice < table.slices + table.count; slice++)
+    if (!bytes_has(*bytes, slice->offset, slice->size))
+      return error_set(error, "the %s slice runs past the end of the file", slice_name(slice));
+  return bytes_slice(*bytes, best->offset, best->size, bytes);
 }
 
 static const char *other_slices(Arena *arena, Bytes bytes) {

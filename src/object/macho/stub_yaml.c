@@ -136,6 +136,13 @@ static bool step(Scanner *scanner) {
   return true;
 }
 
+// Neither of Apple's linkers takes a file without it for a stub.
+static bool has_end_mark(const char *start, const char *end) {
+  while (end > start && is_blank(end[-1]))
+    end--;
+  return end - start >= 3 && str_starts_with(end - 3, "...");
+}
+
 bool stub_read_yaml(Stub *stub, Bytes text, Error *error) {
   if (memchr(text.data, 0, text.size))
     return error_set(error, "the .tbd stub holds binary data");
@@ -145,5 +152,8 @@ bool stub_read_yaml(Stub *stub, Bytes text, Error *error) {
     if (!step(&scanner))
       return error_set(error, "the .tbd stub ends inside a quotation");
   end_block(&scanner);
-  return scanner.open_lists == 0 || error_set(error, "the .tbd stub ends inside a list");
+  if (scanner.open_lists)
+    return error_set(error, "the .tbd stub ends inside a list");
+  return has_end_mark(copy, scanner.at) ||
+         error_set(error, "the .tbd stub does not end in '...', so it may be truncated");
 }
