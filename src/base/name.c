@@ -11,7 +11,7 @@
 enum {
   FIRST_SLOT_COUNT = 1 << 13,
   // A table this large leaves the cache, and grows more sparingly.
-  LARGE_SLOT_COUNT = 1 << 19
+  LARGE_SLOT_COUNT = 1 << 17
 };
 
 typedef struct Slot {

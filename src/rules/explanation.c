@@ -2,7 +2,6 @@
 #include "rules/explanation.h"
 
 #include "base/path.h"
-#include "rules/expectation.h"
 #include "rules/loss.h"
 #include "rules/neighbours.h"
 #include "rules/provenance.h"
@@ -36,7 +35,7 @@ static void add_place(Audit *audit, Explanation *explanation, Whereabouts place)
 }
 
 static void find_registrations(Audit *audit, Explanation *explanation) {
-  const Sightings sightings = expectation_sightings(audit, explanation->name);
+  const Sightings sightings = survey_providers(audit->survey, explanation->name);
   VEC_EACH (sighting, &sightings) {
     const Fate fate = survey_fate(audit->survey, *sighting);
     if (fate == FATE_OTHER_COPY)

@@ -18,7 +18,6 @@ libregaudit_a_SOURCES += src/rules/dropped_unit.c
 libregaudit_a_SOURCES += src/rules/loss.c src/rules/loss.h
 libregaudit_a_SOURCES += src/rules/missing_registration.c
 libregaudit_a_SOURCES += src/rules/survey.c src/rules/survey.h
-libregaudit_a_SOURCES += src/rules/expectation.h
 libregaudit_a_SOURCES += src/rules/duplicate_registration.c
 libregaudit_a_SOURCES += src/rules/init_order.c
 libregaudit_a_SOURCES += src/rules/neighbours.c src/rules/neighbours.h

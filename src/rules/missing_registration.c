@@ -1,36 +1,17 @@
 // missing-registration: nothing on the line provides an expected name. No flag can mend that, so
 // the finding says where the name is to be had, or what was perhaps meant.
-#include "rules/expectation.h"
 #include "rules/neighbours.h"
 #include "rules/rules.h"
+#include "rules/survey.h"
 
 enum {
   MOST_SPELLINGS = 3,
   MOST_PROVIDERS = 3
 };
 
-// A private table with factories in it is as good as a registry, where the user names an entry.
-static bool provides(Audit *audit, const Registration *registration, const char *name) {
-  return registration_matches(audit->arena, registration, name) &&
-         (registration->payload.count || survey_counts(audit->survey, registration));
-}
-
-Sightings expectation_sightings(Audit *audit, const char *name) {
-  Sightings found = {0};
-  VEC_EACH (unit, &audit->link->units) {
-    const Trace *trace = survey_trace(audit->survey, *unit);
-    if (!trace)
-      continue;
-    VEC_EACH (registration, &trace->registrations)
-      if (provides(audit, registration, name))
-        VEC_PUSH(audit->arena, &found, (Sighting){*unit, registration});
-  }
-  return found;
-}
-
 static bool any_provides(Audit *audit, const Sightings *sightings, const char *name) {
   VEC_EACH (sighting, sightings)
-    if (provides(audit, sighting->registration, name))
+    if (survey_provides(audit->survey, sighting->registration, name))
       return true;
   return false;
 }
@@ -88,7 +69,7 @@ void rule_missing_registration(Audit *audit) {
   VEC_EACH (name, &audit->options->expected) {
     if (!map_add_str(audit->arena, &asked, *name) || is_met(audit, *name))
       continue;
-    if (expectation_sightings(audit, *name).count)
+    if (survey_providers(audit->survey, *name).count)
       VEC_PUSH(audit->arena, &audit->unmet, *name);
     else
       report_missing(audit, *name);

@@ -192,6 +192,25 @@ bool survey_counts(Survey *survey, const Registration *registration) {
   return !registration->is_private || trace_is_open_registry(survey->walker, registration);
 }
 
+// A private table with factories in it is as good as a registry, where the user names an entry.
+bool survey_provides(Survey *survey, const Registration *registration, const char *name) {
+  return registration_matches(survey->arena, registration, name) &&
+         (registration->payload.count || survey_counts(survey, registration));
+}
+
+Sightings survey_providers(Survey *survey, const char *name) {
+  Sightings found = {0};
+  VEC_EACH (unit, &survey->link->units) {
+    const Trace *trace = survey_trace(survey, *unit);
+    if (!trace)
+      continue;
+    VEC_EACH (registration, &trace->registrations)
+      if (survey_provides(survey, registration, name))
+        VEC_PUSH(survey->arena, &found, (Sighting){*unit, registration});
+  }
+  return found;
+}
+
 ListedRegistration registration_listed(Arena *arena, const Registration *registration, bool kept) {
   return (ListedRegistration){.file = registration->object->file,
                               .member = registration->object->member,

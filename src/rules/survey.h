@@ -57,6 +57,10 @@ bool survey_holds_registry(Survey *survey, const Registration *registration);
 // Whether it should be counted at all: a private one only if its container is a real registry.
 bool survey_counts(Survey *survey, const Registration *registration);
 
+// Whether it registers a name that the user asks about; and all that do, whatever becomes of them.
+bool survey_provides(Survey *survey, const Registration *registration, const char *name);
+Sightings survey_providers(Survey *survey, const char *name);
+
 // As a report lists it.
 ListedRegistration registration_listed(Arena *arena, const Registration *registration, bool kept);
 
