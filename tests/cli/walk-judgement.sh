@@ -81,6 +81,6 @@ void register_kernel(const char *name) { table.names[table.count++] = name; }
 int main(void) { return table.count; }
 C
 gcc -O2 -c late.c
-run 0 regaudit link --format json -- gcc add.o late.o -o app
+run 0 regaudit link --format json -- gcc mul.o late.o -o app
 ./app || fail "the registration was not wiped out"
-json_is stderr '[.findings[] | [.rule] + .names]' '[["init-order","Add"]]'
+json_is stderr '[.findings[] | [.rule] + .names]' '[["init-order","Mul"]]'
