@@ -1,7 +1,7 @@
 EXTRA_DIST += tests/unit/unit.h
 EXTRA_DIST += $(top_srcdir)/tests/*.sh
 EXTRA_DIST += tests/case_checker.py tests/lint tests/offline-bazel tests/run
-EXTRA_DIST += tests/check-install tests/spellings
+EXTRA_DIST += tests/check-install tests/spellings tests/sweep-libraries
 EXTRA_DIST += tests/cases tests/cli tests/formats tests/libraries tests/limits tests/shapes
 EXTRA_DIST += tests/tensorflow
 
