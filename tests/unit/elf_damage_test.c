@@ -22,18 +22,33 @@ static const char source[] =
     "extern \"C\" int puts(const char *); inline int f() { return puts(\"\"); }\n"
     "int v = f();\n";
 
-static size_t position_of(Object *good, const Change *change) {
+static uint64_t word_at(const uint8_t *at) {
+  return load_u64(at, ORDER_LITTLE);
+}
+
+// From the file itself, since the object model leaves some sections out.
+static const uint8_t *header_of(const uint8_t *file, const char *section) {
+  const uint8_t *header = file + word_at(file + 40);
+  const uint8_t *names = file + word_at(header + 64 * (size_t)load_u16(file + 62, ORDER_LITTLE) + 24);
+  for (unsigned left = load_u16(file + 60, ORDER_LITTLE); left > 0; left--, header += 64)
+    if (str_equal((const char *)names + load_u32(header, ORDER_LITTLE), section))
+      return header;
+  fail_msg("there is no section %s", section);
+  return file;
+}
+
+static size_t position_of(const Object *good, const Change *change) {
   if (change->part == FILE_HEADER)
     return change->offset;
-  const uint32_t index = find_section(good, change->section);
-  const Bytes body = object_contents(good)->sections.items[index].bytes;
-  const size_t start = (size_t)(body.data - good->bytes.data);
+  const uint8_t *header = header_of(good->bytes.data, change->section);
   if (change->part == SECTION_HEADER)
-    return load_u64(good->bytes.data + 40, ORDER_LITTLE) + 64 * (size_t)index + change->offset;
+    return (size_t)(header - good->bytes.data) + change->offset;
+  const size_t start = word_at(header + 24);
+  const Bytes body = {good->bytes.data + start, word_at(header + 32)};
   if (change->part != DYNAMIC_VALUE)
     return start + (change->part == SECTION_END ? body.size - change->offset : change->offset);
   size_t at = 0;
-  while (load_u64(body.data + at, ORDER_LITTLE) != change->offset)
+  while (word_at(body.data + at) != change->offset)
     at += 16;
   return start + at + 8;
 }
@@ -88,6 +103,8 @@ static void a_damaged_object_says_what_is_wrong(void **state) {
       {SECTION_HEADER, ".group", 44, 4, 999, "the group in section 1 is damaged"},
       {SECTION_BODY, ".group", 4, 4, 999, "lists section 999, which is missing"},
       {SECTION_HEADER, ".rela.text", 44, 4, 999, "are for section 999, which is missing"},
+      {SECTION_HEADER, ".rela.text", 44, 4, 1, "are for section 1, which is missing"},
+      {SECTION_HEADER, ".rela.text", 32, 8, 99999, "section 3 runs past the end of the file"},
       {SECTION_HEADER, ".rela.init_array", 44, 4, 2, "section 2 has two tables of relocations"},
       {SECTION_HEADER, ".rela.text", 32, 8, 25, "the relocations of .text have an impossible size"},
       {SECTION_HEADER, ".rela.text", 4, 4, 0x40000014,

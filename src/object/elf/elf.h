@@ -64,9 +64,11 @@ typedef struct Elf {
   uint32_t section_count;
   Bytes section_names; // ends in NUL
   SymbolTable symbols; // .symtab
+  uint32_t group_count;
   uint32_t dynsym_section;
   uint32_t dynamic_section;
-  uint32_t *relocation_sections; // of a relocatable object: by section, 0 for none
+  uint32_t *listed_as;           // by ELF index: the index in Contents.sections, or NO_INDEX
+  uint32_t *relocation_sections; // by index in Contents.sections: an ELF index, or 0 for none
   uint64_t *search_budget;       // instructions that may still be read to explain ARM literals
   const Contents *contents;      // once they are read
   ElfImage *image;               // NULL for a relocatable object

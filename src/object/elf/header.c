@@ -116,6 +116,7 @@ static bool note_section(Elf *elf, uint32_t index, Error *error) {
     elf->object->lto = LTO_FAT;
   if ((section.flags & (SHF_ALLOC | SHF_EXECINSTR)) == SHF_ALLOC && !elf->may_register)
     elf->may_register = elf_section_may_register(elf, index);
+  elf->group_count += section.type == SHT_GROUP;
   switch (section.type) {
   case SHT_SYMTAB:
     return elf_read_symbol_table(elf, index, &elf->symbols, error);

@@ -103,22 +103,28 @@ static bool read_crel(Table *table, Bytes bytes, References *references, Error *
   return read;
 }
 
+// The reader of sections has checked that it lies in the file.
+static Bytes bytes_of(const Elf *elf, const ElfSection *table) {
+  return table->size ? (Bytes){elf->bytes.data + table->offset, (size_t)table->size} : (Bytes){0};
+}
+
 bool elf_read_references(Object *object, uint32_t section, References *references, Error *error) {
   const Elf *elf = object->reader_state;
   if (!elf->relocation_sections[section])
     return true;
-  const Section *source = &elf->contents->sections.items[elf->relocation_sections[section]];
+  const ElfSection source = elf_section(elf, elf->relocation_sections[section]);
+  const Bytes bytes = bytes_of(elf, &source);
   Table table = {.elf = elf,
                  .target = &elf->contents->sections.items[section],
                  .forms = elf_forms(elf->machine),
-                 .entries = source->bytes.data,
-                 .has_addends = source->format_type == SHT_RELA};
-  if (source->format_type == SHT_CREL)
-    return read_crel(&table, source->bytes, references, error);
+                 .entries = bytes.data,
+                 .has_addends = source.type == SHT_RELA};
+  if (source.type == SHT_CREL)
+    return read_crel(&table, bytes, references, error);
   const size_t size = elf_relocation_size(elf, table.has_addends);
-  if (source->bytes.size % size != 0)
+  if (bytes.size % size != 0)
     return error_set(error, "the relocations of %s have an impossible size", table.target->name);
-  table.count = source->bytes.size / size;
+  table.count = bytes.size / size;
   return convert_all(&table, references, error);
 }
 
@@ -126,12 +132,12 @@ bool elf_add_uses(Object *object, uint32_t section, Uses *uses) {
   const Elf elf = *(const Elf *)object->reader_state; // copies stay in registers
   if (!elf.relocation_sections[section])
     return true;
-  const Section *source = &elf.contents->sections.items[elf.relocation_sections[section]];
-  const Bytes table = source->bytes;
-  const size_t size = elf_relocation_size(&elf, source->format_type == SHT_RELA);
+  const ElfSection source = elf_section(&elf, elf.relocation_sections[section]);
+  const Bytes table = bytes_of(&elf, &source);
+  const size_t size = elf_relocation_size(&elf, source.type == SHT_RELA);
   const size_t symbol_count = elf.contents->symbols.count;
   const uint64_t section_size = elf.contents->sections.items[section].size;
-  if (source->format_type == SHT_CREL)
+  if (source.type == SHT_CREL)
     return false;
   size_t at = 0;
   for (; at + size <= table.size; at += size) {

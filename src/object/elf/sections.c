@@ -1,4 +1,5 @@
-// Sections and their groups. A section keeps its ELF index, so entry 0 is an empty one.
+// Sections and their groups. Two in three sections of a C++ object only list a group's members or
+// another section's relocations. Those are left out of its Contents, so indexes differ from ELF's.
 #include "object/elf/elf.h"
 
 // Whether `name` is `stem`, or `stem` and then a dot.
@@ -114,7 +115,7 @@ static bool read_section(const Elf *elf, uint32_t index, Section *section, Error
                        .format_flags = header.flags,
                        .format_type = header.type,
                        .group = NO_INDEX,
-                       .parent = linked ? header.link : NO_INDEX,
+                       .parent = linked ? elf->listed_as[header.link] : NO_INDEX,
                        .kind = kind_of(elf, &header, name),
                        .stage = stage_of(&header, name),
                        .retained = (header.flags & SHF_GNU_RETAIN) != 0,
@@ -125,16 +126,15 @@ static bool read_section(const Elf *elf, uint32_t index, Section *section, Error
   return elf_section_bytes(elf, index, &section->bytes, error);
 }
 
-static bool note_relocations(const Elf *elf, uint32_t index, uint32_t type, Error *error) {
-  if (type != SHT_RELA && type != SHT_REL && type != SHT_CREL)
-    return true;
+static bool note_relocations(const Elf *elf, uint32_t index, Error *error) {
   const uint32_t target = elf_section(elf, index).info;
-  if (target == 0 || target >= elf->section_count)
+  if (target == 0 || target >= elf->section_count || elf->listed_as[target] == NO_INDEX)
     return error_set(error, "the relocations in section %u are for section %u, which is missing",
                      index, target);
-  if (elf->relocation_sections[target])
+  uint32_t *table = &elf->relocation_sections[elf->listed_as[target]];
+  if (*table)
     return error_set(error, "section %u has two tables of relocations", target);
-  elf->relocation_sections[target] = index;
+  *table = index;
   return true;
 }
 
@@ -182,32 +182,56 @@ static bool check_names(const Elf *elf, const Contents *contents, Error *error) 
   return true;
 }
 
-static bool read_from_headers(Elf *elf, Contents *contents, Error *error) {
-  contents->sections.items = ARENA_ARRAY(elf->arena, Section, elf->section_count);
-  contents->sections.count = contents->sections.capacity = elf->section_count;
-  contents->sections.items[0] = (Section){.name = "", .group = NO_INDEX, .parent = NO_INDEX};
-  if (!elf->image)
-    elf->relocation_sections = ARENA_ARRAY(elf->arena, uint32_t, elf->section_count);
+static bool is_relocation_table(uint32_t type) {
+  return type == SHT_RELA || type == SHT_REL || type == SHT_CREL;
+}
+
+// Gives how many are listed.
+static uint32_t number_sections(Elf *elf) {
+  elf->listed_as = ARENA_ARRAY(elf->arena, uint32_t, elf->section_count);
+  uint32_t count = 1;
   for (uint32_t i = 1; i < elf->section_count; i++) {
-    Section *section = &contents->sections.items[i];
-    if (!read_section(elf, i, section, error) ||
-        (!elf->image && !note_relocations(elf, i, section->format_type, error)))
+    const uint32_t type = elf_section(elf, i).type;
+    const bool is_listed = elf->image || (type != SHT_GROUP && !is_relocation_table(type));
+    elf->listed_as[i] = is_listed ? count++ : NO_INDEX;
+  }
+  return count;
+}
+
+static bool read_unlisted(const Elf *elf, uint32_t index, Bytes *bytes, Error *error) {
+  return elf_section_bytes(elf, index, bytes, error) &&
+         (elf_section(elf, index).type == SHT_GROUP || note_relocations(elf, index, error));
+}
+
+// `total` is increased by the bytes of the sections that are not listed.
+static bool read_from_headers(Elf *elf, Contents *contents, uint64_t *total, Error *error) {
+  const uint32_t count = number_sections(elf);
+  contents->sections.items = ARENA_ARRAY(elf->arena, Section, count);
+  contents->sections.count = contents->sections.capacity = count;
+  contents->sections.items[0] = (Section){.name = "", .group = NO_INDEX, .parent = NO_INDEX};
+  elf->relocation_sections = ARENA_ARRAY(elf->arena, uint32_t, count);
+  for (uint32_t i = 1; i < elf->section_count; i++) {
+    Bytes unlisted = {0};
+    if (elf->listed_as[i] == NO_INDEX
+            ? !read_unlisted(elf, i, &unlisted, error)
+            : !read_section(elf, i, &contents->sections.items[elf->listed_as[i]], error))
       return false;
+    *total += unlisted.size;
   }
   return check_names(elf, contents, error);
 }
 
 bool elf_read_sections(Elf *elf, Contents *contents, Error *error) {
+  uint64_t total = 0;
   if (elf->section_count == 0) {
     const ElfSegment *relro = elf_find_segment(elf, PT_GNU_RELRO);
     VEC_EACH (segment, &elf->image->segments)
       if (segment->type == PT_LOAD)
         add_segment(elf, segment, relro, contents);
-  } else if (!read_from_headers(elf, contents, error)) {
+  } else if (!read_from_headers(elf, contents, &total, error)) {
     return false;
   }
   // Sections that share their bytes would multiply all later work.
-  uint64_t total = 0;
   VEC_EACH (section, &contents->sections)
     total += section->bytes.size;
   return total / 2 <= elf->bytes.size || error_set(error, "its sections overlap");
@@ -221,22 +245,27 @@ static const char *signature_of(const Contents *contents, const Symbol *symbol) 
 
 // A group without the COMDAT flag is never merged with another, so it gets a signature of its own.
 static bool read_group(const Elf *elf, uint32_t index, Contents *contents, Error *error) {
-  const Bytes words = contents->sections.items[index].bytes;
+  Bytes words;
+  if (!elf_section_bytes(elf, index, &words, error))
+    return false;
   const uint32_t symbol = elf_section(elf, index).info;
   if (words.size < 4 || symbol >= contents->symbols.count)
     return error_set(error, "the group in section %u is damaged", index);
   Group group = {.signature = signature_of(contents, &contents->symbols.items[symbol])};
   if (!(load_u32(words.data, elf->order) & GRP_COMDAT))
     group.signature = str_format(elf->arena, "(group %u of object %u)", index, elf->object->id);
-  group.sections.count = group.sections.capacity = words.size / 4 - 1;
-  group.sections.items = ARENA_ARRAY(elf->arena, uint32_t, group.sections.count);
-  for (size_t i = 0; i < group.sections.count; i++) {
+  group.sections.capacity = words.size / 4 - 1;
+  group.sections.items = ARENA_ARRAY(elf->arena, uint32_t, group.sections.capacity);
+  for (size_t i = 0; i < group.sections.capacity; i++) {
     const uint32_t member = load_u32(words.data + 4 * (i + 1), elf->order);
     if (member >= elf->section_count)
       return error_set(error, "the group in section %u lists section %u, which is missing", index,
                        member);
-    group.sections.items[i] = member;
-    contents->sections.items[member].group = (uint32_t)contents->groups.count;
+    const uint32_t listed = elf->listed_as[member];
+    if (listed == NO_INDEX)
+      continue;
+    group.sections.items[group.sections.count++] = listed;
+    contents->sections.items[listed].group = (uint32_t)contents->groups.count;
   }
   contents->groups.items[contents->groups.count++] = group;
   return true;
@@ -245,12 +274,10 @@ static bool read_group(const Elf *elf, uint32_t index, Contents *contents, Error
 bool elf_read_groups(const Elf *elf, Contents *contents, Error *error) {
   if (elf->image)
     return true;
-  VEC_EACH (section, &contents->sections)
-    contents->groups.capacity += section->format_type == SHT_GROUP;
+  contents->groups.capacity = elf->group_count;
   contents->groups.items = ARENA_ARRAY(elf->arena, Group, contents->groups.capacity);
-  for (uint32_t i = 1; i < elf->section_count; i++)
-    if (contents->sections.items[i].format_type == SHT_GROUP &&
-        !read_group(elf, i, contents, error))
+  for (uint32_t i = 1; i < elf->section_count && contents->groups.count < elf->group_count; i++)
+    if (elf_section(elf, i).type == SHT_GROUP && !read_group(elf, i, contents, error))
       return false;
   return true;
 }

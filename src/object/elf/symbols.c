@@ -199,8 +199,9 @@ static bool place_symbol(const Elf *elf, const SymbolTable *table, uint32_t inde
     uint32_t section = 0;
     if (!section_of(elf, table, index, raw->section, &section, error))
       return false;
+    section = elf->listed_as[section];
     const uint64_t start = elf->image ? elf->contents->sections.items[section].address : 0;
-    if (address - start <= elf->contents->sections.items[section].size)
+    if (section != NO_INDEX && address - start <= elf->contents->sections.items[section].size)
       symbol->place = (Place){section, address - start};
   }
   if (symbol->place.section == NO_INDEX) {
