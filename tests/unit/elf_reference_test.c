@@ -21,7 +21,9 @@ static void compare_symbol(const Pair *pair, const Symbol *ours, const asymbol *
                         str_copy_n(pair->shop->arena, theirs->name, strcspn(theirs->name, "@")));
   assert_int_equal(ours->definition == SYMBOL_UNDEFINED, bfd_is_und_section(theirs->section));
   assert_int_equal(ours->definition == SYMBOL_COMMON, bfd_is_com_section(theirs->section));
-  assert_int_equal(ours->definition == SYMBOL_ABSOLUTE, bfd_is_abs_section(theirs->section));
+  // An assembler puts a group's signature in the group's own section, which the model leaves out.
+  assert_int_equal(ours->definition == SYMBOL_ABSOLUTE,
+                   bfd_is_abs_section(theirs->section) || theirs->section->flags & SEC_GROUP);
   assert_int_equal(ours->binding == BINDING_LOCAL, (theirs->flags & BSF_LOCAL) != 0);
   assert_int_equal(ours->binding == BINDING_WEAK, (theirs->flags & BSF_WEAK) != 0);
   assert_int_equal(ours->binding == BINDING_UNIQUE, (theirs->flags & BSF_GNU_UNIQUE) != 0);
