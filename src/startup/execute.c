@@ -11,6 +11,7 @@ enum {
   SPENT_PROBE_STEPS = 30000,
   MOST_STEPS = 50000000,
   CELLS_A_STEP = 4,
+  DEEPEST_GUARD = 16,
   IDLE_LAPS = 300,
   MOST_LAPS = 20000,
   STACK_TOP = 1 << 30
@@ -70,6 +71,28 @@ static bool same_value(Value a, Value b) {
   return a.region == b.region && a.offset == b.offset;
 }
 
+void walk_enter_guard(Walk *walk, Thread *thread, Value guard) {
+  const InnerGuard *outer = thread->inner_guards;
+  const unsigned depth = outer ? outer->depth + 1 : 1;
+  if (thread->guard.region == UNKNOWN_VALUE) {
+    thread->guard = guard;
+  } else if (!same_value(outer ? outer->guard : thread->guard, guard) && depth < DEEPEST_GUARD) {
+    InnerGuard *inner = ARENA_NEW(walk->arena, InnerGuard);
+    *inner = (InnerGuard){guard, depth, outer};
+    thread->inner_guards = inner;
+  }
+}
+
+static const InnerGuard *common_guards(const InnerGuard *a, const InnerGuard *b) {
+  while (a && b && a != b) {
+    if (a->depth > b->depth)
+      a = a->outer;
+    else
+      b = b->outer;
+  }
+  return a == b ? a : NULL;
+}
+
 static void merge_threads(Walk *walk, Thread *into, Thread *other) {
   for (size_t i = 0; i < REGISTER_ADDRESS; i++)
     if (!same_value(into->registers[i], other->registers[i]))
@@ -79,6 +102,7 @@ static void merge_threads(Walk *walk, Thread *into, Thread *other) {
     into->compared[0] = (Value){0};
   if (!same_value(into->guard, other->guard))
     into->guard = (Value){0};
+  into->inner_guards = common_guards(into->inner_guards, other->inner_guards);
   into->paused = into->resumed = NO_INDEX;
   into->fresh |= other->fresh;
   into->decided &= other->decided;
@@ -139,8 +163,8 @@ static void go_to(Activation *run, Thread *thread, uint32_t block) {
 // The arm on which a guard was zero is the one that runs once.
 static void fork_thread(Activation *run, Thread *thread, const Block *block, Condition condition) {
   Thread *taken = copy_thread(run->walk, thread);
-  if (thread->tested_guard.region != UNKNOWN_VALUE && thread->guard.region == UNKNOWN_VALUE)
-    (condition == IF_EQUAL ? taken : thread)->guard = thread->tested_guard;
+  if (thread->tested_guard.region != UNKNOWN_VALUE)
+    walk_enter_guard(run->walk, condition == IF_EQUAL ? taken : thread, thread->tested_guard);
   taken->tested_guard = thread->tested_guard = (Value){0};
   go_to(run, taken, block->taken);
   go_to(run, thread, block->next);

@@ -166,9 +166,29 @@ static int64_t string_tail_size(Gatherer *gatherer, Value field, Value pointer) 
   return in_place ? 3 * CELL_SIZE : CELL_SIZE;
 }
 
-// Either kind of text has a character in its second byte.
-static bool may_be_text(const Cell *cell, Value value) {
-  return value.region == NUMBER_VALUE ? (uint8_t)((uint64_t)value.offset >> 8) >= '\t' : !cell;
+static uint8_t byte_of(Value number, unsigned index) {
+  return (uint8_t)((uint64_t)number.offset >> 8 * index);
+}
+
+// Characters that start in a cell, or in its second half after a small number. Returns how many
+// bytes from the start of the cell they take up; 0 if there are none.
+static int64_t gather_characters(Gatherer *gatherer, Value field, Value number, Spot where) {
+  // Either kind of text has a character in its second byte.
+  const unsigned start =
+      byte_of(number, 3) == 0 && byte_of(number, 2) == 0 && byte_of(number, 1) < '\t'
+          ? CELL_SIZE / 2
+          : 0;
+  if (number.region != NUMBER_VALUE || byte_of(number, start + 1) < '\t' ||
+      gatherer->memory->follows_arguments_only)
+    return 0;
+  const char *text = literal_in_fields(gatherer->memory, value_plus(field, start));
+  if (!text)
+    return 0;
+  if (start)
+    gather_number(gatherer, value_number((uint32_t)number.offset), where);
+  where.field += start;
+  add_text(gatherer, text, where);
+  return (int64_t)(start + strlen(text) + 1);
 }
 
 // Returns how many bytes it took up.
@@ -194,17 +214,13 @@ static int64_t gather_field(Gatherer *gatherer, Value field, Spot where, int64_t
       gather(gatherer, value, where);
     return step + string_tail_size(gatherer, field, value);
   }
-  const char *text = may_be_text(cell, value) && !memory->follows_arguments_only
-                         ? literal_in_fields(memory, field)
-                         : NULL;
-  if (text) {
-    add_text(gatherer, text, where);
-    return ((int64_t)strlen(text) / step + 1) * step;
-  }
-  // A variable is taken to hold the numbers that it starts out with.
+  // A variable is taken to hold what it starts out with.
   const bool is_known = cell || value.region == NUMBER_VALUE;
   const Value number =
       is_known ? value : value_of_bytes(region->section->bytes, (uint64_t)field.offset);
+  const int64_t length = gather_characters(gatherer, field, number, where);
+  if (length)
+    return (length + step - 1) / step * step;
   if (is_known || !number.blanks)
     gather_number(gatherer, number, where);
   return step;

@@ -16,15 +16,20 @@ Cargo walk_gather(Walk *walk, Value value) {
 }
 
 // A guard is named after its variable: _ZGV takes the place of _Z.
+static bool guards(const Memory *memory, Value guard, const char *variable) {
+  const char *guard_name = memory_whole(memory, guard).name;
+  const char *guarded = guard_name ? str_after(guard_name, "_ZGV") : NULL;
+  const char *name = str_after(variable, "_Z");
+  return guarded && (name ? str_equal(guarded, name) : str_ends_with(guarded, variable));
+}
+
 static bool is_under_construction(const Walk *walk, const Thread *thread, Value address) {
   const char *variable =
       thread->guard.region == UNKNOWN_VALUE ? NULL : memory_whole(&walk->memory, address).name;
-  if (!variable)
-    return false;
-  const char *guard = memory_whole(&walk->memory, thread->guard).name;
-  guard = guard ? str_after(guard, "_ZGV") : NULL;
-  const char *name = str_after(variable, "_Z");
-  return guard && (name ? str_equal(guard, name) : str_ends_with(guard, variable));
+  for (const InnerGuard *inner = thread->inner_guards; variable && inner; inner = inner->outer)
+    if (guards(&walk->memory, inner->guard, variable))
+      return true;
+  return variable && guards(&walk->memory, thread->guard, variable);
 }
 
 bool walk_is_shared(const Walk *walk, const Thread *thread, Value root) {

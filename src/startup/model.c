@@ -186,8 +186,8 @@ static Value model_guard(Walk *walk, Thread *thread, RuntimeRole role, Value gua
     return (Value){0};
   if (role == ROLE_GUARD_LEAVE)
     memory_store(&walk->memory, guard, value_number(1), 1);
-  else if (thread->guard.region == UNKNOWN_VALUE)
-    thread->guard = guard;
+  else
+    walk_enter_guard(walk, thread, guard);
   return value_number(1);
 }
 

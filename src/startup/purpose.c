@@ -474,9 +474,11 @@ Standing purpose_judge(Purpose *purpose, const Registration *registration) {
                ? STANDING_FACTORY
                : STANDING_DOUBTFUL;
   const bool is_used = rest_uses(purpose, &registration->objects);
-  // In a stripped library a use may be a neighbour's, and without exports there is no user.
-  const bool is_api = (is_used && purpose->object->kind == OBJECT_RELOCATABLE) || has_api(purpose);
   const bool mostly_payload = is_most(purpose, purpose->payload_bytes);
+  // In a stripped library a use may be a neighbour's, and without exports there is no user. Nor is
+  // there for the odd inline function that a compiler leaves beside a payload.
+  const bool is_api = (is_used && purpose->object->kind == OBJECT_RELOCATABLE && !mostly_payload) ||
+                      has_api(purpose);
   if (is_used && is_api && !mostly_payload)
     return STANDING_INCIDENTAL;
   if (!purpose_carries_weight(purpose, registration) && (is_api || has_weighty_factory(purpose)))

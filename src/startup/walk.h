@@ -11,6 +11,13 @@
 #include "startup/cargo.h"
 #include "startup/trace.h"
 
+// Run-once initializers nest, as when one singleton asks for another.
+typedef struct InnerGuard {
+  Value guard;
+  unsigned depth;
+  const struct InnerGuard *outer;
+} InnerGuard;
+
 // One path through a function.
 typedef struct Thread {
   Value registers[REGISTER_COUNT + 1]; // NO_REGISTER is always unknown
@@ -23,9 +30,10 @@ typedef struct Thread {
   uint32_t paused;
   uint32_t resumed;
   uint32_t block;
-  uint32_t blind_until; // before this block it decides no branch, so as to leave a loop
-  Value guard;          // of the run-once initializer that it is in; or unknown
-  Value tested_guard;   // the one that its next branch depends on
+  uint32_t blind_until;           // before this block it decides no branch, so as to leave a loop
+  Value guard;                    // of the outermost run-once initializer that it is in; or unknown
+  const InnerGuard *inner_guards; // of the others
+  Value tested_guard;             // the one that its next branch depends on
   struct Thread *next;
 } Thread;
 
@@ -97,6 +105,7 @@ typedef struct Walk {
 void walk_start(Walk *walk, Walker *walker, Callee *callee, unsigned level, Thread *thread);
 // Runs the function on `thread`, which comes back as the merge of all its returns.
 void walk_run(Walk *walk, Callee *callee, Thread *thread, bool given_text);
+void walk_enter_guard(Walk *walk, Thread *thread, Value guard);
 bool walk_is_tiring(const Walk *walk);
 // Whether it is in an initializer, or in one of the parts that compilers split an initializer into.
 bool walk_is_in_body(const Walk *walk);

@@ -9,6 +9,8 @@ cat >registry.h <<'C'
 #include <wchar.h>
 struct Driver { int version; const char *help_url, *name; int (*probe)(void); struct Driver *next; };
 struct Codec { int version; const char *name; long flags; int (*decode)(void); };
+struct Tagged { int version; char name[20]; int (*run)(void); };
+void add_tagged(const struct Tagged *entry);
 void add_driver(struct Driver *driver);
 void remove_driver(struct Driver *driver);
 void add_by_value(struct Codec codec);
@@ -28,6 +30,8 @@ static struct { const wchar_t *name; int (*run)(void); } wide[4];
 static int codec_count, printed_count, folded_count, wide_count;
 void add_driver(struct Driver *driver) { driver->next = drivers; drivers = driver; }
 void remove_driver(struct Driver *driver) { drivers = driver->next; }
+static struct Tagged tagged;
+void add_tagged(const struct Tagged *entry) { tagged = *entry; }
 void add_by_value(struct Codec codec) { codecs[codec_count++] = codec; }
 void add_printed(const char *name, int (*run)(void)) {
   printed = realloc(printed, (printed_count + 1) * sizeof *printed);
@@ -42,6 +46,7 @@ void add_folded(const char *name, int (*run)(void)) {
 void add_wide(const wchar_t *name, int (*run)(void)) { wide[wide_count].name = name; wide[wide_count++].run = run; }
 int main(void) {
   if (drivers && drivers->probe()) puts(drivers->name);
+  if (tagged.run && tagged.run()) puts(tagged.name);
   if (codec_count && codecs[0].decode()) puts(codecs[0].name);
   if (printed_count && printed->run()) puts(printed->name);
   if (folded_count && folded->run()) puts(folded->name);
@@ -57,10 +62,11 @@ registrar() {
 registrar removable 'add_driver(&me)' 'static struct Driver me = {1, 0, "removable", run};
   __attribute__((destructor)) static void stop(void) { remove_driver(&me); }'
 registrar by_value 'add_by_value((struct Codec){1, "by_value", 0, run})'
+registrar after_number 'add_tagged(&me)' 'static const struct Tagged me = {1, "after_number", run};'
 registrar printed 'add_printed("printed", run)'
 registrar folded 'add_folded("folded", run)'
 registrar wide 'add_wide(L"wide", run)'
-objects=(removable.o by_value.o printed.o folded.o wide.o)
+objects=(removable.o by_value.o after_number.o printed.o folded.o wide.o)
 
 for compiler in "gcc -O2" "clang -O0"; do
   $compiler -c registry.c "${objects[@]/%.o/.c}"
