@@ -39,12 +39,15 @@ typedef struct NameBudget {
 } NameBudget;
 
 static inline NameBudget name_budget(uint64_t table_size) {
-  return (NameBudget){64 * table_size + (16 << 20)};
+  const uint64_t ample = 64 * table_size + (16 << 20);
+  const uint64_t most = 2 * table_size + (256 << 20);
+  return (NameBudget){ample < most ? ample : most};
 }
 
 static inline bool name_budget_spend(NameBudget *budget, size_t length, Error *error) {
   if (length > budget->left)
-    return error_set(error, "its names overlap past the limit of 64 times their table's size");
+    return error_set(error,
+                     "its names overlap past the limit of 64 times their table's size, or 256 MiB");
   budget->left -= length;
   return true;
 }

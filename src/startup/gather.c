@@ -191,6 +191,7 @@ static int64_t gather_characters(Gatherer *gatherer, Value field, Value number, 
   return (int64_t)(start + strlen(text) + 1);
 }
 
+// NOLINTBEGIN(misc-no-recursion): every cycle passes gather_fields(), at most DEEPEST times
 // Returns how many bytes it took up.
 static int64_t gather_field(Gatherer *gatherer, Value field, Spot where, int64_t step) {
   Memory *memory = gatherer->memory;
@@ -385,7 +386,6 @@ static void gather_dynamic(Gatherer *gatherer, Value address, Spot where) {
     gather_parts(gatherer, region, where);
 }
 
-// Recurs through gather_fields(), at most DEEPEST times.
 static void gather(Gatherer *gatherer, Value value, Spot where) {
   Memory *memory = gatherer->memory;
   value = memory_settle(memory, value);
@@ -403,6 +403,7 @@ static void gather(Gatherer *gatherer, Value value, Spot where) {
   else
     gather_dynamic(gatherer, value, where);
 }
+// NOLINTEND(misc-no-recursion)
 
 // The lists of what was seen are left unset: this runs for every argument of every call.
 static void start_gathering(Gatherer *gatherer, const Gathering *gathering) {

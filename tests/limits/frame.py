@@ -27,7 +27,7 @@ def write(path, contents):
 
 
 def shell(command, text=""):
-    subprocess.run(command, shell=True, check=True, input=text.encode())
+    subprocess.run(command, shell=True, check=True, input=f"{text}\n".encode())
 
 
 def build_common():

@@ -92,6 +92,7 @@ static void names_are_demangled(void **state) {
   assert_string_equal(demangle(*state, "_ZN4core3fmt5write17h0123456789abcdefE", DETAIL_NAME),
                       "core::fmt::write");
   assert_string_equal(demangle(*state, "_RNvC7plugins4init", DETAIL_NAME), "plugins::init");
+  assert_string_equal(demangle(*state, "_RNtC0_1f", DETAIL_NAME), "::f"); // a crate without a name
   assert_string_equal(demangle(*state, "i", DETAIL_NAME), "i");
   assert_string_equal(demangle(*state, "_Zbroken", DETAIL_NAME), "_Zbroken");
 }

@@ -19,6 +19,7 @@ static const char *initializers_of(Workshop *shop, Object *object) {
 }
 
 // The text at "symbol + addend", or behind the pointer there.
+// NOLINTNEXTLINE(misc-no-recursion): only as deep as the pointers that this test compiles
 static const char *text_behind(Object *object, const Reference *reference) {
   const Contents *contents = object_contents(object);
   Place place = contents->symbols.items[reference->symbol].place;

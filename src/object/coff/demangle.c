@@ -132,6 +132,7 @@ static const char *name_piece(Demangler *demangler, bool of_symbol) {
                                                      : identifier(demangler);
 }
 
+// NOLINTBEGIN(misc-no-recursion): every cycle passes demangler_descend()
 static const char *scope_piece(Demangler *demangler) {
   if (demangler_take(demangler, "?A")) {
     identifier(demangler);
@@ -205,6 +206,7 @@ const char *demangler_symbol(Demangler *demangler, Detail detail) {
   demangler->depth--;
   return text;
 }
+// NOLINTEND(misc-no-recursion)
 
 // Tables are named after their class; what follows that tells only which base class they are for.
 static const char *whole_name(Demangler *demangler, Detail detail) {

@@ -26,6 +26,7 @@ static const char *joined(Demangler *demangler, const char *list, const char *it
   return *list && *item ? demangler_text(demangler, "%s, %s", list, item) : *item ? item : list;
 }
 
+// NOLINTBEGIN(misc-no-recursion): every cycle passes demangler_descend()
 static const char *parameter(Demangler *demangler) {
   Recalled *types = &demangler->types;
   const char *start = demangler->at;
@@ -153,6 +154,7 @@ const char *demangler_type(Demangler *demangler) {
   demangler->depth--;
   return type;
 }
+// NOLINTEND(misc-no-recursion)
 
 static void skip_numbers(Demangler *demangler, int count) {
   while (count-- > 0)
