@@ -19,6 +19,12 @@ static Value length_at(Walk *walk, Value address) {
   return value_is_number(first) && first.offset == 0 ? first : (Value){0};
 }
 
+static Value distance(Value start, Value end) {
+  return start.region == end.region && start.region >= FIRST_REGION
+             ? value_number((int64_t)((uint64_t)end.offset - (uint64_t)start.offset))
+             : (Value){0};
+}
+
 // Characters that go where a stored pointer leads may be filling a stream's buffer.
 static void pour_text(Walk *walk, const Thread *thread, Value to, const Cargo *cargo) {
   const size_t handovers = walk->handovers.count;
@@ -106,11 +112,7 @@ static Characters source_of(Walk *walk, Thread *thread, RuntimeRole role, const 
   case ROLE_STRING_ADD_COUNTED:
     return (Characters){values[1], values[2]};
   case ROLE_STRING_FROM_RANGE:
-    return (Characters){
-        values[1],
-        values[1].region == values[2].region && values[1].region >= FIRST_REGION
-            ? value_number((int64_t)((uint64_t)values[2].offset - (uint64_t)values[1].offset))
-            : (Value){0}};
+    return (Characters){values[1], distance(values[1], values[2])};
   case ROLE_STRING_REPLACE:
     return (Characters){values[3], values[4]};
   case ROLE_STRING_EMPTY:
@@ -195,6 +197,8 @@ static Value model_text(Walk *walk, Thread *thread, RuntimeRole role, Arguments 
   const Value *values = arguments->values;
   if (role == ROLE_COPY) {
     copy(walk, thread, values[0], values[1], values[2]);
+  } else if (role == ROLE_COPY_RANGE) {
+    copy(walk, thread, values[0], values[1], distance(values[1], values[2]));
   } else if (role == ROLE_FILL) {
     fill(walk, thread, values[0], values[1], values[2]);
   } else if (role == ROLE_COPY_TEXT) {

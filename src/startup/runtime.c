@@ -107,6 +107,8 @@ static const RoleNames string_roles[] = {
     {ROLE_STRING_ADD_COUNTED, NAMES("6appendEPKc#", "9_M_appendEPKc#")},
     {ROLE_STRING_ADD_STRING, NAMES("6appendERKS4_", "pLERKS4_")},
     {ROLE_STRING_DATA, NAMES("5c_strEv", "4dataEv", "7_M_dataEv")},
+    {ROLE_COPY, NAMES("7_S_copyEPcPKc#")},
+    {ROLE_COPY_RANGE, NAMES("13_S_copy_charsEPcPKcS7_", "13_S_copy_charsEPcS5_S5_")},
     {ROLE_STRING_SIZE, NAMES("4sizeEv", "6lengthEv")},
     {ROLE_ALLOCATE, NAMES("9_M_createER##")},
     {ROLE_INERT, NAMES("D1Ev", "D2Ev", "10_M_disposeEv", "7compare*", "4find*", "7reserveE#")},

@@ -17,6 +17,7 @@ typedef enum RuntimeRole {
   ROLE_GUARD_LEAVE,
   ROLE_LENGTH,       // strlen
   ROLE_COPY,         // memcpy
+  ROLE_COPY_RANGE,   // (to, start, end)
   ROLE_FILL,         // memset
   ROLE_COPY_TEXT,    // strcpy
   ROLE_DUPLICATE,    // strdup, realloc: the result holds what the first argument did

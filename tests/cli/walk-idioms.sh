@@ -3,7 +3,7 @@
 # program prints when the registrar is linked.
 # shellcheck source=tests/lib.sh
 source "$(dirname "$0")/../lib.sh"
-needs gcc clang aarch64-linux-gnu-gcc
+needs gcc g++ clang aarch64-linux-gnu-gcc
 
 cat >registry.h <<'C'
 #include <wchar.h>
@@ -79,6 +79,17 @@ for compiler in "gcc -O2" "clang -O0"; do
   jq -r '.findings[] | select(.severity == "warning") | .names[]' stderr | sort >lost
   diff registered lost || fail "with $compiler"
 done
+
+# At -Os, gcc builds a std::string in place and leaves only the copying to the library.
+cat >keyed.cc <<'C'
+#include <string>
+#include <unordered_map>
+std::unordered_map<std::string, int (*)()> *table;
+extern "C" void add_printed(const char *name, int (*run)()) { table->emplace(name, run); }
+C
+g++ -Os -c keyed.cc
+run 0 regaudit scan --format json keyed.o printed.o
+json_is stdout '[.registrations[].names]' '[["printed"]]'
 
 # A lock-free list, with each of the three ways that AArch64 has to swap a pointer.
 cat >head.c <<'C'
