@@ -1,4 +1,4 @@
-// The limits on the text that a command may name, and on its searches.
+// The limits on the text that a command may name, on its searches and on its repeats.
 #include "command/budget.h"
 
 #include "base/file.h"
@@ -9,12 +9,15 @@ enum {
   MOST_FILES = 200000,
   MOST_MEBIBYTES = 128,
   MOST_WORDS = 2000000,
-  MOST_PATHS = 2000000
+  MOST_PATHS = 2000000,
+  MOST_MENTIONS = 10000,
+  MOST_COPIES = 100
 };
 
 #define TOO_MUCH "the response files, scripts and lists of this link "
 
-void budget_exceed(Budget *budget, const char *culprit, const char *format, ...) {
+PRINTF_LIKE(3, 4)
+static void exceed(Budget *budget, const char *culprit, const char *format, ...) {
   if (budget->culprit)
     return;
   budget->culprit = culprit;
@@ -38,19 +41,19 @@ static const char *take_text(Budget *budget, Arena *arena, const char *path, Byt
                              Error *error) {
   budget->bytes += bytes.size;
   if (budget->bytes > (size_t)MOST_MEBIBYTES << 20) {
-    budget_exceed(budget, path, TOO_MUCH "hold more than %d MiB", MOST_MEBIBYTES);
+    exceed(budget, path, TOO_MUCH "hold more than %d MiB", MOST_MEBIBYTES);
     return NULL;
   }
   const char *text = text_decode(arena, bytes, error);
   budget->words += text ? count_words(text) : 0;
   if (budget->words > MOST_WORDS)
-    budget_exceed(budget, path, TOO_MUCH "hold more than %d words", MOST_WORDS);
+    exceed(budget, path, TOO_MUCH "hold more than %d words", MOST_WORDS);
   return text;
 }
 
 const char *budget_read(Budget *budget, Arena *arena, const char *path, Error *error) {
   if (++budget->files > MOST_FILES)
-    budget_exceed(budget, path, TOO_MUCH "are read more than %d times", MOST_FILES);
+    exceed(budget, path, TOO_MUCH "are read more than %d times", MOST_FILES);
   Bytes bytes = {0};
   const char *text = NULL;
   if (!budget->culprit && file_map(path, &bytes, error))
@@ -65,7 +68,22 @@ const char *budget_read(Budget *budget, Arena *arena, const char *path, Error *e
 bool budget_search(Budget *budget, const char *name, size_t paths) {
   budget->paths += paths;
   if (budget->paths > MOST_PATHS)
-    budget_exceed(budget, name, "the search for libraries tries more than %d paths", MOST_PATHS);
+    exceed(budget, name, "the search for libraries tries more than %d paths", MOST_PATHS);
+  return !budget->culprit;
+}
+
+typedef struct Mentions {
+  unsigned all;
+  unsigned whole;
+} Mentions;
+
+bool budget_mention(Budget *budget, Arena *arena, const char *path, bool whole) {
+  void **slot = map_slot_str(arena, &budget->mentions, path);
+  Mentions *mentions = *slot = *slot ? *slot : ARENA_NEW(arena, Mentions);
+  if (whole && ++mentions->whole > MOST_COPIES)
+    exceed(budget, path, "it is linked more than %d times", MOST_COPIES);
+  if (++mentions->all > MOST_MENTIONS)
+    exceed(budget, path, "it is named more than %d times", MOST_MENTIONS);
   return !budget->culprit;
 }
 

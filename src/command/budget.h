@@ -11,6 +11,7 @@ typedef struct Budget {
   size_t bytes;
   size_t words;
   size_t paths;
+  Map mentions;
   const char *culprit; // the file or library at which a limit was passed, or NULL
   Error excess;        // which limit
 } Budget;
@@ -22,8 +23,8 @@ const char *budget_read(Budget *budget, Arena *arena, const char *path, Error *e
 // Whether the search for `name` may try that many more paths.
 bool budget_search(Budget *budget, const char *name, size_t paths);
 
-// For a limit of the caller's own.
-void budget_exceed(Budget *budget, const char *culprit, const char *format, ...) PRINTF_LIKE(3, 4);
+// Whether the line may name this input once more; `whole` if that links all of it again.
+bool budget_mention(Budget *budget, Arena *arena, const char *path, bool whole);
 
 // Records the limit that was passed, if any was. Returns whether one was.
 bool budget_report(const Budget *budget, Problems *problems);

@@ -22,6 +22,11 @@ def write_thin(path, name, members):
           + b"".join(archive_header(member, 1) for member in members))
 
 
+def write_large():
+    shell("as -o large.o && ar rcs large.a large.o",
+          "".join(f'.section s{i},"a"; .weak g{i}; g{i}: .byte 0\n' for i in range(10000)))
+
+
 @case
 def thin_archive_cycle():
     write_thin("a.a", b"b.a", [b"/0:74"] * 50)
@@ -38,32 +43,62 @@ def thin_archive_depth():
 
 @case
 def thin_archive_of_one_large_file():
-    shell("as -o large.o", "".join(f'.section s{i},"a"; .weak g{i}; g{i}: .byte 0\n' for i in range(10000)))
+    write_large()
     write_thin("thin.a", b"large.o", [b"/0"] * 100000)
     return elf_link("--whole-archive", "thin.a"), refused("thin.a: ", "more than 100 times")
 
 
 @case
 def thin_archive_of_one_large_member():
-    shell("as -o large.o && ar rcS inner.a large.o",
-          "".join(f'.section s{i},"a"; .weak g{i}; g{i}: .byte 0\n' for i in range(10000)))
+    write_large()
+    shell("ar rcS inner.a large.o")
     write_thin("thin.a", b"inner.a", [b"/0:8"] * 100000)
     return elf_link("--whole-archive", "thin.a"), refused("thin.a: ", "more than 100 times")
 
 
 @case
 def archive_whole_many_times():
-    shell("as -o large.o && ar rcs large.a large.o",
-          "".join(f'.section s{i},"a"; .weak g{i}; g{i}: .byte 0\n' for i in range(10000)))
+    write_large()
     write("words", "large.a " * 100000)
     return elf_link("--gc-sections", "--whole-archive", "@words"), refused("large.a: ", "linked more than 100 times")
 
 
 @case
 def object_many_times():
-    shell("as -o large.o", "".join(f'.section s{i},"a"; .weak g{i}; g{i}: .byte 0\n' for i in range(10000)))
+    write_large()
     write("words", "large.o " * 100000)
     return elf_link("--gc-sections", "@words"), refused("large.o: ", "linked more than 100 times")
+
+
+@case
+def archive_many_times():
+    write_large()
+    write("words", "large.a " * 100000)
+    return elf_link("@words", linker="ld.lld"), refused("large.a: ", "named more than 10000 times")
+
+
+@case
+def library_as_often_as_allowed():
+    write_large()
+    shell("ld.lld -shared large.o -o large.so")
+    write("words", "large.so " * 10000)
+    return elf_link("--as-needed", "@words"), LOST
+
+
+@case
+def object_many_times_apple():
+    shell("clang-19 --target=x86_64-apple-macos12 -c -xassembler - -o large.o",
+          "".join(f".globl _g{i}; .weak_definition _g{i}; _g{i}: .byte 0\n" for i in range(10000)))
+    write("words", "large.o " * 100000)
+    return apple_link("-dead_strip", "@words"), refused("large.o: ", "linked more than 100 times")
+
+
+@case
+def object_many_times_windows():
+    shell("clang-19 --target=x86_64-windows-msvc -c -xassembler - -o large.obj",
+          "".join(f".globl g{i}; g{i}: .byte 0\n" for i in range(10000)))
+    write("words", "large.obj " * 100000)
+    return windows_link("@words"), LOST
 
 
 @case

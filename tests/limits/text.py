@@ -72,12 +72,6 @@ def command_file_of_short_words():
 
 
 @case
-def one_library_many_times():
-    write("words", "-lk " * 200000)
-    return elf_link("-L.", "@words"), LOST
-
-
-@case
 def many_missing_inputs():
     write("words", "".join(f"{i}.o " for i in range(200000)))
     return elf_link("@words"), refused("0.o: ", "past the limit of 10000 problems")
@@ -137,7 +131,7 @@ def script_doubling_of_comments():
 @case
 def script_doubling_of_inputs():
     write_doubling(30, "INPUT(NEXT NEXT)", "GROUP(" + "libk.a " * 1000 + ")")
-    return elf_link("0"), refused("30: ", TOO_MANY_WORDS)
+    return elf_link("0"), refused("libk.a: ", "named more than 10000 times")
 
 
 @case

@@ -104,6 +104,9 @@ static void find_inputs(DarwinReader *reader) {
       refuse_missing(reader, &named);
       continue;
     }
+    if (!command->earlier && !budget_mention(&command->budget, reader->arena, input.path,
+                                             str_ends_with(input.path, ".o")))
+      break;
     options->inputs.items[found] = named;
     command->inputs.items[found++] = input;
   }

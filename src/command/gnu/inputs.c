@@ -1,10 +1,6 @@
 // Adding inputs, each with the modes that are in force where it stands.
 #include "command/gnu/script.h"
 
-enum {
-  MOST_COPIES = 100
-};
-
 static const char *current_script(const Reader *reader) {
   return reader->open_scripts.count ? VEC_LAST(&reader->open_scripts) : NULL;
 }
@@ -29,14 +25,6 @@ void reader_end_group(Reader *reader) {
     reader->group = 0;
 }
 
-static bool count_copy(Reader *reader, const char *path) {
-  void **slot = map_slot_str(reader->arena, &reader->copies, path);
-  unsigned *copies = *slot = *slot ? *slot : ARENA_NEW(reader->arena, unsigned);
-  if (++*copies > MOST_COPIES)
-    budget_exceed(&reader->command->budget, path, "it is linked more than %d times", MOST_COPIES);
-  return *copies <= MOST_COPIES;
-}
-
 static void add_path(Reader *reader, const char *path, bool searched) {
   if (reader->raw_data) {
     VEC_PUSH(reader->arena, &reader->options->data_files, path);
@@ -54,7 +42,7 @@ static void add_path(Reader *reader, const char *path, bool searched) {
   }
   Command *command = reader->command;
   const bool whole = sniffed->is_object || (sniffed->is_archive && reader->mode.whole_archive);
-  if (whole && !command->earlier && !count_copy(reader, path))
+  if (!command->earlier && !budget_mention(&command->budget, reader->arena, path, whole))
     return;
   VEC_PUSH(reader->arena, &command->inputs,
            (Input){.path = path,

@@ -29,7 +29,6 @@ typedef struct Reader {
   uint32_t last_number; // given to a group or a lazy range
   Strings open_scripts; // outermost first
   Map folders;          // those of Command.library_folders that search_add_folder() gave
-  Map copies;           // by path, how often all of a file is linked
   size_t misses;        // paths that were tried in vain
   bool raw_data;        // --format binary: the inputs are data, not objects
   bool has_main_script;
