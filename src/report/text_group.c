@@ -178,10 +178,12 @@ static void write_with_registry_column(const Printer *printer, const FindingGrou
   Arena *arena = printer->arena;
   Rows rows = {0};
   VEC_EACH (registry, registries) {
-    Row row = rows_of(arena, *registry, false).items[0];
-    row.remark = str_format(arena, "%s%sregistry: %s", row.remark ? row.remark : "",
-                            row.remark ? "  " : "", registry_name(printer, (*registry)->key));
-    VEC_PUSH(arena, &rows, row);
+    const Rows own = rows_of(arena, *registry, false);
+    VEC_EACH (row, &own) {
+      row->remark = str_format(arena, "%s%sregistry: %s", row->remark ? row->remark : "",
+                               row->remark ? "  " : "", registry_name(printer, (*registry)->key));
+      VEC_PUSH(arena, &rows, *row);
+    }
   }
   text_write_rows(printer, &rows, MOST_ROWS);
 }

@@ -15,6 +15,7 @@ run 1 regaudit link --dry-run --fail-on warning -- "${losing[@]}"
 [ -x app ] || fail 'a dry run removed the output'
 
 REGAUDIT_OPTIONS="--fail-on=warning --name x --output 'my report'" run 1 regaudit link -- "${losing[@]}"
+has stderr '; removed app'
 [ ! -e app ] || fail 'the output is still there'
 has 'my report' '[dropped-member]'
 has stderr '2 warnings, reported in my report; removed app'
