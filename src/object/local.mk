@@ -32,3 +32,4 @@ unit_tests += tests/unit/elf_damage_test
 unit_tests += tests/unit/elf_reference_test
 unit_tests += tests/unit/lto_test
 EXTRA_DIST += tests/unit/workshop.h
+unit_tests += tests/unit/places_test

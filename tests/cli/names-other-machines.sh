@@ -4,6 +4,25 @@
 source "$(dirname "$0")/../lib.sh"
 needs clang-19 ld.lld-19
 
+# loses NAMES PROGRAM MEMBER...: on each target, a link against an archive of the members warns of
+# just those names.
+loses() {
+  local names=$1 sources=("${@:2}") objects
+  objects=("${sources[@]/%.c*/.o}")
+  for target in i686-linux-gnu armv7-linux-gnueabihf riscv64-linux-gnu powerpc64le-linux-gnu s390x-linux-gnu; do
+    for options in "-O2 -fno-pic" "-O0 -fPIC"; do
+      echo "$names: $target $options"
+      # shellcheck disable=SC2086
+      clang-19 --target=$target $options -fno-exceptions -fno-rtti -c "${sources[@]}"
+      rm -f libmembers.a
+      ar rcs libmembers.a "${objects[@]:1}"
+      run 0 regaudit link --dry-run --format json -- ld.lld-19 "${objects[0]}" libmembers.a -o app
+      json_is stderr '[.findings[] | [.severity] + .names | join(" ")] | join(" ")' \
+        "\"warning ${names// / warning }\""
+    done
+  done
+}
+
 cat >op.h <<'C'
 struct Op { virtual int run() = 0; };
 struct Registrar { Registrar(const char *name, Op *op); };
@@ -29,17 +48,7 @@ __attribute__((constructor)) static void add(void) { add_codec("flac", run); }
 C
 echo 'int scale; int now(void); __attribute__((constructor)) static void set(void) { scale = now(); }' >inert.c
 
-for target in i686-linux-gnu armv7-linux-gnueabihf riscv64-linux-gnu powerpc64le-linux-gnu s390x-linux-gnu; do
-  for options in "-O2 -fno-pic" "-O0 -fPIC"; do
-    # shellcheck disable=SC2086
-    clang-19 --target=$target $options -fno-exceptions -fno-rtti -c registry.cc op.cc codec.c inert.c
-    rm -f libops.a
-    ar rcs libops.a op.o codec.o inert.o
-    run 0 regaudit link --dry-run --format json -- ld.lld-19 registry.o libops.a -o app
-    echo "$target $options"
-    json_is stderr '[.findings[] | [.severity] + .names]' '[["warning","flac"],["warning","Relu"]]'
-  done
-done
+loses "flac Relu" registry.cc op.cc codec.c inert.c
 
 # A registry that is inlined leaves only its variable, a name and code among the relocations.
 cat >list.h <<'C'
@@ -75,14 +84,4 @@ static const char *words;
 __attribute__((constructor)) static void set(void) { words = greeting ? greeting : "hello"; }
 const char *greet(void) { return words; }
 C
-for target in i686-linux-gnu armv7-linux-gnueabihf riscv64-linux-gnu powerpc64le-linux-gnu s390x-linux-gnu; do
-  for options in "-O2 -fno-pic" "-O0 -fPIC"; do
-    # shellcheck disable=SC2086
-    clang-19 --target=$target $options -c list.c blur.c crop.c reader.c
-    rm -f libfilters.a
-    ar rcs libfilters.a blur.o crop.o reader.o
-    run 0 regaudit link --dry-run --format json -- ld.lld-19 list.o libfilters.a -o app
-    echo "inlined: $target $options"
-    json_is stderr '[.findings[] | [.severity] + .names]' '[["warning","blur"],["warning","crop"]]'
-  done
-done
+loses "blur crop" list.c blur.c crop.c reader.c
