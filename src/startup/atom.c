@@ -222,6 +222,10 @@ Target mention_target(Scope *scope, Object *from, const Mention *mention) {
                    : (Target){.object = from, .place = mention->place};
 }
 
+bool reach_bars(const Reach *reach, Extent atom) {
+  return reach->is_barred && reach->is_barred(reach->context, atom);
+}
+
 bool reach_has(const Reach *reach, Extent atom) {
   return pair_map_get(&reach->known, atom.start.section, atom.start.offset) == reach;
 }
@@ -233,7 +237,7 @@ void reach_add(Reach *reach, Place root) {
   const Extent atom = atom_at(reach->object, root);
   if (pair_map_get(&reach->known, atom.start.section, atom.start.offset))
     return;
-  const bool barred = reach->is_barred && reach->is_barred(reach->context, atom);
+  const bool barred = reach_bars(reach, atom);
   pair_map_put(reach->arena, &reach->known, atom.start.section, atom.start.offset,
                barred ? (void *)reach->object : (void *)reach);
   if (!barred)

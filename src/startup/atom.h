@@ -48,6 +48,7 @@ void reach_add(Reach *reach, Place root);
 // Follows mentions to the end; false if that would take more than `limit` atoms.
 bool reach_spread(Reach *reach, size_t limit);
 
+bool reach_bars(const Reach *reach, Extent atom);
 bool reach_has(const Reach *reach, Extent atom);
 bool extent_has(Extent extent, Place place);
 

@@ -173,11 +173,8 @@ static uint8_t byte_of(Value number, unsigned index) {
 // Characters that start in a cell, or in its second half after a small number. Returns how many
 // bytes from the start of the cell they take up; 0 if there are none.
 static int64_t gather_characters(Gatherer *gatherer, Value field, Value number, Spot where) {
+  const unsigned start = (uint32_t)number.offset < (uint32_t)'\t' << 8 ? CELL_SIZE / 2 : 0;
   // Either kind of text has a character in its second byte.
-  const unsigned start =
-      byte_of(number, 3) == 0 && byte_of(number, 2) == 0 && byte_of(number, 1) < '\t'
-          ? CELL_SIZE / 2
-          : 0;
   if (number.region != NUMBER_VALUE || byte_of(number, start + 1) < '\t' ||
       gatherer->memory->follows_arguments_only)
     return 0;

@@ -29,6 +29,7 @@ libregaudit_a_SOURCES += src/startup/namesakes.c src/startup/namesakes.h
 libregaudit_a_SOURCES += src/startup/naming.c src/startup/naming.h
 libregaudit_a_SOURCES += src/startup/purpose.c src/startup/purpose.h
 libregaudit_a_SOURCES += src/startup/registration.c src/startup/registration.h
+libregaudit_a_SOURCES += src/startup/rest.c src/startup/rest.h
 libregaudit_a_SOURCES += src/startup/routine.c src/startup/routine.h
 libregaudit_a_SOURCES += src/startup/trace.c src/startup/trace.h
 libregaudit_a_SOURCES += src/startup/op.h

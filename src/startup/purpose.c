@@ -3,18 +3,12 @@
 // verdict comes from their sizes, and from what the third part mentions of the other two.
 #include "startup/purpose.h"
 
-#include "object/uses.h"
-#include "startup/atom.h"
+#include "startup/rest.h"
 
 enum {
   MOST_ATOMS = 20000,
   SMALL_PAYLOAD = 200, // atoms
   SMALL_API = 2048     // bytes of code
-};
-
-enum {
-  HOLDS_REGISTERED = 1,
-  IS_LISTED = 2
 };
 
 struct Purpose {
@@ -30,14 +24,10 @@ struct Purpose {
   Reach used_by_payload;
   PairMap startup_calls; // the symbols of other objects that start-up calls
   Mentions mentions;
-  Atoms rest; // as much of it as has been listed
-  uint8_t *section_marks;
-  Uses uses;
-  size_t sections_considered; // over two rounds
+  Rest *rest;
   size_t rest_searched;
   size_t weighed; // how many of the first registrations carry no weight
   uint64_t payload_bytes;
-  uint64_t rest_bytes; // of what has been listed
   bool has_own_key;
   bool has_named_payload;
   bool is_vast; // too large to take apart
@@ -137,79 +127,6 @@ static void find_startup(Purpose *purpose) {
   purpose->is_vast |= !reach_spread(&purpose->startup, 2 * (size_t)MOST_ATOMS);
 }
 
-static bool may_hold_rest(const Section *section) {
-  return section->stage == STAGE_NONE && section->bytes.size &&
-         (section->kind == SECTION_CODE || section->kind == SECTION_DATA ||
-          section->kind == SECTION_CONSTANT);
-}
-
-static bool may_use_registered(Purpose *purpose, uint32_t section) {
-  Uses *uses = &purpose->uses;
-  if (!uses->symbols)
-    *uses = uses_create(purpose->arena, purpose->object);
-  uses_add_section(uses, purpose->object, section);
-  bool found = false;
-  for (size_t i = 0; i < uses->count; i++) {
-    const uint32_t used = purpose->contents->symbols.items[uses->symbols[i]].place.section;
-    found |= used != NO_INDEX && purpose->section_marks[used] & HOLDS_REGISTERED;
-  }
-  uses_clear(uses);
-  return found;
-}
-
-static void list_section(Purpose *purpose, uint32_t section) {
-  purpose->section_marks[section] |= IS_LISTED;
-  if (section_is_instrumentation(&purpose->contents->sections.items[section]))
-    return;
-  const Atoms atoms = atoms_of_section(purpose->arena, purpose->object, section);
-  VEC_EACH (atom, &atoms) {
-    if (!is_copy(purpose, *atom) && !reach_has(&purpose->startup, *atom)) {
-      VEC_PUSH(purpose->arena, &purpose->rest, *atom);
-      purpose->rest_bytes += is_code(purpose, *atom) ? atom->size : 0;
-    }
-  }
-}
-
-// Lists one more section of the rest; false if none is left. Most members are settled by the first
-// use of an option, so a first round takes only the sections that refer to one's section.
-static bool extend_rest(Purpose *purpose) {
-  const size_t count = purpose->is_vast ? 0 : purpose->contents->sections.count;
-  while (purpose->sections_considered < 2 * count) {
-    const bool is_first_round = purpose->sections_considered < count;
-    const uint32_t section = (uint32_t)(purpose->sections_considered++ % count);
-    if (may_hold_rest(&purpose->contents->sections.items[section]) &&
-        !(purpose->section_marks[section] & IS_LISTED) &&
-        (!is_first_round || may_use_registered(purpose, section))) {
-      list_section(purpose, section);
-      return true;
-    }
-  }
-  return false;
-}
-
-static void prepare_rest(Purpose *purpose) {
-  const size_t count = purpose->contents->sections.count;
-  purpose->section_marks = ARENA_ARRAY(purpose->arena, uint8_t, count);
-  VEC_EACH (variable, &purpose->registered.atoms)
-    purpose->section_marks[variable->start.section] = HOLDS_REGISTERED;
-  if (purpose->object->kind != OBJECT_RELOCATABLE || !purpose->registered.atoms.count)
-    purpose->sections_considered = count;
-}
-
-// Whether the code of the rest comes to fewer bytes than that.
-static bool rest_is_below(Purpose *purpose, uint64_t bytes) {
-  while (purpose->rest_bytes < bytes && extend_rest(purpose))
-    continue;
-  return purpose->rest_bytes < bytes;
-}
-
-// Whether the rest has an atom at that index.
-static bool rest_reaches(Purpose *purpose, size_t index) {
-  while (purpose->rest.count <= index && extend_rest(purpose))
-    continue;
-  return index < purpose->rest.count;
-}
-
 static bool is_foreign_call(const Mention *mention) {
   return mention->is_call && mention->place.section == NO_INDEX;
 }
@@ -278,8 +195,8 @@ static bool has_any(const Reach *reach, const Targets *targets) {
 // Searches no further than it must: an option is usually read long before the end of its member.
 static bool rest_uses(Purpose *purpose, const Targets *targets) {
   bool used = has_any(&purpose->used_by_rest, targets);
-  while (!used && rest_reaches(purpose, purpose->rest_searched)) {
-    Extent *atom = &purpose->rest.items[purpose->rest_searched++];
+  while (!used && rest_atom(purpose->rest, purpose->rest_searched)) {
+    Extent *atom = rest_atom(purpose->rest, purpose->rest_searched++);
     const size_t before = purpose->used_by_rest.atoms.count;
     read_mentions(purpose, *atom);
     if (is_code(purpose, *atom) && repeats_startup(purpose)) {
@@ -322,8 +239,8 @@ static bool others_use_exports(const Purpose *purpose) {
 
 // Call it once the whole rest has been searched.
 static bool has_api(Purpose *purpose) {
-  for (size_t i = 0; rest_reaches(purpose, i); i++) {
-    const Extent *atom = &purpose->rest.items[i];
+  for (size_t i = 0; rest_atom(purpose->rest, i); i++) {
+    const Extent *atom = rest_atom(purpose->rest, i);
     const Symbol *symbol = atom->size && is_code(purpose, *atom) ? symbol_of(purpose, *atom) : NULL;
     if (is_exported(purpose, symbol) && !str_equal(symbol->name, "_init") &&
         !str_equal(symbol->name, "_fini"))
@@ -350,7 +267,7 @@ static uint64_t exclusive_bytes(Purpose *purpose) {
 
 static bool is_most(Purpose *purpose, uint64_t bytes) {
   return 2 * bytes > purpose->payload_bytes &&
-         rest_is_below(purpose, 2 * bytes - purpose->payload_bytes);
+         rest_is_below(purpose->rest, 2 * bytes - purpose->payload_bytes);
 }
 
 // A launch stub passes its own address to the registry: only code that names it can want it.
@@ -408,7 +325,7 @@ bool purpose_carries_weight(Purpose *purpose, const Registration *registration) 
 static bool stands_apart(Purpose *purpose, const Registration *registration) {
   const bool is_separate = has_any(&purpose->payload, &registration->payload)
                                ? 2 * exclusive_bytes(purpose) >= purpose->payload_bytes
-                               : rest_is_below(purpose, SMALL_API);
+                               : rest_is_below(purpose->rest, SMALL_API);
   return registration->texts.count && is_separate && !rest_uses(purpose, &registration->payload) &&
          !others_use_exports(purpose);
 }
@@ -437,7 +354,7 @@ Purpose *purpose_create(Arena *arena, const Trace *trace, const Surroundings *su
   start_reach(purpose, &purpose->used_by_rest);
   start_reach(purpose, &purpose->used_by_payload);
   find_startup(purpose);
-  prepare_rest(purpose);
+  purpose->rest = purpose->is_vast ? NULL : rest_create(&purpose->startup, &purpose->registered);
   VEC_EACH (registration, &trace->registrations)
     purpose->has_own_key |= !purpose->is_vast && is_its_own_key(purpose, registration);
   return purpose;
@@ -494,6 +411,7 @@ Standing purpose_judge(Purpose *purpose, const Registration *registration) {
 }
 
 bool purpose_serves(Purpose *purpose, Target variable) {
-  return variable.object == purpose->object && rest_is_below(purpose, 4 * purpose->payload_bytes) &&
+  return variable.object == purpose->object &&
+         rest_is_below(purpose->rest, 4 * purpose->payload_bytes) &&
          reach_has(&purpose->payload, atom_at(purpose->object, variable.place));
 }

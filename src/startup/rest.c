@@ -1,0 +1,96 @@
+// Sections are listed in two rounds. Most members are settled by the first use of an option, so the
+// first round takes only those that refer to a section with a registered variable in it.
+#include "startup/rest.h"
+
+#include "object/uses.h"
+#include "startup/trace.h"
+
+enum {
+  HOLDS_REGISTERED = 1,
+  IS_LISTED = 2
+};
+
+struct Rest {
+  const Reach *startup;
+  const Contents *contents;
+  Atoms atoms;
+  uint64_t code_bytes; // of those
+  uint8_t *marks;      // by section
+  Uses uses;
+  size_t considered; // sections, over both rounds
+};
+
+Rest *rest_create(const Reach *startup, const Reach *registered) {
+  Rest *rest = ARENA_NEW(startup->arena, Rest);
+  rest->startup = startup;
+  rest->contents = object_contents(startup->object);
+  rest->marks = ARENA_ARRAY(startup->arena, uint8_t, rest->contents->sections.count);
+  VEC_EACH (variable, &registered->atoms)
+    rest->marks[variable->start.section] = HOLDS_REGISTERED;
+  if (startup->object->kind != OBJECT_RELOCATABLE || !registered->atoms.count)
+    rest->considered = rest->contents->sections.count;
+  return rest;
+}
+
+static bool may_hold_atoms(const Section *section) {
+  return section->stage == STAGE_NONE && section->bytes.size &&
+         (section->kind == SECTION_CODE || section->kind == SECTION_DATA ||
+          section->kind == SECTION_CONSTANT);
+}
+
+static bool may_use_registered(Rest *rest, uint32_t section) {
+  Uses *uses = &rest->uses;
+  if (!uses->symbols)
+    *uses = uses_create(rest->startup->arena, rest->startup->object);
+  uses_add_section(uses, rest->startup->object, section);
+  bool found = false;
+  for (size_t i = 0; i < uses->count; i++) {
+    const uint32_t used = rest->contents->symbols.items[uses->symbols[i]].place.section;
+    found |= used != NO_INDEX && rest->marks[used] & HOLDS_REGISTERED;
+  }
+  uses_clear(uses);
+  return found;
+}
+
+static void list_section(Rest *rest, uint32_t index) {
+  const Reach *startup = rest->startup;
+  const Section *section = &rest->contents->sections.items[index];
+  rest->marks[index] |= IS_LISTED;
+  if (section_is_instrumentation(section))
+    return;
+  const Atoms atoms = atoms_of_section(startup->arena, startup->object, index);
+  VEC_EACH (atom, &atoms) {
+    if (!reach_has(startup, *atom) && !reach_bars(startup, *atom)) {
+      VEC_PUSH(startup->arena, &rest->atoms, *atom);
+      rest->code_bytes += section->kind == SECTION_CODE ? atom->size : 0;
+    }
+  }
+}
+
+// False if no section is left.
+static bool list_more(Rest *rest) {
+  const size_t count = rest->contents->sections.count;
+  while (rest->considered < 2 * count) {
+    const bool is_first_round = rest->considered < count;
+    const uint32_t section = (uint32_t)(rest->considered++ % count);
+    if (may_hold_atoms(&rest->contents->sections.items[section]) &&
+        !(rest->marks[section] & IS_LISTED) &&
+        (!is_first_round || may_use_registered(rest, section))) {
+      list_section(rest, section);
+      return true;
+    }
+  }
+  return false;
+}
+
+Extent *rest_atom(Rest *rest, size_t index) {
+  while (rest && rest->atoms.count <= index && list_more(rest))
+    continue;
+  return rest && index < rest->atoms.count ? &rest->atoms.items[index] : NULL;
+}
+
+bool rest_is_below(Rest *rest, uint64_t bytes) {
+  while (rest && rest->code_bytes < bytes && list_more(rest))
+    continue;
+  return (rest ? rest->code_bytes : 0) < bytes;
+}
