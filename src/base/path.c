@@ -68,3 +68,12 @@ const char *path_without_detours(Arena *arena, const char *path) {
     return path;
   return str_format(arena, "/%s", path_relative(arena, "/", path));
 }
+
+// The specification of XDG_CACHE_HOME says to ignore a relative path.
+const char *path_in_cache(Arena *arena, const char *name) {
+  const char *cache = getenv("XDG_CACHE_HOME");
+  const char *home = getenv("HOME");
+  if (cache && cache[0] == '/')
+    return str_format(arena, "%s/regaudit/%s", cache, name);
+  return home && home[0] == '/' ? str_format(arena, "%s/.cache/regaudit/%s", home, name) : NULL;
+}

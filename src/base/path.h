@@ -16,4 +16,7 @@ const char *path_relative(Arena *arena, const char *folder, const char *path);
 // For people: an absolute path without the "/../" that a compiler driver puts in its folders.
 const char *path_without_detours(Arena *arena, const char *path);
 
+// That folder of regaudit's cache, which need not exist. NULL if the user has no home.
+const char *path_in_cache(Arena *arena, const char *name);
+
 #endif

@@ -6,6 +6,7 @@ libregaudit_a_SOURCES += src/command/edit.c src/command/edit.h
 libregaudit_a_SOURCES += src/command/driver/cl_syntax.c
 libregaudit_a_SOURCES += src/command/driver/collect2.c src/command/driver/collect2.h
 libregaudit_a_SOURCES += src/command/driver/compile.c src/command/driver/compile.h
+libregaudit_a_SOURCES += src/command/driver/folder.c src/command/driver/folder.h
 libregaudit_a_SOURCES += src/command/driver/gcc_syntax.c
 libregaudit_a_SOURCES += src/command/driver/head.c
 libregaudit_a_SOURCES += src/command/driver/identity.c src/command/driver/identity.h

@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "cli/pipeline.h"
 #include "command/driver/identity.h"
 #include "command/invocation.h"
 #include "cpu/flags.h"
@@ -60,11 +61,17 @@ void fuzz_response(Arena *arena, Bytes input) {
   linker_from_output(arena, "ld", text);
 }
 
+// The text also serves as an expect file.
 void fuzz_baseline(Arena *arena, Bytes input) {
   Error error;
   const char *text = text_decode(arena, input, &error);
   Baseline baseline = {.arena = arena};
-  if (!text || !baseline_parse(&baseline, "input", text, &error))
+  if (!text)
+    return;
+  Options options = {0};
+  VEC_PUSH(arena, &options.expect_files, target_file("input", input));
+  REQUIRE(pipeline_read_options(arena, &options));
+  if (!baseline_parse(&baseline, "input", text, &error))
     return;
   baseline_matches(&baseline, &(BaselineKey){{"dropped-member", "libkernels.a", "Add.o", "Add"}});
   baseline_stale(&baseline);

@@ -22,11 +22,7 @@ typedef struct Entry {
 } Entry;
 
 static const char *cache_folder(Arena *arena) {
-  const char *cache = getenv("XDG_CACHE_HOME");
-  if (cache && cache[0] == '/')
-    return path_join(arena, cache, "regaudit/linkers");
-  const char *home = getenv("HOME");
-  return home && home[0] == '/' ? path_join(arena, home, ".cache/regaudit/linkers") : NULL;
+  return path_in_cache(arena, "linkers");
 }
 
 static bool find_entry(Arena *arena, const char *program, Entry *entry) {

@@ -5,15 +5,14 @@
 #include "base/file.h"
 #include "base/map.h"
 #include "base/path.h"
+#include "command/driver/folder.h"
 #include "command/driver/identity.h"
 #include "command/driver/probe.h"
 
 #include <string.h>
 
 enum {
-  LOOKAHEAD = 64,
-  DEEPEST_FOLDER = 32,
-  MOST_FOLDER_ENTRIES = 1000000
+  LOOKAHEAD = 64
 };
 
 // A word for the linker, before its own response files are expanded.
@@ -136,41 +135,9 @@ static void add_word(Invocation *invocation, const char *text, uint32_t index) {
            (Word){.text = text, .origin = index == NO_ITEM ? ORIGIN_DRIVER : ORIGIN_USER});
 }
 
-typedef struct Walk {
-  Arena *arena;
-  Strings objects;
-  size_t entries;
-} Walk;
-
-// NOLINTNEXTLINE(misc-no-recursion): at most DEEPEST_FOLDER calls deep
-static bool find_objects(Walk *walk, const char *path, unsigned depth) {
-  Strings names;
-  Error ignored;
-  if (depth == DEEPEST_FOLDER || !file_list_folder(walk->arena, path, &names, &ignored))
-    return false;
-  walk->entries += names.count;
-  if (walk->entries > MOST_FOLDER_ENTRIES)
-    return false;
-  VEC_EACH (name, &names) {
-    const char *inner = path_join(walk->arena, path, *name);
-    if (str_ends_with(inner, ".o") || str_ends_with(inner, ".obj"))
-      VEC_PUSH(walk->arena, &walk->objects, inner);
-    else if (**name != '.' && file_is_folder(inner) && !find_objects(walk, inner, depth + 1))
-      return false;
-  }
-  return true;
-}
-
-// Bazel shows an aspect a tree artifact as its folder, and gives the linker the files in it.
 static void add_folder(Invocation *invocation, const Passed *folder) {
-  Walk walk = {.arena = invocation->arena};
-  if (!find_objects(&walk, folder->text, 0))
-    problems_add(&invocation->problems, folder->text, NULL,
-                 "cannot list this folder: it is unreadable, more than %d deep, or has more than "
-                 "%d entries",
-                 DEEPEST_FOLDER, MOST_FOLDER_ENTRIES);
-  strings_sort_unique(&walk.objects);
-  VEC_EACH (object, &walk.objects)
+  const Strings objects = folder_objects(invocation->arena, folder->text, &invocation->problems);
+  VEC_EACH (object, &objects)
     add_word(invocation, *object, folder->item);
 }
 

@@ -1,3 +1,4 @@
+// Holding an input section against the placements of a script.
 #include "command/gnu/layout.h"
 
 #include "command/gnu/patterns.h"

@@ -1,3 +1,4 @@
+// The words of a script. After a failure the text is at its end, so every loop over it stops.
 #include "command/gnu/lexer.h"
 
 #include <string.h>

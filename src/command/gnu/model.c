@@ -1,3 +1,4 @@
+// From a linker and its version to the one of the measured linkers that it follows.
 #include "command/gnu/model.h"
 
 #include "base/arena.h"

@@ -1,3 +1,4 @@
+// Dividing the words of a line into options and their arguments, by the table of spellings.
 #include "command/gnu/options.h"
 
 #include "base/map.h"

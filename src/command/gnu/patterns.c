@@ -1,3 +1,4 @@
+// Matching names: exact ones through a map, and the rest wildcard by wildcard.
 #include "command/gnu/patterns.h"
 
 #include <fnmatch.h>

@@ -1,3 +1,4 @@
+// The few fields that are read here without the loader, which a command knows nothing of.
 #include "command/gnu/sniff.h"
 
 #include "base/bytes.h"

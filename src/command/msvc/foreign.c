@@ -1,3 +1,4 @@
+// Recognising the keep-flags of other linkers on an MSVC-style line.
 #include "command/msvc/foreign.h"
 
 #include <string.h>

@@ -1,3 +1,4 @@
+// The folders that an MSVC-style linker searches, and the search itself.
 #include "command/msvc/search.h"
 
 #include "base/file.h"

@@ -1,3 +1,4 @@
+// Dividing text into words as the C runtime of Windows does.
 #include "command/msvc/words.h"
 
 #include <string.h>

@@ -27,13 +27,8 @@ typedef struct Entry {
 
 typedef VEC(Entry) Entries;
 
-// NULL if there is no home. The specification says to ignore a relative path.
 static const char *store_folder(Arena *arena) {
-  const char *cache = getenv("XDG_CACHE_HOME");
-  const char *home = getenv("HOME");
-  if (cache && cache[0] == '/')
-    return str_format(arena, "%s/regaudit/lto", cache);
-  return home && home[0] == '/' ? str_format(arena, "%s/.cache/regaudit/lto", home) : NULL;
+  return path_in_cache(arena, "lto");
 }
 
 static const char *entry_path(Arena *arena, const char *folder, StoreKey key) {
