@@ -18,6 +18,10 @@ typedef enum ByteOrder {
   ORDER_BIG
 } ByteOrder;
 
+static inline Bytes bytes_of_text(const char *text) {
+  return (Bytes){(const uint8_t *)text, strlen(text)};
+}
+
 static inline bool bytes_has(Bytes bytes, uint64_t offset, uint64_t size) {
   return offset <= bytes.size && size <= bytes.size - offset;
 }
@@ -32,6 +36,21 @@ static inline bool bytes_slice(Bytes bytes, uint64_t offset, uint64_t size, Byte
 static inline bool bytes_start_with(Bytes bytes, const char *prefix) {
   const size_t length = strlen(prefix);
   return bytes.size >= length && memcmp(bytes.data, prefix, length) == 0;
+}
+
+// Where `part`, which is not empty, first occurs, or NULL.
+static inline const uint8_t *bytes_find(Bytes bytes, Bytes part) {
+  for (size_t from = 0; bytes_has(bytes, from, part.size);) {
+    const uint8_t *at = memchr(bytes.data + from, part.data[0], bytes.size - from - part.size + 1);
+    if (!at || memcmp(at, part.data, part.size) == 0)
+      return at;
+    from = (size_t)(at - bytes.data) + 1;
+  }
+  return NULL;
+}
+
+static inline bool bytes_contain(Bytes bytes, const char *text) {
+  return bytes_find(bytes, bytes_of_text(text)) != NULL;
 }
 
 // The NUL-terminated string at `offset`, or NULL if it runs past the end.

@@ -38,11 +38,6 @@ const char *file_read_text(Arena *arena, const char *path, Error *error);
 // Whether it is a regular file that starts as no text does, such as a program or an archive.
 bool file_is_binary(const char *path);
 
-// The contents of a file that holds `text`.
-static inline Bytes bytes_of_text(const char *text) {
-  return (Bytes){(const uint8_t *)text, strlen(text)};
-}
-
 // A closed pipe or a size limit is an error here, not a signal.
 bool file_write_all(int descriptor, Bytes contents, Error *error);
 

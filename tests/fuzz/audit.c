@@ -32,16 +32,10 @@ enum {
 
 // The bytes before the next `mark`, or all of them. `rest` moves past both.
 static Bytes take_until(Bytes *rest, const char *mark) {
-  Bytes taken = *rest;
-  const uint8_t *end = rest->data + rest->size;
-  *rest = (Bytes){end, 0};
-  for (const uint8_t *at = taken.data; (at = memchr(at, mark[0], (size_t)(end - at))); at++) {
-    if (!bytes_start_with((Bytes){at, (size_t)(end - at)}, mark))
-      continue;
-    taken.size = (size_t)(at - taken.data);
-    *rest = (Bytes){at + strlen(mark), (size_t)(end - at) - strlen(mark)};
-    break;
-  }
+  const uint8_t *at = bytes_find(*rest, bytes_of_text(mark));
+  const Bytes taken = {rest->data, at ? (size_t)(at - rest->data) : rest->size};
+  const size_t passed = taken.size + (at ? strlen(mark) : 0);
+  *rest = (Bytes){rest->data + passed, rest->size - passed};
   return taken;
 }
 

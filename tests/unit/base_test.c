@@ -101,6 +101,15 @@ static void near_spellings_come_first(void **state) {
   assert_string_equal(strings_join(*state, &nearest, " "), "MatMul MatMulV2");
 }
 
+static void a_search_finds_the_first_whole_match(void **state) {
+  (void)state;
+  const Bytes bytes = {(const uint8_t *)"aab\0abc", 6};
+  assert_ptr_equal(bytes_find(bytes, bytes_of_text("ab")), bytes.data + 1);
+  assert_ptr_equal(bytes_find(bytes, (Bytes){bytes.data + 3, 3}), bytes.data + 3);
+  assert_false(bytes_contain(bytes, "abc"));
+  assert_false(bytes_contain((Bytes){0}, "a"));
+}
+
 static void a_child_gives_its_output_and_status(void **state) {
   const Strings argv = str_split(*state, "sh,-c,echo out; echo err >&2; exit 3", ',');
   ProcessResult result;
@@ -118,6 +127,7 @@ int main(void) {
       ARENA_TEST(large_allocations_are_zeroed_and_whole),
       ARENA_TEST(freed_pages_come_back_zeroed_and_apart),
       ARENA_TEST(a_range_check_cannot_overflow),
+      ARENA_TEST(a_search_finds_the_first_whole_match),
       ARENA_TEST(text_reads_the_same_in_every_encoding),
       ARENA_TEST(near_spellings_come_first),
       ARENA_TEST(a_child_gives_its_output_and_status),

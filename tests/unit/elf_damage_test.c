@@ -29,7 +29,8 @@ static uint64_t word_at(const uint8_t *at) {
 // From the file itself, since the object model leaves some sections out.
 static const uint8_t *header_of(const uint8_t *file, const char *section) {
   const uint8_t *header = file + word_at(file + 40);
-  const uint8_t *names = file + word_at(header + 64 * (size_t)load_u16(file + 62, ORDER_LITTLE) + 24);
+  const uint8_t *names =
+      file + word_at(header + 64 * (size_t)load_u16(file + 62, ORDER_LITTLE) + 24);
   for (unsigned left = load_u16(file + 60, ORDER_LITTLE); left > 0; left--, header += 64)
     if (str_equal((const char *)names + load_u32(header, ORDER_LITTLE), section))
       return header;

@@ -82,27 +82,18 @@ void identity_cache_put_choice(Arena *arena, const char *key, const char *progra
     write_value(arena, choice_path(arena, key), key, program);
 }
 
-static bool holds(Bytes bytes, const char *text, size_t length) {
-  for (size_t at = 0; bytes_has(bytes, at, length); at++)
-    if (bytes.data[at] == (uint8_t)text[0] && memcmp(bytes.data + at, text, length) == 0)
-      return true;
-  return false;
-}
-
-static bool holds_text(Bytes bytes, const char *text) {
-  return holds(bytes, text, strlen(text));
-}
-
 // With the character before it, or as a string of its own, a version does not occur by chance. Some
 // builds of lld have theirs only as operands, in a function that is the program's own unless it
 // loads a liblld.
 static bool holds_version(Arena *arena, Bytes program, const char *line, const char *version) {
   const char *start = strstr(line, version);
+  const Bytes own_string = {(const uint8_t *)str_format(arena, "%c%s", 0, version),
+                            strlen(version) + 2};
   if (bytes_start_with(program, "#!"))
     return false;
-  return holds_text(program, start > line ? start - 1 : line) ||
-         holds(program, str_format(arena, "%c%s", 0, version), strlen(version) + 2) ||
-         (holds_text(program, "getLLDVersion") && !holds_text(program, "liblld"));
+  return bytes_contain(program, start > line ? start - 1 : line) ||
+         bytes_find(program, own_string) ||
+         (bytes_contain(program, "getLLDVersion") && !bytes_contain(program, "liblld"));
 }
 
 void identity_cache_put(Arena *arena, const char *program, const char *line, const char *version) {

@@ -101,15 +101,6 @@ static bool read_globals(Object *object, Globals *globals, Error *error) {
   return found || error_set(error, "it is a GCC LTO object without a symbol table");
 }
 
-static bool contains(Bytes bytes, const char *text) {
-  const size_t length = strlen(text);
-  const uint8_t *end = bytes.data + bytes.size;
-  for (const uint8_t *at = bytes.data; (at = memchr(at, text[0], (size_t)(end - at))); at++)
-    if ((size_t)(end - at) >= length && memcmp(at, text, length) == 0)
-      return true;
-  return false;
-}
-
 // The layout of declarations changes with each release, but not their table of identifiers, in
 // which each follows its length. C and C++ need an attribute for a constructor or a section; other
 // languages do not.
@@ -122,9 +113,9 @@ static bool declares_nothing_that_registers(Bytes packed, size_t *budget) {
     out_of_memory();
   const Bytes text = {buffer, unpack(packed, buffer, capacity)};
   *budget -= text.size;
-  bool inert = contains(text, "GNU C");
+  bool inert = bytes_contain(text, "GNU C");
   for (size_t i = 0; i < COUNT_OF(attributes) && inert; i++)
-    inert = !contains(text, attributes[i]);
+    inert = !bytes_contain(text, attributes[i]);
   free(buffer);
   return inert;
 }
