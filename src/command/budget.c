@@ -5,12 +5,16 @@
 
 #include <stdio.h>
 
+#include <sys/stat.h>
+
 enum {
   MOST_FILES = 200000,
   MOST_MEBIBYTES = 128,
   MOST_WORDS = 2000000,
   MOST_PATHS = 2000000,
   MOST_MENTIONS = 10000,
+  MOST_SMALL_MENTIONS = 100000,
+  SMALL_FILE = 32 << 10,
   MOST_COPIES = 100
 };
 
@@ -77,13 +81,20 @@ typedef struct Mentions {
   unsigned whole;
 } Mentions;
 
+static bool is_small(const char *path) {
+  struct stat status;
+  return stat(path, &status) == 0 && status.st_size <= SMALL_FILE;
+}
+
+// Each mention costs the simulation as much as the file has symbols.
 bool budget_mention(Budget *budget, Arena *arena, const char *path, bool whole) {
   void **slot = map_slot_str(arena, &budget->mentions, path);
   Mentions *mentions = *slot = *slot ? *slot : ARENA_NEW(arena, Mentions);
   if (whole && ++mentions->whole > MOST_COPIES)
     exceed(budget, path, "it is linked more than %d times", MOST_COPIES);
-  if (++mentions->all > MOST_MENTIONS)
-    exceed(budget, path, "it is named more than %d times", MOST_MENTIONS);
+  const unsigned earlier = mentions->all++;
+  if (earlier == MOST_SMALL_MENTIONS || (earlier == MOST_MENTIONS && !is_small(path)))
+    exceed(budget, path, "it is named more than %u times", earlier);
   return !budget->culprit;
 }
 

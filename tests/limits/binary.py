@@ -86,6 +86,14 @@ def library_as_often_as_allowed():
 
 
 @case
+def small_library_as_often_as_allowed():
+    shell("as -o small.o && ld.lld -shared small.o -o small.so",
+          "".join(f".weak g{i}; g{i}: .byte 0\n" for i in range(400)))
+    write("words", "small.so " * 100000)
+    return elf_link("--as-needed", "@words"), LOST
+
+
+@case
 def object_many_times_apple():
     shell("clang-19 --target=x86_64-apple-macos12 -c -xassembler - -o large.o",
           "".join(f".globl _g{i}; .weak_definition _g{i}; _g{i}: .byte 0\n" for i in range(10000)))

@@ -131,7 +131,7 @@ def script_doubling_of_comments():
 @case
 def script_doubling_of_inputs():
     write_doubling(30, "INPUT(NEXT NEXT)", "GROUP(" + "libk.a " * 1000 + ")")
-    return elf_link("0"), refused("libk.a: ", "named more than 10000 times")
+    return elf_link("0"), refused("libk.a: ", "named more than 100000 times")
 
 
 @case
