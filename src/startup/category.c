@@ -12,6 +12,9 @@ void categories_register(Arena *arena, Scope *scope, Object *object, Registratio
   VEC_EACH (category, &object_contents(object)->categories) {
     if (category->class_symbol == NO_INDEX || category->selectors.count == 0)
       continue;
+    const Target class = scope_bind(scope, object, category->class_symbol);
+    if (!class.object && !class.name)
+      continue;
     Registration registration = {
         .object = object,
         .entry = category->entry,
@@ -19,7 +22,7 @@ void categories_register(Arena *arena, Scope *scope, Object *object, Registratio
         .receiver = {.name = str_format(arena, "the Objective-C class %s", category->class_name)},
         .site = target_at(object, category->first_method),
         .is_certain = true};
-    VEC_PUSH(arena, &registration.states, scope_bind(scope, object, category->class_symbol));
+    VEC_PUSH(arena, &registration.states, class);
     VEC_PUSH(arena, &registration.payload, target_at(object, category->record));
     VEC_PUSH(arena, registrations, registration);
   }

@@ -44,6 +44,14 @@ complains 'relocation 0 of __TEXT,__text has the unknown type 15' registry.o -lb
 head -c 300 heic.o >short.o
 complains 'the load commands run past the end of the file' short.o
 
+# No program can hold a class whose symbol has no name, so nothing is lost with its category.
+printf '%s\n' '@interface NSString @end' '@implementation NSString (More) - (void)more {} @end' >more.m
+compile more.m
+changed more.o "$(grep -obUaF '_OBJC_CLASS_$_NSString' more.o | cut -d : -f 1)" '\0'
+archive libmore.a bad
+audit -- "${ld64[@]}" main.o registry.o -lmore -lSystem
+json_is report.json .findings '[]'
+
 llvm-ar --format=gnu rcs libgnu.a heic.o
 complains 'ld64 ignores GNU and thin archives' -lgnu
 head -n 7 libSystem.tbd >libcut.tbd
