@@ -1,5 +1,5 @@
 // A container's type is spelled in the names of its functions, so those that the registering code
-// mentions are searched for a map of sequences, or a multimap of things to call.
+// mentions are searched for a map of sequences, or a multimap of listeners.
 #include "startup/namesakes.h"
 
 #include "startup/atom.h"
@@ -34,18 +34,23 @@ static bool is_sequence_of_entries(Arena *arena, const char *type) {
          !str_starts_with(type_at(arena, strchr(type, '<') + 1), "basic_string");
 }
 
+// A function that returns an object is a factory, of which a name can mean only one.
+static bool is_listener(const char *type) {
+  static const char *const plain_results[] = {"void (", "bool (", "int (", NULL};
+  const char *signature = str_after(type, "function<");
+  return str_starts_with_any(signature ? signature : type, plain_results);
+}
+
 static bool shows_namesakes(Arena *arena, const char *mangled) {
   static const char *const several[] = {"multimap<", "_insert_equal",     "_emplace_equal",
                                         "_multi",    "false, false> >::", NULL};
-  static const char *const callables[] = {"(*)", "function<", NULL};
   const char *name = demangle(arena, mangled, DETAIL_NAME);
   const char *pair = strstr(name, "pair<");
   const char *key_end = pair ? strstr(pair, " const, ") : NULL;
   if (!key_end)
     return false;
   const char *mapped = type_at(arena, key_end + strlen(" const, "));
-  return is_sequence_of_entries(arena, mapped) ||
-         (has_any(name, several) && has_any(mapped, callables));
+  return is_sequence_of_entries(arena, mapped) || (has_any(name, several) && is_listener(mapped));
 }
 
 // Through the registry's own functions, nearest first.
