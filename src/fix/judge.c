@@ -101,7 +101,8 @@ static bool must_be_complete(const Link *link, const Unit *unit) {
 static void check_references(Case *c, const Unit *unit) {
   Link *link = c->after->link;
   // A dependency that was not found may define anything.
-  if (unit_is_shared(unit) && unit->dependencies.count < unit->object->dynamic.needed.count)
+  const Object *library = unit_is_shared(unit) ? unit->object : NULL;
+  if (library && unit->dependencies.count < library->dynamic.needed.count)
     return;
   const Globals *globals = unit_globals(unit);
   VEC_EACH (global, globals) {

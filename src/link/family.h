@@ -40,9 +40,6 @@ Source *link_source(Link *link, const char *path, const Input *input, Format for
 // more copy if it is kept already.
 void unit_keep(Unit *unit, const Input *input, Reason reason);
 
-// Empty if the unit cannot be read.
-const Globals *unit_globals(const Unit *unit);
-
 // The unit's machine code, which IR is compiled for; NULL if it cannot be read.
 Object *unit_native(const Unit *unit);
 

@@ -109,6 +109,9 @@ static inline Object *unit_object(const Unit *unit) {
   return unit->member ? member_object(unit->member) : unit->object;
 }
 
+// Empty if the unit cannot be read.
+const Globals *unit_globals(const Unit *unit);
+
 // "libx.a(m.o)", or the file alone.
 const char *unit_describe(Arena *arena, const Unit *unit);
 

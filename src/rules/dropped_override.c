@@ -75,7 +75,7 @@ static bool collides(Link *link, const Globals *globals) {
 
 static void check_member(Search *search, const Unit *unit) {
   Link *link = search->audit->link;
-  const Globals *globals = object_globals(unit_object(unit));
+  const Globals *globals = unit_globals(unit);
   VEC_EACH (global, globals) {
     if (global->definition != SYMBOL_DEFINED || global->binding != BINDING_STRONG)
       continue;
@@ -98,7 +98,7 @@ static void find_weak_references(Search *search) {
   VEC_EACH (unit, &search->audit->link->units) {
     if (!is_users(*unit))
       continue;
-    const Globals *globals = object_globals(unit_object(*unit));
+    const Globals *globals = unit_globals(*unit);
     if (!unit_object(*unit)->refers_weakly)
       continue;
     VEC_EACH (global, globals)

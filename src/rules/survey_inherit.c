@@ -3,7 +3,8 @@
 #include "rules/survey.h"
 
 static bool takes_over_a_name(Link *before, const Unit *member) {
-  VEC_EACH (global, object_globals(unit_object(member))) {
+  const Globals *globals = unit_globals(member);
+  VEC_EACH (global, globals) {
     const Unit *definer =
         global->definition == SYMBOL_UNDEFINED ? NULL : link_bind(before, NULL, global->name).unit;
     if (definer &&
@@ -15,7 +16,7 @@ static bool takes_over_a_name(Link *before, const Unit *member) {
 
 // The names of a library that was left out were bound as a member's would be.
 static bool binds_as_before(Link *before, const Unit *earlier, Link *link, const Unit *library) {
-  const Globals *globals = object_globals(library->object);
+  const Globals *globals = unit_globals(library);
   VEC_EACH (global, globals) {
     const Definer old = link_bind(before, earlier, global->name);
     const bool is_inline_function =
@@ -30,7 +31,7 @@ static bool binds_as_before(Link *before, const Unit *earlier, Link *link, const
 static bool is_unchanged_or_added(Link *before, const Unit *earlier, Link *link, const Unit *unit) {
   if (unit->loaded == earlier->loaded)
     return unit->ignored_ir == earlier->ignored_ir;
-  return unit->loaded && (!unit_object(unit) || !takes_over_a_name(before, unit)) &&
+  return unit->loaded && !takes_over_a_name(before, unit) &&
          (!unit_is_shared(unit) || binds_as_before(before, earlier, link, unit));
 }
 
