@@ -51,10 +51,39 @@ static const Unit **find_blame(const Case *state) {
   return blamed;
 }
 
+static void mark_registry_holders(const Case *state, const Trace *trace, bool *marks) {
+  VEC_EACH (registration, &trace->registrations) {
+    VEC_EACH (registry, &registration->states) {
+      const Unit *holder = scope_unit_of(state->survey->scope, registry->object);
+      if (holder)
+        marks[holder->index] = true;
+    }
+  }
+}
+
+// By unit. One that the survey rules out may still provide an expected name, or be a bus.
+static const bool *find_suspects(const Case *state, const Unit *const *blamed) {
+  const Units *units = &state->audit->link->units;
+  bool *suspects = ARENA_ARRAY(state->audit->arena, bool, units->count);
+  VEC_EACH (unit, units) {
+    if (!blamed[(*unit)->index] ||
+        (!state->audit->unmet.count && survey_rules_out(state->survey, *unit)))
+      continue;
+    suspects[(*unit)->index] = true;
+    const Trace *trace = survey_trace(state->survey, *unit);
+    if (trace)
+      mark_registry_holders(state, trace, suspects);
+  }
+  return suspects;
+}
+
 static void find_candidates(Case *state) {
   const Unit **blamed = find_blame(state);
+  const bool *suspects = find_suspects(state, blamed);
   VEC_EACH (unit, &state->audit->link->units) {
-    const Trace *trace = blamed[(*unit)->index] ? survey_trace(state->survey, *unit) : NULL;
+    const Trace *trace = blamed[(*unit)->index] && suspects[(*unit)->index]
+                             ? survey_trace(state->survey, *unit)
+                             : NULL;
     if (!trace)
       continue;
     VEC_EACH (registration, &trace->registrations) {

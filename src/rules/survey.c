@@ -4,6 +4,8 @@
 #include "startup/runtime.h"
 
 typedef struct Inspection {
+  bool is_glanced_at;
+  bool is_ruled_out;
   bool is_traced;
   Trace *trace;
   Purpose *purpose;
@@ -49,17 +51,30 @@ Survey *survey_create(Arena *arena, Link *link) {
   return survey;
 }
 
+// The name of the table whose entries the section holds, or NULL.
+static const char *table_in(Survey *survey, const Unit *unit, Object *object, uint32_t index) {
+  const Section *section = &object_contents(object)->sections.items[index];
+  if ((section->kind != SECTION_DATA && section->kind != SECTION_CONSTANT) ||
+      section->stage != STAGE_NONE)
+    return NULL;
+  const char *table = link_table(survey->link, unit, index);
+  return table && section->parent == NO_INDEX && !section_is_instrumentation(section) ? table
+                                                                                      : NULL;
+}
+
 static void trace_tables(Survey *survey, const Unit *unit, Trace *trace) {
-  const Contents *contents = object_contents(trace->object);
-  for (uint32_t i = 0; i < contents->sections.count; i++) {
-    const Section *section = &contents->sections.items[i];
-    if ((section->kind != SECTION_DATA && section->kind != SECTION_CONSTANT) ||
-        section->stage != STAGE_NONE)
-      continue;
-    const char *table = link_table(survey->link, unit, i);
-    if (table && section->parent == NO_INDEX && !section_is_instrumentation(section))
+  for (uint32_t i = 0; i < object_contents(trace->object)->sections.count; i++) {
+    const char *table = table_in(survey, unit, trace->object, i);
+    if (table)
       trace_table(survey->walker, trace, i, table);
   }
+}
+
+static bool has_table(Survey *survey, const Unit *unit, Object *object) {
+  for (uint32_t i = 0; i < object_contents(object)->sections.count; i++)
+    if (table_in(survey, unit, object, i))
+      return true;
+  return false;
 }
 
 // The survey that does the work for `*unit`, which becomes that survey's unit.
@@ -124,6 +139,20 @@ Purpose *survey_purpose(Survey *survey, const Unit *unit) {
     inspection->purpose = purpose_create(survey->arena, inspection->trace,
                                          &(Surroundings){has_copy, is_wanted, survey});
   return inspection->purpose;
+}
+
+bool survey_rules_out(Survey *survey, const Unit *unit) {
+  survey = origin_of(survey, &unit);
+  Inspection *inspection = &survey->inspections[unit->index];
+  if (inspection->is_glanced_at)
+    return inspection->is_ruled_out;
+  inspection->is_glanced_at = true;
+  Object *object = candidate_object(unit) ? scope_enter(survey->scope, unit) : NULL;
+  inspection->is_ruled_out =
+      !object || (parts_api_prevails(walker_scratch(survey->walker, 0), object,
+                                     &(Surroundings){has_copy, is_wanted, survey}) &&
+                  !has_table(survey, unit, object));
+  return inspection->is_ruled_out;
 }
 
 Fate survey_fate(Survey *survey, Sighting sighting) {

@@ -41,6 +41,9 @@ bool file_is_toolchain(const char *path, const Input *input);
 // NULL if the unit has nothing that could register.
 const Trace *survey_trace(Survey *survey, const Unit *unit);
 
+// Whether it is plain without a trace that all the unit's registrations are incidental.
+bool survey_rules_out(Survey *survey, const Unit *unit);
+
 // For a unit that has a trace.
 Purpose *survey_purpose(Survey *survey, const Unit *unit);
 

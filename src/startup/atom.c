@@ -230,6 +230,13 @@ bool reach_has(const Reach *reach, Extent atom) {
   return pair_map_get(&reach->known, atom.start.section, atom.start.offset) == reach;
 }
 
+bool reach_has_any(const Reach *reach, const Targets *targets) {
+  VEC_EACH (target, targets)
+    if (target->object == reach->object && reach_has(reach, atom_at(reach->object, target->place)))
+      return true;
+  return false;
+}
+
 void reach_add(Reach *reach, Place root) {
   const Section *section = target_section((Target){.object = reach->object, .place = root});
   if (!section || section->kind == SECTION_UNWIND || section->kind == SECTION_OTHER)

@@ -50,6 +50,7 @@ bool reach_spread(Reach *reach, size_t limit);
 
 bool reach_bars(const Reach *reach, Extent atom);
 bool reach_has(const Reach *reach, Extent atom);
+bool reach_has_any(const Reach *reach, const Targets *targets);
 bool extent_has(Extent extent, Place place);
 
 #endif

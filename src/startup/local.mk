@@ -27,6 +27,7 @@ libregaudit_a_SOURCES += src/startup/message.c src/startup/message.h
 libregaudit_a_SOURCES += src/startup/model.c
 libregaudit_a_SOURCES += src/startup/namesakes.c src/startup/namesakes.h
 libregaudit_a_SOURCES += src/startup/naming.c src/startup/naming.h
+libregaudit_a_SOURCES += src/startup/parts.c src/startup/parts.h
 libregaudit_a_SOURCES += src/startup/purpose.c src/startup/purpose.h
 libregaudit_a_SOURCES += src/startup/registration.c src/startup/registration.h
 libregaudit_a_SOURCES += src/startup/rest.c src/startup/rest.h

@@ -4,16 +4,9 @@
 #ifndef REGAUDIT_STARTUP_PURPOSE_H
 #define REGAUDIT_STARTUP_PURPOSE_H
 
-#include "startup/trace.h"
+#include "startup/parts.h"
 
 typedef struct Purpose Purpose;
-
-// What lies beyond the object. Both functions are optional.
-typedef struct Surroundings {
-  bool (*has_copy)(void *context, Name name);  // the program holds this inline function already
-  bool (*is_wanted)(void *context, Name name); // some other input refers to it
-  void *context;
-} Surroundings;
 
 typedef enum Standing {
   STANDING_INCIDENTAL, // it serves the object's own code
