@@ -1,0 +1,27 @@
+#!/bin/bash
+# A debug link that is damaged, or that names a pipe or a device, costs the source line and no more.
+# shellcheck source=tests/lib.sh
+source "$(dirname "$0")/../lib.sh"
+# shellcheck source=tests/registries.sh
+source "$top/tests/registries.sh"
+needs gcc objcopy
+
+write_list
+driver codec
+gcc -g -fPIC -shared codec.c list.c -o whole.so
+mkdir .debug
+mkfifo pipe .debug/below
+ln -s /dev/zero device
+for link in 'pipe\0\0\0\0CRC.' 'below\0\0\0CRC.' 'device\0\0CRC.' '.debug/../pipe\0\0CRC.' \
+  'no checksum\0' 'no end at all'; do
+  printf %b "$link" >section
+  objcopy --strip-debug --add-section .gnu_debuglink=section whole.so split.so
+  run 0 timeout 60 regaudit scan split.so
+  has stdout '"codec"'
+  lacks stdout codec.c
+done
+
+objcopy --only-keep-debug whole.so .debug/split.debug
+objcopy --strip-debug --add-gnu-debuglink=.debug/split.debug whole.so split.so
+run 0 regaudit scan split.so
+has stdout codec.c:
