@@ -3,14 +3,11 @@
 
 #include "object/bfd_lines.h"
 
-#include "base/file.h"
 #include "base/map.h"
-#include "base/path.h"
+#include "object/bfd_debug_links.h"
 #include "object/cache.h"
 #include "object/reader.h"
 #include "object/source_path.h"
-
-#include <unistd.h>
 
 typedef struct BfdFile {
   Bytes bytes;
@@ -24,31 +21,12 @@ static void close_file(void *file) {
   bfd_close(file);
 }
 
-static bool is_regular_or_missing(const char *path) {
-  return file_is_regular(path) || access(path, F_OK) != 0;
-}
-
-// libbfd reads whatever the link names to its end, be it a pipe or a device. The section holds a
-// file's name, padding and a checksum. Its other places to look are the system's own.
-static bool link_is_harmless(const Object *object, Bytes link) {
-  const char *name = bytes_string(link, 0);
-  if (!name || strchr(name, '/') || !bytes_has(link, (strlen(name) + 4) / 4 * 4, 4))
-    return false;
-  Arena *arena = loader_arena(object->loader);
-  const char *folder = path_folder(arena, object->file);
-  return is_regular_or_missing(path_join(arena, folder, name)) &&
-         is_regular_or_missing(str_format(arena, "%s/.debug/%s", folder, name));
-}
-
 static bool may_have_lines(Object *object) {
   const char *sign = object->format == FORMAT_COFF ? ".debug_line" : ".gnu_debuglink";
-  bool has_sign = false;
-  VEC_EACH (section, &object_contents(object)->sections) {
-    if (str_equal(section->name, ".gnu_debuglink") && !link_is_harmless(object, section->bytes))
-      return false;
-    has_sign |= str_equal(section->name, sign);
-  }
-  return has_sign;
+  VEC_EACH (section, &object_contents(object)->sections)
+    if (str_equal(section->name, sign))
+      return debug_links_are_harmless(object);
+  return false;
 }
 
 // libbfd hides the sections that it takes for tables, and keeps the order of the rest except

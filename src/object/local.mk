@@ -1,5 +1,6 @@
 libregaudit_a_SOURCES += src/object/archive.c src/object/archive.h
 libregaudit_a_SOURCES += src/object/archive_index.c
+libregaudit_a_SOURCES += src/object/bfd_debug_links.c src/object/bfd_debug_links.h
 libregaudit_a_SOURCES += src/object/bfd_lines.c src/object/bfd_lines.h
 libregaudit_a_SOURCES += src/object/cache.h
 libregaudit_a_SOURCES += src/object/demangle.c

@@ -25,3 +25,16 @@ objcopy --only-keep-debug whole.so .debug/split.debug
 objcopy --strip-debug --add-gnu-debuglink=.debug/split.debug whole.so split.so
 run 0 regaudit scan split.so
 has stdout codec.c:
+
+# The debug file can name one more, which libbfd opens when a string is said to be there.
+gcc -g -fPIC -dA -S codec.c
+sed -i '/(DW_FORM_strp)/s/0xe/0x1f21/' codec.s
+gcc -fPIC -shared codec.s list.c -o whole.so
+objcopy --only-keep-debug whole.so plain.debug
+for name in pipe below ./device .debug/../pipe; do
+  printf '%s\0a build id of twenty' "$name" >section
+  objcopy --add-section .gnu_debugaltlink=section plain.debug shares.debug
+  objcopy --strip-debug --add-gnu-debuglink=shares.debug whole.so split.so
+  run 0 timeout 60 regaudit scan split.so
+  has stdout '"codec"'
+done
