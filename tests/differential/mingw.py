@@ -2,10 +2,10 @@
 
 from random import Random
 
-from coff import GNU, SYMBOLS, Maker, compare
-from frame import Linker, Scenario
+from coff import GNU, SYMBOLS, Maker, compare, definition, initializer, probe
+from frame import Linker, Scenario, Step
 
-__all__ = ["LINKERS", "compare", "generate"]
+__all__ = ["LINKERS", "compare", "generate", "rows"]
 
 LINKERS = [
     Linker("mingw-bfd", "mingw-bfd", "2.40", (GNU + "ld",)),
@@ -19,6 +19,13 @@ RELOCATOR = ".text; .globl _pei386_runtime_relocator; _pei386_runtime_relocator:
 def library_words(maker: Maker, name: str) -> list[str]:
     word = maker.random.choice([f"-l{name}", f"./lib{name}.a"])
     return ["--whole-archive", word, "--no-whole-archive"] if maker.chance(0.12) else [word]
+
+
+def finish(maker: Maker, line: list[list[str]]) -> Scenario:
+    runtime = maker.assemble("runtime", [], RELOCATOR)
+    maker.scenario.fixed = ["-m", "i386pep", "-s", "-e", "start", "-o", "out.exe", "-L.", runtime]
+    maker.scenario.line = line
+    return maker.scenario
 
 
 def generate(random: Random) -> Scenario:
@@ -44,7 +51,33 @@ def generate(random: Random) -> Scenario:
     line += [words for words in rare if maker.chance(0.25)]
     line += [["--allow-multiple-definition"]] * maker.chance(0.5)
     line.append([maker.last_resort("liblast.a")] if maker.chance(0.8) else [])
-    runtime = maker.assemble("runtime", [], RELOCATOR)
-    maker.scenario.fixed = ["-m", "i386pep", "-s", "-e", "start", "-o", "out.exe", "-L.", runtime]
-    maker.scenario.line = line
-    return maker.scenario
+    return finish(maker, line)
+
+
+def written(line: str, uses: list[str], member: list[str]) -> Scenario:
+    """main.o uses these symbols, liba.a holds that member, and d0.dll is at hand."""
+    maker = Maker(Random(0), mingw=True)
+    maker.dll("d0", "libd0.dll.a")
+    maker.last_resort("liblast.a")
+    members = [maker.assemble("a0", member, comdats=True)]
+    # Only llvm-ar puts weak externals in the index.
+    maker.scenario.steps.append(Step("liba.a", ["llvm-ar", "rcs", "liba.a"], members))
+    maker.assemble("main", [probe("main", name) for name in uses], ".text; .globl start; start: ret")
+    return finish(maker, [[word] for word in f"main.o {line}".split()])
+
+
+def rows() -> dict[str, Scenario]:
+    weak = [".weak f1; " + definition("a0", "f1", '.data$a,"dw"', []), initializer("a_L", ".ctors")]
+    weak_slot = [".weak __imp_d0f; " + probe("a0", "__imp_d0f")]
+    anyway = "--allow-multiple-definition liblast.a"
+    return {
+        "weak member, two mentions": written(f"-la -la {anyway}", ["f1"], weak),
+        "weak member, a group": written(f"--start-group -la --end-group {anyway}", ["f1"], weak),
+        "a DLL's function needs no slot": written("-la d0.dll", ["d0f"], weak_slot),
+        **{
+            f"{option} {name}, {library}": written(f"{library} {option} {name}", [], [])
+            for option in ("-u", "--require-defined")
+            for name in ("d0f", "__imp_d0f", "__imp_d0v")
+            for library in ("d0.dll", "-ld0")
+        },
+    }

@@ -239,6 +239,7 @@ static void want_wrappers(CoffLink *coff) {
 
 // MinGW code may use a DLL's variable without dllimport; only its slot is on offer.
 static void want_import_slots(CoffLink *coff) {
+  coff_import_directly(coff); // what a DLL on the line defines needs no slot from an archive
   for (size_t i = 0; i < coff->undefined.count; i++) {
     const Entry *entry = coff_entry(coff, coff->undefined.items[i]);
     if (entry->state != STATE_UNDEFINED || entry->weak.global ||
@@ -264,8 +265,4 @@ void coff_extract_by_queue(CoffLink *coff) {
   if (coff->traits.mingw)
     want_import_slots(coff);
   run_queue(coff);
-  // A DLL on the line has no index to be on offer from, so an optional symbol is wanted outright.
-  VEC_EACH (symbol, &coff->options.optional)
-    if (entry_named(coff, *symbol)->state == STATE_UNSEEN)
-      coff_want(coff, *symbol, false, NULL);
 }

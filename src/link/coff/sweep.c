@@ -11,9 +11,17 @@ typedef struct IndexPlace {
   uint32_t next; // in Sweep.places; 0 ends the list
 } IndexPlace;
 
+// Each mention opens the archive anew. A member that leaves its symbol undefined, as a weak
+// definition does, is therefore linked once for each.
+typedef struct Taking {
+  const Input *mention;
+  uintptr_t member;
+} Taking;
+
 typedef struct Sweep {
   VEC(IndexPlace) places;
   Rounds rounds;
+  Map taken; // of Taking
   bool running;
 } Sweep;
 
@@ -54,6 +62,14 @@ static void load(CoffLink *coff, const Offer *offer) {
   strings_append(coff->arena, &coff->options.exported, &given.exported);
 }
 
+static bool take_once(CoffLink *coff, const Shelf *shelf, uint32_t member) {
+  const Taking taking = {shelf->input, member};
+  void **taken = map_slot(coff->arena, &coff->sweep->taken, &taking, sizeof taking);
+  const bool first = !*taken;
+  *taken = coff;
+  return first;
+}
+
 static void sweep_archive(CoffLink *coff, Shelf *shelf) {
   const ArchiveIndex *index = archive_index(shelf->file->archive);
   Sweep *sweep = coff->sweep;
@@ -70,7 +86,7 @@ static void sweep_archive(CoffLink *coff, Shelf *shelf) {
     for (uint32_t position = 0; rounds_take(&sweep->rounds, &position);) {
       const IndexEntry *item = &index->items[position];
       const Entry *entry = served_by(coff, item->name);
-      if (entry->state == STATE_UNDEFINED && !shelf->taken[item->member])
+      if (entry->state == STATE_UNDEFINED && take_once(coff, shelf, item->member))
         load(coff, &(Offer){shelf, item->member, entry->wanted});
     }
   }

@@ -196,10 +196,6 @@ static void import_if_wanted(CoffLink *coff, Dll *dll, const Global *global) {
   wanted = is_undefined(coff, wanted) ? wanted : names_find(coff->names, symbol);
   if (!is_undefined(coff, wanted))
     return;
-  // lld takes -u to mean "if it is on offer", and a variable is on offer only by its slot.
-  if (!coff->traits.sweeps && global->type == TYPE_DATA && !coff_entry(coff, wanted)->required &&
-      wanted != names_find(coff->names, slot))
-    return;
   if (dll->cause.kind == REASON_NONE)
     dll->cause = coff_entry(coff, wanted)->wanted;
   dll->pinned |= coff->traits.sweeps;
