@@ -261,7 +261,7 @@ static void mend_range(Proposals *proposals, const WholeRange *range) {
 // The flag is a --whole-archive, or with a unit, a -u that was meant to keep that library.
 static void mend_flag(Proposals *proposals, const Remedy *remedy) {
   if (remedy->unit) {
-    keep_library(proposals, remedy->unit);
+    dialect_of(&proposals->link->command->linker)->keep_library(proposals, remedy->unit);
     return;
   }
   const size_t index = first_flag_after(proposals->link->command->gnu, remedy->words.first) - 1;

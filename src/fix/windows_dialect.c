@@ -26,10 +26,18 @@ static const char *word_of(const Proposals *proposals, const Input *input) {
 
 void windows_keep_dll(Proposals *proposals, const Unit *unit) {
   const char *anchor = coff_library_anchor(proposals->link, unit);
-  if (anchor)
-    propose_options(proposals, wanting(proposals, anchor),
-                    str_format(proposals->arena, "import %s, so that its DLL is loaded",
-                               demangle(proposals->arena, anchor, DETAIL_NAME)));
+  if (!anchor)
+    return;
+  Arena *arena = proposals->arena;
+  const char *aim = str_format(arena, "import %s, so that its DLL is loaded",
+                               demangle(arena, anchor, DETAIL_NAME));
+  // lld's -u looks only in archives, and this DLL is on the line itself.
+  const bool must_require = proposals->link->command->linker.kind == LINKER_MINGW_LLD &&
+                            loader_open(proposals->link->loader, unit->file)->kind == FILE_OBJECT;
+  propose_options(proposals,
+                  must_require ? OPTIONS(arena, str_format(arena, "--require-defined=%s", anchor))
+                               : wanting(proposals, anchor),
+                  aim);
 }
 
 void windows_keep_section(Proposals *proposals, const Remedy *remedy) {

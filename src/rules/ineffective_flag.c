@@ -104,11 +104,12 @@ static void check_undefined(Audit *audit, const GnuFlag *flag) {
   const Unit *library = link_dropped_definer(link, name).unit;
   if (!library || library->kind != UNIT_LIBRARY)
     return;
+  const char *why = link->command->linker.kind == LINKER_MINGW_LLD
+                        ? "lld looks for its symbol only in archives"
+                        : "--as-needed counts only references from objects";
   add(audit, flag, library->file,
-      str_format(audit->arena,
-                 "-u %s does not keep the shared library %s: --as-needed counts only references "
-                 "from objects",
-                 flag->argument, path_base(library->file)))
+      str_format(audit->arena, "-u %s does not keep the shared library %s: %s", flag->argument,
+                 path_base(library->file), why))
       ->remedy.unit = library;
 }
 

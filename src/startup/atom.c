@@ -24,6 +24,16 @@ bool extent_has(Extent extent, Place place) {
   return place.section == extent.start.section && place.offset - extent.start.offset < extent.size;
 }
 
+// In a DLL, the C runtime's pointers lie right behind the strings, so a guess stops at a symbol.
+static uint64_t guess_size(Object *object, Place place) {
+  if (!is_windows_image(object))
+    return UNSIZED_ATOM;
+  for (uint64_t size = 8 - place.offset % 8; size < UNSIZED_ATOM; size += 8)
+    if (object_symbol_at(object, (Place){place.section, place.offset + size}) != NO_INDEX)
+      return size;
+  return UNSIZED_ATOM;
+}
+
 Extent atom_at(Object *object, Place place) {
   const Target target = {.object = object, .place = place};
   Extent function = {0};
@@ -32,7 +42,7 @@ Extent atom_at(Object *object, Place place) {
     return function;
   const Symbol *symbol = target_symbol(target);
   return symbol && symbol->size ? (Extent){symbol->place, symbol->size}
-                                : (Extent){place, UNSIZED_ATOM};
+                                : (Extent){place, guess_size(object, place)};
 }
 
 uint64_t target_size(Target target) {

@@ -16,6 +16,10 @@ typedef struct Mention {
 typedef VEC(Mention) Mentions;
 typedef VEC(Extent) Atoms;
 
+static inline bool is_windows_image(const Object *object) {
+  return object->format == FORMAT_COFF && object->kind != OBJECT_RELOCATABLE;
+}
+
 // The function or variable around `place`.
 Extent atom_at(Object *object, Place place);
 

@@ -10,9 +10,14 @@ enum {
   IS_LISTED = 2
 };
 
+enum {
+  MOST_EXPORTED_ATOMS = 5000 // beside more, a C runtime weighs nothing
+};
+
 struct Rest {
   const Reach *startup;
   const Contents *contents;
+  const Reach *callable; // if set, the other atoms do not count
   Atoms atoms;
   uint64_t code_bytes; // of those
   uint8_t *marks;      // by section
@@ -20,10 +25,26 @@ struct Rest {
   size_t considered; // sections, over both rounds
 };
 
+// Every DLL carries some kilobytes of C runtime, which is no API: only its exports lead to that.
+// Without a symbol table the payload takes in some of the runtime, so the rest must keep it too.
+static const Reach *reach_of_exports(const Reach *startup) {
+  Object *object = startup->object;
+  const Contents *contents = object_contents(object);
+  if (!is_windows_image(object) || contents->symbols.count == object_globals(object)->count)
+    return NULL;
+  Reach *reach = ARENA_NEW(startup->arena, Reach);
+  *reach = (Reach){.arena = startup->arena, .object = object};
+  VEC_EACH (symbol, &contents->symbols)
+    if (symbol->global != NO_INDEX)
+      reach_add(reach, symbol->place);
+  return reach_spread(reach, MOST_EXPORTED_ATOMS) ? reach : NULL;
+}
+
 Rest *rest_create(const Reach *startup, const Reach *registered) {
   Rest *rest = ARENA_NEW(startup->arena, Rest);
   rest->startup = startup;
   rest->contents = object_contents(startup->object);
+  rest->callable = reach_of_exports(startup);
   rest->marks = ARENA_ARRAY(startup->arena, uint8_t, rest->contents->sections.count);
   VEC_EACH (variable, &registered->atoms)
     rest->marks[variable->start.section] = HOLDS_REGISTERED;
@@ -60,7 +81,8 @@ static void list_section(Rest *rest, uint32_t index) {
     return;
   const Atoms atoms = atoms_of_section(startup->arena, startup->object, index);
   VEC_EACH (atom, &atoms) {
-    if (!reach_has(startup, *atom) && !reach_bars(startup, *atom)) {
+    if (!reach_has(startup, *atom) && !reach_bars(startup, *atom) &&
+        (!rest->callable || reach_has(rest->callable, *atom))) {
       VEC_PUSH(startup->arena, &rest->atoms, *atom);
       rest->code_bytes += section->kind == SECTION_CODE ? atom->size : 0;
     }
