@@ -21,6 +21,11 @@ bool file_is_folder(const char *path) {
   return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
+bool file_is_irregular(const char *path) {
+  struct stat status;
+  return stat(path, &status) == 0 && !S_ISREG(status.st_mode);
+}
+
 bool file_list_folder(Arena *arena, const char *folder, Strings *names, Error *error) {
   *names = (Strings){0};
   DIR *listing = opendir(folder);

@@ -14,6 +14,9 @@
 bool file_is_regular(const char *path);
 bool file_is_folder(const char *path);
 
+// Whether it exists and is no regular file: a pipe, a device or a folder.
+bool file_is_irregular(const char *path);
+
 // The names in a folder, sorted, without "." and "..". There are none on failure.
 bool file_list_folder(Arena *arena, const char *folder, Strings *names, Error *error);
 

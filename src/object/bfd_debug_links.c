@@ -9,33 +9,28 @@
 #include "object/loader.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
-typedef bool PathCheck(Arena *arena, const char *path);
-
-static bool holds_in_each_place(Arena *arena, const char *holder, const char *name,
-                                PathCheck *check) {
-  const char *folder = path_folder(arena, holder);
-  return check(arena, str_format(arena, "%s/%s", folder, name)) &&
-         check(arena, str_format(arena, "%s/.debug/%s", folder, name));
+static const char *beside(Arena *arena, const char *holder, const char *name) {
+  return str_format(arena, "%s/%s", path_folder(arena, holder), name);
 }
 
-static bool is_regular_or_missing(Arena *arena, const char *path) {
-  (void)arena;
-  return file_is_regular(path) || access(path, F_OK) != 0;
+static const char *in_debug_folder(Arena *arena, const char *holder, const char *name) {
+  return str_format(arena, "%s/.debug/%s", path_folder(arena, holder), name);
 }
 
 static bool shared_link_is_harmless(Arena *arena, const char *holder, const char *name) {
-  return name && is_regular_or_missing(arena, name) &&
-         holds_in_each_place(arena, holder, name, is_regular_or_missing);
+  return name && !file_is_irregular(name) && !file_is_irregular(beside(arena, holder, name)) &&
+         !file_is_irregular(in_debug_folder(arena, holder, name));
 }
 
 // The loader is not asked: damage in a debug file costs source lines, and leaves the audit whole.
 static bool debug_file_is_harmless(Arena *arena, const char *path) {
+  if (file_is_irregular(path))
+    return false;
   Bytes bytes = {0};
   Error error = {0};
-  if (!file_is_regular(path) || !file_map(path, &bytes, &error))
-    return is_regular_or_missing(arena, path);
+  if (!file_map(path, &bytes, &error))
+    return true;
   bfd *file = libbfd_open(path, NULL, &bytes);
   bfd_size_type id_size = 0;
   bfd_byte *id = NULL;
@@ -54,7 +49,8 @@ static bool debug_file_is_harmless(Arena *arena, const char *path) {
 static bool link_is_harmless(Arena *arena, const char *holder, Bytes link) {
   const char *name = bytes_string(link, 0);
   return name && !strchr(name, '/') && bytes_has(link, (strlen(name) + 4) / 4 * 4, 4) &&
-         holds_in_each_place(arena, holder, name, debug_file_is_harmless);
+         debug_file_is_harmless(arena, beside(arena, holder, name)) &&
+         debug_file_is_harmless(arena, in_debug_folder(arena, holder, name));
 }
 
 bool debug_links_are_harmless(Object *object) {

@@ -14,6 +14,7 @@ from typing import Any, Optional
 from frame import Linker, Outcome, Scenario, Step, predict, run
 
 GNU = "x86_64-w64-mingw32-"
+START = ".text; .globl start; start: ret"
 SYMBOLS = [f"f{number}" for number in range(8)]
 INLINE = ["c0", "c1", "c2"]
 TABLES = [".CRT$XCU", ".CRT$XCU", ".CRT$XCC", ".CRT$XCT00500", ".CRT$XIU", ".ctors", ".ctors.65335"]
@@ -146,7 +147,7 @@ class Maker:
         return path
 
     def main(self) -> str:
-        return self.object("main", 0, ".text; .globl start; start: ret")
+        return self.object("main", 0, START)
 
 
 class Image:

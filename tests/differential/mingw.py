@@ -2,7 +2,7 @@
 
 from random import Random
 
-from coff import GNU, SYMBOLS, Maker, compare, definition, initializer, probe
+from coff import GNU, START, SYMBOLS, Maker, compare, definition, initializer, probe
 from frame import Linker, Scenario, Step
 
 __all__ = ["LINKERS", "compare", "generate", "rows"]
@@ -62,7 +62,7 @@ def written(line: str, uses: list[str], member: list[str]) -> Scenario:
     members = [maker.assemble("a0", member, comdats=True)]
     # Only llvm-ar puts weak externals in the index.
     maker.scenario.steps.append(Step("liba.a", ["llvm-ar", "rcs", "liba.a"], members))
-    maker.assemble("main", [probe("main", name) for name in uses], ".text; .globl start; start: ret")
+    maker.assemble("main", [probe("main", name) for name in uses], START)
     return finish(maker, [[word] for word in f"main.o {line}".split()])
 
 

@@ -6,8 +6,6 @@
 #include "base/scratch.h"
 #include "command/driver/probe.h"
 
-#include <unistd.h>
-
 typedef struct Job {
   Item *item;
   const char *source;
@@ -35,7 +33,7 @@ static bool can_be_read_twice(const char *path) {
   static const char *const streams[] = {"/dev/stdin", "/dev/fd/", "/proc/self/fd/", NULL};
   if (str_equal(path, "-") || str_starts_with_any(path, streams))
     return false;
-  return file_is_regular(path) || str_equal(path, "/dev/null") || access(path, F_OK) != 0;
+  return !file_is_irregular(path) || str_equal(path, "/dev/null");
 }
 
 static void start_job(Invocation *invocation, Job *job) {

@@ -2,6 +2,7 @@
 // loads the member of each symbol that is undefined by then, and starts over until nothing loads.
 // A symbol that is only common or weak pulls nothing. `__imp_f` in the index also serves a plain
 // `f`, which is how a DLL's variable is imported without dllimport.
+#include "base/pair_map.h"
 #include "link/coff/state.h"
 #include "link/elf/rounds.h"
 
@@ -11,17 +12,10 @@ typedef struct IndexPlace {
   uint32_t next; // in Sweep.places; 0 ends the list
 } IndexPlace;
 
-// Each mention opens the archive anew. A member that leaves its symbol undefined, as a weak
-// definition does, is therefore linked once for each.
-typedef struct Taking {
-  const Input *mention;
-  uintptr_t member;
-} Taking;
-
 typedef struct Sweep {
   VEC(IndexPlace) places;
   Rounds rounds;
-  Map taken; // of Taking
+  PairMap taken; // mention and member
   bool running;
 } Sweep;
 
@@ -62,12 +56,10 @@ static void load(CoffLink *coff, const Offer *offer) {
   strings_append(coff->arena, &coff->options.exported, &given.exported);
 }
 
+// Each mention opens the archive anew. A member that leaves its symbol undefined, as a weak
+// definition does, is therefore linked once for each.
 static bool take_once(CoffLink *coff, const Shelf *shelf, uint32_t member) {
-  const Taking taking = {shelf->input, member};
-  void **taken = map_slot(coff->arena, &coff->sweep->taken, &taking, sizeof taking);
-  const bool first = !*taken;
-  *taken = coff;
-  return first;
+  return pair_map_add(coff->arena, &coff->sweep->taken, (uintptr_t)shelf->input, member);
 }
 
 static void sweep_archive(CoffLink *coff, Shelf *shelf) {
