@@ -23,9 +23,12 @@ include src/object/macho/local.mk
 include src/link/local.mk
 include src/link/darwin/local.mk
 include src/link/coff/local.mk
+include src/code/local.mk
 include src/startup/local.mk
+include src/audit/local.mk
 include src/rules/local.mk
 include src/fix/local.mk
+include src/query/local.mk
 include src/report/local.mk
 include src/cli/local.mk
 include doc/local.mk

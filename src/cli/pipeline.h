@@ -2,10 +2,10 @@
 #ifndef REGAUDIT_CLI_PIPELINE_H
 #define REGAUDIT_CLI_PIPELINE_H
 
+#include "audit/audit.h"
 #include "cli/options.h"
 #include "command/invocation.h"
-#include "rules/audit.h"
-#include "rules/baseline.h"
+#include "report/baseline.h"
 
 // Reads the files that --expect-file and --cpu name. NULL, after complaining, if one is bad.
 const AuditOptions *pipeline_read_options(Arena *arena, const Options *options);

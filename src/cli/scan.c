@@ -6,8 +6,8 @@
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/pipeline.h"
-#include "rules/cpu_scan.h"
-#include "rules/inventory.h"
+#include "query/cpu_scan.h"
+#include "query/inventory.h"
 #include "rules/rules.h"
 
 #include <errno.h>

@@ -3,8 +3,8 @@
 #ifndef REGAUDIT_FIX_BUILD_SYSTEM_H
 #define REGAUDIT_FIX_BUILD_SYSTEM_H
 
+#include "audit/finding.h"
 #include "fix/owners.h"
-#include "rules/finding.h"
 
 // Call it after the fix planner. It sets Finding.owner and Fix.build_edit, and may add to
 // Finding.details and Finding.advice. With `owners` NULL, the build system is recognised from the

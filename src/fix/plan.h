@@ -3,8 +3,8 @@
 #ifndef REGAUDIT_FIX_PLAN_H
 #define REGAUDIT_FIX_PLAN_H
 
+#include "audit/audit.h"
 #include "command/invocation.h"
-#include "rules/audit.h"
 
 // Sets Finding.fix, or else Finding.advice, on the loud findings of `audit`, so a baseline must be
 // applied first. Returns the fixed command, which is empty if no edit mends anything. `audit` is

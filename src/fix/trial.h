@@ -3,9 +3,9 @@
 #ifndef REGAUDIT_FIX_TRIAL_H
 #define REGAUDIT_FIX_TRIAL_H
 
+#include "audit/audit.h"
 #include "base/pair_map.h"
 #include "command/edit.h"
-#include "rules/audit.h"
 
 typedef VEC(const Input *) Mentions;
 typedef uint64_t FindingKey;

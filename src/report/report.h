@@ -3,8 +3,8 @@
 #ifndef REGAUDIT_REPORT_REPORT_H
 #define REGAUDIT_REPORT_REPORT_H
 
-#include "rules/cpu_scan.h"
-#include "rules/finding.h"
+#include "audit/finding.h"
+#include "query/cpu_scan.h"
 
 #include <stdio.h>
 

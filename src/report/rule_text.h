@@ -2,7 +2,7 @@
 #ifndef REGAUDIT_REPORT_RULE_TEXT_H
 #define REGAUDIT_REPORT_RULE_TEXT_H
 
-#include "rules/finding.h"
+#include "audit/finding.h"
 
 typedef struct RuleText {
   const char *name; // in PascalCase, as SARIF recommends

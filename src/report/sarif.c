@@ -5,13 +5,13 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "report/baseline.h"
 #include "report/draft.h"
 #include "report/json.h"
 #include "report/merge.h"
 #include "report/rule_text.h"
 #include "report/text.h"
 #include "report/writers.h"
-#include "rules/baseline.h"
 
 #include <inttypes.h>
 #include <unistd.h>

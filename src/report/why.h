@@ -2,8 +2,8 @@
 #ifndef REGAUDIT_REPORT_WHY_H
 #define REGAUDIT_REPORT_WHY_H
 
+#include "query/explanation.h"
 #include "report/report.h"
-#include "rules/explanation.h"
 
 void why_write(Arena *arena, const Explanation *explanation, ReportFormat format, Style style,
                FILE *out);

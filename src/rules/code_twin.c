@@ -1,7 +1,7 @@
 // Linking changes a function only where it has relocations.
 #include "rules/code_twin.h"
 
-#include "startup/atom.h"
+#include "code/atom.h"
 
 enum {
   SMALLEST_FUNCTION = 16,

@@ -2,7 +2,7 @@
 #ifndef REGAUDIT_RULES_CODE_TWIN_H
 #define REGAUDIT_RULES_CODE_TWIN_H
 
-#include "rules/survey.h"
+#include "audit/survey.h"
 
 typedef struct CodeTwins {
   Survey *survey;

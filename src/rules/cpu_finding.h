@@ -2,10 +2,10 @@
 #ifndef REGAUDIT_RULES_CPU_FINDING_H
 #define REGAUDIT_RULES_CPU_FINDING_H
 
+#include "audit/finding.h"
+#include "code/cpu_roots.h"
+#include "code/cpu_walk.h"
 #include "cpu/target.h"
-#include "rules/finding.h"
-#include "startup/cpu_roots.h"
-#include "startup/cpu_walk.h"
 
 // The worst that one object's start-up does.
 typedef struct CpuTrouble {

@@ -1,9 +1,9 @@
 // cpu-unsupported: the two ways in which a link kills a program on an older CPU although its source
 // checks the CPU. Start-up code runs before the check, or the wrong copy of a function is kept.
 #include "base/text.h"
+#include "code/cpu_copies.h"
 #include "rules/cpu_finding.h"
 #include "rules/rules.h"
-#include "startup/cpu_copies.h"
 
 enum {
   COPIES_SHOWN = 5

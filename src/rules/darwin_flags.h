@@ -2,7 +2,7 @@
 #ifndef REGAUDIT_RULES_DARWIN_FLAGS_H
 #define REGAUDIT_RULES_DARWIN_FLAGS_H
 
-#include "rules/audit.h"
+#include "audit/audit.h"
 
 void darwin_flags_check(Audit *audit);
 

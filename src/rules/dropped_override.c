@@ -1,7 +1,7 @@
 // dropped-member without a registrar: a weak default or a weak reference pulls nothing out of an
 // archive, so the strong definition that was meant to take its place stays there.
+#include "audit/survey.h"
 #include "rules/rules.h"
-#include "rules/survey.h"
 
 typedef struct Search {
   Audit *audit;

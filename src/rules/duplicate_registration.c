@@ -2,13 +2,13 @@
 //
 // Names are shared on purpose too, by a kernel for each device or type. So two registrations are
 // the same only if all their constants are, or if their units are two copies of the same code.
-#include "rules/provenance.h"
+#include "audit/provenance.h"
+#include "audit/survey.h"
+#include "code/atom.h"
+#include "code/runtime.h"
 #include "rules/roster.h"
 #include "rules/rules.h"
-#include "rules/survey.h"
-#include "startup/atom.h"
 #include "startup/namesakes.h"
-#include "startup/runtime.h"
 
 enum {
   MOST_NAMESAKES = 256 // compared with each; equal keys are found however many there are

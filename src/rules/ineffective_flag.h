@@ -2,7 +2,7 @@
 #ifndef REGAUDIT_RULES_INEFFECTIVE_FLAG_H
 #define REGAUDIT_RULES_INEFFECTIVE_FLAG_H
 
-#include "rules/audit.h"
+#include "audit/audit.h"
 
 // The findings of `audit` that explain why the real linker stopped, to be shown after its own
 // errors; empty if no keep-flag is to blame. They are copies: call fix_plan() first to have fixes.

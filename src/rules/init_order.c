@@ -4,9 +4,9 @@
 // A constructor here is an initializer that writes a part of the variable without reading it first.
 // Registrars read before they write, so they are not taken for one. Nor is a set-up on first use,
 // which any registrar would have run in time.
+#include "audit/survey.h"
 #include "rules/roster.h"
 #include "rules/rules.h"
-#include "rules/survey.h"
 
 enum {
   FARTHEST_GATE = 16 // accesses between the test of a flag and the write that it leads to

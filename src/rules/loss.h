@@ -2,8 +2,8 @@
 #ifndef REGAUDIT_RULES_LOSS_H
 #define REGAUDIT_RULES_LOSS_H
 
-#include "rules/audit.h"
-#include "rules/survey.h"
+#include "audit/audit.h"
+#include "audit/survey.h"
 
 typedef struct Loss {
   Sighting sighting;

@@ -1,8 +1,8 @@
 // missing-registration: nothing on the line provides an expected name. No flag can mend that, so
 // the finding says where the name is to be had, or what was perhaps meant.
-#include "rules/neighbours.h"
+#include "audit/neighbours.h"
+#include "audit/survey.h"
 #include "rules/rules.h"
-#include "rules/survey.h"
 
 enum {
   MOST_SPELLINGS = 3,

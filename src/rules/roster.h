@@ -2,8 +2,8 @@
 #ifndef REGAUDIT_RULES_ROSTER_H
 #define REGAUDIT_RULES_ROSTER_H
 
+#include "audit/finding.h"
 #include "base/map.h"
-#include "rules/finding.h"
 #include "startup/registration.h"
 
 typedef struct Roster {

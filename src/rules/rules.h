@@ -2,7 +2,7 @@
 #ifndef REGAUDIT_RULES_RULES_H
 #define REGAUDIT_RULES_RULES_H
 
-#include "rules/audit.h"
+#include "audit/audit.h"
 
 void rule_cpu_unsupported(Audit *audit);
 void rule_dropped_override(Audit *audit);

@@ -3,12 +3,12 @@
 //
 // The second copy is found by the name of the registry's variable, or of the function that fills
 // it. Where stripping has left that function no name, its bytes tell it.
+#include "audit/survey.h"
+#include "code/use.h"
 #include "rules/code_twin.h"
 #include "rules/roster.h"
 #include "rules/rules.h"
-#include "rules/survey.h"
 #include "startup/effect.h"
-#include "startup/use.h"
 
 // The registrations that go into one variable.
 typedef struct Filling {

@@ -1,7 +1,7 @@
 // Finds where a --whole-archive ends, and sorts the inputs on the way.
 #include "rules/whole_range.h"
 
-#include "rules/survey.h"
+#include "audit/survey.h"
 
 // A --no-whole-archive inside a later --push-state is undone by its --pop-state.
 static const GnuFlag *find_close(const GnuOptions *gnu, size_t index) {

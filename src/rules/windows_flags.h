@@ -3,7 +3,7 @@
 #ifndef REGAUDIT_RULES_WINDOWS_FLAGS_H
 #define REGAUDIT_RULES_WINDOWS_FLAGS_H
 
-#include "rules/audit.h"
+#include "audit/audit.h"
 
 void windows_flags_check(Audit *audit);
 

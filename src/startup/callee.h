@@ -4,8 +4,8 @@
 
 #include "base/map.h"
 #include "base/pair_map.h"
+#include "code/runtime.h"
 #include "startup/routine.h"
-#include "startup/runtime.h"
 
 enum {
   DEEPEST_PROBE = 14

@@ -2,9 +2,9 @@
 // there is one, and otherwise the run of cells that were written together.
 #include "startup/cargo.h"
 
+#include "code/runtime.h"
 #include "object/describe.h"
 #include "startup/literal.h"
-#include "startup/runtime.h"
 
 enum {
   DEEPEST = 3,

@@ -1,10 +1,10 @@
 // Emitting ops, and telling a jump within a function from a tail call.
 #include "startup/lift.h"
 
+#include "code/runtime.h"
+#include "code/stub.h"
 #include "object/describe.h"
 #include "object/sorted.h"
-#include "startup/runtime.h"
-#include "startup/stub.h"
 
 Lifter lifter_for(Arena *arena, Object *object, Extent function) {
   Lifter lifter = {.arena = arena, .object = object, .function = function};

@@ -3,8 +3,8 @@
 // since the last one, and a variable that the function touches is taken to receive all it holds.
 #include "startup/lift.h"
 
+#include "code/atom.h"
 #include "object/describe.h"
-#include "startup/atom.h"
 
 enum {
   KEPT_ARGUMENTS = 16, // where the function's own arguments are saved

@@ -1,8 +1,8 @@
 // Bytes can be read as characters by chance, so each form asks for more than that they can.
 #include "startup/literal.h"
 
+#include "code/runtime.h"
 #include "object/describe.h"
-#include "startup/runtime.h"
 
 enum {
   SHORTEST_INLINE_TEXT = 3,

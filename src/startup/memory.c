@@ -3,9 +3,9 @@
 // pointers that it starts out with are believed.
 #include "startup/memory.h"
 
+#include "code/runtime.h"
 #include "object/describe.h"
 #include "startup/cargo.h"
-#include "startup/runtime.h"
 
 enum {
   LARGEST_COPY = 64 << 10,

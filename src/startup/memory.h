@@ -9,7 +9,7 @@
 
 #include "base/map.h"
 #include "base/pair_map.h"
-#include "startup/target.h"
+#include "code/target.h"
 
 enum {
   UNKNOWN_VALUE,

@@ -2,7 +2,7 @@
 // mentions are searched for a map of sequences, or a multimap of listeners.
 #include "startup/namesakes.h"
 
-#include "startup/atom.h"
+#include "code/atom.h"
 
 enum {
   MOST_FUNCTIONS = 16,

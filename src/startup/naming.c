@@ -1,8 +1,8 @@
 // Each argument gives at most one name: the first and shallowest text in it that reads like one.
 #include "startup/naming.h"
 
+#include "code/runtime.h"
 #include "startup/op.h"
-#include "startup/runtime.h"
 
 typedef struct Items {
   const Item *first;

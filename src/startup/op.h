@@ -3,7 +3,7 @@
 #ifndef REGAUDIT_STARTUP_OP_H
 #define REGAUDIT_STARTUP_OP_H
 
-#include "startup/target.h"
+#include "code/target.h"
 
 // Every register holds 64 bits, so a vector register is several in a row.
 typedef uint8_t Register;

@@ -2,7 +2,7 @@
 #include "startup/registration.h"
 
 #include "base/path.h"
-#include "startup/runtime.h"
+#include "code/runtime.h"
 
 static bool is_generated(const char *name) {
   static const char *const prefixes[] = {"_GLOBAL__",

@@ -3,8 +3,8 @@
 #ifndef REGAUDIT_STARTUP_REGISTRATION_H
 #define REGAUDIT_STARTUP_REGISTRATION_H
 
+#include "code/target.h"
 #include "object/describe.h"
-#include "startup/target.h"
 
 typedef struct Registration {
   Object *object;

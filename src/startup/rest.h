@@ -3,7 +3,7 @@
 #ifndef REGAUDIT_STARTUP_REST_H
 #define REGAUDIT_STARTUP_REST_H
 
-#include "startup/atom.h"
+#include "code/atom.h"
 
 // NULL stands for one without atoms.
 typedef struct Rest Rest;

@@ -14,10 +14,10 @@
 #include "cpu/target.h"
 #include "fix/build_system.h"
 #include "fix/plan.h"
+#include "query/inventory.h"
 #include "report/draft.h"
 #include "report/why.h"
 #include "rules/ineffective_flag.h"
-#include "rules/inventory.h"
 
 #include <unistd.h>
 

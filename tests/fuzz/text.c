@@ -8,8 +8,8 @@
 #include "command/invocation.h"
 #include "cpu/flags.h"
 #include "fix/owners.h"
+#include "report/baseline.h"
 #include "report/json.h"
-#include "rules/baseline.h"
 
 // Each kind of script has a grammar of its own. To set a reader up takes far longer than to read a
 // script, so the size picks one, and a saved input fails the same way again.

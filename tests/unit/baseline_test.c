@@ -2,7 +2,7 @@
 #include "unit.h"
 
 #include "base/file.h"
-#include "rules/baseline.h"
+#include "report/baseline.h"
 
 #include <unistd.h>
 

@@ -4,7 +4,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/process.h"
-#include "startup/cpu_decode.h"
+#include "code/cpu_decode.h"
 
 #include <unistd.h>
 

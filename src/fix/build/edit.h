@@ -2,9 +2,9 @@
 #ifndef REGAUDIT_FIX_BUILD_EDIT_H
 #define REGAUDIT_FIX_BUILD_EDIT_H
 
+#include "audit/finding.h"
 #include "base/text.h"
 #include "fix/owners.h"
-#include "rules/finding.h"
 
 typedef struct Build {
   Arena *arena;

@@ -1,0 +1,142 @@
+// Listing and opening the neighbours once, and asking each about a name.
+#include "audit/neighbours.h"
+
+#include "audit/survey.h"
+#include "audit/symbol_name.h"
+#include "base/file.h"
+#include "base/path.h"
+
+typedef struct Neighbour {
+  const char *path;
+  Object *object; // the library, or one member of it
+  bool is_traced;
+  const Trace *trace;
+} Neighbour;
+
+typedef struct Neighbours {
+  VEC(Neighbour) list;
+  Map seen; // the Files
+} Neighbours;
+
+// The folders that the user names: with -L or the like, or as the place of a library.
+static Strings users_folders(const Audit *audit) {
+  const Command *command = audit->link->command;
+  Strings folders = {0};
+  VEC_EACH (folder, &command->library_folders)
+    VEC_EACH (word, &command->words)
+      if (word->origin == ORIGIN_USER && str_ends_with(word->text, *folder))
+        strings_add_once(audit->arena, &folders, *folder);
+  VEC_EACH (input, &command->inputs)
+    if (input->origin == ORIGIN_USER && !input->searched && !input->script &&
+        !str_ends_with(input->path, ".o"))
+      strings_add_once(audit->arena, &folders, path_folder(audit->arena, input->path));
+  return folders;
+}
+
+static int compare_lengths(const void *left, const void *right) {
+  const char *a = *(const char *const *)left;
+  const char *b = *(const char *const *)right;
+  return strlen(a) != strlen(b) ? ORDER_OF(strlen(a), strlen(b)) : strcmp(a, b);
+}
+
+static bool is_library_name(const char *name) {
+  return str_ends_with(name, ".a") || str_ends_with(name, ".so") || strstr(name, ".so.") ||
+         str_ends_with(name, ".lo") || str_ends_with(name, ".dylib") || str_ends_with(name, ".lib");
+}
+
+// Shortest first, so that of libx.so, libx.so.2 and libx.so.2.1 the one to link with is seen first.
+static Strings libraries_in(Arena *arena, const char *folder) {
+  Strings paths = {0};
+  const Strings names = file_names_in(arena, folder);
+  VEC_EACH (name, &names)
+    if (is_library_name(*name))
+      VEC_PUSH(arena, &paths, path_join(arena, folder, *name));
+  VEC_SORT(&paths, compare_lengths);
+  return paths;
+}
+
+// Only what shares a symbol with the program can register with it.
+static bool touches_program(Audit *audit, Object *object) {
+  VEC_EACH (global, object_globals(object)) {
+    const Unit *definer = link_bind(audit->link, NULL, global->name).unit;
+    if (definer && !unit_is_toolchain(definer))
+      return true;
+  }
+  return false;
+}
+
+static bool first_sight(Audit *audit, Neighbours *neighbours, const File *file) {
+  return map_add(audit->arena, &neighbours->seen, (const void *)&file, sizeof(const File *));
+}
+
+static void add_file(Audit *audit, Neighbours *neighbours, const char *path) {
+  const File *file = loader_open(audit->link->loader, path);
+  if (!first_sight(audit, neighbours, file))
+    return;
+  if (file->kind == FILE_OBJECT)
+    VEC_PUSH(audit->arena, &neighbours->list, (Neighbour){.path = path, .object = file->object});
+  else if (file->kind == FILE_ARCHIVE)
+    VEC_EACH (member, &file->archive->members)
+      if (member_object(member))
+        VEC_PUSH(audit->arena, &neighbours->list,
+                 (Neighbour){.path = path, .object = member_object(member)});
+}
+
+static Neighbours *neighbours_of(Audit *audit) {
+  if (audit->neighbours)
+    return audit->neighbours;
+  audit->neighbours = ARENA_NEW(audit->arena, Neighbours);
+  const char *last = NULL;
+  VEC_EACH (unit, &audit->link->units) {
+    if ((*unit)->file != last)
+      first_sight(audit, audit->neighbours, loader_open(audit->link->loader, (*unit)->file));
+    last = (*unit)->file;
+  }
+  const Strings folders = users_folders(audit);
+  VEC_EACH (folder, &folders) {
+    const Strings paths = libraries_in(audit->arena, *folder);
+    VEC_EACH (path, &paths)
+      add_file(audit, audit->neighbours, *path);
+  }
+  return audit->neighbours;
+}
+
+static bool registers(Audit *audit, Neighbour *neighbour, const char *name) {
+  Object *object = neighbour->object;
+  if (!neighbour->is_traced && object->kind != OBJECT_STUB && object_may_register(object) &&
+      touches_program(audit, object) && object_native(object))
+    neighbour->trace = trace_object(audit->survey->walker, object_native(object));
+  neighbour->is_traced = true;
+  for (size_t i = 0; neighbour->trace && i < neighbour->trace->registrations.count; i++) {
+    const Registration *registration = &neighbour->trace->registrations.items[i];
+    if (!registration->is_private && registration_matches(audit->arena, registration, name))
+      return true;
+  }
+  return false;
+}
+
+static bool defines(Audit *audit, Neighbour *neighbour, const char *name) {
+  return object_find_definition(audit->arena, neighbour->object, name) != NULL;
+}
+
+// Damage in a file that the link does not use is no concern of its audit.
+static Strings search(Audit *audit, bool (*has)(Audit *, Neighbour *, const char *),
+                      const char *name) {
+  Problems *problems = loader_problems(audit->link->loader);
+  const size_t known = problems->list.count;
+  Strings paths = {0};
+  Neighbours *neighbours = neighbours_of(audit);
+  VEC_EACH (neighbour, &neighbours->list)
+    if (!(paths.count && VEC_LAST(&paths) == neighbour->path) && has(audit, neighbour, name))
+      VEC_PUSH(audit->arena, &paths, neighbour->path);
+  problems->list.count = known;
+  return paths;
+}
+
+Strings neighbours_registering(Audit *audit, const char *name) {
+  return search(audit, registers, name);
+}
+
+Strings neighbours_defining(Audit *audit, const char *name) {
+  return search(audit, defines, name);
+}

@@ -1,0 +1,250 @@
+// Tracing units on demand, and the questions about registrations that several rules ask.
+#include "audit/survey.h"
+
+#include "code/runtime.h"
+
+typedef struct Inspection {
+  bool is_glanced_at;
+  bool is_ruled_out;
+  bool is_traced;
+  Trace *trace;
+  Purpose *purpose;
+} Inspection;
+
+// A toolchain lies in some lib folder. Elsewhere, a libc.a is the user's third library, and what
+// the user did not name may have been added by a wrapper script.
+bool file_is_toolchain(const char *path, const Input *input) {
+  const char *folder = str_starts_with(path, "lib") ? path : strstr(path, "/lib");
+  return folder && strchr(folder + 1, '/') &&
+         ((input && input->origin == ORIGIN_DRIVER) || runtime_is_library(path));
+}
+
+bool unit_is_toolchain(const Unit *unit) {
+  return file_is_toolchain(unit->file, unit->input);
+}
+
+static Object *candidate_object(const Unit *unit) {
+  Object *object = unit_is_toolchain(unit) ? NULL : unit_object(unit);
+  return object && object->kind != OBJECT_STUB && object_may_register(object) ? object : NULL;
+}
+
+// Compiling IR one member at a time would leave all processors but one idle.
+static void prepare_ir(Survey *survey) {
+  VEC(Object *) objects = {0};
+  VEC_EACH (unit, &survey->link->units) {
+    const Object *object = unit_is_toolchain(*unit) ? NULL : unit_object(*unit);
+    if (object && object->lto >= LTO_GCC_SLIM && candidate_object(*unit))
+      VEC_PUSH(survey->arena, &objects, unit_object(*unit));
+  }
+  if (objects.count)
+    loader_prepare_native(survey->link->loader, objects.items, objects.count);
+}
+
+Survey *survey_create(Arena *arena, Link *link) {
+  Survey *survey = ARENA_NEW(arena, Survey);
+  *survey = (Survey){.arena = arena,
+                     .link = link,
+                     .scope = scope_for_link(arena, link, RUNTIME_OPAQUE),
+                     .inspections = ARENA_ARRAY(arena, Inspection, link->units.count)};
+  survey->walker = walker_create(arena, survey->scope);
+  prepare_ir(survey);
+  return survey;
+}
+
+// The name of the table whose entries the section holds, or NULL.
+static const char *table_in(Survey *survey, const Unit *unit, Object *object, uint32_t index) {
+  const Section *section = &object_contents(object)->sections.items[index];
+  if ((section->kind != SECTION_DATA && section->kind != SECTION_CONSTANT) ||
+      section->stage != STAGE_NONE)
+    return NULL;
+  const char *table = link_table(survey->link, unit, index);
+  return table && section->parent == NO_INDEX && !section_is_instrumentation(section) ? table
+                                                                                      : NULL;
+}
+
+static void trace_tables(Survey *survey, const Unit *unit, Trace *trace) {
+  for (uint32_t i = 0; i < object_contents(trace->object)->sections.count; i++) {
+    const char *table = table_in(survey, unit, trace->object, i);
+    if (table)
+      trace_table(survey->walker, trace, i, table);
+  }
+}
+
+static bool has_table(Survey *survey, const Unit *unit, Object *object) {
+  for (uint32_t i = 0; i < object_contents(object)->sections.count; i++)
+    if (table_in(survey, unit, object, i))
+      return true;
+  return false;
+}
+
+// The survey that does the work for `*unit`, which becomes that survey's unit.
+static Survey *origin_of(Survey *survey, const Unit **unit) {
+  if (!survey->earlier)
+    return survey;
+  *unit = survey->earlier_units[(*unit)->index];
+  return survey->earlier;
+}
+
+const Trace *survey_trace(Survey *survey, const Unit *unit) {
+  survey = origin_of(survey, &unit);
+  Inspection *inspection = &survey->inspections[unit->index];
+  if (inspection->is_traced)
+    return inspection->trace;
+  inspection->is_traced = true;
+  Object *object = candidate_object(unit) ? scope_enter(survey->scope, unit) : NULL;
+  if (!object)
+    return NULL;
+  inspection->trace = trace_object(survey->walker, object);
+  if (!unit_is_shared(unit))
+    trace_tables(survey, unit, inspection->trace);
+  if (inspection->trace->incomplete && !unit->loaded)
+    problems_add(&survey->link->problems, unit->file, object->member,
+                 "an initializer is too long to follow to its end");
+  return inspection->trace;
+}
+
+static bool has_copy(void *context, Name name) {
+  const Survey *survey = context;
+  const Unit *definer = link_bind(survey->link, NULL, name).unit;
+  return definer && definer->loaded;
+}
+
+static void find_wanted(Survey *survey) {
+  VEC_EACH (unit, &survey->link->units)
+    if (!unit_is_toolchain(*unit) && unit_object(*unit))
+      object_globals(unit_object(*unit));
+  survey->wanted_limit = names_limit(loader_names(survey->link->loader));
+  survey->wanted = ARENA_ARRAY(survey->arena, uint8_t, survey->wanted_limit);
+  VEC_EACH (unit, &survey->link->units) {
+    // A reference from the program itself, weak or from dead code, is a sign that it is missed.
+    if ((*unit)->loaded || unit_is_toolchain(*unit) || !unit_object(*unit))
+      continue;
+    VEC_EACH (global, object_globals(unit_object(*unit)))
+      survey->wanted[global->name] |=
+          global->definition == SYMBOL_UNDEFINED && global->binding != BINDING_WEAK;
+  }
+}
+
+static bool is_wanted(void *context, Name name) {
+  Survey *survey = context;
+  if (!survey->wanted)
+    find_wanted(survey);
+  return name < survey->wanted_limit && survey->wanted[name];
+}
+
+Purpose *survey_purpose(Survey *survey, const Unit *unit) {
+  survey = origin_of(survey, &unit);
+  Inspection *inspection = &survey->inspections[unit->index];
+  if (!inspection->purpose)
+    inspection->purpose = purpose_create(survey->arena, inspection->trace,
+                                         &(Surroundings){has_copy, is_wanted, survey});
+  return inspection->purpose;
+}
+
+bool survey_rules_out(Survey *survey, const Unit *unit) {
+  survey = origin_of(survey, &unit);
+  Inspection *inspection = &survey->inspections[unit->index];
+  if (inspection->is_glanced_at)
+    return inspection->is_ruled_out;
+  inspection->is_glanced_at = true;
+  Object *object = candidate_object(unit) ? scope_enter(survey->scope, unit) : NULL;
+  inspection->is_ruled_out =
+      !object || (parts_api_prevails(walker_scratch(survey->walker, 0), object,
+                                     &(Surroundings){has_copy, is_wanted, survey}) &&
+                  !has_table(survey, unit, object));
+  return inspection->is_ruled_out;
+}
+
+Fate survey_fate(Survey *survey, Sighting sighting) {
+  if (!sighting.unit->loaded)
+    return FATE_UNIT_DROPPED;
+  if (unit_is_shared(sighting.unit))
+    return FATE_KEPT;
+  return link_fate(survey->link, sighting.unit, sighting.registration->entry);
+}
+
+static void add_running(Survey *survey, Sighting sighting) {
+  VEC_PUSH(survey->arena, &survey->running, sighting);
+  VEC_EACH (text, &sighting.registration->texts) {
+    void **slot = map_slot_str(survey->arena, &survey->running_by_text, *text);
+    Sightings *namesakes = *slot ? *slot : ARENA_NEW(survey->arena, Sightings);
+    *slot = namesakes;
+    VEC_PUSH(survey->arena, namesakes, sighting);
+  }
+}
+
+const Sightings *survey_running(Survey *survey) {
+  if (survey->knows_running)
+    return &survey->running;
+  survey->knows_running = true;
+  VEC_EACH (unit, &survey->link->units) {
+    const Trace *trace = (*unit)->loaded ? survey_trace(survey, *unit) : NULL;
+    if (!trace)
+      continue;
+    VEC_EACH (registration, &trace->registrations)
+      if (survey_fate(survey, (Sighting){*unit, registration}) == FATE_KEPT)
+        add_running(survey, (Sighting){*unit, registration});
+  }
+  return &survey->running;
+}
+
+Sightings survey_running_as(Survey *survey, const char *text) {
+  survey_running(survey);
+  const Sightings *namesakes = map_get_str(&survey->running_by_text, text);
+  return namesakes ? *namesakes : (Sightings){0};
+}
+
+// A function that is only named is in a library without code, or in whatever loads this output.
+static bool holds_unseen(Survey *survey, Target state) {
+  if (state.in_runtime)
+    return true;
+  const Names *names = loader_names(survey->link->loader);
+  const Name spellings[] = {names_find(names, state.name),
+                            names_find(names, str_format(survey->arena, "_%s", state.name)),
+                            names_find(names, str_format(survey->arena, "__imp_%s", state.name))};
+  for (size_t i = 0; i < COUNT_OF(spellings); i++)
+    if (spellings[i] != NO_NAME && has_copy(survey, spellings[i]))
+      return true;
+  return survey->link->command->output_kind == OUTPUT_SHARED;
+}
+
+bool survey_holds_registry(Survey *survey, const Registration *registration) {
+  VEC_EACH (state, &registration->states) {
+    const Unit *unit = scope_unit_of(survey->scope, state->object);
+    if (state->object ? unit && unit->loaded : holds_unseen(survey, *state))
+      return true;
+  }
+  return registration->table != NULL;
+}
+
+bool survey_counts(Survey *survey, const Registration *registration) {
+  return !registration->is_private || trace_is_open_registry(survey->walker, registration);
+}
+
+// A private table with factories in it is as good as a registry, where the user names an entry.
+bool survey_provides(Survey *survey, const Registration *registration, const char *name) {
+  return registration_matches(survey->arena, registration, name) &&
+         (registration->payload.count || survey_counts(survey, registration));
+}
+
+Sightings survey_providers(Survey *survey, const char *name) {
+  Sightings found = {0};
+  VEC_EACH (unit, &survey->link->units) {
+    const Trace *trace = survey_trace(survey, *unit);
+    if (!trace)
+      continue;
+    VEC_EACH (registration, &trace->registrations)
+      if (survey_provides(survey, registration, name))
+        VEC_PUSH(survey->arena, &found, (Sighting){*unit, registration});
+  }
+  return found;
+}
+
+ListedRegistration registration_listed(Arena *arena, const Registration *registration, bool kept) {
+  return (ListedRegistration){.file = registration->object->file,
+                              .member = registration->object->member,
+                              .names = registration_names(arena, registration),
+                              .registry = registration_registry(arena, registration),
+                              .source = registration_source(registration),
+                              .kept = kept};
+}

@@ -1,0 +1,70 @@
+// What each unit of a link registers, and what becomes of that. The rules share one survey, which
+// looks at a unit when it is first asked about.
+#ifndef REGAUDIT_AUDIT_SURVEY_H
+#define REGAUDIT_AUDIT_SURVEY_H
+
+#include "audit/finding.h"
+#include "startup/purpose.h"
+
+// One registration of one unit.
+typedef struct Sighting {
+  const Unit *unit;
+  const Registration *registration;
+} Sighting;
+
+typedef VEC(Sighting) Sightings;
+
+typedef struct Survey {
+  Arena *arena;
+  Link *link;
+  Scope *scope;
+  Walker *walker;
+  struct Inspection *inspections; // by unit
+  struct Survey *earlier;         // whose traces hold here too; or NULL
+  const Unit **earlier_units;     // by unit
+  bool knows_running;
+  Sightings running;
+  Map running_by_text;
+  uint8_t *wanted; // by Name: some input refers to it
+  size_t wanted_limit;
+} Survey;
+
+Survey *survey_create(Arena *arena, Link *link);
+
+// Shares the traces of `earlier` if this link only keeps more members, and they change no binding.
+void survey_inherit(Survey *survey, Survey *earlier);
+
+// Whether the unit is the compiler's or the C library's. Those register nothing of the user's.
+bool unit_is_toolchain(const Unit *unit);
+bool file_is_toolchain(const char *path, const Input *input);
+
+// NULL if the unit has nothing that could register.
+const Trace *survey_trace(Survey *survey, const Unit *unit);
+
+// Whether it is plain without a trace that all the unit's registrations are incidental.
+bool survey_rules_out(Survey *survey, const Unit *unit);
+
+// For a unit that has a trace.
+Purpose *survey_purpose(Survey *survey, const Unit *unit);
+
+// What happens to the initializer or table entry that makes a registration.
+Fate survey_fate(Survey *survey, Sighting sighting);
+
+// The registrations that take place, in the order of the units; and those that give `text`.
+const Sightings *survey_running(Survey *survey);
+Sightings survey_running_as(Survey *survey, const char *text);
+
+// Whether the registry is part of the running program.
+bool survey_holds_registry(Survey *survey, const Registration *registration);
+
+// Whether it should be counted at all: a private one only if its container is a real registry.
+bool survey_counts(Survey *survey, const Registration *registration);
+
+// Whether it registers a name that the user asks about; and all that do, whatever becomes of them.
+bool survey_provides(Survey *survey, const Registration *registration, const char *name);
+Sightings survey_providers(Survey *survey, const char *name);
+
+// As a report lists it.
+ListedRegistration registration_listed(Arena *arena, const Registration *registration, bool kept);
+
+#endif

@@ -1,0 +1,263 @@
+// Binding names to definitions, and what can be said of a target without running anything.
+#include "code/target.h"
+
+#include "base/pair_map.h"
+#include "code/runtime.h"
+#include "code/stub.h"
+#include "link/name_table.h"
+#include "object/describe.h"
+
+// A definition among the files of a scan.
+typedef struct Provider {
+  Object *object;
+  const Global *global;
+} Provider;
+
+enum {
+  RECENT_BINDING_BITS = 9
+};
+
+typedef struct RecentBinding {
+  const Object *from;
+  uint32_t symbol;
+  uint32_t version; // of the scope
+  Target target;
+} RecentBinding;
+
+struct Scope {
+  Arena *arena;
+  Loader *loader;
+  Link *link;
+  RuntimeAccess access;
+  bool interposes;
+  PairMap units;   // object id -> Unit
+  PairMap runtime; // object id -> whether it is part of the C or C++ runtime
+  NameTable providers;
+  const Scope *earlier;
+  const Unit *const *later_units;
+  RecentBinding *recent; // by a hash of the symbol
+  uint32_t version;      // goes up with every change that could bind a name otherwise
+};
+
+Scope *scope_for_files(Arena *arena, Loader *loader, RuntimeAccess access) {
+  Scope *scope = ARENA_NEW(arena, Scope);
+  *scope = (Scope){.arena = arena,
+                   .loader = loader,
+                   .access = access,
+                   .providers = {.arena = arena, .record_size = sizeof(Provider)}};
+  return scope;
+}
+
+Scope *scope_for_process(Arena *arena, Loader *loader, RuntimeAccess access) {
+  Scope *scope = scope_for_files(arena, loader, access);
+  scope->interposes = true;
+  return scope;
+}
+
+Scope *scope_for_link(Arena *arena, Link *link, RuntimeAccess access) {
+  Scope *scope = scope_for_files(arena, link->loader, access);
+  scope->link = link;
+  return scope;
+}
+
+void scope_add_object(Scope *scope, Object *object) {
+  scope->version++;
+  VEC_EACH (global, object_globals(object)) {
+    if (global->definition == SYMBOL_UNDEFINED || global->version_hidden)
+      continue;
+    Provider *provider = name_table_at(&scope->providers, global->name);
+    if (!provider->object)
+      *provider = (Provider){object, global};
+  }
+}
+
+static const Unit *entered_unit(const Scope *scope, const Object *object) {
+  return pair_map_get(&scope->units, object->id, 0);
+}
+
+Object *scope_enter(Scope *scope, const Unit *unit) {
+  Object *object = unit_object(unit);
+  object = object ? object_native(object) : NULL;
+  if (!object || entered_unit(scope, object) == unit)
+    return object;
+  scope->version += scope_unit_of(scope, object) != NULL;
+  if (!pair_map_put(scope->arena, &scope->units, object->id, 0, (void *)unit))
+    pair_map_entry(&scope->units, object->id, 0)->value = (void *)unit;
+  return object;
+}
+
+void scope_inherit(Scope *scope, const Scope *earlier, const Unit *const *units) {
+  scope->earlier = earlier;
+  scope->later_units = units;
+  scope->version++;
+}
+
+const Unit *scope_unit_of(const Scope *scope, const Object *object) {
+  const Unit *unit = object ? entered_unit(scope, object) : NULL;
+  if (unit || !object || !scope->earlier)
+    return unit;
+  unit = entered_unit(scope->earlier, object);
+  return unit ? scope->later_units[unit->index] : NULL;
+}
+
+// IR has no symbol indexes, so its native twin is searched by name.
+static uint32_t native_symbol(Object *native, const Global *global) {
+  if (global->symbol != NO_INDEX)
+    return global->symbol;
+  VEC_EACH (candidate, object_globals(native))
+    if (candidate->name == global->name)
+      return candidate->symbol;
+  return NO_INDEX;
+}
+
+static Target defined_in(Object *object, uint32_t symbol, const char *name) {
+  const Contents *contents = object_contents(object);
+  if (symbol >= contents->symbols.count ||
+      contents->symbols.items[symbol].place.section == NO_INDEX)
+    return (Target){.name = name};
+  return (Target){object, contents->symbols.items[symbol].place, name, false};
+}
+
+static bool is_runtime(Scope *scope, const Object *object) {
+  static const bool answers[] = {false, true};
+  const bool *known = pair_map_get(&scope->runtime, object->id, 0);
+  if (!known) {
+    known = &answers[runtime_is_library(object->file) || runtime_is_dll(object->dynamic.soname)];
+    pair_map_put(scope->arena, &scope->runtime, object->id, 0, (void *)known);
+  }
+  return *known;
+}
+
+static Target provided_by(Scope *scope, Object *object, const Global *global, const char *name) {
+  const bool in_runtime = is_runtime(scope, object);
+  Object *native = in_runtime && scope->access == RUNTIME_OPAQUE ? NULL : object_native(object);
+  Target target = {.name = name};
+  if (native && native->kind != OBJECT_STUB)
+    target = defined_in(native, native_symbol(native, global), name);
+  target.in_runtime = in_runtime;
+  return target;
+}
+
+// Every copy of one must come to the same definition, as it would if all were linked.
+static bool is_inline_variable(const Global *global) {
+  return global->binding != BINDING_STRONG && global->type != TYPE_FUNCTION;
+}
+
+static Target bind_in_link(Scope *scope, Object *from, const Global *global, Target own) {
+  Definer definer = link_bind(scope->link, scope_unit_of(scope, from), global->name);
+  if (!definer.unit && (!own.object || is_inline_variable(global)))
+    definer = link_dropped_definer(scope->link, global->name);
+  Object *object = definer.unit ? unit_object(definer.unit) : NULL;
+  if (!object || !definer.global)
+    return own;
+  const Target target = provided_by(scope, object, definer.global, own.name);
+  if (target.object)
+    scope_enter(scope, definer.unit);
+  return target;
+}
+
+static Target bind_in_files(Scope *scope, const Object *from, const Global *global, Target own) {
+  const bool interposed = scope->interposes && own.object && !own.object->dynamic.symbolic &&
+                          global->visibility == VISIBILITY_DEFAULT;
+  const Provider *provider = name_table_find(&scope->providers, global->name);
+  if (provider && provider->object && provider->object->machine == from->machine &&
+      (!own.object || is_inline_variable(global) || interposed))
+    return provided_by(scope, provider->object, provider->global, own.name);
+  own.in_runtime =
+      !own.object && runtime_is_version(names_text(loader_names(scope->loader), global->version));
+  return own;
+}
+
+static Target bind_afresh(Scope *scope, Object *from, uint32_t symbol) {
+  const Symbol *entry = &object_contents(from)->symbols.items[symbol];
+  const bool named = entry->type != TYPE_SECTION && entry->name[0] != '\0';
+  const Target own = defined_in(from, symbol, named ? object_plain_name(from, entry->name) : NULL);
+  if (entry->global == NO_INDEX)
+    return own;
+  const Global *global = &object_globals(from)->items[entry->global];
+  Target target = scope->link ? bind_in_link(scope, from, global, own)
+                              : bind_in_files(scope, from, global, own);
+  if (!target.object && target.name && runtime_is_name(target.name))
+    target.in_runtime = true;
+  return target;
+}
+
+// Start-up code mentions the same few functions over and over.
+Target scope_bind(Scope *scope, Object *from, uint32_t symbol) {
+  if (!scope->recent)
+    scope->recent = ARENA_ARRAY(scope->arena, RecentBinding, 1 << RECENT_BINDING_BITS);
+  RecentBinding *recent = &scope->recent[pair_hash(from->id, symbol) >> (64 - RECENT_BINDING_BITS)];
+  if (recent->from != from || recent->symbol != symbol || recent->version != scope->version) {
+    const uint32_t version = scope->version;
+    *recent = (RecentBinding){from, symbol, version, bind_afresh(scope, from, symbol)};
+  }
+  return recent->target;
+}
+
+Target scope_bind_global(Scope *scope, Object *native, const Global *global) {
+  return defined_in(
+      native, native_symbol(native, global),
+      object_plain_name(native, names_text(loader_names(scope->loader), global->name)));
+}
+
+Target scope_follow(Scope *scope, Object *from, const Reference *reference) {
+  Place place = {0};
+  if (reference->symbol == NO_INDEX)
+    return object_place_of(from, (uint64_t)reference->addend, &place) ? target_at(from, place)
+                                                                      : (Target){0};
+  Target target = scope_bind(scope, from, reference->symbol);
+  target.place.offset += (uint64_t)reference->addend;
+  return target.object && !target.name ? target_at(target.object, target.place) : target;
+}
+
+Target scope_skip_stub(Scope *scope, Target function) {
+  const Reference *slot = function.object ? stub_slot(function.object, function.place) : NULL;
+  if (!slot || slot->kind != REFERENCE_ABSOLUTE)
+    return function;
+  return scope_follow(scope, function.object, slot);
+}
+
+Target target_at(Object *object, Place place) {
+  Target target = {.object = object, .place = place};
+  const Symbol *symbol = target_symbol(target);
+  if (symbol && symbol->name[0] != '\0')
+    target.name = object_plain_name(object, symbol->name);
+  return target;
+}
+
+Target target_of_symbol(Target target, const Symbol *symbol) {
+  if (!symbol)
+    return target;
+  target.place = symbol->place;
+  if (symbol->name[0] != '\0')
+    target.name = object_plain_name(target.object, symbol->name);
+  return target;
+}
+
+Target target_whole(Target target) {
+  return target_of_symbol(target, target_symbol(target));
+}
+
+bool symbol_is_vague(Object *object, const Symbol *symbol) {
+  return symbol->binding == BINDING_WEAK || symbol->binding == BINDING_UNIQUE ||
+         object_contents(object)->sections.items[symbol->place.section].group != NO_INDEX;
+}
+
+bool targets_contain(const Targets *targets, Target target) {
+  VEC_EACH (known, targets)
+    if (target_equal(*known, target))
+      return true;
+  return false;
+}
+
+bool targets_overlap(const Targets *a, const Targets *b) {
+  VEC_EACH (target, a)
+    if (targets_contain(b, *target))
+      return true;
+  return false;
+}
+
+void targets_add_once(Arena *arena, Targets *targets, Target target) {
+  if (!targets_contain(targets, target))
+    VEC_PUSH(arena, targets, target);
+}

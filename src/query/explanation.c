@@ -1,0 +1,277 @@
+// A name is tried as a registration, a global symbol, a file or member, and a local symbol.
+#include "query/explanation.h"
+
+#include "audit/neighbours.h"
+#include "audit/provenance.h"
+#include "audit/symbol_name.h"
+#include "base/path.h"
+#include "rules/loss.h"
+
+enum {
+  MOST_SPELLINGS = 3
+};
+
+static Whereabouts whereabouts_of(Audit *audit, const Unit *unit, bool kept) {
+  Whereabouts place = {
+      .file = unit->file, .member = unit->member ? unit->member->name : NULL, .kept = kept};
+  if (kept)
+    place.reasons = provenance_chain(audit->arena, audit->link, unit);
+  return place;
+}
+
+static void add_place(Audit *audit, Explanation *explanation, Whereabouts place) {
+  for (size_t i = explanation->places.count; i > 0; i--) {
+    const Whereabouts *known = &explanation->places.items[i - 1];
+    if (known->file != place.file || known->member != place.member)
+      break;
+    if (known->kept == place.kept && str_equal(known->registry, place.registry))
+      return;
+  }
+  VEC_PUSH(audit->arena, &explanation->places, place);
+  if (place.kept)
+    explanation->presence = PRESENCE_KEPT;
+  else if (explanation->presence == PRESENCE_MISSING)
+    explanation->presence = PRESENCE_LOST;
+}
+
+static void find_registrations(Audit *audit, Explanation *explanation) {
+  const Sightings sightings = survey_providers(audit->survey, explanation->name);
+  VEC_EACH (sighting, &sightings) {
+    const Fate fate = survey_fate(audit->survey, *sighting);
+    if (fate == FATE_OTHER_COPY)
+      continue;
+    Whereabouts place = whereabouts_of(audit, sighting->unit, fate == FATE_KEPT);
+    place.registry = registration_registry(audit->arena, sighting->registration);
+    place.source = registration_source(sighting->registration);
+    if (!place.kept)
+      VEC_PUSH(audit->arena, &place.reasons,
+               loss_reason(audit, &(Loss){.sighting = *sighting, .blamed = sighting->unit}));
+    add_place(audit, explanation, place);
+  }
+}
+
+// Why a unit that defines `global` was not needed for it.
+static const char *symbol_reason(Audit *audit, const Unit *unit, const Global *global) {
+  const Definer winner = link_bind(audit->link, NULL, global->name);
+  if (winner.unit && winner.unit != unit)
+    return str_format(audit->arena, "the %sdefinition in %s is used",
+                      winner.global && winner.global->binding == BINDING_WEAK ? "weak " : "",
+                      unit_describe(audit->arena, winner.unit));
+  if (unit->loaded)
+    return "the linker removes its section as unused";
+  VEC_EACH (other, &audit->link->units) {
+    if (!(*other)->loaded || !unit_object(*other))
+      continue;
+    VEC_EACH (wanted, object_globals(unit_object(*other)))
+      if (wanted->name == global->name && wanted->definition == SYMBOL_UNDEFINED)
+        return str_format(
+            audit->arena,
+            wanted->binding == BINDING_WEAK
+                ? "%s refers to it only weakly, which brings nothing in"
+                : "%s refers to it, but only after the linker has passed this library",
+            unit_describe(audit->arena, *other));
+  }
+  return "nothing that is linked refers to it";
+}
+
+static bool symbol_survives(Audit *audit, const Unit *unit, const Global *global) {
+  if (!unit->loaded || link_bind(audit->link, NULL, global->name).unit != unit)
+    return false;
+  if (unit_is_shared(unit) || global->symbol == NO_INDEX)
+    return true;
+  const Place place = object_contents(unit_object(unit))->symbols.items[global->symbol].place;
+  return place.section == NO_INDEX || link_fate(audit->link, unit, place) < FATE_COLLECTED;
+}
+
+static void find_symbols(Audit *audit, Explanation *explanation, const Unit **wanted) {
+  explanation->subject = SUBJECT_SYMBOL;
+  VEC_EACH (unit, &audit->link->units) {
+    const Global *global =
+        unit_object(*unit)
+            ? object_find_definition(audit->arena, unit_object(*unit), explanation->name)
+            : NULL;
+    if (!global)
+      continue;
+    Whereabouts place = whereabouts_of(audit, *unit, symbol_survives(audit, *unit, global));
+    if (!place.kept)
+      VEC_PUSH(audit->arena, &place.reasons, symbol_reason(audit, *unit, global));
+    add_place(audit, explanation, place);
+    *wanted = *wanted || (*unit)->loaded ? *wanted : *unit;
+  }
+}
+
+// A static function or variable shares the fate of its section.
+static void find_local_symbols(Audit *audit, Explanation *explanation, const Unit **wanted) {
+  explanation->subject = SUBJECT_SYMBOL;
+  VEC_EACH (unit, &audit->link->units) {
+    Object *object = unit_is_toolchain(*unit) || unit_is_shared(*unit) ? NULL : unit_object(*unit);
+    const Symbol *symbol =
+        object ? object_find_local(audit->arena, object, explanation->name) : NULL;
+    if (!symbol)
+      continue;
+    const bool loaded = (*unit)->loaded;
+    Whereabouts place = whereabouts_of(
+        audit, *unit, loaded && link_fate(audit->link, *unit, symbol->place) < FATE_COLLECTED);
+    if (!place.kept)
+      VEC_PUSH(
+          audit->arena, &place.reasons,
+          loaded ? "the linker removes its section as unused"
+                 : "it is local to its file, and nothing that is linked needs a symbol from that");
+    add_place(audit, explanation, place);
+    *wanted = *wanted || loaded ? *wanted : *unit;
+  }
+}
+
+static const char *short_name(const Unit *unit) {
+  return path_base(unit->member ? unit->member->name : unit->file);
+}
+
+static bool is_path_of(const char *path, const char *name) {
+  return str_ends_with(path, name) &&
+         (strlen(path) == strlen(name) || path[strlen(path) - strlen(name) - 1] == '/');
+}
+
+static bool is_called(Arena *arena, const Unit *unit, const char *name) {
+  if (is_path_of(unit->file, name))
+    return true;
+  if (!strstr(name, short_name(unit)))
+    return false;
+  return str_equal(name, short_name(unit)) ||
+         (unit->member && str_equal(name, unit->member->name)) ||
+         is_path_of(unit_describe(arena, unit), name);
+}
+
+static void find_members(Audit *audit, Explanation *explanation, const Unit **wanted) {
+  explanation->subject = SUBJECT_MEMBER;
+  VEC_EACH (unit, &audit->link->units) {
+    if (!is_called(audit->arena, *unit, explanation->name))
+      continue;
+    Whereabouts place = whereabouts_of(audit, *unit, (*unit)->loaded);
+    if (!place.kept)
+      VEC_PUSH(audit->arena, &place.reasons, "nothing that is linked needs a symbol from it");
+    add_place(audit, explanation, place);
+    *wanted = *wanted || (*unit)->loaded ? *wanted : *unit;
+  }
+}
+
+static bool concerns(const Finding *finding, const char *name, const Unit *wanted) {
+  if (finding->rule == RULE_INCOMPLETE_AUDIT)
+    return true;
+  if (finding->rule == RULE_INEFFECTIVE_FLAG)
+    return name == NULL;
+  if (name)
+    return finding->rule > RULE_MISSING_REGISTRATION &&
+           (strings_contain(&finding->names, name) || strings_contain(&finding->entries, name));
+  return finding->rule <= RULE_MISSING_REGISTRATION &&
+         (wanted ? finding->remedy.unit == wanted && finding->severity != SEVERITY_NOTE
+                 : finding->severity == SEVERITY_ERROR);
+}
+
+// A finding about another file is set aside as a baseline would, or the planner would mend it too.
+// `kept_name` is NULL unless it registers; it may then still be doubled, split or too early.
+static void keep_findings(Audit *audit, const char *kept_name, const Unit *wanted) {
+  Map files = {0};
+  VEC_EACH (finding, &audit->findings) {
+    finding->suppressed = !concerns(finding, kept_name, wanted);
+    if (!finding->suppressed && finding->file)
+      map_add_str(audit->arena, &files, finding->file);
+  }
+  if (wanted)
+    map_add_str(audit->arena, &files, wanted->file);
+  size_t count = 0;
+  VEC_EACH (finding, &audit->findings)
+    if (!finding->suppressed || !finding->file || !map_get_str(&files, finding->file))
+      audit->findings.items[count++] = *finding;
+  audit->findings.count = count;
+}
+
+static void ask_for(Audit *audit, const Unit *wanted) {
+  VEC_EACH (finding, &audit->findings)
+    if (finding->remedy.unit == wanted && !finding->suppressed)
+      return;
+  Finding *finding =
+      audit_add(audit, unit_is_shared(wanted) ? RULE_DROPPED_LIBRARY : RULE_DROPPED_MEMBER,
+                SEVERITY_WARNING, wanted);
+  finding->message = "it is not linked, because nothing references it";
+  finding->remedy = (Remedy){.kind = REMEDY_KEEP_UNIT, .unit = wanted};
+}
+
+static void add_other_leads(Audit *audit, Finding *missing, const char *name) {
+  const Strings definers = neighbours_defining(audit, name);
+  VEC_EACH (path, &definers)
+    VEC_PUSH(audit->arena, &missing->details,
+             str_format(audit->arena, "%s defines a symbol of that name, but is not on the line",
+                        *path));
+  missing->advice = definers.count ? NULL : missing->advice;
+  Strings known = {0};
+  const Names *names = loader_names(audit->link->loader);
+  VEC_EACH (unit, &audit->link->units) {
+    if (unit_is_toolchain(*unit) || !unit_object(*unit))
+      continue;
+    VEC_PUSH(audit->arena, &known, short_name(*unit));
+    VEC_EACH (global, object_globals(unit_object(*unit)))
+      if (global->definition != SYMBOL_UNDEFINED)
+        VEC_PUSH(audit->arena, &known, names_text(names, global->name));
+  }
+  const Strings nearest = str_nearest(audit->arena, name, &known, MOST_SPELLINGS);
+  if (nearest.count && !missing->details.count)
+    VEC_PUSH(audit->arena, &missing->details,
+             str_format(audit->arena, "nearest symbols and members: %s",
+                        strings_join(audit->arena, &nearest, ", ")));
+}
+
+static void expect_only(Audit *audit, const char *name) {
+  AuditOptions *options = ARENA_NEW(audit->arena, AuditOptions);
+  options->cpu = audit->options->cpu;
+  VEC_PUSH(audit->arena, &options->expected, name);
+  audit_again(audit, options);
+}
+
+static int compare_places(const void *left, const void *right) {
+  const Whereabouts *a = left;
+  const Whereabouts *b = right;
+  if (a->kept != b->kept)
+    return a->kept ? -1 : 1;
+  const int order = str_compare(a->file, b->file) ? str_compare(a->file, b->file)
+                                                  : str_compare(a->member, b->member);
+  return order ? order : str_compare(a->registry, b->registry);
+}
+
+Explanation explain(Audit *audit, const char *name) {
+  Explanation explanation = {.name = name, .presence = PRESENCE_MISSING};
+  const Unit *wanted = NULL;
+  find_registrations(audit, &explanation);
+  if (!explanation.places.count)
+    find_symbols(audit, &explanation, &wanted);
+  if (!explanation.places.count)
+    find_members(audit, &explanation, &wanted);
+  if (!explanation.places.count)
+    find_local_symbols(audit, &explanation, &wanted);
+  if (!explanation.places.count)
+    explanation.subject = SUBJECT_REGISTRATION;
+  const bool kept = explanation.presence == PRESENCE_KEPT;
+  if (!kept && explanation.subject == SUBJECT_REGISTRATION)
+    expect_only(audit, name);
+  keep_findings(audit, kept ? name : NULL, kept ? NULL : wanted);
+  if (!kept && wanted)
+    ask_for(audit, wanted);
+  VEC_EACH (finding, &audit->findings)
+    if (finding->rule == RULE_MISSING_REGISTRATION && finding->remedy.kind == REMEDY_NONE)
+      add_other_leads(audit, finding, name);
+  VEC_SORT(&explanation.places, compare_places);
+  walker_rest(audit->survey->walker);
+  return explanation;
+}
+
+void explanation_take_findings(Explanation *explanation, const Audit *audit) {
+  VEC_EACH (finding, &audit->findings)
+    if (!finding->suppressed)
+      VEC_PUSH(audit->arena, &explanation->findings, *finding);
+}
+
+bool explanation_is_favourable(const Explanation *explanation) {
+  VEC_EACH (finding, &explanation->findings)
+    if (finding->rule == RULE_SPLIT_REGISTRY || finding->rule == RULE_INIT_ORDER)
+      return false;
+  return explanation->presence == PRESENCE_KEPT;
+}
