@@ -1,9 +1,6 @@
 EXTRA_DIST += tests/unit/unit.h
-EXTRA_DIST += $(top_srcdir)/tests/*.sh
-EXTRA_DIST += tests/case_checker.py tests/lint tests/offline-bazel tests/run
-EXTRA_DIST += tests/check-install tests/spellings tests/sweep-libraries
-EXTRA_DIST += tests/cases tests/cli tests/formats tests/libraries tests/limits tests/shapes
-EXTRA_DIST += tests/tensorflow
+EXTRA_DIST += tests/lint tests/run tests/lib tests/tools tests/cases tests/e2e tests/compat
+EXTRA_DIST += tests/libraries tests/limits tests/shapes tests/tensorflow
 
 # `make check TEST_FLAGS=baseline` passes words to tests/run; END_TO_END=no leaves only the units.
 run_tests = $(top_srcdir)/tests/run --regaudit $(abs_builddir)/regaudit
@@ -13,10 +10,10 @@ check-local:
 
 check-tensorflow: all
 	$(run_tests) tensorflow
-	bash -c '. "$$0/tools.sh" && "$$0/tensorflow/check-ops" ./regaudit "$$TF_PREFIX"' $(top_srcdir)/tests
+	bash -c '. "$$0/lib/tools.sh" && "$$0/tensorflow/check-ops" ./regaudit "$$TF_PREFIX"' $(top_srcdir)/tests
 
 check-spellings: all
-	REGAUDIT=$(abs_builddir)/regaudit $(top_srcdir)/tests/spellings
+	REGAUDIT=$(abs_builddir)/regaudit $(top_srcdir)/tests/tools/spellings
 
 check-libraries: all
 	$(run_tests) $(top_srcdir)/tests/libraries
@@ -27,7 +24,7 @@ lint: config.h
 .PHONY: check-libraries check-spellings check-tensorflow lint
 
 installcheck-local: bundle
-	REGAUDIT='$(DESTDIR)$(bindir)/regaudit' $(top_srcdir)/tests/check-install \
+	REGAUDIT='$(DESTDIR)$(bindir)/regaudit' $(top_srcdir)/tests/tools/check-install \
 	  '$(DESTDIR)$(pkgdatadir)' '$(BUNDLE)'
 
 include tests/differential/local.mk

@@ -22,4 +22,3 @@ libregaudit_a_SOURCES += src/fix/search.c
 libregaudit_a_SOURCES += src/fix/trial.c src/fix/trial.h
 libregaudit_a_SOURCES += src/fix/planner.h
 libregaudit_a_SOURCES += src/fix/windows_dialect.c
-EXTRA_DIST += tests/fixing.sh

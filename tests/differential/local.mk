@@ -1,4 +1,4 @@
-# The simulation against the real linkers. tests/cli/differential-*.sh make short runs.
+# The simulation against the real linkers. tests/e2e/link/differential-*.sh make short runs.
 noinst_PROGRAMS = tests/differential/predict
 tests_differential_predict_SOURCES = tests/differential/predict.c
 tests_differential_predict_LDADD = libregaudit.a
@@ -6,7 +6,7 @@ EXTRA_DIST += tests/differential
 
 # `make check-differential LINKS=500 DIFFERENTIAL_FLAGS='--linker gold'`
 LINKS = 2000
-with_tools = bash -c '. $(top_srcdir)/tests/tools.sh && exec "$$@"' --
+with_tools = bash -c '. $(top_srcdir)/tests/lib/tools.sh && exec "$$@"' --
 
 check-differential: tests/differential/predict$(EXEEXT)
 	$(with_tools) $(top_srcdir)/tests/differential/run --predict $< --rows --count $(LINKS) \

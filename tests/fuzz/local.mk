@@ -1,4 +1,4 @@
-# tests/cli/mutations.sh is the short, repeatable run. `make fuzz` is the long one, with libFuzzer.
+# tests/e2e/cli/mutations.sh is the short, repeatable run. `make fuzz` is the long one, with libFuzzer.
 fuzz_sources = tests/fuzz/audit.c tests/fuzz/binary.c tests/fuzz/target.c tests/fuzz/target.h \
   tests/fuzz/text.c
 

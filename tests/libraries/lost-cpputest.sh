@@ -1,5 +1,5 @@
 # CppUTest tests in an archive never run. Those in plain objects do, and are no duplicates.
-source "${BASH_SOURCE%/*}/../frameworks.sh"
+source "${BASH_SOURCE%/*}/../lib/frameworks.sh"
 build() {
   cat >main.cc <<'C'
 #include <CppUTest/CommandLineTestRunner.h>

@@ -1,5 +1,5 @@
 # doctest tests in an archive never run. Those in plain objects do, and are no duplicates.
-source "${BASH_SOURCE%/*}/../frameworks.sh"
+source "${BASH_SOURCE%/*}/../lib/frameworks.sh"
 build() {
   cat >main.cc <<'C'
 #define DOCTEST_CONFIG_IMPLEMENT_WITH_MAIN

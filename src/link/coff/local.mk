@@ -11,4 +11,3 @@ libregaudit_a_SOURCES += src/link/coff/state.h
 libregaudit_a_SOURCES += src/link/coff/sweep.c
 libregaudit_a_SOURCES += src/link/coff/symbols.c
 libregaudit_a_SOURCES += src/link/coff/tables.c
-EXTRA_DIST += tests/windows.sh

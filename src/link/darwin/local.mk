@@ -11,4 +11,3 @@ libregaudit_a_SOURCES += src/link/darwin/strip.c
 libregaudit_a_SOURCES += src/link/darwin/symbols.c
 libregaudit_a_SOURCES += src/link/darwin/tables.c
 unit_tests += tests/unit/macho_test
-EXTRA_DIST += tests/macho.sh

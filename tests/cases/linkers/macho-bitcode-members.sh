@@ -1,6 +1,6 @@
 # The members are LLVM bitcode for a Darwin target.
-# shellcheck source=tests/macho.sh
-source "${BASH_SOURCE[0]%/*}/../../macho.sh"
+# shellcheck source=tests/lib/macho.sh
+source "${BASH_SOURCE[0]%/*}/../../lib/macho.sh"
 build() {
   write_registry
   plugin opus

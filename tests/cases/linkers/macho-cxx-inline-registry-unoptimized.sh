@@ -1,7 +1,7 @@
 # An unoptimized build with a header-only registry, whose weak definitions ld64 merges. The objects
 # come in a file list, as Xcode passes them.
-# shellcheck source=tests/macho.sh
-source "${BASH_SOURCE[0]%/*}/../../macho.sh"
+# shellcheck source=tests/lib/macho.sh
+source "${BASH_SOURCE[0]%/*}/../../lib/macho.sh"
 build() {
   write_system
   cat > shape.h <<'C'

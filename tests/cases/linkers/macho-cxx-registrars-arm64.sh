@@ -1,7 +1,7 @@
 # C++ registrar objects for arm64, linked through clang: one member is called, two are not.
 arch=arm64 macos=13.0
-# shellcheck source=tests/macho.sh
-source "${BASH_SOURCE[0]%/*}/../../macho.sh"
+# shellcheck source=tests/lib/macho.sh
+source "${BASH_SOURCE[0]%/*}/../../lib/macho.sh"
 build() {
   write_system
   cat > op.h <<'C'

@@ -1,6 +1,6 @@
 # -dead_strip_dylibs drops a plugin from the program, but a library that is kept needs it.
-# shellcheck source=tests/macho.sh
-source "${BASH_SOURCE[0]%/*}/../../macho.sh"
+# shellcheck source=tests/lib/macho.sh
+source "${BASH_SOURCE[0]%/*}/../../lib/macho.sh"
 build() {
   write_registry
   plugin vault

@@ -1,8 +1,8 @@
 # -dead_strip_dylibs drops a dynamic framework that nothing calls. It has chained fixups and
 # __init_offsets, and the linker finds it through the stub beside it.
 arch=arm64 macos=13.0
-# shellcheck source=tests/macho.sh
-source "${BASH_SOURCE[0]%/*}/../../macho.sh"
+# shellcheck source=tests/lib/macho.sh
+source "${BASH_SOURCE[0]%/*}/../../lib/macho.sh"
 build() {
   write_registry
   plugin analytics 'int analytics_version = 1;'

@@ -1,6 +1,6 @@
 # One archive is force-loaded under two spellings of its path, so its initializers run twice.
-# shellcheck source=tests/macho.sh
-source "${BASH_SOURCE[0]%/*}/../../macho.sh"
+# shellcheck source=tests/lib/macho.sh
+source "${BASH_SOURCE[0]%/*}/../../lib/macho.sh"
 build() {
   write_registry
   plugin gzip

@@ -1,6 +1,6 @@
 # Loading the whole archive would define _main twice, so the fix must name the member's own symbol.
-# shellcheck source=tests/macho.sh
-source "${BASH_SOURCE[0]%/*}/../../macho.sh"
+# shellcheck source=tests/lib/macho.sh
+source "${BASH_SOURCE[0]%/*}/../../lib/macho.sh"
 build() {
   write_registry
   plugin webp 'int webp_version = 1;'

@@ -1,6 +1,6 @@
 # The program sends a message that only a category implements. No symbol refers to a category.
-# shellcheck source=tests/macho.sh
-source "${BASH_SOURCE[0]%/*}/../../macho.sh"
+# shellcheck source=tests/lib/macho.sh
+source "${BASH_SOURCE[0]%/*}/../../lib/macho.sh"
 build() {
   write_system
   printf '%s\n' '@interface NSString @end' '@interface NSString (Escaping) - (int)escapedLength; @end' > escaping.h

@@ -1,6 +1,6 @@
 # -ObjC brings in a category, but not the member that has only a C constructor.
-# shellcheck source=tests/macho.sh
-source "${BASH_SOURCE[0]%/*}/../../macho.sh"
+# shellcheck source=tests/lib/macho.sh
+source "${BASH_SOURCE[0]%/*}/../../lib/macho.sh"
 build() {
   write_registry
   plugin zstd

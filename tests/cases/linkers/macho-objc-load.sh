@@ -1,7 +1,7 @@
 # Classes that register themselves in +load, by a call and by a message, without -ObjC.
 arch=arm64 macos=13.0
-# shellcheck source=tests/macho.sh
-source "${BASH_SOURCE[0]%/*}/../../macho.sh"
+# shellcheck source=tests/lib/macho.sh
+source "${BASH_SOURCE[0]%/*}/../../lib/macho.sh"
 build() {
   write_registry
   cat > router.h <<'C'

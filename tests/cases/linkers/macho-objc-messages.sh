@@ -1,7 +1,7 @@
 # Constructors that register a class: with a C function, a class method and a shared instance.
 arch=arm64 macos=13.0
-# shellcheck source=tests/macho.sh
-source "${BASH_SOURCE[0]%/*}/../../macho.sh"
+# shellcheck source=tests/lib/macho.sh
+source "${BASH_SOURCE[0]%/*}/../../lib/macho.sh"
 build() {
   write_system
   cat > bridge.h <<'C'

@@ -1,7 +1,7 @@
 # -dead_strip removes table entries that are not marked "used". The program finds the table by its name.
 arch=arm64
-# shellcheck source=tests/macho.sh
-source "${BASH_SOURCE[0]%/*}/../../macho.sh"
+# shellcheck source=tests/lib/macho.sh
+source "${BASH_SOURCE[0]%/*}/../../lib/macho.sh"
 build() {
   write_system
   cat > probe.h <<'C'

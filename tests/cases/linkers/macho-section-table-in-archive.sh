@@ -1,6 +1,6 @@
 # A table that the program walks between the linker's section$start and section$end symbols.
-# shellcheck source=tests/macho.sh
-source "${BASH_SOURCE[0]%/*}/../../macho.sh"
+# shellcheck source=tests/lib/macho.sh
+source "${BASH_SOURCE[0]%/*}/../../lib/macho.sh"
 build() {
   write_system
   cat > command.h <<'C'

@@ -1,7 +1,7 @@
 # A plugin dylib and the program each link the static registry. With Apple's two-level namespace the
 # dylib binds to its own copy, although both are exported.
-# shellcheck source=tests/macho.sh
-source "${BASH_SOURCE[0]%/*}/../../macho.sh"
+# shellcheck source=tests/lib/macho.sh
+source "${BASH_SOURCE[0]%/*}/../../lib/macho.sh"
 build() {
   write_registry
   echo 'int plugin_run(int index) { return plugins[index].create(); }' >> registry.c

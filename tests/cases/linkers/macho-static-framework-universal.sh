@@ -1,7 +1,7 @@
 # A static framework whose binary is a universal archive. Only its arm64 slice has the neural plugin.
 arch=arm64
-# shellcheck source=tests/macho.sh
-source "${BASH_SOURCE[0]%/*}/../../macho.sh"
+# shellcheck source=tests/lib/macho.sh
+source "${BASH_SOURCE[0]%/*}/../../lib/macho.sh"
 build() {
   write_registry
   plugin neural

@@ -1,6 +1,6 @@
 # A driver also exports helpers, which share a variable with what it registers. Its plain sibling
 # shows that the registry is one for factories.
-source "${BASH_SOURCE%/*}/../../registries.sh"
+source "${BASH_SOURCE%/*}/../../lib/registries.sh"
 build() {
   write_list; driver spi
   cat >uart.c <<'C'

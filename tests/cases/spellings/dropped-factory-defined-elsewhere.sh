@@ -1,5 +1,5 @@
 # One member only lists factories that other members define.
-source "${BASH_SOURCE%/*}/../../registries.sh"
+source "${BASH_SOURCE%/*}/../../lib/registries.sh"
 build() {
   write_map
   printf '#include "map.h"\nCodec *make_flac() { return nullptr; }\nCodec *make_opus() { return nullptr; }\n' >impl.cc

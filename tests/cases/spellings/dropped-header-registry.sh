@@ -1,5 +1,5 @@
 # Members and an unused library fill a registry that lives in a header.
-source "${BASH_SOURCE%/*}/../../registries.sh"
+source "${BASH_SOURCE%/*}/../../lib/registries.sh"
 build() {
   write_slots; slot blur; slot crop
   cxx -fPIC blur.cc; cxx crop.cc; cxx main.cc

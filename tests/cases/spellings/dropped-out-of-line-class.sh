@@ -1,5 +1,5 @@
 # A factory class has an exported constructor and methods, which only its registrar uses.
-source "${BASH_SOURCE%/*}/../../registries.sh"
+source "${BASH_SOURCE%/*}/../../lib/registries.sh"
 build() {
   write_map
   cat >flac.cc <<'C'

@@ -1,5 +1,5 @@
 # A section table holds pointers to descriptors, and one of them is in an archive.
-source "${BASH_SOURCE%/*}/../../registries.sh"
+source "${BASH_SOURCE%/*}/../../lib/registries.sh"
 build() {
   cat >cmd.h <<'C'
 struct cmd { int flags; const char *help, *name; int (*run)(void); };

@@ -1,5 +1,5 @@
 # An archive of file-local registrars is linked whole twice.
-source "${BASH_SOURCE%/*}/../../registries.sh"
+source "${BASH_SOURCE%/*}/../../lib/registries.sh"
 build() {
   write_map; codec flac
   cxx -fPIC map.cc; cxx flac.cc; cxx main.cc

@@ -1,5 +1,5 @@
 # An inline registrar is hidden in a library, so the loader cannot merge it with the one in the program.
-source "${BASH_SOURCE%/*}/../../registries.sh"
+source "${BASH_SOURCE%/*}/../../lib/registries.sh"
 build() {
   write_map
   cat >raw.cc <<'C'

@@ -1,5 +1,5 @@
 # A line was copied and its name left as it was.
-source "${BASH_SOURCE%/*}/../../registries.sh"
+source "${BASH_SOURCE%/*}/../../lib/registries.sh"
 build() {
   write_map; codec flac
   cat >>flac.cc <<'C'

@@ -1,5 +1,5 @@
 # Two authors chose one name for different classes.
-source "${BASH_SOURCE%/*}/../../registries.sh"
+source "${BASH_SOURCE%/*}/../../lib/registries.sh"
 build() {
   write_map; codec flac; codec other
   sed -i 's/"other"/"flac"/; s/Impl/Faster/g' other.cc

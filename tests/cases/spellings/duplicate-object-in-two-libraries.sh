@@ -1,5 +1,5 @@
 # One object was put into two shared libraries, and the program loads both.
-source "${BASH_SOURCE%/*}/../../registries.sh"
+source "${BASH_SOURCE%/*}/../../lib/registries.sh"
 build() {
   write_list; driver uart
   c -fPIC list.c; c -fPIC uart.c; c main.c

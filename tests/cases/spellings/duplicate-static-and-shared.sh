@@ -1,5 +1,5 @@
 # A library is linked whole as an archive, and again as a shared library.
-source "${BASH_SOURCE%/*}/../../registries.sh"
+source "${BASH_SOURCE%/*}/../../lib/registries.sh"
 build() {
   write_map; codec flac; codec opus
   cxx -fPIC map.cc; cxx -fPIC flac.cc; cxx -fPIC opus.cc; cxx main.cc

@@ -1,5 +1,5 @@
 # A header defines a static registrar, and two files include it.
-source "${BASH_SOURCE%/*}/../../registries.sh"
+source "${BASH_SOURCE%/*}/../../lib/registries.sh"
 build() {
   write_slots; slot blur
   echo '#include "blur.cc"' | tee one.cc >two.cc

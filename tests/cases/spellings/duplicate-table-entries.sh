@@ -1,5 +1,5 @@
 # Two objects put an entry of one name into a section table.
-source "${BASH_SOURCE%/*}/../../registries.sh"
+source "${BASH_SOURCE%/*}/../../lib/registries.sh"
 build() {
   cat >cmd.h <<'C'
 struct cmd { const char *name; int (*run)(void); };

@@ -1,5 +1,5 @@
 # The registry has a constexpr constructor and a destructor, so its initializer writes nothing.
-source "${BASH_SOURCE%/*}/../../registries.sh"
+source "${BASH_SOURCE%/*}/../../lib/registries.sh"
 build() {
   write_map; codec flac
   cat >map.cc <<'C'

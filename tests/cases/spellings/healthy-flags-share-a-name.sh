@@ -1,5 +1,5 @@
 # Two modules each have a trace flag of one name, and that name switches both on.
-source "${BASH_SOURCE%/*}/../../registries.sh"
+source "${BASH_SOURCE%/*}/../../lib/registries.sh"
 build() {
   echo 'struct Flag { explicit Flag(const char *name); const char *name; bool on; Flag *next; };' >flag.h
   cat >main.cc <<'C'

@@ -1,5 +1,5 @@
 # A static library is in the program and in a plugin, and the loader binds both to the first.
-source "${BASH_SOURCE%/*}/../../registries.sh"
+source "${BASH_SOURCE%/*}/../../lib/registries.sh"
 build() {
   write_map; codec flac
   cxx -fPIC map.cc; cxx -fPIC flac.cc; cxx main.cc

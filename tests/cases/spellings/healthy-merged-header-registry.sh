@@ -1,5 +1,5 @@
 # A registry in a header has default visibility, so the loader merges its copies.
-source "${BASH_SOURCE%/*}/../../registries.sh"
+source "${BASH_SOURCE%/*}/../../lib/registries.sh"
 build() {
   write_slots; slot blur; slot crop
   cxx -fPIC blur.cc; cxx crop.cc; cxx main.cc

@@ -1,5 +1,5 @@
 # An inline registrar is in two objects and a library. The linker and the loader merge them.
-source "${BASH_SOURCE%/*}/../../registries.sh"
+source "${BASH_SOURCE%/*}/../../lib/registries.sh"
 build() {
   write_map
   cat >raw.cc <<'C'

@@ -1,5 +1,5 @@
 # Each file has a counter object, and the first of them to run builds the map.
-source "${BASH_SOURCE%/*}/../../registries.sh"
+source "${BASH_SOURCE%/*}/../../lib/registries.sh"
 build() {
   write_map 'static int uses; static Table *t; static Table &table() { return *t; }
     Counter::Counter() { if (uses++ == 0) t = new Table; } static Counter own;'

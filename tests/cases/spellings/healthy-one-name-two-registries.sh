@@ -1,5 +1,5 @@
 # A reader and a writer share a name, in two instances of one registry class.
-source "${BASH_SOURCE%/*}/../../registries.sh"
+source "${BASH_SOURCE%/*}/../../lib/registries.sh"
 build() {
   cat >set.h <<'C'
 struct Set { struct { const char *name; int (*run)(); } all[8]; int count; bool add(const char *, int (*)()); };

@@ -1,5 +1,5 @@
 # Unused members register an option or a log type for their own code.
-source "${BASH_SOURCE%/*}/../../registries.sh"
+source "${BASH_SOURCE%/*}/../../lib/registries.sh"
 build() {
   cat >base.h <<'C'
 struct Option { Option(const char *name, int value); virtual void parse(const char *); const char *name; int value; Option *next; };

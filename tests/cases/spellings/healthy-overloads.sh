@@ -1,5 +1,5 @@
 # One name is registered for each device, type and label, as a number, a string or type information.
-source "${BASH_SOURCE%/*}/../../registries.sh"
+source "${BASH_SOURCE%/*}/../../lib/registries.sh"
 build() {
   cat >op.h <<'C'
 #include <typeinfo>

@@ -1,5 +1,5 @@
 # A library fills and reads a hidden copy, and the program another.
-source "${BASH_SOURCE%/*}/../../registries.sh"
+source "${BASH_SOURCE%/*}/../../lib/registries.sh"
 build() {
   write_slots; slot blur; slot crop
   sed 's/int main()/__attribute__((visibility("default"))) void show()/' main.cc >show.cc

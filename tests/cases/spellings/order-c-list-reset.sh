@@ -1,5 +1,5 @@
 # A constructor function empties the list after a driver has joined it.
-source "${BASH_SOURCE%/*}/../../registries.sh"
+source "${BASH_SOURCE%/*}/../../lib/registries.sh"
 build() {
   write_list; driver uart
   echo '__attribute__((constructor)) static void reset(void) { *(void *volatile *)&head = 0; }' >>list.c

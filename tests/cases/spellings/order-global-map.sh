@@ -1,5 +1,5 @@
 # A global map is constructed after a registrar has used it.
-source "${BASH_SOURCE%/*}/../../registries.sh"
+source "${BASH_SOURCE%/*}/../../lib/registries.sh"
 build() {
   write_map 'static Table t; static Table &table() { return t; }'; codec flac
   cxx -fPIC map.cc; cxx flac.cc; cxx main.cc

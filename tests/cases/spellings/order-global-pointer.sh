@@ -1,5 +1,5 @@
 # A pointer to the map is still null.
-source "${BASH_SOURCE%/*}/../../registries.sh"
+source "${BASH_SOURCE%/*}/../../lib/registries.sh"
 build() {
   write_map 'static Table *t = new Table; static Table &table() { return *t; }'; codec flac
   cxx -fPIC map.cc; cxx flac.cc; cxx main.cc

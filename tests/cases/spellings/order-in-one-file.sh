@@ -1,5 +1,5 @@
 # The registrar stands above the map in one file.
-source "${BASH_SOURCE%/*}/../../registries.sh"
+source "${BASH_SOURCE%/*}/../../lib/registries.sh"
 build() {
   write_map 'static Table t; static Table &table() { return t; }'; codec flac
   sed 1d map.cc >>flac.cc

@@ -1,5 +1,5 @@
 # A library registers with a global map of the program, which starts after it.
-source "${BASH_SOURCE%/*}/../../registries.sh"
+source "${BASH_SOURCE%/*}/../../lib/registries.sh"
 build() {
   write_map 'static Table t; static Table &table() { return t; }'; codec flac
   cxx -fPIC map.cc; cxx -fPIC flac.cc; cxx main.cc

@@ -1,5 +1,5 @@
 # A counter object would build the map in time, but the registrar's file has none.
-source "${BASH_SOURCE%/*}/../../registries.sh"
+source "${BASH_SOURCE%/*}/../../lib/registries.sh"
 build() {
   write_map 'static int uses; static Table *t; static Table &table() { return *t; }
     Counter::Counter() { if (uses++ == 0) t = new Table; } static Counter own;'

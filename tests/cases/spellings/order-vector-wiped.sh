@@ -1,5 +1,5 @@
 # A constructor with a size runs after the registrar and wipes its entry, with no crash.
-source "${BASH_SOURCE%/*}/../../registries.sh"
+source "${BASH_SOURCE%/*}/../../lib/registries.sh"
 build() {
   write_map; codec flac
   cat >map.cc <<'C'

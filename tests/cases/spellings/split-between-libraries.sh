@@ -1,5 +1,5 @@
 # Two libraries hide their copies. One fills its own, and the program asks the other.
-source "${BASH_SOURCE%/*}/../../registries.sh"
+source "${BASH_SOURCE%/*}/../../lib/registries.sh"
 build() {
   write_slots; slot blur
   sed 's/int main()/__attribute__((visibility("default"))) void show()/' main.cc >show.cc

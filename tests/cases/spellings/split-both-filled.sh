@@ -1,5 +1,5 @@
 # The program has entries of its own, so only those of the hidden copy are missing.
-source "${BASH_SOURCE%/*}/../../registries.sh"
+source "${BASH_SOURCE%/*}/../../lib/registries.sh"
 build() {
   write_slots; slot blur; slot crop
   cxx -fPIC -fvisibility=hidden blur.cc; cxx crop.cc; cxx main.cc

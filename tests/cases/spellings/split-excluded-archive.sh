@@ -1,5 +1,5 @@
 # A library hides the static library that it holds, and the program links that too.
-source "${BASH_SOURCE%/*}/../../registries.sh"
+source "${BASH_SOURCE%/*}/../../lib/registries.sh"
 build() {
   write_map; codec flac
   cxx -fPIC map.cc; cxx -fPIC flac.cc; cxx main.cc

@@ -1,5 +1,5 @@
 # The program hides its copy of a static library, so a plugin fills the copy in the shared one.
-source "${BASH_SOURCE%/*}/../../registries.sh"
+source "${BASH_SOURCE%/*}/../../lib/registries.sh"
 build() {
   write_list; driver uart
   c -fPIC list.c -o pic.o; c -fvisibility=hidden list.c; c -fPIC uart.c; c main.c

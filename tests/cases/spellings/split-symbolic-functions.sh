@@ -1,5 +1,5 @@
 # Only functions bind locally, but the registry is a static variable of theirs.
-source "${BASH_SOURCE%/*}/../../registries.sh"
+source "${BASH_SOURCE%/*}/../../lib/registries.sh"
 build() {
   write_map; codec flac
   cxx -fPIC map.cc; cxx -fPIC flac.cc; cxx main.cc

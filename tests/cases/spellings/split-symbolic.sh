@@ -1,5 +1,5 @@
 # The program and a -Bsymbolic library each hold the registry of a static library.
-source "${BASH_SOURCE%/*}/../../registries.sh"
+source "${BASH_SOURCE%/*}/../../lib/registries.sh"
 build() {
   write_list; driver uart
   c -fPIC list.c; c -fPIC uart.c; c main.c

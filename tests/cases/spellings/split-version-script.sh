@@ -1,5 +1,5 @@
 # A version script makes the library keep its own copy of a registry that lives in a header.
-source "${BASH_SOURCE%/*}/../../registries.sh"
+source "${BASH_SOURCE%/*}/../../lib/registries.sh"
 build() {
   write_slots; slot blur
   echo 'extern "C" int filter_version() { return 1; }' >>blur.cc

@@ -1,7 +1,0 @@
-#!/bin/bash
-# The simulation agrees with six real ELF linkers on every written row and on some random links.
-# shellcheck source=tests/lib.sh
-source "$(dirname "$0")/../lib.sh"
-
-"$top/tests/differential/run" --predict "${REGAUDIT%/*}/tests/differential/predict" --family elf \
-  --rows --count 25

@@ -1,0 +1,40 @@
+#!/bin/bash
+# Automake with libtool: the printed lines survive its reordering, for archives and shared libraries.
+# shellcheck source=tests/lib/build_systems.sh
+source "$(dirname "$0")/../../lib/build_systems.sh"
+needs autoreconf libtoolize make
+cd samples/plugins
+rm Makefile
+cat >configure.ac <<'A'
+AC_INIT([plugins], [1])
+AM_INIT_AUTOMAKE([foreign no-dependencies])
+AC_PROG_CC
+LT_INIT
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT
+A
+cat >Makefile.am <<'A'
+lib_LTLIBRARIES = libcodec.la libflac.la
+libcodec_la_SOURCES = codec.c
+libflac_la_SOURCES = flac.c
+libflac_la_LIBADD = libcodec.la
+noinst_LTLIBRARIES = libbuiltin.la
+libbuiltin_la_SOURCES = flac.c
+
+bin_PROGRAMS = with-archive with-shared
+with_archive_SOURCES = main.c
+with_archive_LDADD = libbuiltin.la libcodec.la
+with_shared_SOURCES = main.c
+with_shared_LDADD = libflac.la libcodec.la
+with_shared_LDFLAGS = -Wl,--as-needed
+A
+builds 0 autoreconf --install
+builds 0 ./configure CC='regaudit link --fail-on warning -- gcc'
+builds 2 make -k
+printed "$log" 'with_[a-z]*_LDFLAGS ' >edit
+has edit 'with_archive_LDFLAGS = $(AM_LDFLAGS) -Wl,--push-state,--whole-archive,./.libs/libbuiltin.a,--pop-state'
+has edit 'with_shared_LDFLAGS += '
+cat edit >>Makefile.am
+builds 0 make
+prints 'flac: lossless' ./with-archive
+prints 'flac: lossless' ./with-shared

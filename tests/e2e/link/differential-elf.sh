@@ -1,0 +1,7 @@
+#!/bin/bash
+# The simulation agrees with six real ELF linkers on every written row and on some random links.
+# shellcheck source=tests/lib/base.sh
+source "$(dirname "$0")/../../lib/base.sh"
+
+"$top/tests/differential/run" --predict "${REGAUDIT%/*}/tests/differential/predict" --family elf \
+  --rows --count 25
