@@ -1,18 +1,5 @@
-// The public names of rules and severities. Scripts depend on them: never rename one.
+// The public names of severities. Scripts depend on them: never rename one.
 #include "audit/finding.h"
-
-static const char *const rule_ids[RULE_COUNT] = {
-    [RULE_DROPPED_MEMBER] = "dropped-member",
-    [RULE_DROPPED_LIBRARY] = "dropped-library",
-    [RULE_DROPPED_SECTION] = "dropped-section",
-    [RULE_MISSING_REGISTRATION] = "missing-registration",
-    [RULE_DUPLICATE_REGISTRATION] = "duplicate-registration",
-    [RULE_SPLIT_REGISTRY] = "split-registry",
-    [RULE_INIT_ORDER] = "init-order",
-    [RULE_INEFFECTIVE_FLAG] = "ineffective-flag",
-    [RULE_CPU_UNSUPPORTED] = "cpu-unsupported",
-    [RULE_INCOMPLETE_AUDIT] = "incomplete-audit",
-};
 
 static const char *const severity_ids[] = {
     [SEVERITY_NOTE] = "note", [SEVERITY_WARNING] = "warning", [SEVERITY_ERROR] = "error"};
@@ -22,15 +9,6 @@ static size_t index_of(const char *id, const char *const *ids, size_t count) {
   while (index < count && !str_equal(ids[index], id))
     index++;
   return index;
-}
-
-const char *rule_id(Rule rule) {
-  return rule_ids[rule];
-}
-
-bool rule_from_id(const char *id, Rule *rule) {
-  *rule = (Rule)index_of(id, rule_ids, RULE_COUNT);
-  return *rule != RULE_COUNT;
 }
 
 const char *severity_id(Severity severity) {

@@ -110,8 +110,6 @@ typedef struct ListedRegistration {
 
 typedef VEC(ListedRegistration) ListedRegistrations;
 
-const char *rule_id(Rule rule);
-bool rule_from_id(const char *id, Rule *rule);
 const char *severity_id(Severity severity);
 bool severity_from_id(const char *id, Severity *severity);
 

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "cli/output.h"
 #include "cpu/target.h"
+#include "rules/rules.h"
 
 // A "#" starts a comment at the start of a line or after a blank, so "C#" is still a name.
 static const char *expected_name(Arena *arena, const char *line) {

@@ -5,6 +5,7 @@
 #include "command/gnu/gnu.h"
 #include "fix/attempt.h"
 #include "link/family.h"
+#include "rules/descriptor.h"
 
 typedef struct Case {
   Arena *arena;

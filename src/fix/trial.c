@@ -1,6 +1,8 @@
 // Simulating an edited line, and the indexes that compare it with another.
 #include "fix/trial.h"
 
+#include "rules/rules.h"
+
 Trial *trial_of_audit(Audit *audit) {
   Trial *trial = ARENA_NEW(audit->arena, Trial);
   *trial = (Trial){.arena = audit->arena,

@@ -6,6 +6,7 @@
 #include "audit/symbol_name.h"
 #include "base/path.h"
 #include "rules/loss.h"
+#include "rules/rules.h"
 
 enum {
   MOST_SPELLINGS = 3

@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "rules/descriptor.h"
 
 #include <fnmatch.h>
 

@@ -5,8 +5,8 @@
 #include "base/text.h"
 #include "report/group.h"
 #include "report/html.h"
-#include "report/rule_text.h"
 #include "report/text.h"
+#include "rules/descriptor.h"
 
 #include <inttypes.h>
 
@@ -46,7 +46,7 @@ static void write_title(const Page *page, const FindingGroup *card) {
           "<abbr title=\"%s\">%s</abbr></summary>\n",
           badge, badge, html_text(page, place),
           html_text(page, group_sentence(page->arena, card, "")),
-          html_text(page, rule_text(first->rule)->description), rule_id(first->rule));
+          html_text(page, rule_descriptor(first->rule)->description), rule_id(first->rule));
 }
 
 static void write_names(const Page *page, const FindingGroup *card) {

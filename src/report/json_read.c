@@ -2,6 +2,7 @@
 // some; a field of the wrong type is an error, so that damage is not taken for a clean report.
 #include "base/map.h"
 #include "report/json.h"
+#include "rules/descriptor.h"
 
 #include <limits.h>
 

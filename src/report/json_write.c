@@ -3,6 +3,7 @@
 #include "base/pair_map.h"
 #include "report/json.h"
 #include "report/writers.h"
+#include "rules/descriptor.h"
 
 // Many findings may share one fix that names them all, which would square the size of the report.
 // So once a fix has been repeated to this many bytes, later findings give only its id and summary.

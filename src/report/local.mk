@@ -9,7 +9,6 @@ libregaudit_a_SOURCES += src/report/json_read.c
 libregaudit_a_SOURCES += src/report/json_write.c
 libregaudit_a_SOURCES += src/report/merge.c src/report/merge.h
 libregaudit_a_SOURCES += src/report/report.c src/report/report.h
-libregaudit_a_SOURCES += src/report/rule_text.c src/report/rule_text.h
 libregaudit_a_SOURCES += src/report/sarif.c
 libregaudit_a_SOURCES += src/report/text.c src/report/text.h
 libregaudit_a_SOURCES += src/report/text_cpu.c

@@ -9,9 +9,9 @@
 #include "report/draft.h"
 #include "report/json.h"
 #include "report/merge.h"
-#include "report/rule_text.h"
 #include "report/text.h"
 #include "report/writers.h"
+#include "rules/descriptor.h"
 
 #include <inttypes.h>
 #include <unistd.h>
@@ -164,7 +164,7 @@ static json_t *result_of(Sarif *sarif, const MergedFinding *merged) {
 static json_t *describe_tool(void) {
   json_t *rules = json_array();
   for (Rule rule = 0; rule < RULE_COUNT; rule++) {
-    const RuleText *text = rule_text(rule);
+    const RuleDescriptor *text = rule_descriptor(rule);
     json_array_append_new(
         rules, json_pack("{ss ss s{ss+} s{ss} s{ss} s{ss}}", "id", rule_id(rule), "name",
                          text->name, "shortDescription", "text", text->summary, ".",

@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "report/text_group.h"
 #include "report/writers.h"
+#include "rules/descriptor.h"
 
 enum {
   MOST_GROUPS = 10, // of one rule and severity

@@ -4,6 +4,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "rules/descriptor.h"
 
 enum {
   MOST_SEPARATE_FILES = 3,

@@ -1,5 +1,5 @@
 libregaudit_a_SOURCES += src/rules/incomplete_audit.c
-libregaudit_a_SOURCES += src/rules/rules.h
+libregaudit_a_SOURCES += src/rules/rules.c src/rules/rules.h
 libregaudit_a_SOURCES += src/rules/code_twin.c src/rules/code_twin.h
 libregaudit_a_SOURCES += src/rules/cpu_finding.c src/rules/cpu_finding.h
 libregaudit_a_SOURCES += src/rules/cpu_unsupported.c
@@ -16,3 +16,4 @@ libregaudit_a_SOURCES += src/rules/duplicate_registration.c
 libregaudit_a_SOURCES += src/rules/init_order.c
 libregaudit_a_SOURCES += src/rules/roster.c src/rules/roster.h
 libregaudit_a_SOURCES += src/rules/split_registry.c
+libregaudit_a_SOURCES += src/rules/descriptor.c src/rules/descriptor.h

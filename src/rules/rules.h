@@ -4,6 +4,15 @@
 
 #include "audit/audit.h"
 
+Audit *audit_run(Arena *arena, Link *link, const AuditOptions *options);
+
+// For the fix planner: audits an edited link with the options of `first`, and with what that has
+// already found out, where it still holds.
+Audit *audit_run_after(Arena *arena, Link *link, const Audit *first);
+
+// Replaces the findings with those for other options, without looking at any unit anew.
+void audit_again(Audit *audit, const AuditOptions *options);
+
 void rule_cpu_unsupported(Audit *audit);
 void rule_dropped_override(Audit *audit);
 void rule_dropped_section(Audit *audit);

@@ -18,6 +18,7 @@
 #include "report/draft.h"
 #include "report/why.h"
 #include "rules/ineffective_flag.h"
+#include "rules/rules.h"
 
 #include <unistd.h>
 

@@ -1,6 +1,6 @@
 // Every option of every linker, by the linkers that accept it. Knowing them all is what keeps an
-// option's argument from being taken for an input. tests/e2e/link/gnu-options.sh holds the lists against
-// each linker's --help.
+// option's argument from being taken for an input. tests/e2e/link/gnu-options.sh holds the lists
+// against each linker's --help.
 #include "command/gnu/spellings.h"
 
 const OptionNames long_options[] = {

@@ -1,0 +1,47 @@
+// Runs the rules in turn.
+#include "rules/rules.h"
+
+#include "audit/survey.h"
+
+Audit *audit_run(Arena *arena, Link *link, const AuditOptions *options) {
+  Audit *audit = ARENA_NEW(arena, Audit);
+  *audit = (Audit){.arena = arena, .link = link, .survey = survey_create(arena, link)};
+  audit_again(audit, options);
+  return audit;
+}
+
+// The fix for these changes what names bind to, and so what an initializer does.
+static bool has_binding_fault(const Audit *audit) {
+  VEC_EACH (finding, &audit->findings)
+    if (finding->rule == RULE_DUPLICATE_REGISTRATION || finding->rule == RULE_SPLIT_REGISTRY)
+      return true;
+  return false;
+}
+
+Audit *audit_run_after(Arena *arena, Link *link, const Audit *first) {
+  Audit *audit = ARENA_NEW(arena, Audit);
+  *audit = (Audit){.arena = arena, .link = link, .survey = survey_create(arena, link)};
+  if (!has_binding_fault(first))
+    survey_inherit(audit->survey, first->survey);
+  audit_again(audit, first->options);
+  walker_rest(first->survey->walker);
+  return audit;
+}
+
+void audit_again(Audit *audit, const AuditOptions *options) {
+  audit->options = options;
+  audit->unmet = (Strings){0};
+  audit->findings = (Findings){0};
+  rule_missing_registration(audit); // first: it tells the dropped-* rules what is expected
+  rule_dropped_unit(audit);
+  rule_dropped_override(audit);
+  rule_dropped_section(audit);
+  rule_duplicate_registration(audit);
+  rule_split_registry(audit);
+  rule_init_order(audit);
+  walker_rest(audit->survey->walker);
+  rule_cpu_unsupported(audit);
+  rule_ineffective_flag(audit);
+  // Last, because files are read lazily: any rule may come upon damage.
+  rule_incomplete_audit(audit);
+}
