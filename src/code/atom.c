@@ -1,10 +1,9 @@
 // Mentions come from relocations. Where there are none (within one section of an object, and all
 // through a linked image) x86-64 code is searched for displacements, without decoding it, and
-// AArch64 code is lifted, since it builds an address in several steps.
+// AArch64 code is followed register by register, since it builds an address in several steps.
 #include "code/atom.h"
 
 #include "code/stub.h"
-#include "startup/lift.h"
 
 enum {
   UNSIZED_ATOM = 64,
@@ -155,52 +154,86 @@ static void search_x86(const Finder *finder) {
     add_location(finder, end + (uint64_t)(int8_t)code.data[end - 1], true);
 }
 
-static void add_address(const Finder *finder, const Op *address, int64_t more, bool is_call) {
-  const int64_t offset = (int64_t)((uint64_t)address->constant + (uint64_t)more);
-  if (address->symbol != NO_INDEX)
-    add_symbol(finder, address->symbol, offset, is_call);
+// An address that a register holds: a symbol's plus `offset`, or else a location in the section.
+typedef struct Address {
+  bool is_known;
+  uint32_t symbol;
+  uint64_t offset;
+} Address;
+
+static void add_address(const Finder *finder, Address address, bool is_call) {
+  if (address.symbol != NO_INDEX)
+    add_symbol(finder, address.symbol, (int64_t)address.offset, is_call);
   else
-    add_location(finder,
-                 (uint64_t)offset -
-                     (finder->object->kind == OBJECT_RELOCATABLE ? 0 : finder->section->address),
-                 is_call);
+    add_location(finder, address.offset, is_call);
 }
 
-// Follows each address through the sums that complete it. `held` is by register.
-static void search_op(const Finder *finder, const Op *op, Op *held) {
-  const bool has_base = op->a != NO_REGISTER && held[op->a].code == OP_ADDRESS;
-  const bool has_number = op->b == NO_REGISTER || held[op->b].code == OP_MOVE;
-  const int64_t number =
-      op->b == NO_REGISTER || op->code == OP_STORE ? op->constant : held[op->b].constant;
-  Op result = *op;
-  if (has_base && op->code == OP_ADD && has_number) {
-    result = held[op->a];
-    result.constant = (int64_t)((uint64_t)result.constant + (uint64_t)number);
-  } else if (op->code == OP_MOVE && op->b != NO_REGISTER) {
-    result.code = OP_FORGET;
+static uint64_t signed_field(uint32_t word, unsigned low, unsigned width) {
+  const uint64_t sign = UINT64_C(1) << (width - 1);
+  return ((word >> low & (2 * sign - 1)) ^ sign) - sign;
+}
+
+// What adr or adrp at `at` yields.
+static Address aarch64_pc_relative(const Finder *finder, uint32_t word, uint64_t at) {
+  const uint64_t distance = signed_field(word, 5, 19) << 2 | (word >> 29 & 3);
+  const uint64_t start = finder->object->kind == OBJECT_RELOCATABLE ? 0 : finder->section->address;
+  const uint64_t page = ((start + at) & ~UINT64_C(0xfff)) + (distance << 12);
+  return (Address){true, NO_INDEX, word >> 31 ? page - start : at + distance};
+}
+
+// The offset of a load or store from its base register; false for any other instruction.
+static bool aarch64_access_offset(uint32_t word, uint64_t *offset) {
+  const bool is_vector = word >> 26 & 1;
+  if ((word & 0x3b000000) == 0x39000000)
+    *offset = (uint64_t)(word >> 10 & 0xfff) << (is_vector && word >> 23 & 1 ? 4 : word >> 30);
+  else if ((word & 0x3b200000) == 0x38000000)
+    *offset = signed_field(word, 12, 9);
+  else if ((word & 0x3a000000) == 0x28000000)
+    *offset = signed_field(word, 15, 7) << (2 + (is_vector ? word >> 30 : word >> 31));
+  else
+    return false;
+  return true;
+}
+
+// Follows each address through the sums that complete it, as gcc reaches all of a file's variables
+// from one section anchor. `held` is by register.
+static void search_aarch64_word(const Finder *finder, uint64_t at, Address *held) {
+  const uint32_t word = load_u32(finder->section->bytes.data + at, ORDER_LITTLE);
+  const Reference *reference =
+      finder->object->kind == OBJECT_RELOCATABLE
+          ? object_reference_at(finder->object, (Place){finder->atom.start.section, at})
+          : NULL;
+  const bool is_sum = (word & 0xffc00000) == 0x91000000;
+  Address base = held[word >> 5 & 31];
+  Address result = {0};
+  uint64_t offset = word >> 10 & 0xfff;
+  if (reference && reference->symbol != NO_INDEX) {
+    base = (Address){true, reference->symbol, (uint64_t)reference->addend};
+    add_address(finder, base, reference->kind == REFERENCE_CALL);
+    result = is_sum ? base : result;
+  } else if ((word & 0x7c000000) == 0x14000000) {
+    add_location(finder, at + 4 * signed_field(word, 0, 26), true);
+  } else if ((word & 0x1f000000) == 0x10000000) {
+    result = aarch64_pc_relative(finder, word, at);
+    if (!(word >> 31))
+      add_address(finder, result, false);
+  } else if (base.is_known && (is_sum || aarch64_access_offset(word, &offset))) {
+    base.offset += offset;
+    add_address(finder, base, false);
+    result = is_sum ? base : result;
   }
-  // The base of a load is only an anchor; what is mentioned is the sum.
-  if (has_base && (op->code == OP_LOAD || op->code == OP_STORE))
-    add_address(finder, &held[op->a], number, false);
-  else if (has_base && (op->code == OP_CALL || op->code == OP_JUMP))
-    add_address(finder, &held[op->a], 0, true);
-  else if (result.code == OP_ADDRESS && op->to != REGISTER_ADDRESS &&
-           (op->code == OP_ADD || op->symbol != NO_INDEX || op->constant % 4096 != 0))
-    add_address(finder, &result, 0, false);
-  if (op->to != NO_REGISTER)
-    held[op->to] = result;
+  const bool is_branch = (word & 0x1c000000) == 0x14000000;
+  const bool is_access = (word & 0x0a000000) == 0x08000000;
+  const bool is_vector = word >> 26 & 1;
+  if (!is_branch && !(is_access && is_vector) && (!is_access || word >> 22 & 3))
+    held[word & 31] = result;
 }
 
 static void search_aarch64(const Finder *finder) {
-  Lifter lifter = lifter_for(finder->arena, finder->object, finder->atom);
-  Op held[REGISTER_COUNT] = {0};
+  Address held[32] = {0};
   const uint64_t end = finder->atom.start.offset + finder->atom.size;
-  for (lifter.at = finder->atom.start.offset; lifter.at < end; lifter.at += 4) {
-    lifter.ops.count = 0;
-    lift_aarch64(&lifter);
-    VEC_EACH (op, &lifter.ops)
-      search_op(finder, op, held);
-  }
+  for (uint64_t at = finder->atom.start.offset; at + 4 <= end; at += 4)
+    search_aarch64_word(finder, at, held);
 }
 
 void atom_mentions(Arena *arena, Object *object, Extent atom, Mentions *mentions) {
