@@ -24,6 +24,12 @@ include src/link/local.mk
 include src/link/darwin/local.mk
 include src/link/coff/local.mk
 include src/code/local.mk
+include src/emulator/local.mk
+include src/emulator/libc/local.mk
+include src/emulator/x86/local.mk
+include src/emulator/aarch64/local.mk
+include src/emulator/arm/local.mk
+include src/emulator/riscv/local.mk
 include src/startup/local.mk
 include src/audit/local.mk
 include src/rules/local.mk

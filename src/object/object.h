@@ -176,7 +176,9 @@ typedef struct Reference {
   uint64_t offset;
   int64_t addend;
   uint32_t symbol;
-  ReferenceKind kind;
+  ReferenceKind kind : 8;
+  uint8_t size;  // of the field, where the type leaves that open (Mach-O)
+  uint16_t type; // the format's own number, for the emulator, which must encode the field
 } Reference;
 
 typedef VEC(Reference) References;

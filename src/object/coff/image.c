@@ -172,9 +172,11 @@ static Reference make_pointer(Object *object, uint64_t offset, uint64_t target) 
   const CoffImage *image = object->reader_state;
   const size_t import = first_import(image, target);
   if (import < object_globals(object)->count && image->linkages.items[import].address == target)
-    return (Reference){offset, 0, (uint32_t)import, REFERENCE_ABSOLUTE};
-  return (Reference){offset, (int64_t)(image->header.image_base + target), NO_INDEX,
-                     REFERENCE_ABSOLUTE};
+    return (Reference){.offset = offset, .symbol = (uint32_t)import, .kind = REFERENCE_ABSOLUTE};
+  return (Reference){.offset = offset,
+                     .addend = (int64_t)(image->header.image_base + target),
+                     .symbol = NO_INDEX,
+                     .kind = REFERENCE_ABSOLUTE};
 }
 
 static bool read_references(Object *object, uint32_t index, References *references, Error *error) {
@@ -193,8 +195,9 @@ static bool read_references(Object *object, uint32_t index, References *referenc
   for (size_t i = first_import(image, section.address);
        i < object_globals(object)->count && image->linkages.items[i].address < end; i++)
     VEC_PUSH(arena, references,
-             (Reference){image->linkages.items[i].address - section.address, 0, (uint32_t)i,
-                         REFERENCE_ABSOLUTE});
+             (Reference){.offset = image->linkages.items[i].address - section.address,
+                         .symbol = (uint32_t)i,
+                         .kind = REFERENCE_ABSOLUTE});
   return true;
 }
 

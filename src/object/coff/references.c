@@ -169,7 +169,8 @@ static Reference make_reference(const Object *object, const CoffSection *section
   Reference reference = {.offset = relocation->offset,
                          .addend = addend_in(field, meaning.field) - meaning.bias,
                          .symbol = relocation->symbol,
-                         .kind = meaning.kind};
+                         .kind = meaning.kind,
+                         .type = relocation->type};
   if (coff->slot_for[relocation->symbol] != NO_INDEX) {
     reference.symbol = coff->slot_for[relocation->symbol];
     reference.kind =

@@ -134,7 +134,10 @@ static bool add_reference(Query *query, const Relocation *relocation, Form form,
   const uint64_t offset = relocation->offset - query->section->address;
   Reference reference = {offset,
                          elf_addend(elf, relocation, form.field, query->section->bytes, offset),
-                         relocation->symbol ? relocation->symbol : NO_INDEX, form.kind};
+                         relocation->symbol ? relocation->symbol : NO_INDEX,
+                         form.kind,
+                         0,
+                         (uint16_t)relocation->type};
   if (!relocation->symbol && !elf->wide)
     reference.addend = (uint32_t)reference.addend;
   VEC_PUSH(query->scratch, &query->found, reference);

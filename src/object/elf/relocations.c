@@ -57,7 +57,9 @@ static Reference convert(const Table *table, size_t index, const Relocation *rel
   const Elf *elf = table->elf;
   const Symbol *symbol = &elf->contents->symbols.items[relocation->symbol];
   const Form form = form_of(table, relocation->type);
-  Reference reference = {relocation->offset, relocation->addend, relocation->symbol, form.kind};
+  Reference reference = {
+      relocation->offset,        relocation->addend, relocation->symbol, form.kind, 0,
+      (uint16_t)relocation->type};
   if (!relocation->has_addend || form.field >= FIELD_IGNORED)
     reference.addend =
         elf_addend(elf, relocation, form.field, table->target->bytes, relocation->offset);

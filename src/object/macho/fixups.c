@@ -27,9 +27,11 @@ static void distribute(MachoFile *file, const Fixups *fixups) {
     const bool overridden = i + 1 < fixups->list.count && fixup[1].address == fixup->address;
     Place place;
     if (!overridden && macho_place_of(file, fixup->address, &place))
-      VEC_PUSH(
-          file->arena, &file->sections.items[place.section].references,
-          (Reference){place.offset, (int64_t)fixup->addend, fixup->symbol, REFERENCE_ABSOLUTE});
+      VEC_PUSH(file->arena, &file->sections.items[place.section].references,
+               (Reference){.offset = place.offset,
+                           .addend = (int64_t)fixup->addend,
+                           .symbol = fixup->symbol,
+                           .kind = REFERENCE_ABSOLUTE});
   }
 }
 

@@ -127,7 +127,8 @@ static Reference reference_of(const MachoFile *file, const Record *record, Term 
       symbol = file->first_section_symbol + section;
     term.addend -= file->contents->symbols.items[symbol].place.offset;
   }
-  return (Reference){record->offset, (int64_t)term.addend, symbol, term.kind};
+  return (Reference){record->offset, (int64_t)term.addend,  symbol,
+                     term.kind,      (uint8_t)record->size, (uint16_t)record->type};
 }
 
 static const char *fault_in(const MachoFile *file, const Section *section, const Record *record) {

@@ -1,0 +1,1 @@
+libregaudit_a_SOURCES += src/emulator/libc/model.h
