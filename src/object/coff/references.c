@@ -173,10 +173,9 @@ static Reference make_reference(const Object *object, const CoffSection *section
                          .type = relocation->type};
   if (coff->slot_for[relocation->symbol] != NO_INDEX) {
     reference.symbol = coff->slot_for[relocation->symbol];
-    reference.kind =
-        object->machine == MACHINE_X86 && follows_indirect_branch(section, relocation->offset)
-            ? REFERENCE_CALL
-            : through_slot(meaning.kind);
+    reference.kind = through_slot(meaning.kind);
+    if (object->machine == MACHINE_X86 && follows_indirect_branch(section, relocation->offset))
+      reference.kind = REFERENCE_CALL;
   } else if (meaning.kind == REFERENCE_RELATIVE && object->machine != MACHINE_AARCH64 &&
              follows_x86_branch(section, relocation->offset)) {
     reference.kind = REFERENCE_CALL;
