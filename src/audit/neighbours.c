@@ -101,42 +101,69 @@ static Neighbours *neighbours_of(Audit *audit) {
   return audit->neighbours;
 }
 
-static bool registers(Audit *audit, Neighbour *neighbour, const char *name) {
+static const Trace *trace_of(Audit *audit, Neighbour *neighbour) {
   Object *object = neighbour->object;
   if (!neighbour->is_traced && object->kind != OBJECT_STUB && object_may_register(object) &&
       touches_program(audit, object) && object_native(object))
     neighbour->trace = trace_object(audit->survey->walker, object_native(object));
   neighbour->is_traced = true;
-  for (size_t i = 0; neighbour->trace && i < neighbour->trace->registrations.count; i++) {
-    const Registration *registration = &neighbour->trace->registrations.items[i];
-    if (!registration->is_private && registration_matches(audit->arena, registration, name))
-      return true;
-  }
-  return false;
+  return neighbour->trace;
 }
 
-static bool defines(Audit *audit, Neighbour *neighbour, const char *name) {
-  return object_find_definition(audit->arena, neighbour->object, name) != NULL;
+static Strings registered_by(Audit *audit, Neighbour *neighbour, const NameSet *names) {
+  Strings found = {0};
+  const Trace *trace = trace_of(audit, neighbour);
+  for (size_t i = 0; trace && i < trace->registrations.count; i++) {
+    const Registration *registration = &trace->registrations.items[i];
+    if (registration->is_private)
+      continue;
+    const Strings matches = name_set_matches(audit->arena, names, registration);
+    strings_append(audit->arena, &found, &matches);
+  }
+  return found;
 }
+
+static Strings defined_by(Audit *audit, Neighbour *neighbour, const NameSet *names) {
+  Strings found = {0};
+  VEC_EACH (name, &names->names)
+    if (object_find_definition(audit->arena, neighbour->object, *name))
+      VEC_PUSH(audit->arena, &found, *name);
+  return found;
+}
+
+static void add_path(Arena *arena, Map *paths_by_name, const char *name, const char *path) {
+  void **slot = map_slot_str(arena, paths_by_name, name);
+  Strings *paths = *slot ? *slot : ARENA_NEW(arena, Strings);
+  *slot = paths;
+  if (!paths->count || VEC_LAST(paths) != path)
+    VEC_PUSH(arena, paths, path);
+}
+
+typedef Strings (*Question)(Audit *audit, Neighbour *neighbour, const NameSet *names);
 
 // Damage in a file that the link does not use is no concern of its audit.
-static Strings search(Audit *audit, bool (*has)(Audit *, Neighbour *, const char *),
-                      const char *name) {
+static Map search(Audit *audit, Question ask, const NameSet *names) {
   Problems *problems = loader_problems(audit->link->loader);
   const size_t known = problems->list.count;
-  Strings paths = {0};
+  Map paths_by_name = {0};
   Neighbours *neighbours = neighbours_of(audit);
-  VEC_EACH (neighbour, &neighbours->list)
-    if (!(paths.count && VEC_LAST(&paths) == neighbour->path) && has(audit, neighbour, name))
-      VEC_PUSH(audit->arena, &paths, neighbour->path);
+  VEC_EACH (neighbour, &neighbours->list) {
+    const Strings found = ask(audit, neighbour, names);
+    VEC_EACH (name, &found)
+      add_path(audit->arena, &paths_by_name, *name, neighbour->path);
+  }
   problems->list.count = known;
-  return paths;
+  return paths_by_name;
 }
 
-Strings neighbours_registering(Audit *audit, const char *name) {
-  return search(audit, registers, name);
+Map neighbours_registering(Audit *audit, const NameSet *names) {
+  return search(audit, registered_by, names);
 }
 
 Strings neighbours_defining(Audit *audit, const char *name) {
-  return search(audit, defines, name);
+  NameSet names = {0};
+  name_set_add(audit->arena, &names, name);
+  const Map paths_by_name = search(audit, defined_by, &names);
+  const Strings *paths = map_get_str(&paths_by_name, name);
+  return paths ? *paths : (Strings){0};
 }

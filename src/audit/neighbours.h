@@ -4,9 +4,12 @@
 #define REGAUDIT_AUDIT_NEIGHBOURS_H
 
 #include "audit/audit.h"
+#include "audit/name_set.h"
 
-// The paths of those that register `name`, and of those that define it as a symbol.
-Strings neighbours_registering(Audit *audit, const char *name);
+// Maps each of the names that some library registers to the Strings of those libraries' paths.
+Map neighbours_registering(Audit *audit, const NameSet *names);
+
+// The paths of those that define `name` as a symbol.
 Strings neighbours_defining(Audit *audit, const char *name);
 
 #endif

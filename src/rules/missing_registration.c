@@ -1,77 +1,112 @@
 // missing-registration: nothing on the line provides an expected name. No flag can mend that, so
 // the finding says where the name is to be had, or what was perhaps meant.
+//
+// The expected names are sifted three times, each in one pass over registrations: through those
+// that run, through all on the line, and through those of the libraries beside it.
 #include "audit/neighbours.h"
 #include "audit/survey.h"
 #include "rules/rules.h"
 
 enum {
   MOST_SPELLINGS = 3,
-  MOST_PROVIDERS = 3
+  MOST_PROVIDERS = 3,
+  // Each is compared with every known name. Beyond this many, the cause is no slip of the hand.
+  MOST_RESPELLED = 20
 };
 
-static bool any_provides(Audit *audit, const Sightings *sightings, const char *name) {
-  VEC_EACH (sighting, sightings)
-    if (survey_provides(audit->survey, sighting->registration, name))
-      return true;
-  return false;
-}
-
-static bool is_met(Audit *audit, const char *name) {
-  const Sightings namesakes = survey_running_as(audit->survey, name);
-  return any_provides(audit, &namesakes, name) ||
-         any_provides(audit, survey_running(audit->survey), name);
-}
-
-static void add_providers(Audit *audit, const char *name, Finding *finding) {
-  const Strings paths = neighbours_registering(audit, name);
-  for (size_t i = 0; i < paths.count && i < MOST_PROVIDERS; i++)
-    VEC_PUSH(audit->arena, &finding->details,
-             str_format(audit->arena, "%s registers it, but is not on the line", paths.items[i]));
-  if (paths.count)
-    finding->remedy = (Remedy){.kind = REMEDY_ADD_LIBRARY, .path = paths.items[0]};
-}
-
-static void add_spellings(Audit *audit, const char *name, Finding *finding) {
-  Strings known = {0};
+static Sightings all_sightings(Audit *audit) {
+  Sightings all = {0};
   VEC_EACH (unit, &audit->link->units) {
     const Trace *trace = survey_trace(audit->survey, *unit);
     for (size_t i = 0; trace && i < trace->registrations.count; i++)
-      if (!trace->registrations.items[i].is_private)
-        strings_append(audit->arena, &known, &trace->registrations.items[i].texts);
+      VEC_PUSH(audit->arena, &all, (Sighting){*unit, &trace->registrations.items[i]});
   }
-  const Strings nearest = str_nearest(audit->arena, name, &known, MOST_SPELLINGS);
-  if (nearest.count)
-    VEC_PUSH(audit->arena, &finding->details,
-             str_format(audit->arena, "nearest on this line: \"%s\"",
-                        strings_join(audit->arena, &nearest, "\", \"")));
+  return all;
 }
 
-static void report_missing(Audit *audit, const char *name) {
-  Finding finding = {.rule = RULE_MISSING_REGISTRATION,
-                     .severity = SEVERITY_ERROR,
-                     .file = audit->link->command->output,
-                     .message =
-                         str_format(audit->arena, "nothing on this line registers \"%s\"", name)};
-  VEC_PUSH(audit->arena, &finding.names, name);
-  add_providers(audit, name, &finding);
-  if (finding.remedy.kind == REMEDY_NONE) {
-    add_spellings(audit, name, &finding);
-    finding.advice =
+// The names that none of the sightings provides. The others are added to `provided`.
+static NameSet sift(Audit *audit, const NameSet *names, const Sightings *sightings,
+                    Strings *provided) {
+  Map found = {0};
+  VEC_EACH (sighting, sightings) {
+    const Strings matches = name_set_matches(audit->arena, names, sighting->registration);
+    VEC_EACH (name, &matches)
+      if (!map_get_str(&found, *name) &&
+          survey_provides(audit->survey, sighting->registration, *name))
+        map_add_str(audit->arena, &found, *name);
+  }
+  NameSet rest = {0};
+  VEC_EACH (name, &names->names)
+    if (map_get_str(&found, *name))
+      VEC_PUSH(audit->arena, provided, *name);
+    else
+      name_set_add(audit->arena, &rest, *name);
+  return rest;
+}
+
+static Strings public_texts(Arena *arena, const Sightings *sightings) {
+  Strings texts = {0};
+  VEC_EACH (sighting, sightings)
+    if (!sighting->registration->is_private)
+      strings_append(arena, &texts, &sighting->registration->texts);
+  return texts;
+}
+
+static void add_providers(Arena *arena, const Strings *paths, Finding *finding) {
+  for (size_t i = 0; i < paths->count && i < MOST_PROVIDERS; i++)
+    VEC_PUSH(arena, &finding->details,
+             str_format(arena, "%s registers it, but is not on the line", paths->items[i]));
+  finding->remedy = (Remedy){.kind = REMEDY_ADD_LIBRARY, .path = paths->items[0]};
+}
+
+static void add_spellings(Arena *arena, const char *name, const Strings *known, Finding *finding) {
+  const Strings nearest = str_nearest(arena, name, known, MOST_SPELLINGS);
+  if (nearest.count)
+    VEC_PUSH(
+        arena, &finding->details,
+        str_format(arena, "nearest on this line: \"%s\"", strings_join(arena, &nearest, "\", \"")));
+}
+
+static Finding *add_finding(Audit *audit, const char *name) {
+  Finding *finding = audit_add(audit, RULE_MISSING_REGISTRATION, SEVERITY_ERROR, NULL);
+  finding->file = audit->link->command->output;
+  finding->message = str_format(audit->arena, "nothing on this line registers \"%s\"", name);
+  VEC_PUSH(audit->arena, &finding->names, name);
+  return finding;
+}
+
+static void report_missing(Audit *audit, const NameSet *missing, const Sightings *all) {
+  const Map providers = neighbours_registering(audit, missing);
+  const Strings known = public_texts(audit->arena, all);
+  size_t respelled = 0;
+  VEC_EACH (name, &missing->names) {
+    Finding *finding = add_finding(audit, *name);
+    const Strings *paths = map_get_str(&providers, *name);
+    if (paths) {
+      add_providers(audit->arena, paths, finding);
+      continue;
+    }
+    if (respelled++ < MOST_RESPELLED)
+      add_spellings(audit->arena, *name, &known, finding);
+    finding->advice =
         "no linker flag can help: check that the file that registers it is compiled into one of "
         "these inputs, and that a registrar template is instantiated for it";
   }
-  VEC_PUSH(audit->arena, &audit->findings, finding);
 }
 
 // A name that a dropped unit has is left to the dropped-* rules, which make it an error.
 void rule_missing_registration(Audit *audit) {
-  Map asked = {0};
-  VEC_EACH (name, &audit->options->expected) {
-    if (!map_add_str(audit->arena, &asked, *name) || is_met(audit, *name))
-      continue;
-    if (survey_providers(audit->survey, *name).count)
-      VEC_PUSH(audit->arena, &audit->unmet, *name);
-    else
-      report_missing(audit, *name);
-  }
+  NameSet expected = {0};
+  VEC_EACH (name, &audit->options->expected)
+    name_set_add(audit->arena, &expected, *name);
+  if (!expected.names.count)
+    return;
+  Strings met = {0};
+  const NameSet unmet = sift(audit, &expected, survey_running(audit->survey), &met);
+  if (!unmet.names.count)
+    return;
+  const Sightings all = all_sightings(audit);
+  const NameSet missing = sift(audit, &unmet, &all, &audit->unmet);
+  if (missing.names.count)
+    report_missing(audit, &missing, &all);
 }

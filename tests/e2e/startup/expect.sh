@@ -43,3 +43,14 @@ has stdout '"Math.adds" is never registered'
 
 run 2 regaudit link --expect-file absent -- "${line[@]}"
 has stderr absent
+
+# Long lists are looked up, not compared pair by pair, and only the first names get spellings.
+{
+  echo '#include "test.h"'
+  seq -f 'TEST(Many, op%03g);' 100
+} >many.cc
+cxx many.cc
+{ seq -f 'Many.op%03g' 100; seq -f 'oq%03g' 100; } >names
+run 1 regaudit link --dry-run --expect-file names --format json --output report -- g++ main.o many.o
+json_is report '[.findings[] | .names[0][:2]] | [length, unique]' '[100,["oq"]]'
+json_is report '[.findings[] | select(.details | length > 0)] | length' 20
