@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/process.h"
 #include "base/text.h"
+#include "cli/build_probe.h"
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/saved_name.h"
@@ -148,6 +149,17 @@ static int audit_nothing(Arena *arena, const Options *options, const char *progr
   return STATUS_CLEAN;
 }
 
+// Some probes take any word on standard error for a "no", so not even -v adds one.
+static bool is_probe(const LinkJob *job) {
+  const char *author = job->options->dry_run ? NULL : build_probe_author(job->invocation);
+  if (author && isatty(STDERR_FILENO) && output_may_remark(job->options))
+    fprintf(stderr,
+            "regaudit: note: this link is taken for a probe of %s, and is not audited; "
+            "--dry-run audits it\n",
+            author);
+  return author != NULL;
+}
+
 int run_link(Arena *arena, const Options *options) {
   LinkJob job = {.arena = arena, .options = options, .baseline = {.arena = arena}};
   job.invocation = pipeline_read_command(arena, options);
@@ -157,6 +169,8 @@ int run_link(Arena *arena, const Options *options) {
   if (!job.invocation->may_link)
     return options->dry_run ? audit_nothing(arena, options, argv->items[0])
                             : become_command(arena, argv);
+  if (is_probe(&job))
+    return become_command(arena, argv);
   if (!check_destination(&job) || !read_job(&job))
     return STATUS_TROUBLE;
   const uint64_t stamp_before = file_stamp(job.likely_output);

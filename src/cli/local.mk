@@ -2,8 +2,24 @@ bin_PROGRAMS = regaudit
 regaudit_SOURCES = src/cli/main.c
 regaudit_LDADD = libregaudit.a
 
+# The program tells by its name that it was started as a launcher.
+launchers = regaudit-cc regaudit-c++
+noinst_SCRIPTS = $(launchers)
+CLEANFILES += $(launchers)
+
+$(launchers): regaudit$(EXEEXT)
+	$(AM_V_at)ln -sf regaudit$(EXEEXT) $@
+
+install-exec-hook:
+	cd '$(DESTDIR)$(bindir)' && for name in $(launchers); do ln -sf regaudit$(EXEEXT) $$name; done
+
+uninstall-hook:
+	for name in $(launchers); do rm -f '$(DESTDIR)$(bindir)'/$$name; done
+
+libregaudit_a_SOURCES += src/cli/build_probe.c src/cli/build_probe.h
 libregaudit_a_SOURCES += src/cli/commands.h
 libregaudit_a_SOURCES += src/cli/cpu_flags.c
+libregaudit_a_SOURCES += src/cli/launcher.c src/cli/launcher.h
 libregaudit_a_SOURCES += src/cli/link.c
 libregaudit_a_SOURCES += src/cli/merge_reports.c
 libregaudit_a_SOURCES += src/cli/options.c src/cli/options.h

@@ -2,6 +2,7 @@
 #include "config.h"
 
 #include "cli/commands.h"
+#include "cli/launcher.h"
 #include "cli/output.h"
 #include "cli/shrunk_input.h"
 
@@ -26,7 +27,7 @@ static const Subcommand subcommands[] = {
      "Examples:\n"
      "  regaudit link -- g++ main.o -L. -lkernels -o app\n"
      "  regaudit link --fail-on warning --expect Mul -- g++ main.o libkernels.a -o app\n"
-     "  make CXX='regaudit link --fail-on warning -- g++'\n\n"
+     "  REGAUDIT_OPTIONS='--fail-on warning' make CC=regaudit-cc CXX=regaudit-c++\n\n"
      "Exit status: that of COMMAND if it fails; else 1 for findings at or above --fail-on\n"
      "(the output is then removed), 2 for bad usage or a file that cannot be written, or 0.\n"},
     {"why", VERB_WHY, run_why, "NAME", 1, "NAME [OPTIONS] -- COMMAND...",
@@ -144,15 +145,28 @@ static int dispatch(Arena *arena, const char *name, const Strings *words) {
   return subcommand ? run_subcommand(arena, subcommand, words) : refuse_subcommand(arena, name);
 }
 
+static int launch(Arena *arena, const CompilerLauncher *launcher, const Strings *arguments) {
+  Strings words = {0};
+  Error error;
+  VEC_PUSH(arena, &words, "--");
+  if (!launcher_compiler(arena, launcher, &words, &error))
+    return complain("%s", error.message);
+  strings_append(arena, &words, arguments);
+  return dispatch(arena, "link", &words);
+}
+
 int main(int argc, char **argv) {
-  if (argc < 2) {
+  const CompilerLauncher *launcher = argc > 0 ? launcher_find(argv[0]) : NULL;
+  const int skipped = launcher ? 1 : 2;
+  if (argc < skipped) {
     write_overview(stderr);
     return STATUS_TROUBLE;
   }
   shrunk_input_complains();
   Arena *arena = arena_create();
-  const Strings words = {(const char **)argv + 2, (size_t)argc - 2, (size_t)argc - 2};
-  const int status = dispatch(arena, argv[1], &words);
+  const size_t count = (size_t)(argc - skipped);
+  const Strings words = {(const char **)argv + skipped, count, count};
+  const int status = launcher ? launch(arena, launcher, &words) : dispatch(arena, argv[1], &words);
   arena_free(arena);
   return status;
 }

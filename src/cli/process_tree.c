@@ -11,7 +11,8 @@
 
 enum {
   PAUSE_MILLISECONDS = 10,
-  MOST_PAUSES = 100
+  MOST_PAUSES = 100,
+  LONGEST_ENTRY = 4096
 };
 
 typedef struct Kinship {
@@ -21,19 +22,41 @@ typedef struct Kinship {
 
 typedef VEC(Kinship) Kinships;
 
+// The start of a file in /proc/ID, with a NUL after it. Returns its length: 0 if it is unreadable.
+static size_t read_entry(pid_t id, const char *name, char text[static LONGEST_ENTRY]) {
+  (void)snprintf(text, LONGEST_ENTRY, "/proc/%ld/%s", (long)id, name);
+  FILE *file = fopen(text, "re");
+  const size_t length = file ? fread(text, 1, LONGEST_ENTRY - 1, file) : 0;
+  text[length] = '\0';
+  if (file)
+    (void)fclose(file);
+  return length;
+}
+
 // 0 if the process has ended.
 static pid_t parent_of(pid_t id) {
-  char text[512];
-  (void)snprintf(text, sizeof text, "/proc/%ld/stat", (long)id);
-  FILE *file = fopen(text, "re");
-  if (!file)
-    return 0;
-  text[fread(text, 1, sizeof text - 1, file)] = '\0';
-  (void)fclose(file);
+  char text[LONGEST_ENTRY];
+  read_entry(id, "stat", text);
   const char *after_name = strrchr(text, ')');
   if (!after_name || strlen(after_name) < strlen(") S 1") || after_name[2] == 'Z')
     return 0;
   return (pid_t)strtol(after_name + strlen(") S "), NULL, 10);
+}
+
+CommandLines process_tree_ancestors(Arena *arena) {
+  CommandLines ancestors = {0};
+  if (parent_of(getpid()) != getppid()) // /proc is of another PID namespace
+    return ancestors;
+  for (pid_t id = getppid(); id > 0; id = parent_of(id)) {
+    char text[LONGEST_ENTRY];
+    const size_t length = read_entry(id, "cmdline", text);
+    Strings words = {0};
+    for (size_t at = 0; at < length; at += strlen(text + at) + 1)
+      VEC_PUSH(arena, &words, str_copy(arena, text + at));
+    if (words.count)
+      VEC_PUSH(arena, &ancestors, words);
+  }
+  return ancestors;
 }
 
 static Kinships list_processes(Arena *arena) {

@@ -1,14 +1,18 @@
 // Signalling a command together with all that it has started. A compiler driver that is told to
 // stop does not tell its linker, and the link cannot have a process group of its own without
-// losing the terminal.
+// losing the terminal. And looking the other way, at who started this process.
 #ifndef REGAUDIT_CLI_PROCESS_TREE_H
 #define REGAUDIT_CLI_PROCESS_TREE_H
 
-#include "base/vec.h"
+#include "base/str.h"
 
 #include <sys/types.h>
 
 typedef VEC(pid_t) ProcessIds;
+typedef VEC(Strings) CommandLines;
+
+// The first words of this process's parent, of that one's parent and so on. None without /proc.
+CommandLines process_tree_ancestors(Arena *arena);
 
 // Signals `root` and its descendants, and appends the latter. Without /proc there are none.
 void process_tree_signal(Arena *arena, pid_t root, int signal_number, ProcessIds *descendants);

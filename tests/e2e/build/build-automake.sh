@@ -29,7 +29,8 @@ with_shared_LDADD = libflac.la libcodec.la
 with_shared_LDFLAGS = -Wl,--as-needed
 A
 builds 0 autoreconf --install
-builds 0 ./configure CC='regaudit link --fail-on warning -- gcc'
+export REGAUDIT_OPTIONS='--fail-on warning'
+builds 0 ./configure CC=regaudit-cc
 builds 2 make -k
 printed "$log" 'with_[a-z]*_LDFLAGS ' >edit
 has edit 'with_archive_LDFLAGS = $(AM_LDFLAGS) -Wl,--push-state,--whole-archive,./.libs/libbuiltin.a,--pop-state'

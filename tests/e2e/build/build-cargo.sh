@@ -10,9 +10,14 @@ ar rcs libcodecs.a codec.o flac.o
 printf '[package]\nname = "app"\nversion = "0.1.0"\nedition = "2021"\n' >Cargo.toml
 echo 'extern "C" { fn codec_list(); } fn main() { unsafe { codec_list() } }' >src/main.rs
 build_script() { echo "fn main() { println!(\"cargo:rustc-link-search=$PWD\"); $1 }" >build.rs; }
-printf '#!/bin/sh\nexec regaudit link --fail-on warning -- cc "$@"\n' >audit-cc
-chmod +x audit-cc
-export RUSTFLAGS="-C linker=$PWD/audit-cc"
+mkdir .cargo
+cat >.cargo/config.toml <<T
+[target.$(rustc -vV | sed -n 's/^host: //p')]
+linker = "regaudit-cc"
+
+[env]
+REGAUDIT_OPTIONS = "--fail-on warning"
+T
 
 build_script 'println!("cargo:rustc-link-lib=static=codecs");'
 builds 101 cargo build --offline

@@ -3,7 +3,7 @@
 # shellcheck source=tests/lib/build_systems.sh
 source "$(dirname "$0")/../../lib/build_systems.sh"
 needs meson ninja g++
-export CC='regaudit link --fail-on warning -- gcc' CXX='regaudit link --fail-on warning -- g++'
+export CC=regaudit-cc CXX='regaudit link -- g++' REGAUDIT_OPTIONS='--fail-on warning'
 
 # mend FOLDER PROOF
 mend() {
