@@ -69,9 +69,9 @@ static bool apply_baselines(Arena *arena, const Options *options, Document *docu
     return false;
   Strings accepted = {0};
   VEC_EACH (report, &document->reports) {
-    baseline_apply(&baseline, &report->findings);
+    baseline_apply(&baseline, report->output, &report->findings);
     if (options->write_baseline)
-      VEC_PUSH(arena, &accepted, baseline_accept(arena, &report->findings));
+      VEC_PUSH(arena, &accepted, baseline_accept(arena, report->output, &report->findings));
     if (!report_reaches(report, SEVERITY_WARNING))
       report->fixed_command = (Strings){0};
   }

@@ -55,6 +55,8 @@ static const Option table[] = {
      "accept the findings that FILE lists"},
     {"--write-baseline", NULL, VERB_LINK | VERB_REPORT, VALUE_TEXT, FIELD(write_baseline), "FILE",
      "accept the present findings, and add them to FILE"},
+    {"--per-output", NULL, VERB_LINK | VERB_REPORT, VALUE_NONE, FIELD(per_output), NULL,
+     "write each new entry in a section for its output"},
     {"--linker", NULL, VERB_LINK | VERB_WHY, VALUE_WORD, FIELD(linker), "bfd|gold|lld|mold",
      "predict for another linker, without linking"},
     {"--cpu", NULL, VERB_LINK | VERB_SCAN, VALUE_TEXT, FIELD(cpu), "NAME|@FILE",

@@ -46,6 +46,7 @@ typedef struct Options {
   Strings expect_files;
   Strings baselines;
   const char *write_baseline;
+  bool per_output;
   const char *linker; // "bfd", "gold", "lld" or "mold"
   const char *cpu;
   const char *owners;

@@ -108,7 +108,8 @@ bool pipeline_read_baselines(const Options *options, Baseline *baseline) {
 bool pipeline_write_baseline(Arena *arena, const Options *options, const char *lines) {
   Error error;
   size_t added = 0;
-  if (!baseline_add_to_file(arena, options->write_baseline, lines, &added, &error)) {
+  const BaselineScope scope = options->per_output ? BASELINE_PER_OUTPUT : BASELINE_AS_THE_FILE;
+  if (!baseline_add_to_file(arena, options->write_baseline, lines, scope, &added, &error)) {
     complain("%s", error.message);
     return false;
   }

@@ -40,9 +40,9 @@ static Report empty_report(const LinkJob *job, const char *output) {
                                          options->format == AS_HTML};
 }
 
-static const char *apply_baselines(LinkJob *job, Findings *findings) {
-  baseline_apply(&job->baseline, findings);
-  return job->options->write_baseline ? baseline_accept(job->arena, findings) : "";
+static const char *apply_baselines(LinkJob *job, const char *output, Findings *findings) {
+  baseline_apply(&job->baseline, output, findings);
+  return job->options->write_baseline ? baseline_accept(job->arena, output, findings) : "";
 }
 
 // A crash is no property of the link, so --write-baseline does not accept it.
@@ -51,7 +51,7 @@ void verdict_give_up(LinkJob *job, const char *cause, Verdict *verdict) {
   const Problem problem = {report.output ? report.output : job->invocation->argv.items[0], NULL,
                            cause};
   VEC_PUSH(job->arena, &report.findings, finding_from_problem(job->arena, &problem));
-  baseline_apply(&job->baseline, &report.findings);
+  baseline_apply(&job->baseline, report.output, &report.findings);
   verdict->parts[PART_ACCEPTED] = "";
   render_verdict(job, &report, (Findings){0}, verdict);
 }
@@ -59,7 +59,7 @@ void verdict_give_up(LinkJob *job, const char *cause, Verdict *verdict) {
 static void judge_unresolved(LinkJob *job, Verdict *verdict) {
   Report report = empty_report(job, NULL);
   findings_add_problems(job->arena, &report.findings, &job->invocation->problems);
-  verdict->parts[PART_ACCEPTED] = apply_baselines(job, &report.findings);
+  verdict->parts[PART_ACCEPTED] = apply_baselines(job, report.output, &report.findings);
   render_verdict(job, &report, (Findings){0}, verdict);
 }
 
@@ -79,7 +79,7 @@ static void judge(LinkJob *job, Audit *audit, Verdict *verdict) {
   const Linker *linker = &link->command->linker;
   Report report = empty_report(job, link->command->output);
   report.linker = (ReportLinker){linker->name, linker->version, link->model, link->model_is_exact};
-  verdict->parts[PART_ACCEPTED] = apply_baselines(job, &audit->findings);
+  verdict->parts[PART_ACCEPTED] = apply_baselines(job, report.output, &audit->findings);
   report.fixed_command = fix_plan(audit, job->invocation);
   build_system_explain(job->arena, link, job->owners, &audit->findings);
   if (report.lists_inputs)

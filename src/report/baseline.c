@@ -35,7 +35,7 @@ static bool has_glob(const char *pattern) {
   return false;
 }
 
-static const char *without_backslashes(Arena *arena, const char *pattern) {
+const char *baseline_literal(Arena *arena, const char *pattern) {
   char *literal = str_copy(arena, pattern);
   char *out = literal;
   for (; *pattern; pattern++) {
@@ -77,20 +77,62 @@ static bool read_key(Arena *arena, const char *at, BaselineKey *key, Error *erro
   return true;
 }
 
-static void add_entry(Baseline *baseline, BaselineEntry *entry) {
+void baseline_add_entry(Baseline *baseline, BaselineSection *section, BaselineEntry *entry) {
   Arena *arena = baseline->arena;
   VEC_PUSH(arena, &baseline->entries, entry);
-  for (size_t i = 0; i < BASELINE_FIELDS; i++)
-    entry->has_globs |= has_glob(entry->key.fields[i]);
+  VEC_PUSH(arena, &section->entries, entry);
   if (entry->has_globs) {
-    VEC_PUSH(arena, &baseline->globs, entry);
+    VEC_PUSH(arena, &section->globs, entry);
     return;
   }
-  for (size_t i = 0; i < BASELINE_FIELDS; i++)
-    entry->key.fields[i] = without_backslashes(arena, entry->key.fields[i]);
-  void **slot = map_slot_str(arena, &baseline->exact, joined_key(arena, &entry->key));
+  void **slot = map_slot_str(arena, &section->exact, joined_key(arena, &entry->key));
   entry->twin = *slot;
   *slot = entry;
+}
+
+BaselineSection *baseline_section(Baseline *baseline, const char *glob, const char *text) {
+  void **slot = map_slot_str(baseline->arena, &baseline->section_of_glob, glob);
+  if (!*slot) {
+    BaselineSection *section = *slot = ARENA_NEW(baseline->arena, BaselineSection);
+    *section = (BaselineSection){.glob = glob, .text = text};
+    VEC_PUSH(baseline->arena, &baseline->sections, section);
+  }
+  return *slot;
+}
+
+static void take_entry(Baseline *baseline, BaselineSection *section, BaselineEntry entry) {
+  for (size_t i = 0; i < BASELINE_FIELDS; i++)
+    entry.has_globs |= has_glob(entry.key.fields[i]);
+  for (size_t i = 0; i < BASELINE_FIELDS && !entry.has_globs; i++)
+    entry.key.fields[i] = baseline_literal(baseline->arena, entry.key.fields[i]);
+  entry.comments = baseline->closing;
+  BaselineEntry *kept = ARENA_NEW(baseline->arena, BaselineEntry);
+  *kept = entry;
+  baseline_add_entry(baseline, section, kept);
+}
+
+// The "]" that ends the line, or that only a comment follows; or NULL. A glob may hold others.
+static const char *find_section_end(const char *line) {
+  for (const char *at = line; *at; at += at[0] == '\\' && at[1] ? 2 : 1) {
+    const char *rest = *at == ']' ? at + 1 + text_blank_length(at + 1) : NULL;
+    if (rest && (*rest == '\0' || *rest == '#'))
+      return at;
+  }
+  return NULL;
+}
+
+static bool take_section(Baseline *baseline, const char *line, BaselineSection **section,
+                         Error *error) {
+  Arena *arena = baseline->arena;
+  const char *end = find_section_end(line);
+  if (!end)
+    return error_set(error, "this is neither an entry nor a section, which is [GLOB] alone");
+  const char *glob = text_trim(arena, str_copy_n(arena, line + 1, (size_t)(end - line - 1)));
+  if (*glob == '\0' || strchr(glob, '/'))
+    return error_set(error, "a section takes an output's file name, or a glob, without a folder");
+  *section = baseline_section(baseline, glob, line);
+  strings_append(arena, &(*section)->comments, &baseline->closing);
+  return true;
 }
 
 static bool check_version(const char *version, Error *error) {
@@ -101,28 +143,30 @@ static bool check_version(const char *version, Error *error) {
                    version, BASELINE_VERSION);
 }
 
-// Comments gather in `closing` until an entry, or a blank line above all entries, takes them.
-static bool parse_line(Baseline *baseline, BaselineEntry entry, Error *error) {
+// Comments gather in `closing` until a line below, or a blank line above all those, takes them.
+static bool parse_line(Baseline *baseline, BaselineSection **section, BaselineEntry entry,
+                       Error *error) {
   Arena *arena = baseline->arena;
   const char *version = str_after(entry.text, BASELINE_HEADER);
   if (version)
     return check_version(version, error);
-  if (entry.text[0] == '#' || (entry.text[0] == '\0' && baseline->entries.count == 0))
+  const bool ends_preamble =
+      entry.text[0] == '\0' && baseline->entries.count == 0 && baseline->sections.count == 0;
+  if (entry.text[0] == '#' || ends_preamble)
     VEC_PUSH(arena, &baseline->closing, entry.text);
-  if (entry.text[0] == '\0' && baseline->entries.count == 0) {
+  if (ends_preamble) {
     strings_append(arena, &baseline->preamble, &baseline->closing);
     baseline->closing = (Strings){0};
   }
   if (entry.text[0] == '#' || entry.text[0] == '\0')
     return true;
   entry.key = (BaselineKey){{"", "", "", ""}};
-  if (!read_key(arena, entry.text, &entry.key, error))
+  // An entry may start with "[" too, as its rule may be a glob.
+  if (read_key(arena, entry.text, &entry.key, error))
+    take_entry(baseline, *section, entry);
+  else if (entry.text[0] != '[' || !take_section(baseline, entry.text, section, error))
     return false;
-  BaselineEntry *kept = ARENA_NEW(arena, BaselineEntry);
-  *kept = entry;
-  kept->comments = baseline->closing;
   baseline->closing = (Strings){0};
-  add_entry(baseline, kept);
   return true;
 }
 
@@ -131,10 +175,11 @@ bool baseline_parse(Baseline *baseline, const char *path, const char *text, Erro
   if (!text_check_lines(text, &cause))
     return error_set(error, "%s: %s", path, cause.message);
   const Strings lines = str_split(baseline->arena, text, '\n');
+  BaselineSection *section = &baseline->common;
   for (size_t i = 0; i < lines.count; i++) {
     const BaselineEntry entry = {
         .path = path, .line = i + 1, .text = text_trim(baseline->arena, lines.items[i])};
-    if (!parse_line(baseline, entry, &cause))
+    if (!parse_line(baseline, &section, entry, &cause))
       return error_set(error, "%s:%zu: %s", path, entry.line, cause.message);
   }
   return true;
@@ -148,8 +193,8 @@ bool baseline_read(Baseline *baseline, const char *path, Error *error) {
 }
 
 // "libx.so.1.2" is libx.so on the next machine too.
-static const char *library_name(Arena *arena, const char *file) {
-  const char *name = path_base(file);
+const char *baseline_file_name(Arena *arena, const char *path) {
+  const char *name = path_base(path);
   const char *suffix = strstr(name, ".so.");
   const char *version = suffix ? suffix + strlen(".so") : NULL;
   if (version && version[strspn(version, ".0123456789")] == '\0')
@@ -162,10 +207,11 @@ size_t baseline_key_count(const Finding *finding) {
 }
 
 BaselineKey baseline_key(Arena *arena, const Finding *finding, size_t index) {
-  return (BaselineKey){{rule_id(finding->rule),
-                        text_safe(arena, finding->file ? library_name(arena, finding->file) : ""),
-                        text_safe(arena, finding->member ? path_base(finding->member) : ""),
-                        text_safe(arena, finding->names.count ? finding->names.items[index] : "")}};
+  return (BaselineKey){
+      {rule_id(finding->rule),
+       text_safe(arena, finding->file ? baseline_file_name(arena, finding->file) : ""),
+       text_safe(arena, finding->member ? path_base(finding->member) : ""),
+       text_safe(arena, finding->names.count ? finding->names.items[index] : "")}};
 }
 
 static bool globs_match(const BaselineKey *patterns, const BaselineKey *key) {
@@ -175,28 +221,46 @@ static bool globs_match(const BaselineKey *patterns, const BaselineKey *key) {
   return true;
 }
 
-bool baseline_matches(Baseline *baseline, const BaselineKey *key) {
-  BaselineEntry *exact = map_get_str(&baseline->exact, joined_key(baseline->arena, key));
-  bool matched = exact != NULL;
-  for (; exact && !exact->used; exact = exact->twin)
-    exact->used = true;
-  VEC_EACH (entry, &baseline->globs)
-    if (!(matched && (*entry)->used) && globs_match(&(*entry)->key, key))
-      matched = (*entry)->used = true;
+BaselineSections baseline_sections_for(Baseline *baseline, const char *output) {
+  Arena *arena = baseline->arena;
+  const char *whole = text_safe(arena, output ? path_base(output) : "");
+  const char *plain = baseline_file_name(arena, whole);
+  BaselineSections sections = {0};
+  VEC_PUSH(arena, &sections, &baseline->common);
+  VEC_EACH (section, &baseline->sections)
+    if (fnmatch((*section)->glob, whole, 0) == 0 || fnmatch((*section)->glob, plain, 0) == 0)
+      VEC_PUSH(arena, &sections, *section);
+  return sections;
+}
+
+bool baseline_matches(Arena *arena, const BaselineSections *sections, const BaselineKey *key) {
+  const char *joined = joined_key(arena, key);
+  bool matched = false;
+  VEC_EACH (section, sections) {
+    BaselineEntry *exact = map_get_str(&(*section)->exact, joined);
+    matched |= exact != NULL;
+    for (; exact && !exact->used; exact = exact->twin)
+      exact->used = true;
+    VEC_EACH (entry, &(*section)->globs)
+      if (!(matched && (*entry)->used) && globs_match(&(*entry)->key, key))
+        matched = (*entry)->used = true;
+  }
   return matched;
 }
 
-void baseline_apply(Baseline *baseline, Findings *findings) {
+void baseline_apply(Baseline *baseline, const char *output, Findings *findings) {
   if (baseline->entries.count == 0)
     return;
+  const BaselineSections sections = baseline_sections_for(baseline, output);
   VEC_EACH (finding, findings) {
     bool accepted = true;
     for (size_t i = 0; i < baseline_key_count(finding); i++) {
       const BaselineKey key = baseline_key(baseline->arena, finding, i);
-      accepted &= baseline_matches(baseline, &key);
+      accepted &= baseline_matches(baseline->arena, &sections, &key);
     }
     finding->suppressed |= accepted;
   }
+  baseline_apply_former_names(baseline, &sections, findings);
 }
 
 Strings baseline_stale(const Baseline *baseline) {

@@ -17,18 +17,31 @@ static const char introduction[] =
     "# Accepted findings, one a line: RULE LIBRARY MEMBER NAME. A field may hold globs, and is -\n"
     "# where a finding has none. Say why in a comment above the entry. See regaudit-baseline(5).\n";
 
-static const char *spell_field(Arena *arena, const char *literal) {
-  if (*literal == '\0')
-    return "-";
+static const char *escape(Arena *arena, const char *literal, const char *special) {
   char *escaped = arena_alloc(arena, strlen(literal) + 1, 2);
-  bool quoted = str_equal(literal, "-");
   for (char *out = escaped; *literal; literal++) {
-    quoted = quoted || *literal == '#' || text_blank_length(literal) > 0;
-    if (strchr("\\\"*?[", *literal))
+    if (strchr(special, *literal))
       *out++ = '\\';
     *out++ = *literal;
   }
+  return escaped;
+}
+
+static const char *spell_field(Arena *arena, const char *literal) {
+  if (*literal == '\0')
+    return "-";
+  bool quoted = str_equal(literal, "-");
+  for (const char *at = literal; *at; at++)
+    quoted = quoted || *at == '#' || text_blank_length(at) > 0;
+  const char *escaped = escape(arena, literal, "\\\"*?[");
   return quoted ? str_format(arena, "\"%s\"", escaped) : escaped;
+}
+
+// A report that has no output, such as a scan's, gets the section that is for all.
+static const char *spell_section(Arena *arena, const char *output) {
+  const char *name = text_safe(arena, output ? baseline_file_name(arena, output) : "");
+  const bool is_plain = *name && str_equal(name, text_trim(arena, name));
+  return str_format(arena, "[%s]", is_plain ? escape(arena, name, "\\*?[]") : "*");
 }
 
 static const char *spell_key(Arena *arena, BaselineKey key) {
@@ -36,7 +49,7 @@ static const char *spell_key(Arena *arena, BaselineKey key) {
                     spell_field(arena, key.fields[2]), spell_field(arena, key.fields[3]));
 }
 
-const char *baseline_accept(Arena *arena, Findings *findings) {
+const char *baseline_accept(Arena *arena, const char *output, Findings *findings) {
   Strings lines = {0};
   VEC_EACH (finding, findings) {
     if (finding->severity == SEVERITY_NOTE)
@@ -47,7 +60,8 @@ const char *baseline_accept(Arena *arena, Findings *findings) {
   }
   strings_sort_unique(&lines);
   VEC_PUSH(arena, &lines, "");
-  return strings_join(arena, &lines, "\n");
+  return str_format(arena, "%s\n%s", spell_section(arena, output),
+                    strings_join(arena, &lines, "\n"));
 }
 
 static int compare_entries(const void *left, const void *right) {
@@ -57,17 +71,35 @@ static int compare_entries(const void *left, const void *right) {
   return order ? order : ORDER_OF(a->line, b->line);
 }
 
+static int compare_sections(const void *left, const void *right) {
+  return strcmp((*(BaselineSection *const *)left)->glob, (*(BaselineSection *const *)right)->glob);
+}
+
+static void spell_entries(Arena *arena, BaselineSection *section, Strings *lines) {
+  VEC_SORT(&section->entries, compare_entries);
+  VEC_EACH (entry, &section->entries) {
+    strings_append(arena, lines, &(*entry)->comments);
+    VEC_PUSH(arena, lines, (*entry)->text);
+  }
+}
+
+// Version 1 is written wherever it will do, so that earlier releases can read the file.
 static Bytes spell_baseline(Baseline *baseline) {
   Arena *arena = baseline->arena;
   Strings lines = {0};
-  VEC_PUSH(arena, &lines, str_format(arena, BASELINE_HEADER "%d", BASELINE_VERSION));
+  VEC_PUSH(arena, &lines, baseline->sections.count ? BASELINE_HEADER "2" : BASELINE_HEADER "1");
   strings_append(arena, &lines, &baseline->preamble);
-  if (baseline->entries.count == 0 && lines.count > 2 && *lines.items[lines.count - 2] == '\0')
+  if (baseline->common.entries.count == 0 && lines.count > 2 &&
+      *lines.items[lines.count - 2] == '\0')
     lines.count--;
-  VEC_SORT(&baseline->entries, compare_entries);
-  VEC_EACH (entry, &baseline->entries) {
-    strings_append(arena, &lines, &(*entry)->comments);
-    VEC_PUSH(arena, &lines, (*entry)->text);
+  spell_entries(arena, &baseline->common, &lines);
+  VEC_SORT(&baseline->sections, compare_sections);
+  VEC_EACH (section, &baseline->sections) {
+    if (*VEC_LAST(&lines))
+      VEC_PUSH(arena, &lines, "");
+    strings_append(arena, &lines, &(*section)->comments);
+    VEC_PUSH(arena, &lines, (*section)->text);
+    spell_entries(arena, *section, &lines);
   }
   strings_append(arena, &lines, &baseline->closing);
   VEC_PUSH(arena, &lines, "");
@@ -75,12 +107,22 @@ static Bytes spell_baseline(Baseline *baseline) {
   return bytes_of_text(text);
 }
 
-static size_t add_uncovered(Baseline *baseline, const Baseline *wanted) {
-  const size_t before = baseline->entries.count;
-  VEC_EACH (entry, &wanted->entries)
-    if (!(*entry)->twin && !baseline_matches(baseline, &(*entry)->key))
-      VEC_PUSH(baseline->arena, &baseline->entries, *entry);
-  return baseline->entries.count - before;
+// `wanted` is the section of one output.
+static void add_uncovered(Baseline *baseline, const BaselineSection *wanted, bool per_output) {
+  Arena *arena = baseline->arena;
+  const char *output =
+      !wanted->glob || str_equal(wanted->glob, "*") ? NULL : baseline_literal(arena, wanted->glob);
+  BaselineSections sections = baseline_sections_for(baseline, output);
+  VEC_EACH (entry, &wanted->entries) {
+    if (baseline_matches(arena, &sections, &(*entry)->key))
+      continue;
+    BaselineSection *section = per_output && output
+                                   ? baseline_section(baseline, wanted->glob, wanted->text)
+                                   : &baseline->common;
+    if (section != &baseline->common && section->entries.count == 0)
+      VEC_PUSH(arena, &sections, section);
+    baseline_add_entry(baseline, section, *entry);
+  }
 }
 
 // Whoever held the lock before may have replaced the file; the lock is then on a dead one.
@@ -104,8 +146,8 @@ static int open_locked(const char *path) {
 }
 
 // `old` is what the file holds.
-static bool merge(const Baseline *wanted, const char *path, Bytes old, size_t *added,
-                  Error *error) {
+static bool merge(const Baseline *wanted, BaselineScope scope, const char *path, Bytes old,
+                  size_t *added, Error *error) {
   Baseline baseline = {.arena = wanted->arena};
   Error cause;
   const char *text = old.size ? text_decode(wanted->arena, old, &cause) : introduction;
@@ -113,13 +155,18 @@ static bool merge(const Baseline *wanted, const char *path, Bytes old, size_t *a
     return error_set(error, "cannot read %s: %s", path, cause.message);
   if (!baseline_parse(&baseline, path, text, error))
     return false;
-  *added = add_uncovered(&baseline, wanted);
+  const size_t before = baseline.entries.count;
+  const bool per_output = scope == BASELINE_PER_OUTPUT || baseline.sections.count;
+  add_uncovered(&baseline, &wanted->common, per_output);
+  VEC_EACH (section, &wanted->sections)
+    add_uncovered(&baseline, *section, per_output);
+  *added = baseline.entries.count - before;
   return (old.size && !*added) || file_write(path, spell_baseline(&baseline), &cause) ||
          error_set(error, "cannot write %s: %s", path, cause.message);
 }
 
-bool baseline_add_to_file(Arena *arena, const char *path, const char *lines, size_t *added,
-                          Error *error) {
+bool baseline_add_to_file(Arena *arena, const char *path, const char *lines, BaselineScope scope,
+                          size_t *added, Error *error) {
   Baseline wanted = {.arena = arena};
   if (!baseline_parse(&wanted, path, lines, error))
     return false;
@@ -127,13 +174,13 @@ bool baseline_add_to_file(Arena *arena, const char *path, const char *lines, siz
   struct stat status;
   const bool exists = stat(path, &status) == 0;
   if ((exists && !S_ISREG(status.st_mode)) || str_starts_with(path, "/dev/std"))
-    return merge(&wanted, path, old, added, error);
+    return merge(&wanted, scope, path, old, added, error);
   const int descriptor = open_locked(path);
   if (descriptor < 0)
     return error_set(error, "cannot write %s: %s", path, strerror(errno));
   Error cause;
   const bool merged = file_read_all(arena, descriptor, LARGEST_BASELINE, &old, &cause)
-                          ? merge(&wanted, path, old, added, error)
+                          ? merge(&wanted, scope, path, old, added, error)
                           : error_set(error, "cannot read %s: %s", path, cause.message);
   if (!merged && !exists && fstat(descriptor, &status) == 0 && status.st_size == 0)
     unlink(path);

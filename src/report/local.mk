@@ -21,4 +21,5 @@ libregaudit_a_SOURCES += src/report/writers.h
 
 unit_tests += tests/unit/report_test
 libregaudit_a_SOURCES += src/report/baseline.c src/report/baseline.h
+libregaudit_a_SOURCES += src/report/baseline_former.c
 libregaudit_a_SOURCES += src/report/baseline_write.c

@@ -73,7 +73,9 @@ void fuzz_baseline(Arena *arena, Bytes input) {
   REQUIRE(pipeline_read_options(arena, &options));
   if (!baseline_parse(&baseline, "input", text, &error))
     return;
-  baseline_matches(&baseline, &(BaselineKey){{"dropped-member", "libkernels.a", "Add.o", "Add"}});
+  const BaselineSections sections = baseline_sections_for(&baseline, "app");
+  baseline_matches(baseline.arena, &sections,
+                   &(BaselineKey){{"dropped-member", "libkernels.a", "Add.o", "Add"}});
   baseline_stale(&baseline);
 }
 

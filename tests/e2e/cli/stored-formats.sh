@@ -60,6 +60,6 @@ run 0 regaudit report extended.json
 jq '.schema = 2' report-1.json >report-2.json
 run 2 regaudit report report-2.json
 has stderr 'schema 2 needs a newer regaudit'
-sed 's/version 1/version 2/' baseline-1.txt >baseline-2.txt
-run 2 regaudit report --baseline baseline-2.txt report-1.json
-has stderr 'baseline-2.txt:1: format version 2 needs a newer regaudit'
+sed 's/version 1/version 3/' baseline-1.txt >baseline-3.txt
+run 2 regaudit report --baseline baseline-3.txt report-1.json
+has stderr 'baseline-3.txt:1: format version 3 needs a newer regaudit'
