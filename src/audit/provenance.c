@@ -19,7 +19,7 @@ static const Unit *loader_of(const Link *link, const Unit *unit) {
 
 // A library that is left out of the output can still be loaded by another.
 static Reason reason_of(const Link *link, const Unit *unit) {
-  if (unit->kept || unit->reason.kind == REASON_DEPENDENCY)
+  if (unit->kept || unit->reason.kind == REASON_DEPENDENCY || unit->reason.kind == REASON_DLOPEN)
     return unit->reason;
   return (Reason){REASON_DEPENDENCY, loader_of(link, unit), NO_NAME};
 }
@@ -41,6 +41,10 @@ const char *provenance_step(Arena *arena, const Link *link, const Unit *unit) {
                             symbol_of(arena, link, unit));
   case REASON_DEPENDENCY:
     return str_format(arena, "%s is loaded because %s needs it", subject, by);
+  case REASON_DLOPEN:
+    return str_format(arena, "%s is opened with dlopen", subject);
+  case REASON_IMAGE:
+    return str_format(arena, "%s was linked with it", subject);
   default:
     return str_format(arena, "%s is on the line", subject);
   }

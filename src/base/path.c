@@ -31,6 +31,11 @@ static const char *resolved(Arena *arena, const char *folder) {
   return copy;
 }
 
+const char *path_real(Arena *arena, const char *path) {
+  const char *real = resolved(arena, path);
+  return real ? real : path;
+}
+
 // A folder that does not exist is resolved by its spelling.
 static Strings absolute_steps(Arena *arena, const char *folder) {
   const char *real = resolved(arena, folder);

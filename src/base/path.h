@@ -10,6 +10,9 @@ const char *path_folder(Arena *arena, const char *path);
 // `name` itself if it is absolute.
 const char *path_join(Arena *arena, const char *folder, const char *name);
 
+// Absolute, and without symbolic links; `path` itself if there is no such file.
+const char *path_real(Arena *arena, const char *path);
+
 // The way from `folder` to `path`, such as "../lib/x.a". The file itself need not exist.
 const char *path_relative(Arena *arena, const char *folder, const char *path);
 

@@ -23,6 +23,7 @@ Trial *trial_run(const Trial *first, const Invocation *invocation, const Edits *
   *trial = (Trial){
       .arena = arena, .edited = edits_apply(arena, invocation, edits), .first = first->audit};
   trial->link = link_simulate(arena, trial->edited.command, first->link->loader);
+  link_open_modules(trial->link, &first->link->modules);
   return trial;
 }
 

@@ -22,6 +22,9 @@ typedef struct LinkFamily {
   void (*faults)(Link *link, Faults *faults);
 } LinkFamily;
 
+// Makes a link, and lets the family simulate it.
+Link *link_create(Arena *arena, const Command *command, Loader *loader, const LinkFamily *family);
+
 // The units of one file: a unit for an object or a shared library, a unit a member for an archive.
 typedef struct Source {
   const File *file;

@@ -5,8 +5,8 @@
 #include "link/coff/coff.h"
 #include "link/darwin/darwin.h"
 #include "link/elf/elf.h"
-#include "link/family.h"
-#include "link/name_table.h"
+#include "link/elf/libraries.h"
+#include "link/process/process.h"
 
 struct LinkCache {
   PairMap sources; // by File
@@ -35,13 +35,17 @@ static const LinkFamily *family_of(LinkerKind kind) {
 }
 
 Link *link_simulate(Arena *arena, const Command *command, Loader *loader) {
+  return link_create(arena, command, loader, family_of(command->linker.kind));
+}
+
+Link *link_create(Arena *arena, const Command *command, Loader *loader, const LinkFamily *family) {
   Link *link = ARENA_NEW(arena, Link);
   *link = (Link){.arena = arena,
                  .command = command,
                  .loader = loader,
                  .problems = {.arena = arena},
                  .model = "",
-                 .family = family_of(command->linker.kind),
+                 .family = family,
                  .cache = ARENA_NEW(arena, struct LinkCache)};
   link->family->simulate(link);
   return link;
@@ -160,7 +164,14 @@ Definer link_dropped_definer(Link *link, Name name) {
 }
 
 Definer link_bind(Link *link, const Unit *from, Name name) {
+  if (link->process && from && from->loaded && process_map(link->process, from))
+    return process_bind(link->process, from, name);
   return link->family->bind(link, from, name);
+}
+
+Definer link_bind_copy(Link *link, Name name) {
+  return link->process && link->process->image ? process_bind_in_libraries(link->process, name)
+                                               : (Definer){0};
 }
 
 bool link_exports(Link *link, Name name) {
@@ -179,6 +190,9 @@ const StartupOrder *link_startup_order(Link *link) {
   if (!link->cache->startup_order) {
     link->cache->startup_order = ARENA_NEW(link->arena, StartupOrder);
     link->family->startup_order(link, link->cache->startup_order);
+    for (size_t i = 0; link->process && i < link->process->openings.count; i++)
+      libraries_add_initializers(link, &link->process->openings.items[i]->added,
+                                 link->cache->startup_order);
   }
   return link->cache->startup_order;
 }

@@ -13,16 +13,19 @@ typedef enum UnitKind {
   UNIT_MEMBER,
   UNIT_LAZY_OBJECT, // between --start-lib and --end-lib
   UNIT_LIBRARY,     // a shared library on the line
-  UNIT_DEPENDENCY   // a shared library that only another one names
+  UNIT_DEPENDENCY,  // a shared library that is not on the line: another needs it, or it is a module
+  UNIT_IMAGE        // the output itself, linked already: see link_of_image()
 } UnitKind;
 
 typedef enum ReasonKind {
   REASON_NONE,
   REASON_ON_THE_LINE,
   REASON_WHOLE_ARCHIVE,
-  REASON_REFERENCE, // `unit` refers to `symbol`
-  REASON_OPTION,    // -u, the entry point and the like want `symbol`
-  REASON_DEPENDENCY // `unit` names it as needed
+  REASON_REFERENCE,  // `unit` refers to `symbol`
+  REASON_OPTION,     // -u, the entry point and the like want `symbol`
+  REASON_DEPENDENCY, // `unit` names it as needed
+  REASON_DLOPEN,     // it is a module
+  REASON_IMAGE
 } ReasonKind;
 
 typedef struct Unit Unit;
@@ -45,6 +48,7 @@ struct Unit {
   Object *object;     // use unit_object()
   bool kept;          // part of the output; of a shared library: named in it as needed
   bool loaded;        // present when the program runs: kept, or needed by a loaded library
+  bool dlopened;      // loaded only once main runs: a module, or a library that one needs
   bool ignored_ir;    // kept, but this linker cannot read its IR and takes it as empty
   uint32_t copies;    // how many times it is linked; more than one runs its initializers again
   Reason reason;
@@ -89,6 +93,39 @@ typedef struct Fault {
 
 typedef VEC(Fault) Faults;
 
+// A shared library that the program opens with dlopen.
+typedef struct Module {
+  const char *path;
+  bool global; // RTLD_GLOBAL
+} Module;
+
+typedef VEC(Module) Modules;
+
+typedef struct Undefined {
+  const Unit *unit; // who refers to it
+  const Global *global;
+} Undefined;
+
+typedef VEC(Undefined) Undefineds;
+
+typedef struct MissingLibrary {
+  const Unit *needer;
+  const char *soname;
+} MissingLibrary;
+
+typedef VEC(MissingLibrary) MissingLibraries;
+
+// Why dlopen with RTLD_NOW fails: one of the last three fields is set.
+typedef struct LoadFailure {
+  const char *path;
+  const Unit *module; // NULL if it is refused
+  const char *refusal;
+  MissingLibraries libraries;
+  Undefineds symbols;
+} LoadFailure;
+
+typedef VEC(LoadFailure) LoadFailures;
+
 typedef struct Link {
   Arena *arena;
   const Command *command;
@@ -97,12 +134,26 @@ typedef struct Link {
   Problems problems;   // inputs that could not be read
   const char *model;   // the measured linker that it follows, such as "lld 19"
   bool model_is_exact; // false for an unknown linker or a newer version
+  Modules modules;
+  struct LoadedProcess *process; // NULL for a simulated link without modules
   const struct LinkFamily *family;
   void *state; // the family's own
   struct LinkCache *cache;
 } Link;
 
 Link *link_simulate(Arena *arena, const Command *command, Loader *loader);
+
+// A linked ELF program or library, which `loader` can open, and the libraries that it loads. These
+// are sought under `sysroot`, which may be "".
+Link *link_of_image(Arena *arena, Loader *loader, const char *path, const char *sysroot);
+
+// Lets the program open these, in order, once it has started. Call it at most once, before any
+// question. A module that fails to load has a unit that is not loaded, and a LoadFailure.
+void link_open_modules(Link *link, const Modules *modules);
+const LoadFailures *link_load_failures(const Link *link);
+
+// Why dlopen would not even begin to load this file into the program; or NULL.
+const char *link_refuses_module(Link *link, const char *path);
 
 // NULL if it cannot be read. May be IR: see object_native().
 static inline Object *unit_object(const Unit *unit) {
@@ -129,6 +180,9 @@ static inline bool unit_is_shared(const Unit *unit) {
 // interposition. With `from` NULL, or not loaded, as seen from the output.
 Definer link_bind(Link *link, const Unit *from, Name name);
 
+// The library's definition from which a linked program's copy relocation takes its first value.
+Definer link_bind_copy(Link *link, Name name);
+
 // The first unit that defines `name` but is not loaded.
 Definer link_dropped_definer(Link *link, Name name);
 
@@ -143,7 +197,7 @@ Fate link_fate(Link *link, const Unit *unit, Place place);
 // symbols, a script's bounds or the like), the table's name; else NULL. The unit may be dropped.
 const char *link_table(Link *link, const Unit *unit, uint32_t section);
 
-// Every initializer that runs, those of loaded libraries included, in order.
+// Every initializer that runs, those of loaded libraries included, in order; then those of modules.
 const StartupOrder *link_startup_order(Link *link);
 
 const Faults *link_faults(Link *link);

@@ -6,3 +6,4 @@ libregaudit_a_SOURCES += src/link/marker.h
 libregaudit_a_SOURCES += src/link/name_table.c
 libregaudit_a_SOURCES += src/link/name_table.h
 include src/link/elf/local.mk
+include src/link/process/local.mk

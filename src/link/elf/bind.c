@@ -127,7 +127,7 @@ Definer elf_library_definer(ElfLink *elf, Name name, Name version) {
   Definer best = {0};
   for (const Exporter *at = first_exporter(elf, name); at; at = elf_next_exporter(elf, at)) {
     const Unit *library = elf_unit(elf, at->unit);
-    if (library->loaded && has_version(at->global, version) &&
+    if (library->loaded && !library->dlopened && has_version(at->global, version) &&
         (!best.unit || elf_state(elf, library)->position < elf_state(elf, best.unit)->position))
       best = (Definer){library, at->global};
   }

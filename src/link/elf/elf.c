@@ -101,6 +101,10 @@ static void simulate(Link *link) {
   check_static_end(elf);
 }
 
+const Units *elf_search_order(const Link *link) {
+  return link->family == &elf_family ? &((const ElfLink *)link->state)->search_order : NULL;
+}
+
 static Definer bind(Link *link, const Unit *from, Name name) {
   return elf_bind(link->state, from, name);
 }

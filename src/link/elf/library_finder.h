@@ -19,4 +19,17 @@ typedef struct LibraryFinder {
 const char *library_finder_find(LibraryFinder *finder, const Object *root, const Object *needer,
                                 const char *soname);
 
+// A file whose search paths count, and the path whose folder is $ORIGIN in them.
+typedef struct Needer {
+  const Dynamic *dynamic;
+  const char *path;
+} Needer;
+
+typedef VEC(Needer) Needers;
+
+// The same, looking only where the loader does. `needers` is `needer`, then the file that loaded
+// it, and so on up to the program.
+const char *library_finder_load(LibraryFinder *finder, const Object *needer, const Needers *needers,
+                                const char *soname);
+
 #endif

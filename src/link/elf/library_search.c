@@ -173,3 +173,20 @@ const char *library_finder_find(LibraryFinder *finder, const Object *root, const
   budget_report(&finder->budget, loader_problems(finder->loader));
   return search.found;
 }
+
+const char *library_finder_load(LibraryFinder *finder, const Object *needer, const Needers *needers,
+                                const char *soname) {
+  Search search = {finder, needer, soname, NULL};
+  if (strchr(soname, '/')) {
+    try_path(&search, soname);
+    return search.found;
+  }
+  VEC_EACH (each, needers)
+    if (!needer->dynamic.runpath.count && !each->dynamic->runpath.count)
+      try_folders(&search, &each->dynamic->rpath, each->path);
+  try_variable(&search, "LD_LIBRARY_PATH");
+  try_folders(&search, &needer->dynamic.runpath, needers->items[0].path);
+  try_folders(&search, system_folders(finder), NULL);
+  budget_report(&finder->budget, loader_problems(finder->loader));
+  return search.found;
+}

@@ -141,31 +141,33 @@ static OrderedSteps output_steps(ElfLink *elf) {
   return steps;
 }
 
-static void add_library(ElfLink *elf, StartupOrder *order, const Unit *library) {
-  const Contents *contents = object_contents(library->object);
-  VEC_EACH (initializer, &contents->initializers)
-    if (initializer->stage != STAGE_PREINIT)
-      VEC_PUSH(elf->arena, order, (StartupStep){library, initializer});
+void libraries_add_initializers(const Link *link, const Units *libraries, StartupOrder *order) {
+  VEC_EACH (library, libraries)
+    VEC_EACH (initializer, &object_contents((*library)->object)->initializers)
+      if (initializer->stage != STAGE_PREINIT)
+        VEC_PUSH(link->arena, order, (StartupStep){*library, initializer});
 }
 
 // glibc takes the libraries from last to first, and starts each after its dependencies.
-static void add_libraries(ElfLink *elf, StartupOrder *order) {
-  uint32_t *visits = ARENA_ARRAY(elf->arena, uint32_t, elf->link->units.count);
+Units libraries_in_startup_order(const Link *link, const Units *scope) {
+  uint32_t *visits = ARENA_ARRAY(link->arena, uint32_t, link->units.count);
+  Units order = {0};
   Units path = {0};
-  for (size_t i = elf->search_order.count; i-- > 0;) {
-    if (!visits[elf->search_order.items[i]->index])
-      VEC_PUSH(elf->arena, &path, elf->search_order.items[i]);
+  for (size_t i = scope->count; i-- > 0;) {
+    if (!visits[scope->items[i]->index])
+      VEC_PUSH(link->arena, &path, scope->items[i]);
     while (path.count > 0) {
-      const Unit *library = VEC_LAST(&path);
+      Unit *library = VEC_LAST(&path);
       const uint32_t next = visits[library->index]++;
       if (next == library->dependencies.count) {
-        add_library(elf, order, library);
+        VEC_PUSH(link->arena, &order, library);
         path.count--;
       } else if (!visits[library->dependencies.items[next]->index]) {
-        VEC_PUSH(elf->arena, &path, library->dependencies.items[next]);
+        VEC_PUSH(link->arena, &path, library->dependencies.items[next]);
       }
     }
   }
+  return order;
 }
 
 void elf_startup_order(ElfLink *elf, StartupOrder *order) {
@@ -173,7 +175,8 @@ void elf_startup_order(ElfLink *elf, StartupOrder *order) {
   size_t i = 0;
   for (; i < steps.count && steps.items[i].phase == PHASE_PREINIT; i++)
     VEC_PUSH(elf->arena, order, steps.items[i].step);
-  add_libraries(elf, order);
+  const Units libraries = libraries_in_startup_order(elf->link, &elf->search_order);
+  libraries_add_initializers(elf->link, &libraries, order);
   for (; i < steps.count; i++)
     VEC_PUSH(elf->arena, order, steps.items[i].step);
 }

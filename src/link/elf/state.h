@@ -4,6 +4,7 @@
 
 #include "command/gnu/gnu.h"
 #include "command/gnu/layout.h"
+#include "link/elf/libraries.h"
 #include "link/elf/library_finder.h"
 #include "link/elf/traits.h"
 #include "link/family.h"
@@ -294,8 +295,6 @@ void elf_extract_lazily(ElfLink *elf);
 void elf_extract_by_rank(ElfLink *elf);
 
 // libraries.c
-
-const char *elf_soname(const Unit *library);
 
 // The library that a mention stands for: the first with its soname.
 Unit *elf_library_of(ElfLink *elf, const Mention *mention);
