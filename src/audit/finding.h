@@ -14,6 +14,7 @@ typedef enum Rule {
   RULE_DUPLICATE_REGISTRATION,
   RULE_SPLIT_REGISTRY,
   RULE_INIT_ORDER,
+  RULE_UNLOADABLE_MODULE,
   RULE_INEFFECTIVE_FLAG,
   RULE_CPU_UNSUPPORTED,
   RULE_INCOMPLETE_AUDIT,
@@ -34,6 +35,7 @@ typedef enum RemedyKind {
   REMEDY_ADD_LIBRARY,  // put the file `path` on the line, and keep it
   REMEDY_ONE_COPY,     // `unit` and `other` register the same thing: lose one of them
   REMEDY_SHARE_SYMBOL, // make `unit` and `other` use one copy of `symbol`
+  REMEDY_SERVE_MODULE, // export what the module `unit` needs in order to load
   REMEDY_ORDER,        // `other` must come, or start, before `unit`
   REMEDY_DROP_UNIT,    // `unit` must not be linked
   REMEDY_MEND_FLAG     // remove or close the flag at `words`

@@ -7,7 +7,6 @@
 #include "cli/build_probe.h"
 #include "cli/commands.h"
 #include "cli/output.h"
-#include "cli/saved_name.h"
 #include "cli/supervisor.h"
 #include "cli/verdict.h"
 
@@ -36,32 +35,6 @@ static bool check_destination(const LinkJob *job) {
   complain("the report would overwrite %s, which the command names; choose another --output",
            report);
   return false;
-}
-
-static bool read_job(LinkJob *job) {
-  const Options *options = job->options;
-  job->likely_output = find_likely_output(&job->invocation->argv);
-  job->audit_options = pipeline_read_options(job->arena, options);
-  if (!job->audit_options || !pipeline_read_baselines(options, &job->baseline))
-    return false;
-  Error error;
-  job->owners = options->owners ? owners_read(job->arena, options->owners, &error) : NULL;
-  if (options->owners && !job->owners)
-    complain("cannot read %s: %s", options->owners, error.message);
-  return !options->owners || job->owners;
-}
-
-static bool save_report(const LinkJob *job, const char *output, const char *json) {
-  const char *folder = job->options->output_dir;
-  Error error;
-  if (!folder)
-    return true;
-  if (!file_make_folders(folder, &error)) {
-    complain("cannot create %s: %s", folder, error.message);
-    return false;
-  }
-  const char *name = saved_name(job->arena, folder, output ? output : "a.out");
-  return output_write_file(path_join(job->arena, folder, name), bytes_of_text(json));
 }
 
 // As a failing linker does, so that the next build fails too. A device, a pipe or a symbolic link
@@ -94,7 +67,7 @@ static int deliver(const LinkJob *job, const Verdict *verdict, const char *outpu
   const char *const *parts = verdict->parts;
   const bool failing = *parts[PART_FAILING] != '\0';
   const bool removed = failing && remove_output(removable);
-  bool written = save_report(job, output, parts[PART_SAVED]);
+  bool written = link_job_save(job, output, parts[PART_SAVED]);
   if (job->options->write_baseline)
     written &= pipeline_write_baseline(job->arena, job->options, parts[PART_ACCEPTED]);
   written &= output_write(job->options, bytes_of_text(parts[PART_SHOWN]));
@@ -107,7 +80,7 @@ static int deliver(const LinkJob *job, const Verdict *verdict, const char *outpu
 
 // An earlier report must not outlive its link and pass for this one's.
 static void deliver_failure(const LinkJob *job, const Verdict *verdict, const char *output) {
-  (void)save_report(job, output, verdict->parts[PART_SAVED_IF_FAILED]);
+  (void)link_job_save(job, output, verdict->parts[PART_SAVED_IF_FAILED]);
   (void)output_write(job->options, bytes_of_text(verdict->parts[PART_SHOWN_IF_FAILED]));
 }
 
@@ -171,7 +144,8 @@ int run_link(Arena *arena, const Options *options) {
                             : become_command(arena, argv);
   if (is_probe(&job))
     return become_command(arena, argv);
-  if (!check_destination(&job) || !read_job(&job))
+  job.likely_output = find_likely_output(argv);
+  if (!check_destination(&job) || !link_job_read(&job))
     return STATUS_TROUBLE;
   const uint64_t stamp_before = file_stamp(job.likely_output);
   const Supervision supervision = {.argv = options->dry_run ? NULL : argv,

@@ -17,15 +17,18 @@ uninstall-hook:
 	for name in $(launchers); do rm -f '$(DESTDIR)$(bindir)'/$$name; done
 
 libregaudit_a_SOURCES += src/cli/build_probe.c src/cli/build_probe.h
+libregaudit_a_SOURCES += src/cli/check.c
 libregaudit_a_SOURCES += src/cli/commands.h
 libregaudit_a_SOURCES += src/cli/cpu_flags.c
 libregaudit_a_SOURCES += src/cli/launcher.c src/cli/launcher.h
 libregaudit_a_SOURCES += src/cli/link.c
+libregaudit_a_SOURCES += src/cli/link_job.c src/cli/link_job.h
 libregaudit_a_SOURCES += src/cli/merge_reports.c
 libregaudit_a_SOURCES += src/cli/options.c src/cli/options.h
 libregaudit_a_SOURCES += src/cli/output.c src/cli/output.h
 libregaudit_a_SOURCES += src/cli/pipeline.c src/cli/pipeline.h
 libregaudit_a_SOURCES += src/cli/process_tree.c src/cli/process_tree.h
+libregaudit_a_SOURCES += src/cli/program.c src/cli/program.h
 libregaudit_a_SOURCES += src/cli/saved_name.c src/cli/saved_name.h
 libregaudit_a_SOURCES += src/cli/scan.c
 libregaudit_a_SOURCES += src/cli/shrunk_input.c src/cli/shrunk_input.h

@@ -18,6 +18,14 @@ typedef struct Subcommand {
 } Subcommand;
 
 static const Subcommand subcommands[] = {
+    {"check", VERB_CHECK, run_check, "PROGRAM", 1, "[OPTIONS] PROGRAM",
+     "audit a linked program or library, with what it loads",
+     "PROGRAM is an ELF file, stripped or not, or a command on PATH. It is not run. Text goes to\n"
+     "standard error, and a healthy program prints none; other formats go to standard output.\n\n"
+     "Examples:\n"
+     "  regaudit check --expect gzip ./app\n"
+     "  regaudit check python3 --load a.so --load b.so\n\n"
+     "Exit status: 1 for findings at or above --fail-on, 2 for bad usage or input, else 0.\n"},
     {"link", VERB_LINK, run_link, NULL, 0, "[OPTIONS] -- COMMAND...",
      "run a link, and name each registration that it loses",
      "COMMAND is a compiler driver or a linker with its arguments, or @FILE, which holds them.\n"

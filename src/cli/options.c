@@ -11,6 +11,8 @@ typedef enum ValueKind {
   VALUE_NONE,   // sets a bool
   VALUE_TEXT,   // sets a string; the last one wins
   VALUE_LIST,   // adds to Strings
+  VALUE_MODULE, // adds to Modules, as RTLD_LOCAL
+  VALUE_GLOBAL, // likewise, as RTLD_GLOBAL
   VALUE_NUMBER, // sets an unsigned
   VALUE_WORD,   // sets a string to one of the choices
   VALUE_ENUM    // sets an enum to the position of one of the choices
@@ -27,7 +29,9 @@ typedef struct Option {
 } Option;
 
 enum {
-  FOR_REPORTS = VERB_LINK | VERB_SCAN | VERB_REPORT,
+  FOR_ONE = VERB_LINK | VERB_CHECK, // the audit of one program
+  FOR_AUDITS = FOR_ONE | VERB_BUILD,
+  FOR_REPORTS = FOR_AUDITS | VERB_SCAN | VERB_REPORT,
   FOR_ALL = FOR_REPORTS | VERB_WHY | VERB_CPU_FLAGS,
   LARGEST_NUMBER = 1000000,
   HELP_COLUMN = 26
@@ -42,30 +46,36 @@ static const Option table[] = {
      "the form of the answer (default: text)"},
     {"--output", "-o", FOR_REPORTS | VERB_WHY, VALUE_TEXT, FIELD(output), "FILE",
      "write to FILE; - is standard output"},
-    {"--output-dir", NULL, VERB_LINK, VALUE_TEXT, FIELD(output_dir), "DIR",
+    {"--output-dir", NULL, FOR_ONE, VALUE_TEXT, FIELD(output_dir), "DIR",
      "also save a JSON report in DIR, for 'regaudit report'"},
     {"--fail-on", NULL, FOR_REPORTS, VALUE_ENUM, FIELD(fail_on), "error|warning|never",
      "the lowest severity that gives exit 1 (default: error)"},
     {"--dry-run", NULL, VERB_LINK, VALUE_NONE, FIELD(dry_run), NULL, "audit without linking"},
-    {"--expect", NULL, VERB_LINK, VALUE_LIST, FIELD(expected), "NAME",
+    {"--expect", NULL, FOR_ONE, VALUE_LIST, FIELD(expected), "NAME",
      "it is an error if NAME will not be registered"},
-    {"--expect-file", NULL, VERB_LINK, VALUE_LIST, FIELD(expect_files), "FILE",
+    {"--expect-file", NULL, FOR_ONE, VALUE_LIST, FIELD(expect_files), "FILE",
      "the same for each line of FILE; # starts a comment"},
-    {"--baseline", NULL, VERB_LINK | VERB_REPORT, VALUE_LIST, FIELD(baselines), "FILE",
+    {"--load", NULL, FOR_ONE | VERB_WHY, VALUE_MODULE, FIELD(modules), "FILE",
+     "the program opens this module with dlopen; repeat in order"},
+    {"--load-global", NULL, FOR_ONE | VERB_WHY, VALUE_GLOBAL, FIELD(modules), "FILE",
+     "the same, with RTLD_GLOBAL"},
+    {"--sysroot", NULL, VERB_CHECK | VERB_WHY, VALUE_TEXT, FIELD(sysroot), "DIR",
+     "the root of the machine that PROGRAM runs on"},
+    {"--baseline", NULL, FOR_AUDITS | VERB_REPORT, VALUE_LIST, FIELD(baselines), "FILE",
      "accept the findings that FILE lists"},
-    {"--write-baseline", NULL, VERB_LINK | VERB_REPORT, VALUE_TEXT, FIELD(write_baseline), "FILE",
+    {"--write-baseline", NULL, FOR_AUDITS | VERB_REPORT, VALUE_TEXT, FIELD(write_baseline), "FILE",
      "accept the present findings, and add them to FILE"},
-    {"--per-output", NULL, VERB_LINK | VERB_REPORT, VALUE_NONE, FIELD(per_output), NULL,
+    {"--per-output", NULL, FOR_AUDITS | VERB_REPORT, VALUE_NONE, FIELD(per_output), NULL,
      "write each new entry in a section for its output"},
-    {"--linker", NULL, VERB_LINK | VERB_WHY, VALUE_WORD, FIELD(linker), "bfd|gold|lld|mold",
-     "predict for another linker, without linking"},
-    {"--cpu", NULL, VERB_LINK | VERB_SCAN, VALUE_TEXT, FIELD(cpu), "NAME|@FILE",
+    {"--linker", NULL, VERB_LINK | VERB_BUILD | VERB_WHY, VALUE_WORD, FIELD(linker),
+     "bfd|gold|lld|mold", "predict for another linker, without linking"},
+    {"--cpu", NULL, FOR_AUDITS | VERB_SCAN, VALUE_TEXT, FIELD(cpu), "NAME|@FILE",
      "check start-up code against a -march name or a described CPU"},
-    {"--owners", NULL, VERB_LINK, VALUE_TEXT, FIELD(owners), "FILE",
+    {"--owners", NULL, VERB_LINK | VERB_BUILD, VALUE_TEXT, FIELD(owners), "FILE",
      "a JSON map from input files to build targets"},
-    {"--list-inputs", NULL, VERB_LINK, VALUE_NONE, FIELD(list_inputs), NULL,
+    {"--list-inputs", NULL, FOR_AUDITS, VALUE_NONE, FIELD(list_inputs), NULL,
      "list every object, member and library in the JSON"},
-    {"--list-registrations", NULL, VERB_LINK, VALUE_NONE, FIELD(list_registrations), NULL,
+    {"--list-registrations", NULL, FOR_AUDITS, VALUE_NONE, FIELD(list_registrations), NULL,
      "list every registration, kept or lost, in the JSON"},
     {"--name", NULL, VERB_SCAN, VALUE_LIST, FIELD(name_globs), "GLOB",
      "only registrations with a matching name"},
@@ -74,9 +84,9 @@ static const Option table[] = {
     {"--probe", NULL, VERB_CPU_FLAGS, VALUE_TEXT, FIELD(probe), "CC",
      "check that CC and its assembler accept the flags"},
     {"--tune", NULL, VERB_CPU_FLAGS, VALUE_NONE, FIELD(tune), NULL, "add tuning and cache sizes"},
-    {"--jobs", "-j", VERB_LINK | VERB_WHY | VERB_SCAN, VALUE_NUMBER, FIELD(jobs), "N",
+    {"--jobs", "-j", FOR_AUDITS | VERB_WHY | VERB_SCAN, VALUE_NUMBER, FIELD(jobs), "N",
      "use at most N processors (default: all)"},
-    {"--timeout", NULL, VERB_LINK, VALUE_NUMBER, FIELD(timeout), "SECONDS",
+    {"--timeout", NULL, VERB_LINK | VERB_BUILD, VALUE_NUMBER, FIELD(timeout), "SECONDS",
      "give up an audit this long after the link (default: 300)"},
     {"--verbose", "-v", FOR_ALL, VALUE_NONE, FIELD(verbose), NULL, "show notes, and cut no list"},
     {"--color", NULL, FOR_ALL, VALUE_ENUM, FIELD(color), "auto|always|never",
@@ -155,6 +165,10 @@ static bool store(const Parser *parser, const Option *option, const char *value,
   switch (option->kind) {
   case VALUE_LIST:
     VEC_PUSH(parser->arena, (Strings *)field, value);
+    return true;
+  case VALUE_MODULE:
+  case VALUE_GLOBAL:
+    VEC_PUSH(parser->arena, (Modules *)field, (Module){value, option->kind == VALUE_GLOBAL});
     return true;
   case VALUE_NUMBER:
     return read_number(parser, option, value, field);

@@ -13,6 +13,8 @@ enum {
 
 // Bits, so that an option can name the commands that it is for.
 typedef enum Verb {
+  VERB_BUILD = 256,
+  VERB_CHECK = 128,
   VERB_LINK = 1,
   VERB_WHY = 2,
   VERB_SCAN = 4,
@@ -49,6 +51,8 @@ typedef struct Options {
   bool per_output;
   const char *linker; // "bfd", "gold", "lld" or "mold"
   const char *cpu;
+  Modules modules;
+  const char *sysroot;
   const char *owners;
   bool list_inputs;
   bool list_registrations;

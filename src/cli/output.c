@@ -20,7 +20,8 @@ int complain(const char *format, ...) {
 static int destination(const Options *options) {
   if (options->output)
     return str_equal(options->output, "-") ? STDOUT_FILENO : -1;
-  return options->verb == VERB_LINK ? STDERR_FILENO : STDOUT_FILENO;
+  const bool is_diagnostic = options->verb == VERB_CHECK && options->format == AS_TEXT;
+  return options->verb == VERB_LINK || is_diagnostic ? STDERR_FILENO : STDOUT_FILENO;
 }
 
 static bool wants_color(const Options *options) {

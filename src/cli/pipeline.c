@@ -74,7 +74,9 @@ Link *pipeline_simulate(Arena *arena, const Options *options, const Invocation *
   Loader *loader = loader_create(&(LoaderOptions){.architecture = command->architecture,
                                                   .compiler = invocation->compiler,
                                                   .jobs = options->jobs});
-  return link_simulate(arena, command, loader);
+  Link *link = link_simulate(arena, command, loader);
+  link_open_modules(link, &options->modules);
+  return link;
 }
 
 Audit *pipeline_audit(Arena *arena, const Options *options, const AuditOptions *audit_options,

@@ -67,28 +67,37 @@ static ListedInputs list_inputs(Arena *arena, const Link *link) {
   ListedInputs inputs = {0};
   VEC_EACH (each, &link->units) {
     const Unit *unit = *each;
-    if (unit->kind != UNIT_DEPENDENCY || unit->kept)
+    const bool is_resident = link_image(link) || (unit->dlopened && !unit->input);
+    if (unit->kind != UNIT_DEPENDENCY || unit->kept || is_resident)
       VEC_PUSH(arena, &inputs,
-               (ListedInput){unit->file, unit->member ? unit->member->name : NULL, unit->kept});
+               (ListedInput){unit->file, unit->member ? unit->member->name : NULL,
+                             is_resident ? unit->loaded : unit->kept});
   }
   return inputs;
 }
 
-static void judge(LinkJob *job, Audit *audit, Verdict *verdict) {
+Report verdict_report(LinkJob *job, Audit *audit, const char **accepted) {
   const Link *link = audit->link;
   const Linker *linker = &link->command->linker;
   Report report = empty_report(job, link->command->output);
   report.linker = (ReportLinker){linker->name, linker->version, link->model, link->model_is_exact};
-  verdict->parts[PART_ACCEPTED] = apply_baselines(job, report.output, &audit->findings);
-  report.fixed_command = fix_plan(audit, job->invocation);
-  build_system_explain(job->arena, link, job->owners, &audit->findings);
+  *accepted = apply_baselines(job, report.output, &audit->findings);
+  if (job->invocation) {
+    report.fixed_command = fix_plan(audit, job->invocation);
+    build_system_explain(job->arena, link, job->owners, &audit->findings);
+  }
   if (report.lists_inputs)
     report.inputs = list_inputs(job->arena, link);
   if (report.lists_registrations)
     report.registrations = audit_registrations(audit);
+  report.findings = audit->findings;
+  return report;
+}
+
+static void judge(LinkJob *job, Audit *audit, Verdict *verdict) {
+  Report report = verdict_report(job, audit, &verdict->parts[PART_ACCEPTED]);
   const Findings explanation =
       job->options->dry_run ? (Findings){0} : ineffective_flag_explain_failure(audit);
-  report.findings = audit->findings;
   render_verdict(job, &report, explanation, verdict);
 }
 

@@ -3,19 +3,7 @@
 #ifndef REGAUDIT_CLI_VERDICT_H
 #define REGAUDIT_CLI_VERDICT_H
 
-#include "cli/pipeline.h"
-#include "fix/owners.h"
-
-// What the wrapper has read before anything runs.
-typedef struct LinkJob {
-  Arena *arena;
-  const Options *options;
-  const AuditOptions *audit_options;
-  Invocation *invocation;
-  Baseline baseline;
-  Owners *owners;            // or NULL
-  const char *likely_output; // from a plain -o, for when the command is not understood; or NULL
-} LinkJob;
+#include "cli/link_job.h"
 
 typedef enum Part {
   PART_OUTPUT,          // the link's output file; sent early, in case the audit dies
@@ -32,6 +20,9 @@ typedef enum Part {
 typedef struct Verdict {
   const char *parts[PART_COUNT];
 } Verdict;
+
+// Applies the baselines and plans the fixes. `accepted` gets the lines for --write-baseline.
+Report verdict_report(LinkJob *job, Audit *audit, const char **accepted);
 
 // The audit's side: `context` is the LinkJob. It sends nothing if the command is no link.
 void verdict_send(void *context, int channel);

@@ -67,6 +67,13 @@ static Target main_from_entry(Scope *scope, const CpuDecoder *decoder, Object *o
   return (Target){0};
 }
 
+Target object_main(Scope *scope, const CpuDecoder *decoder, Object *object) {
+  const Target main = named_main(object);
+  return main.object || object->kind != OBJECT_PROGRAM || !cpu_decodes(object)
+             ? main
+             : main_from_entry(scope, decoder, object);
+}
+
 void cpu_roots_of_object(Arena *arena, Scope *scope, const CpuDecoder *decoder, Object *object,
                          CpuRoots *roots) {
   add_resolvers(arena, scope, object, roots);
@@ -74,10 +81,7 @@ void cpu_roots_of_object(Arena *arena, Scope *scope, const CpuDecoder *decoder, 
     add_initializer(arena, scope, object, initializer, roots);
   if (object->kind == OBJECT_SHARED)
     return;
-  Target main = named_main(object);
-  if (!main.object && object->kind == OBJECT_PROGRAM)
-    main = main_from_entry(scope, decoder, object);
-  add_root(arena, roots, CPU_ROOT_MAIN, object, main);
+  add_root(arena, roots, CPU_ROOT_MAIN, object, object_main(scope, decoder, object));
 }
 
 static bool is_checked(const Unit *unit) {
@@ -104,6 +108,12 @@ CpuRoots cpu_roots_of_link(Arena *arena, Scope *scope, Link *link) {
     Object *object = is_checked(step->unit) ? scope_enter(scope, step->unit) : NULL;
     if (object)
       add_initializer(arena, scope, object, step->initializer, &roots);
+  }
+  Object *image = link_image(link) ? scope_enter(scope, link_image(link)) : NULL;
+  if (image && image->kind == OBJECT_PROGRAM) {
+    add_root(arena, &roots, CPU_ROOT_MAIN, image,
+             object_main(scope, cpu_decoder_create(arena), image));
+    return roots;
   }
   static const char *const MAINS[] = {"main", "_main"};
   for (size_t i = 0; i < COUNT_OF(MAINS) && link->command->output_kind == OUTPUT_PROGRAM; i++) {

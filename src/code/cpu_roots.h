@@ -24,4 +24,7 @@ CpuRoots cpu_roots_of_link(Arena *arena, Scope *scope, Link *link);
 void cpu_roots_of_object(Arena *arena, Scope *scope, const CpuDecoder *decoder, Object *object,
                          CpuRoots *roots);
 
+// By its symbol, or in a stripped x86 program by the entry code. Not at hand if neither tells.
+Target object_main(Scope *scope, const CpuDecoder *decoder, Object *object);
+
 #endif

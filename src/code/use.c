@@ -2,6 +2,7 @@
 #include "code/use.h"
 
 #include "code/atom.h"
+#include "code/cpu_roots.h"
 #include "object/describe.h"
 
 enum {
@@ -52,12 +53,23 @@ static void add_roots(Use *use, Link *link, const Unit *unit) {
   }
 }
 
+// Where main cannot be told in a stripped program, its entry code at least mentions it.
+static void add_main_of_image(Use *use, const Unit *image) {
+  Object *object = scope_enter(use->scope, image);
+  Target main = object_main(use->scope, cpu_decoder_create(use->arena), object);
+  if (!main.object && object_place_of(object, object->entry, &main.place))
+    main.object = object;
+  add_target(use, main);
+}
+
 Use *use_find(Arena *arena, Link *link, Scope *scope) {
   Use *use = ARENA_NEW(arena, Use);
   *use = (Use){.arena = arena, .scope = scope};
   VEC_EACH (unit, &link->units)
     if ((*unit)->kept && !unit_is_shared(*unit) && unit_object(*unit))
       add_roots(use, link, *unit);
+  if (link_image(link) && link->command->output_kind == OUTPUT_PROGRAM)
+    add_main_of_image(use, link_image(link));
   Mentions mentions = {0};
   for (; use->followed < use->pending.count && use->followed < MOST_ATOMS; use->followed++) {
     const Target target = use->pending.items[use->followed];

@@ -1,6 +1,7 @@
 // From remedies to attempts, and the order in which a goal goes through them.
 #include "fix/goal.h"
 
+#include "fix/host_exports.h"
 #include "link/family.h"
 
 static uint64_t hash_pointer(const void *pointer) {
@@ -105,7 +106,11 @@ void goal_propose(Goal *goal) {
   case REMEDY_ADD_LIBRARY:
     propose_add_library(goal, remedy->path);
     break;
+  case REMEDY_SERVE_MODULE:
+    propose_serving_modules(goal);
+    break;
   case REMEDY_SHARE_SYMBOL:
+    propose_exporting_copy(goal);
     ask_dialect(goal, goal->dialect->share_symbol);
     propose_one_copy(goal);
     break;

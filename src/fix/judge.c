@@ -270,6 +270,7 @@ static bool does_harm(const Case *c, const Finding *finding) {
   case RULE_DUPLICATE_REGISTRATION:
   case RULE_SPLIT_REGISTRY:
   case RULE_INIT_ORDER:
+  case RULE_UNLOADABLE_MODULE:
   case RULE_CPU_UNSUPPORTED:
   case RULE_MISSING_REGISTRATION:
     return true;

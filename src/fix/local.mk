@@ -1,4 +1,5 @@
 libregaudit_a_SOURCES += src/fix/build_system.c src/fix/build_system.h
+libregaudit_a_SOURCES += src/fix/host_exports.c src/fix/host_exports.h
 libregaudit_a_SOURCES += src/fix/owners.c src/fix/owners.h
 libregaudit_a_SOURCES += src/fix/build/automake.c
 libregaudit_a_SOURCES += src/fix/build/bazel.c

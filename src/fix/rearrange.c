@@ -70,7 +70,7 @@ void propose_one_copy(Goal *goal) {
     propose_release(goal, spare);
     return;
   }
-  const bool replaceable = unit_is_shared(kept) && !unit_is_shared(spare);
+  const bool replaceable = unit_is_shared(kept) && !kept->dlopened && !unit_is_shared(spare);
   if (!replaceable || kept->kind == UNIT_LIBRARY)
     propose_removal(proposals, spare);
   if (replaceable)

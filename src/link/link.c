@@ -170,8 +170,7 @@ Definer link_bind(Link *link, const Unit *from, Name name) {
 }
 
 Definer link_bind_copy(Link *link, Name name) {
-  return link->process && link->process->image ? process_bind_in_libraries(link->process, name)
-                                               : (Definer){0};
+  return link_image(link) ? process_bind_in_libraries(link->process, name) : (Definer){0};
 }
 
 bool link_exports(Link *link, Name name) {

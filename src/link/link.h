@@ -147,6 +147,9 @@ Link *link_simulate(Arena *arena, const Command *command, Loader *loader);
 // are sought under `sysroot`, which may be "".
 Link *link_of_image(Arena *arena, Loader *loader, const char *path, const char *sysroot);
 
+// The unit of a link_of_image(); NULL for a simulated link.
+const Unit *link_image(const Link *link);
+
 // Lets the program open these, in order, once it has started. Call it at most once, before any
 // question. A module that fails to load has a unit that is not loaded, and a LoadFailure.
 void link_open_modules(Link *link, const Modules *modules);

@@ -48,6 +48,13 @@ static const RuleDescriptor descriptors[RULE_COUNT] = {
                          "registrar either crashes or has its entry wiped.",
                          "Construct the registry on first use, as a static local of a function. "
                          "Reordering the link line also works, until it next changes."},
+    [RULE_UNLOADABLE_MODULE] =
+        {"unloadable-module", "UnloadableModule", SEVERITY_WARNING,
+         "dlopen will fail, for a symbol or library that the process lacks",
+         "A module may leave symbols to its host, but a linker exports from a program only what "
+         "it is told to, and links only the members that the program itself needs.",
+         "Link the host with -rdynamic and with all that its modules use, or link the module "
+         "against the library that it needs."},
     [RULE_INEFFECTIVE_FLAG] =
         {"ineffective-flag", "IneffectiveFlag", SEVERITY_WARNING,
          "A flag that should keep code does nothing, or never ends",

@@ -33,6 +33,7 @@ void audit_again(Audit *audit, const AuditOptions *options) {
   audit->unmet = (Strings){0};
   audit->findings = (Findings){0};
   rule_missing_registration(audit); // first: it tells the dropped-* rules what is expected
+  rule_unloadable_module(audit);
   rule_dropped_unit(audit);
   rule_dropped_override(audit);
   rule_dropped_section(audit);

@@ -23,6 +23,7 @@ void rule_ineffective_flag(Audit *audit);
 void rule_init_order(Audit *audit);
 void rule_missing_registration(Audit *audit);
 void rule_split_registry(Audit *audit);
+void rule_unloadable_module(Audit *audit);
 
 // The incomplete-audit warning for one problem.
 Finding finding_from_problem(Arena *arena, const Problem *problem);

@@ -10,6 +10,7 @@ A case is one bash file, sourced in an empty folder. It sets:
   flags=(--expect Mul)    optional: more options for `regaudit link`
   fixable=no              optional: no change to the link line alone can mend it
   by_symbol=yes           optional: the name survives only inside an identifier
+  nameless=yes            optional: only the rules are checked, since start-up never sees the name
   needs=(mold)            optional: programs without which the case is skipped
 
 No case states its own answer: lost = intended - observed. regaudit passes when its
@@ -24,7 +25,7 @@ import subprocess
 from pathlib import Path
 
 TOOLS = shlex.quote(str(Path(__file__).resolve().parent / "tools.sh"))
-DEFAULTS = "rules=(); flags=(); needs=(); intended=(); fixable=yes; by_symbol=no; observe() { ./app; }"
+DEFAULTS = "rules=(); flags=(); needs=(); intended=(); fixable=yes; by_symbol=no; nameless=no; observe() { ./app; }"
 DROPPED = {"dropped-member", "dropped-library", "dropped-section"}
 REGISTRY = {"duplicate-registration", "split-registry", "init-order"}
 NAMELESS = {"ineffective-flag", "cpu-unsupported"}
@@ -104,7 +105,8 @@ def check_findings(case, loud, lost, observed):
         raised = [f for f in loud if f["rule"] == rule]
         if not raised:
             raise Failed(f"rule {rule} not raised")
-        if rule not in NAMELESS and not any(mentions(f, name, by_symbol) for f in raised for name in lost):
+        named = rule not in NAMELESS and case.array("nameless") != ["yes"]
+        if named and not any(mentions(f, name, by_symbol) for f in raised for name in lost):
             raise Failed(f"{rule} names none of {lost}")
     dropped = [f for f in loud if f["rule"] in DROPPED]
     for name in lost if by_dropping else []:

@@ -116,3 +116,7 @@ Link *link_of_image(Arena *arena, Loader *loader, const char *path, const char *
   VEC_PUSH(arena, &command->inputs, (Input){.path = path, .origin = ORIGIN_USER});
   return link_create(arena, command, loader, &image_family);
 }
+
+const Unit *link_image(const Link *link) {
+  return link->process ? link->process->image : NULL;
+}
