@@ -1,8 +1,11 @@
 // The instruction sets that can be emulated.
 #include "emulator/processor.h"
+#include "emulator/x86/processor.h"
 
 const Processor *processor_for(const Object *object) {
   if (object->order != ORDER_LITTLE || order_is_foreign(ORDER_LITTLE))
     return NULL;
+  if (object->machine == MACHINE_X86_64)
+    return &X86_64_PROCESSOR;
   return NULL;
 }

@@ -1,0 +1,16 @@
+libregaudit_a_SOURCES += src/emulator/x86/alu.h
+libregaudit_a_SOURCES += src/emulator/x86/bits.c
+libregaudit_a_SOURCES += src/emulator/x86/control.c
+libregaudit_a_SOURCES += src/emulator/x86/dataflow.c
+libregaudit_a_SOURCES += src/emulator/x86/decode.c src/emulator/x86/decode.h
+libregaudit_a_SOURCES += src/emulator/x86/decode_any.c
+libregaudit_a_SOURCES += src/emulator/x86/decode_common.c
+libregaudit_a_SOURCES += src/emulator/x86/fast.c
+libregaudit_a_SOURCES += src/emulator/x86/flags.c src/emulator/x86/flags.h
+libregaudit_a_SOURCES += src/emulator/x86/integer.c
+libregaudit_a_SOURCES += src/emulator/x86/operand.c
+libregaudit_a_SOURCES += src/emulator/x86/processor.c src/emulator/x86/processor.h
+libregaudit_a_SOURCES += src/emulator/x86/relocate.c
+libregaudit_a_SOURCES += src/emulator/x86/string.c
+libregaudit_a_SOURCES += src/emulator/x86/system.c
+libregaudit_a_SOURCES += src/emulator/x86/x86.h

@@ -1,0 +1,21 @@
+// Chooses a decoder, and then a handler.
+#include "emulator/x86/decode.h"
+
+Handler *x86_handler(const Instruction *in) {
+  static Handler *(*const FAMILIES[])(const Instruction *) = {
+      x86_fast_handler,    x86_system_handler, x86_integer_handler,
+      x86_control_handler, x86_bits_handler,   x86_string_handler};
+  Handler *handler = NULL;
+  for (size_t i = 0; !handler && i < COUNT_OF(FAMILIES); i++)
+    handler = FAMILIES[i](in);
+  return handler;
+}
+
+bool x86_decode_64(Decoder *decoder, Instruction *in) {
+  return (!decoder->dataflow && x86_decode_common(decoder, in)) ||
+         x86_decode_any(decoder, false, in);
+}
+
+bool x86_decode_32(Decoder *decoder, Instruction *in) {
+  return x86_decode_any(decoder, true, in);
+}
