@@ -22,7 +22,7 @@ const Platform *guest_platform(const Guest *guest);
 // For host memory that is needed until the run ends, however it ends.
 Arena *guest_scratch(Guest *guest);
 
-// ---- The heap. Blocks are zeroed, and an address is never used twice.
+// ---- The heap. Blocks are zeroed.
 
 Address guest_allocate(Guest *guest, uint64_t size, uint64_t alignment);
 void guest_free(Guest *guest, Address block);
@@ -91,6 +91,12 @@ void guest_print(Guest *guest, Bytes text);
 
 // The program compared or hashed these bytes as a whole, as a registry does with a key.
 void guest_note_key(Guest *guest, Bytes key);
+
+// The construction of a static variable, or the call of a `once` function, begins or ends.
+void guest_note_once(Guest *guest, Address flag, bool begins);
+
+// The model has made up an answer, as in "that no file can be opened".
+void guest_note_assumption(Guest *guest, const char *what);
 
 // A function to be run when the process ends. It is not run, and its argument is no entry.
 void guest_note_exit_handler(Guest *guest, Address function, Address argument);

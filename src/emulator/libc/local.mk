@@ -1,1 +1,9 @@
-libregaudit_a_SOURCES += src/emulator/libc/model.h
+libregaudit_a_SOURCES += src/emulator/libc/access.c src/emulator/libc/access.h
+libregaudit_a_SOURCES += src/emulator/libc/allocation.c src/emulator/libc/call.c
+libregaudit_a_SOURCES += src/emulator/libc/call.h src/emulator/libc/exit.c
+libregaudit_a_SOURCES += src/emulator/libc/format.c src/emulator/libc/format.h
+libregaudit_a_SOURCES += src/emulator/libc/model.c src/emulator/libc/model.h
+libregaudit_a_SOURCES += src/emulator/libc/printf.c src/emulator/libc/stream.c
+libregaudit_a_SOURCES += src/emulator/libc/stream.h src/emulator/libc/table.h
+libregaudit_a_SOURCES += src/emulator/libc/text.c src/emulator/libc/text.h
+libregaudit_a_SOURCES += src/emulator/libc/thread.c

@@ -1,0 +1,103 @@
+// Finds a name in the tables, whose patterns are spelled out once, on first use.
+#include "emulator/libc/table.h"
+
+#include "base/map.h"
+
+static const Model *const tables[] = {allocation_models, exit_models, printf_models,
+                                      stream_models,     text_models, thread_models};
+
+enum {
+  LONGEST_NAME = 255
+};
+
+static struct {
+  Arena *arena;
+  Map exact;
+  VEC(const Model *) prefixes;
+} known;
+
+// Spells out the pattern's `choice`th name, counting as an odometer does. False past the last.
+static bool spell(const char *pattern, size_t choice, char *name) {
+  for (; *pattern && *pattern != ' '; pattern++) {
+    if (*pattern != '{') {
+      *name++ = *pattern;
+      continue;
+    }
+    const char *end = strchr(pattern, '}');
+    size_t count = 1;
+    for (const char *at = pattern; at < end; at++)
+      count += *at == ',';
+    size_t skip = choice % count;
+    choice /= count;
+    while (++pattern < end)
+      if (*pattern == ',')
+        skip--;
+      else if (skip == 0)
+        *name++ = *pattern;
+  }
+  *name = 0;
+  return choice == 0;
+}
+
+static void add_name(const Model *row, char *name) {
+  char *star = strchr(name, '*');
+  if (star)
+    *star = 0;
+  Model *model = ARENA_NEW(known.arena, Model);
+  *model = *row;
+  model->name = str_copy(known.arena, name);
+  if (star)
+    VEC_PUSH(known.arena, &known.prefixes, model);
+  else
+    *map_slot_str(known.arena, &known.exact, name) = model;
+}
+
+static void add_row(const Model *row) {
+  for (const char *pattern = row->name; *pattern; pattern += strspn(pattern, " ")) {
+    char name[LONGEST_NAME + 1];
+    for (size_t choice = 0; spell(pattern, choice, name); choice++)
+      add_name(row, name);
+    pattern += strcspn(pattern, " ");
+  }
+}
+
+// Most names are of a program's own C++ classes, and long.
+static bool is_in_own_namespace(const char *name) {
+  const char *rest = str_after(name, "_ZN");
+  if (!rest)
+    return false;
+  rest += *rest == 'K';
+  return *rest != 'S' && !str_starts_with(rest, "9__gnu_cxx") &&
+         !str_starts_with(rest, "10__cxxabiv1");
+}
+
+const Model *model_find(const Platform *platform, const char *name) {
+  (void)platform;
+  if (is_in_own_namespace(name))
+    return NULL;
+  if (!known.arena) {
+    known.arena = arena_create();
+    for (size_t i = 0; i < COUNT_OF(tables); i++)
+      for (const Model *row = tables[i]; row->name; row++)
+        add_row(row);
+  }
+  const Model *model = map_get_str(&known.exact, name);
+  if (model)
+    return model;
+  VEC_EACH (prefix, &known.prefixes)
+    if (str_starts_with(name, (*prefix)->name))
+      return *prefix;
+  return NULL;
+}
+
+bool model_is_shadow(const Platform *platform, Address address) {
+  return platform->pointer_size == 8 && address >= 0x7fff8000;
+}
+
+void model_thread_block(const Platform *platform, uint8_t *bytes) {
+  const uint64_t self = THREAD_POINTER;
+  if (platform->processor->tls_below) {
+    memcpy(bytes, &self, platform->pointer_size);
+    memcpy(bytes + (size_t)2 * platform->pointer_size, &self, platform->pointer_size);
+  }
+}

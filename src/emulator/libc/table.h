@@ -1,0 +1,33 @@
+// Each file of the model ends in a table of what it stands in for.
+//
+// There a Model's name is a list of patterns, between spaces. As in a shell, `str{,n}cpy` is both
+// names. A pattern that ends in `*` covers all names that start so, and that no other names
+// exactly.
+#ifndef REGAUDIT_EMULATOR_LIBC_TABLE_H
+#define REGAUDIT_EMULATOR_LIBC_TABLE_H
+
+#include "emulator/libc/access.h"
+#include "emulator/libc/model.h"
+
+#define IF_MISSING(names, function)                                                                \
+  { .name = names, .run = function, .precedence = MODEL_IF_MISSING }
+#define FUNCTION(names, function)                                                                  \
+  { .name = names, .run = function, .precedence = MODEL_OVER_RUNTIME }
+#define ALWAYS(names, function)                                                                    \
+  { .name = names, .run = function, .precedence = MODEL_ALWAYS }
+#define VARIABLE(names, bytes, filler)                                                             \
+  { .name = names, .precedence = MODEL_OVER_RUNTIME, .size = bytes, .contents = filler }
+#define END_OF_MODELS                                                                              \
+  { .name = NULL }
+
+// size_t in a mangled name: on LP64, on 32-bit processors, on Windows.
+#define SIZE_T "{m,j,y}"
+
+extern const Model allocation_models[];
+extern const Model exit_models[];
+extern const Model printf_models[];
+extern const Model stream_models[];
+extern const Model text_models[];
+extern const Model thread_models[];
+
+#endif

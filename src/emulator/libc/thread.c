@@ -1,0 +1,287 @@
+// Threads, of which only the first ever runs: so every lock is free and leaves no trace, and a wait
+// for another thread cannot be followed.
+#include "emulator/libc/table.h"
+
+enum {
+  KEY_LIMIT = 1024
+};
+
+// ---- Running something once. A flag is set only afterwards, so a run that ends midway leaves it.
+
+static void run_guard_acquire(Guest *guest) {
+  const bool is_first = !(cpu_load(guest_cpu(guest), argument(guest, 0), 1) & 1);
+  if (is_first)
+    guest_note_once(guest, argument(guest, 0), true);
+  return_int(guest, is_first);
+}
+
+static void run_guard_abort(Guest *guest) {
+  guest_note_once(guest, argument(guest, 0), false);
+}
+
+static void run_guard_release(Guest *guest) {
+  cpu_store(guest_cpu(guest), argument(guest, 0), 1, 1);
+  run_guard_abort(guest);
+}
+
+// Microsoft's guards count up from INT_MIN, and inline code compares them with the thread's epoch.
+static void run_init_thread_header(Guest *guest) {
+  if (load_int(guest, argument(guest, 0)))
+    return;
+  guest_note_once(guest, argument(guest, 0), true);
+  store_int(guest, argument(guest, 0), -1);
+}
+
+static void run_init_thread_footer(Guest *guest) {
+  store_int(guest, argument(guest, 0), INT32_MIN);
+  run_guard_abort(guest);
+}
+
+static void run_init_thread_abort(Guest *guest) {
+  store_int(guest, argument(guest, 0), 0);
+  run_guard_abort(guest);
+}
+
+// The flag is the first argument.
+static uint64_t call_once(Guest *guest, Address function, const uint64_t *arguments, size_t count) {
+  const Address flag = argument(guest, 0);
+  guest_note_once(guest, flag, true);
+  const uint64_t result = guest_call(guest, function, arguments, count);
+  guest_note_once(guest, flag, false);
+  return result;
+}
+
+static void run_pthread_once(Guest *guest) {
+  // Apple's starts with a signature.
+  const Address flag = argument(guest, 0) + (guest_format(guest) == FORMAT_MACHO ? 8 : 0);
+  if (!load_int(guest, flag)) {
+    call_once(guest, argument(guest, 1), NULL, 0);
+    store_int(guest, flag, 2);
+  }
+  return_int(guest, 0);
+}
+
+static void call_once_with(Guest *guest, Address function, uint64_t context) {
+  const Address flag = argument(guest, 0);
+  if (load_word(guest, flag) == unsigned_of_size(UINT64_MAX, word_size(guest)))
+    return;
+  call_once(guest, function, &context, 1);
+  store_word(guest, flag, UINT64_MAX);
+}
+
+static void run_dispatch_once_f(Guest *guest) {
+  call_once_with(guest, argument(guest, 2), argument(guest, 1));
+}
+
+// A block's function follows its class and two ints.
+static void run_dispatch_once(Guest *guest) {
+  const Address block = argument(guest, 1);
+  call_once_with(guest, load_word(guest, block + word_size(guest) + 8), block);
+}
+
+enum {
+  INIT_ONCE_DONE = 2,
+  INIT_ONCE_FAILED = 4
+};
+
+static void run_init_once_execute(Guest *guest) {
+  const uint64_t arguments[] = {argument(guest, 0), argument(guest, 2), argument(guest, 3)};
+  const bool done =
+      load_word(guest, arguments[0]) || (int32_t)call_once(guest, argument(guest, 1), arguments, 3);
+  store_word(guest, arguments[0], done ? INIT_ONCE_DONE : 0);
+  return_int(guest, done);
+}
+
+static void run_init_once_begin(Guest *guest) {
+  const bool pending = !load_word(guest, argument(guest, 0));
+  if (pending)
+    guest_note_once(guest, argument(guest, 0), true);
+  store_int(guest, argument(guest, 2), pending);
+  return_int(guest, 1);
+}
+
+static void run_init_once_complete(Guest *guest) {
+  if (!(int_argument(guest, 1) & INIT_ONCE_FAILED))
+    store_word(guest, argument(guest, 0), INIT_ONCE_DONE);
+  run_guard_abort(guest);
+  return_int(guest, 1);
+}
+
+// ---- Keys. The first slot counts them.
+
+static Address key_slot(Guest *guest, uint32_t key) {
+  if (key >= KEY_LIMIT)
+    guest_give_up(guest, "uses more than %d thread-specific keys", KEY_LIMIT);
+  return guest_private(guest, "thread-specific values", (uint64_t)KEY_LIMIT * 8) +
+         (uint64_t)key * 8;
+}
+
+static uint64_t new_key(Guest *guest) {
+  const uint64_t key = load_word(guest, key_slot(guest, 0)) + 1;
+  store_word(guest, key_slot(guest, 0), key);
+  return key;
+}
+
+static void run_key_create(Guest *guest) {
+  const unsigned size = guest_format(guest) == FORMAT_MACHO ? word_size(guest) : 4;
+  cpu_store(guest_cpu(guest), argument(guest, 0), size, new_key(guest));
+  return_int(guest, 0);
+}
+
+static void run_tls_alloc(Guest *guest) {
+  return_word(guest, new_key(guest));
+}
+
+static void run_getspecific(Guest *guest) {
+  const uint32_t key = (uint32_t)argument(guest, 0);
+  return_word(guest, key && key < KEY_LIMIT ? load_word(guest, key_slot(guest, key)) : 0);
+}
+
+static bool set_specific(Guest *guest) {
+  const uint32_t key = (uint32_t)argument(guest, 0);
+  if (key)
+    store_word(guest, key_slot(guest, key), argument(guest, 1));
+  return key != 0;
+}
+
+static void run_setspecific(Guest *guest) {
+  return_int(guest, set_specific(guest) ? 0 : ERROR_INVALID);
+}
+
+static void run_tls_set_value(Guest *guest) {
+  return_int(guest, set_specific(guest));
+}
+
+// ---- Thread-local variables
+
+static void run_tls_get_addr(Guest *guest) {
+  return_word(guest, THREAD_POINTER + load_field(guest, argument(guest, 0), 1));
+}
+
+// The descriptor comes in the result register.
+static void run_tls_descriptor(Guest *guest) {
+  const Address descriptor = guest_cpu(guest)->registers[guest_abi(guest)->results[0]];
+  return_word(guest, load_field(guest, descriptor, word_size(guest) == 8));
+}
+
+static void run_thread_pointer(Guest *guest) {
+  return_word(guest, THREAD_POINTER);
+}
+
+static void run_emutls_get_address(Guest *guest) {
+  enum {
+    SIZE,
+    ALIGNMENT,
+    STORAGE,
+    TEMPLATE
+  };
+  const Address control = argument(guest, 0);
+  if (!load_field(guest, control, STORAGE)) {
+    const uint64_t size = load_field(guest, control, SIZE);
+    const Address storage = guest_allocate(guest, size, 64);
+    if (load_field(guest, control, TEMPLATE))
+      guest_copy(guest, storage, load_field(guest, control, TEMPLATE), size);
+    store_field(guest, control, STORAGE, storage);
+  }
+  return_word(guest, load_field(guest, control, STORAGE));
+}
+
+// ---- Other threads
+
+static void run_pthread_create(Guest *guest) {
+  guest_note_assumption(guest, "that other threads do not run");
+  store_word(guest, argument(guest, 0), allocate(guest, 1));
+  return_int(guest, 0);
+}
+
+static void run_wait(Guest *guest) {
+  guest_give_up(guest, "waits for another thread");
+}
+
+static void run_pthread_equal(Guest *guest) {
+  return_int(guest, argument(guest, 0) == argument(guest, 1));
+}
+
+static void run_sem_init(Guest *guest) {
+  store_int(guest, argument(guest, 0), int_argument(guest, 2));
+  return_int(guest, 0);
+}
+
+static void run_sem_post(Guest *guest) {
+  store_int(guest, argument(guest, 0), (load_int(guest, argument(guest, 0)) & INT16_MAX) + 1);
+  return_int(guest, 0);
+}
+
+static void run_sem_wait(Guest *guest) {
+  const int32_t count = load_int(guest, argument(guest, 0));
+  if (count <= 0)
+    run_wait(guest);
+  store_int(guest, argument(guest, 0), count - 1);
+  return_int(guest, 0);
+}
+
+static void run_get_stack_size(Guest *guest) {
+  store_word(guest, argument(guest, 1), 8 << 20);
+  return_int(guest, 0);
+}
+
+static void fill_true(const Platform *platform, Address self, uint8_t *bytes) {
+  (void)platform;
+  (void)self;
+  bytes[0] = 1;
+}
+
+const Model thread_models[] = {
+    ALWAYS("__cxa_guard_acquire", run_guard_acquire),
+    ALWAYS("__cxa_guard_release", run_guard_release),
+    ALWAYS("__cxa_guard_abort", run_guard_abort),
+    ALWAYS("_Init_thread_header", run_init_thread_header),
+    ALWAYS("_Init_thread_footer", run_init_thread_footer),
+    ALWAYS("_Init_thread_abort", run_init_thread_abort),
+    FUNCTION("{,__}pthread_once call_once", run_pthread_once),
+    FUNCTION("dispatch_once", run_dispatch_once),
+    FUNCTION("dispatch_once_f _ZNSt3__111__call_onceERV{m,y}PvPFvS2_E", run_dispatch_once_f),
+    FUNCTION("InitOnceExecuteOnce", run_init_once_execute),
+    FUNCTION("InitOnceBeginInitialize __std_init_once_begin_initialize{,_clr}",
+             run_init_once_begin),
+    FUNCTION("InitOnceComplete __std_init_once_complete{,_clr}", run_init_once_complete),
+    FUNCTION("pthread_{mutex,spin}_{init,destroy,lock,trylock,unlock} "
+             "pthread_mutex_{timed,clock}lock pthread_rwlock_{init,destroy,unlock} "
+             "pthread_rwlock_{,try,timed,clock}{rd,wr}lock "
+             "pthread_cond_{init,destroy,signal,broadcast} pthread_barrier_{init,destroy} "
+             "pthread_{,mutex,cond,rwlock}attr_{init,destroy} "
+             "pthread_{,mutex,cond,rwlock}attr_set* pthread_{detach,key_delete,setname_np} "
+             "pthread_set{cancelstate,canceltype,affinity_np,schedparam} pthread_atfork "
+             "__register_atfork __pthread_{,un}register_cancel _pthread_cleanup_{push,pop} "
+             "sched_yield sem_destroy mtx_{init,destroy,lock,trylock,unlock} "
+             "cnd_{init,destroy,signal,broadcast} _Mtx_{init_in_situ,destroy_in_situ} "
+             "_Mtx_{lock,trylock,unlock} _Cnd_{init_in_situ,destroy_in_situ,signal,broadcast} "
+             "_Smtx_{lock,unlock}_{shared,exclusive} os_unfair_lock_{lock,unlock} "
+             "OSSpinLock{Lock,Unlock} {Initialize,Enter,Leave,Delete}CriticalSection "
+             "Initialize{SRWLock,ConditionVariable} {Acquire,Release}SRWLock{Shared,Exclusive} "
+             "Wake{,All}ConditionVariable",
+             return_zero),
+    FUNCTION("os_unfair_lock_trylock TryEnterCriticalSection TryAcquireSRWLock{Shared,Exclusive} "
+             "InitializeCriticalSection{Ex,AndSpinCount} {Tls,Fls}Free pthread_main_np",
+             return_one),
+    FUNCTION("{,__}pthread_key_create tss_create", run_key_create),
+    FUNCTION("{Tls,Fls}Alloc", run_tls_alloc),
+    FUNCTION("pthread_getspecific tss_get {Tls,Fls}GetValue", run_getspecific),
+    FUNCTION("pthread_setspecific tss_set", run_setspecific),
+    FUNCTION("{Tls,Fls}SetValue", run_tls_set_value),
+    ALWAYS("__tls_get_addr", run_tls_get_addr),
+    ALWAYS(TLS_DESCRIPTOR_MODEL, run_tls_descriptor),
+    ALWAYS("__emutls_get_address", run_emutls_get_address),
+    FUNCTION("pthread_self thrd_current __aeabi_read_tp", run_thread_pointer),
+    FUNCTION("pthread_create thrd_create", run_pthread_create),
+    FUNCTION("pthread_{join,barrier_wait} pthread_cond_{,timed,clock}wait thrd_join "
+             "cnd_{,timed}wait _Cnd_{,timed}wait _Thrd_join SleepConditionVariable{CS,SRW}",
+             run_wait),
+    FUNCTION("pthread_equal", run_pthread_equal),
+    FUNCTION("pthread_attr_getstacksize", run_get_stack_size),
+    FUNCTION("sem_init", run_sem_init),
+    FUNCTION("sem_post", run_sem_post),
+    FUNCTION("sem_{,timed}wait", run_sem_wait),
+    VARIABLE("__libc_single_threaded", 1, fill_true),
+    VARIABLE("_tls_index", 4, NULL),
+    END_OF_MODELS};
