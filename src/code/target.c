@@ -7,12 +7,6 @@
 #include "link/name_table.h"
 #include "object/describe.h"
 
-// A definition among the files of a scan.
-typedef struct Provider {
-  Object *object;
-  const Global *global;
-} Provider;
-
 enum {
   RECENT_BINDING_BITS = 9
 };
@@ -67,7 +61,7 @@ void scope_add_object(Scope *scope, Object *object) {
       continue;
     Provider *provider = name_table_at(&scope->providers, global->name);
     if (!provider->object)
-      *provider = (Provider){object, global};
+      *provider = (Provider){.object = object, .global = global};
   }
 }
 
@@ -101,7 +95,7 @@ const Unit *scope_unit_of(const Scope *scope, const Object *object) {
 }
 
 // IR has no symbol indexes, so its native twin is searched by name.
-static uint32_t native_symbol(Object *native, const Global *global) {
+uint32_t provider_symbol(Object *native, const Global *global) {
   if (global->symbol != NO_INDEX)
     return global->symbol;
   VEC_EACH (candidate, object_globals(native))
@@ -128,14 +122,21 @@ static bool is_runtime(Scope *scope, const Object *object) {
   return *known;
 }
 
-static Target provided_by(Scope *scope, Object *object, const Global *global, const char *name) {
-  const bool in_runtime = is_runtime(scope, object);
-  Object *native = in_runtime && scope->access == RUNTIME_OPAQUE ? NULL : object_native(object);
+static Target provided_by(Scope *scope, const Provider *provider, const char *name) {
+  const bool is_closed = provider->in_runtime && scope->access == RUNTIME_OPAQUE;
+  Object *native = is_closed ? NULL : object_native(provider->object);
   Target target = {.name = name};
   if (native && native->kind != OBJECT_STUB)
-    target = defined_in(native, native_symbol(native, global), name);
-  target.in_runtime = in_runtime;
+    target = defined_in(native, provider_symbol(native, provider->global), name);
+  target.in_runtime = provider->in_runtime;
+  if (target.object)
+    scope_enter_provider(scope, provider);
   return target;
+}
+
+void scope_enter_provider(Scope *scope, const Provider *provider) {
+  if (provider->unit)
+    scope_enter(scope, provider->unit);
 }
 
 // Every copy of one must come to the same definition, as it would if all were linked.
@@ -143,29 +144,58 @@ static bool is_inline_variable(const Global *global) {
   return global->binding != BINDING_STRONG && global->type != TYPE_FUNCTION;
 }
 
-static Target bind_in_link(Scope *scope, Object *from, const Global *global, Target own) {
-  Definer definer = link_bind(scope->link, scope_unit_of(scope, from), global->name);
-  if (!definer.unit && (!own.object || is_inline_variable(global)))
-    definer = link_dropped_definer(scope->link, global->name);
-  Object *object = definer.unit ? unit_object(definer.unit) : NULL;
-  if (!object || !definer.global)
-    return own;
-  const Target target = provided_by(scope, object, definer.global, own.name);
-  if (target.object)
-    scope_enter(scope, definer.unit);
-  return target;
+static Provider provider_of_definer(Scope *scope, Definer definer) {
+  Object *object = definer.unit && definer.global ? unit_object(definer.unit) : NULL;
+  return object ? (Provider){object, definer.global, definer.unit, is_runtime(scope, object)}
+                : (Provider){0};
 }
 
-static Target bind_in_files(Scope *scope, const Object *from, const Global *global, Target own) {
-  const bool interposed = scope->interposes && own.object && !own.object->dynamic.symbolic &&
-                          global->visibility == VISIBILITY_DEFAULT;
-  const Provider *provider = name_table_find(&scope->providers, global->name);
-  if (provider && provider->object && provider->object->machine == from->machine &&
-      (!own.object || is_inline_variable(global) || interposed))
-    return provided_by(scope, provider->object, provider->global, own.name);
-  own.in_runtime =
-      !own.object && runtime_is_version(names_text(loader_names(scope->loader), global->version));
-  return own;
+static Provider provider_in_link(Scope *scope, const Object *from, const Global *global) {
+  Definer definer = link_bind(scope->link, scope_unit_of(scope, from), global->name);
+  if (!definer.unit && (global->definition != SYMBOL_DEFINED || is_inline_variable(global)))
+    definer = link_dropped_definer(scope->link, global->name);
+  return provider_of_definer(scope, definer);
+}
+
+static Provider first_in_files(Scope *scope, Name name) {
+  const Provider *first = name_table_find(&scope->providers, name);
+  if (!first || !first->object)
+    return (Provider){0};
+  return (Provider){first->object, first->global, NULL, is_runtime(scope, first->object)};
+}
+
+static Provider provider_in_files(Scope *scope, const Object *from, const Global *global) {
+  const bool interposed =
+      scope->interposes && !from->dynamic.symbolic && global->visibility == VISIBILITY_DEFAULT;
+  if (global->definition == SYMBOL_DEFINED && !is_inline_variable(global) && !interposed)
+    return (Provider){0};
+  const Provider provider = first_in_files(scope, global->name);
+  return provider.object && provider.object->machine == from->machine ? provider : (Provider){0};
+}
+
+Provider scope_provider(Scope *scope, Object *from, const Global *global) {
+  const Provider provider =
+      scope->link ? provider_in_link(scope, from, global) : provider_in_files(scope, from, global);
+  if (provider.object || global->definition == SYMBOL_UNDEFINED)
+    return provider;
+  return (Provider){from, global, scope_unit_of(scope, from), is_runtime(scope, from)};
+}
+
+Provider scope_provider_named(Scope *scope, const char *text) {
+  const Name name = names_find(loader_names(scope->loader), text);
+  if (name == NO_NAME)
+    return (Provider){0};
+  return scope->link ? provider_of_definer(scope, link_bind(scope->link, NULL, name))
+                     : first_in_files(scope, name);
+}
+
+Target scope_copy_source(Scope *scope, Object *program, uint32_t symbol) {
+  const Symbol *entry = &object_contents(program)->symbols.items[symbol];
+  if (!scope->link || entry->global == NO_INDEX)
+    return (Target){0};
+  const Name name = object_globals(program)->items[entry->global].name;
+  const Provider provider = provider_of_definer(scope, link_bind_copy(scope->link, name));
+  return provider.object ? provided_by(scope, &provider, entry->name) : (Target){0};
 }
 
 static Target bind_afresh(Scope *scope, Object *from, uint32_t symbol) {
@@ -175,9 +205,12 @@ static Target bind_afresh(Scope *scope, Object *from, uint32_t symbol) {
   if (entry->global == NO_INDEX)
     return own;
   const Global *global = &object_globals(from)->items[entry->global];
-  Target target = scope->link ? bind_in_link(scope, from, global, own)
-                              : bind_in_files(scope, from, global, own);
-  if (!target.object && target.name && runtime_is_name(target.name))
+  const Provider provider = scope_provider(scope, from, global);
+  Target target =
+      provider.object && provider.global != global ? provided_by(scope, &provider, own.name) : own;
+  const char *version = names_text(loader_names(scope->loader), global->version);
+  if (!target.object && target.name &&
+      (runtime_is_name(target.name) || (!scope->link && runtime_is_version(version))))
     target.in_runtime = true;
   return target;
 }
@@ -196,7 +229,7 @@ Target scope_bind(Scope *scope, Object *from, uint32_t symbol) {
 
 Target scope_bind_global(Scope *scope, Object *native, const Global *global) {
   return defined_in(
-      native, native_symbol(native, global),
+      native, provider_symbol(native, global),
       object_plain_name(native, names_text(loader_names(scope->loader), global->name)));
 }
 

@@ -41,6 +41,25 @@ Object *scope_enter(Scope *scope, const Unit *unit);
 // The unit of an object that was entered or reached; NULL outside a link.
 const Unit *scope_unit_of(const Scope *scope, const Object *object);
 
+// A definition, before its object has been opened any further.
+typedef struct Provider {
+  Object *object; // may be IR or a stub; NULL if there is no definition
+  const Global *global;
+  const Unit *unit; // NULL outside a link
+  bool in_runtime;
+} Provider;
+
+// Who defines one of the globals of `from`, or a name as the linker spells it.
+Provider scope_provider(Scope *scope, Object *from, const Global *global);
+Provider scope_provider_named(Scope *scope, const char *text);
+void scope_enter_provider(Scope *scope, const Provider *provider);
+
+// The index in Contents.symbols of a global of `native`, or of its IR; or NO_INDEX.
+uint32_t provider_symbol(Object *native, const Global *global);
+
+// The library's variable from which a program's copy relocation takes its first contents.
+Target scope_copy_source(Scope *scope, Object *program, uint32_t symbol);
+
 // What `symbol` of `from` binds to.
 Target scope_bind(Scope *scope, Object *from, uint32_t symbol);
 

@@ -102,7 +102,7 @@ typedef struct Place {
 // A linked image lists its dynamic symbols, then its full table if it is not stripped.
 typedef struct Symbol {
   const char *name; // as the linker spells it, without a version; "" if it has none
-  Place place;
+  Place place;      // of an absolute symbol in ELF: no section, and its value
   uint64_t size;
   uint32_t global; // in object_globals(), or NO_INDEX
   Definition definition : 2;
@@ -262,6 +262,13 @@ typedef struct IndexRun {
   const char *text;
 } IndexRun;
 
+// The thread-local variables of an ELF image, of which each thread has a copy.
+typedef struct ThreadBlock {
+  uint64_t address;
+  uint64_t size;
+  uint64_t alignment;
+} ThreadBlock;
+
 struct Object {
   Loader *loader;
   const char *file;
@@ -275,10 +282,12 @@ struct Object {
   uint32_t format_machine; // the format's own number for it
   ByteOrder order;
   uint8_t pointer_size;
-  bool underscored;   // C names carry a leading underscore
-  bool damaged;       // a step failed
-  bool refers_weakly; // known after object_globals()
-  uint64_t entry;     // the address at which an ELF image starts, or 0
+  bool underscored;         // C names carry a leading underscore
+  bool damaged;             // a step failed
+  bool refers_weakly;       // known after object_globals()
+  uint64_t entry;           // the address at which an ELF image starts, or 0
+  bool has_fixed_addresses; // an ELF program that is not position-independent
+  ThreadBlock thread_block;
   Dynamic dynamic;
   Strings directives;      // linker options that the object carries, word by word
   const IndexRun *listing; // or NULL. A reader may take names from it that it has checked

@@ -24,6 +24,7 @@ typedef struct ElfSegment {
   uint64_t address;
   uint64_t file_size;
   uint64_t memory_size;
+  uint64_t alignment;
 } ElfSegment;
 
 typedef struct SymbolTable {

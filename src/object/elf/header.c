@@ -199,6 +199,7 @@ static bool read_identity(Elf *elf, Error *error) {
   object->kind = type == ET_REL   ? OBJECT_RELOCATABLE
                  : type == ET_DYN ? OBJECT_SHARED
                                   : OBJECT_PROGRAM;
+  object->has_fixed_addresses = type == ET_EXEC;
   object->entry =
       elf->wide ? load_u64(header + ENTRY_AT, elf->order) : load_u32(header + ENTRY_AT, elf->order);
   object->machine = machine_of(elf->machine);

@@ -14,7 +14,8 @@ static ElfSegment decode_segment(const Elf *elf, const uint8_t *at) {
                       .offset = elf_word(elf, at + word),
                       .address = elf_word(elf, at + 2 * word),
                       .file_size = elf_word(elf, at + 4 * word),
-                      .memory_size = elf_word(elf, at + 5 * word)};
+                      .memory_size = elf_word(elf, at + 5 * word),
+                      .alignment = elf_word(elf, at + (elf->wide ? 48 : 28))};
 }
 
 static bool read_segments(const Elf *elf, Error *error) {
@@ -33,6 +34,9 @@ static bool read_segments(const Elf *elf, Error *error) {
         !bytes_has(elf->bytes, segment.offset, segment.file_size))
       return error_set(error, "segment %zu runs past the end of the file, which may be truncated",
                        i);
+    if (segment.type == PT_TLS)
+      elf->object->thread_block =
+          (ThreadBlock){segment.address, segment.memory_size, segment.alignment};
     VEC_PUSH(elf->arena, &elf->image->segments, segment);
   }
   return true;

@@ -232,7 +232,7 @@ static bool read_symbol(const Elf *elf, const SymbolTable *table, uint32_t index
     contents->source_file = name;
   Symbol *symbol = &contents->symbols.items[contents->symbols.count++];
   *symbol = (Symbol){.name = is_mapping_symbol(elf, &raw, name) ? "" : name,
-                     .place = {NO_INDEX, 0},
+                     .place = {NO_INDEX, raw.section == SHN_UNDEF ? 0 : raw.value},
                      .size = raw.size,
                      .global = NO_INDEX,
                      .definition = definition_of(elf, raw.section),

@@ -1,0 +1,183 @@
+// Decoding each straight run of instructions once, and finding it again by its address.
+#include "emulator/state.h"
+
+enum {
+  LONGEST_BLOCK = 96,
+  LONGEST_INSTRUCTION = 16,
+  LONGEST_CONTEXT = 8, // instructions that depend on one before them
+  RECENT_BLOCK_BITS = 12,
+  MOST_REDIRECTIONS = 4
+};
+
+static Address without_mode(const Space *space, Address pc) {
+  return space->platform.processor->mode_bit ? pc & ~(Address)1 : pc;
+}
+
+static Bytes loaded_page(Guest *guest, const Region *region, Address page) {
+  const Bytes bytes = space_page(guest->space, region, page);
+  if (guest->space->failure)
+    guest_give_up(guest, "%s", guest->space->failure);
+  return bytes;
+}
+
+// An instruction near the end of a page may go on in the next, and is put together in `joined`.
+static Bytes code_at(Guest *guest, const Region *region, Address address, Address end,
+                     uint8_t *joined) {
+  const size_t offset = (size_t)(address % GUEST_PAGE);
+  const Bytes page = loaded_page(guest, region, address - offset);
+  const size_t size =
+      end - address < LONGEST_INSTRUCTION ? (size_t)(end - address) : LONGEST_INSTRUCTION;
+  if (offset + LONGEST_INSTRUCTION <= page.size)
+    return (Bytes){
+        page.data + offset,
+        (size_t)(end - address < page.size - offset ? end - address : page.size - offset)};
+  const size_t first = size < GUEST_PAGE - offset ? size : GUEST_PAGE - offset;
+  page_read(&(PageContents){.bytes = (uint8_t *)page.data, .size = (uint32_t)page.size}, offset,
+            joined, first);
+  if (first < size) {
+    const Bytes next = loaded_page(guest, region, address - offset + GUEST_PAGE);
+    page_read(&(PageContents){.bytes = (uint8_t *)next.data, .size = (uint32_t)next.size}, 0,
+              joined + first, size - first);
+  }
+  return (Bytes){joined, size};
+}
+
+// Gives how many there are. A block ends before bytes that are no instruction.
+static uint32_t decode(Guest *guest, Address pc, Instruction *instructions, Dataflow *dataflow) {
+  const Space *space = guest->space;
+  const Region *region = space_region(space, pc);
+  const Piece *piece = region_piece(region, pc);
+  const Address end = piece->start + piece->size;
+  Decoder decoder = {.pc = pc};
+  uint8_t joined[LONGEST_INSTRUCTION];
+  uint32_t count = 0;
+  while (without_mode(space, decoder.pc) < end &&
+         count < (decoder.context ? LONGEST_BLOCK : LONGEST_BLOCK - LONGEST_CONTEXT)) {
+    Instruction *instruction = &instructions[count];
+    *instruction = (Instruction){.pc = decoder.pc};
+    if (decoder.code.size < LONGEST_INSTRUCTION)
+      decoder.code = code_at(guest, region, without_mode(space, decoder.pc), end, joined);
+    decoder.dataflow = dataflow ? &dataflow[count] : NULL;
+    const Bytes code = decoder.code;
+    if (!space->platform.processor->decode(&decoder, instruction))
+      break;
+    count++;
+    if (instruction->flow != FLOW_NEXT)
+      break;
+    decoder.pc = instruction->pc + instruction->length;
+    decoder.code = (Bytes){code.data + instruction->length, code.size - instruction->length};
+  }
+  return count;
+}
+
+static Block *new_block(Space *space, BlockKind kind, Address pc, uint32_t count) {
+  Block *block = arena_alloc(space->arena, 1, sizeof(Block) + count * sizeof(Instruction));
+  *block = (Block){.pc = pc, .count = count, .next = {{.pc = UINT64_MAX}, {.pc = UINT64_MAX}}};
+  block->kind = kind;
+  return block;
+}
+
+static Block *decode_block(Guest *guest, Address pc) {
+  const Region *region = space_region(guest->space, pc);
+  const Piece *piece = region ? region_piece(region, pc) : NULL;
+  if (pc < GUEST_PAGE && !piece)
+    guest_die(guest, "calls a null pointer");
+  if (!piece || object_contents(piece->object)->sections.items[piece->section].kind != SECTION_CODE)
+    guest_give_up(guest, "jumps to an address that holds no code");
+  Instruction instructions[LONGEST_BLOCK];
+  const uint32_t count = decode(guest, pc, instructions, NULL);
+  if (count == 0) {
+    guest->cpu->instruction = NULL;
+    guest->cpu->pc = pc;
+    guest_give_up(guest, "holds an instruction that cannot be decoded");
+  }
+  Block *block = new_block(guest->space, BLOCK_CODE, pc, count);
+  memcpy(block->instructions, instructions, count * sizeof *instructions);
+  block->end = instructions[count - 1].pc + instructions[count - 1].length;
+  block->flow = instructions[count - 1].flow & 3U;
+  return block;
+}
+
+const Dataflow *block_dataflow(Guest *guest, Block *block) {
+  if (!block->dataflow) {
+    Instruction instructions[LONGEST_BLOCK];
+    Dataflow dataflow[LONGEST_BLOCK] = {0};
+    decode(guest, block->pc, instructions, dataflow);
+    block->dataflow = vec_copy(guest->space->arena, dataflow, block->count, sizeof *dataflow);
+  }
+  return block->dataflow;
+}
+
+static Block *stand_in(Space *space, Address pc, const Stub *stub) {
+  const BlockKind kind = !stub            ? BLOCK_RETURN
+                         : stub->model    ? BLOCK_MODEL
+                         : stub->resolver ? BLOCK_RESOLVER
+                                          : BLOCK_MISSING;
+  Block *block = new_block(space, kind, pc, 0);
+  block->stub = stub;
+  return block;
+}
+
+// Where a stub or a veneer leads; `pc` itself if it is neither, or leads nowhere.
+static Address redirect(Space *space, Address pc) {
+  const Stub *stub = space_stub(space, pc);
+  if (stub) {
+    const Target target = stub->from && !stub->is_missing ? space_target(space, pc) : (Target){0};
+    const bool is_at_hand = target.object && space_accepts(space, target.object);
+    return is_at_hand ? space_entry(space, target.object, target.place) : pc;
+  }
+  const Region *region = space_region(space, pc);
+  return region && region->veneers && pc >= region->veneers ? space_veneer_target(space, region, pc)
+                                                            : pc;
+}
+
+// In a static program nothing is relocated, and only its symbols tell where the C library begins.
+static Address model_in_program(Space *space, Address pc) {
+  const Region *region = space_region(space, pc);
+  const Piece *piece = region ? region_piece(region, pc) : NULL;
+  if (!piece || piece->object->kind != OBJECT_PROGRAM || piece->object->dynamic.needed.count)
+    return pc;
+  const Target target = space_target(space, pc);
+  const Symbol *symbol = target_symbol(target);
+  const bool is_start = target.name && symbol->place.offset == target.place.offset;
+  const Model *model = is_start ? model_find(&space->platform, target.name) : NULL;
+  return model && model->run && model->precedence != MODEL_IF_MISSING
+             ? space_model_address(space, model, target.name)
+             : pc;
+}
+
+static Block *find_block(Guest *guest, Address pc) {
+  Space *space = guest->space;
+  Block *block = pair_map_get(&space->blocks, pc, 0);
+  if (block)
+    return block;
+  Address real = pc;
+  for (Address last = 0, hops = 0; real != last && hops < MOST_REDIRECTIONS; hops++) {
+    last = real;
+    real = model_in_program(space, redirect(space, real));
+  }
+  block = real == pc ? NULL : pair_map_get(&space->blocks, real, 0);
+  if (!block) {
+    const Stub *stub = space_stub(space, real);
+    block = stub || without_mode(space, real) == RETURN_ADDRESS ? stand_in(space, real, stub)
+                                                                : decode_block(guest, real);
+    pair_map_put(space->arena, &space->blocks, real, 0, block);
+  }
+  pair_map_put(space->arena, &space->blocks, pc, 0, block);
+  return block;
+}
+
+Block *block_at(Guest *guest, Address pc) {
+  Space *space = guest->space;
+  if (!space->recent_blocks)
+    space->recent_blocks = ARENA_ARRAY(space->arena, BlockSlot, 1 << RECENT_BLOCK_BITS);
+  BlockSlot *recent = &space->recent_blocks[pair_hash(0, pc) >> (64 - RECENT_BLOCK_BITS)];
+  if (recent->pc != pc || !recent->block)
+    *recent = (BlockSlot){pc, find_block(guest, pc)};
+  return recent->block;
+}
+
+bool guest_ran(const Guest *guest, Address pc) {
+  const Block *block = pair_map_get(&guest->space->blocks, pc, 0);
+  return block && block->ran_in == guest->stamp;
+}

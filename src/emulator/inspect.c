@@ -1,0 +1,72 @@
+// Reading a guest's memory without its noticing.
+#include "emulator/state.h"
+
+static const PageContents *contents_in(const Guest *guest, const Page *page, Epoch epoch) {
+  const bool is_copied = page->now.epoch == guest->epoch && page->kind != PAGE_STACK;
+  return epoch == EPOCH_BEFORE && is_copied ? &guest->journal.items[page->journal_entry].contents
+                                            : &page->now;
+}
+
+bool guest_peek(Guest *guest, Epoch epoch, Address address, void *to, size_t size) {
+  bool is_whole = true;
+  for (size_t done = 0, part = 0; done < size; done += part) {
+    const size_t offset = (size_t)((address + done) % GUEST_PAGE);
+    part = size - done < GUEST_PAGE - offset ? size - done : GUEST_PAGE - offset;
+    const Page *page = page_find(guest, address + done);
+    const PageContents *contents = page ? contents_in(guest, page, epoch) : &(PageContents){0};
+    uint8_t *bytes = (uint8_t *)to + done;
+    page_read(contents, offset, bytes, part);
+    is_whole &= page != NULL;
+    for (size_t i = 0; contents->unknown && i < part; i++)
+      if (page_has_unknown(contents, offset + i, 1)) {
+        bytes[i] = 0;
+        is_whole = false;
+      }
+  }
+  return is_whole;
+}
+
+uint64_t guest_peek_word(Guest *guest, Epoch epoch, Address address) {
+  uint64_t word = 0;
+  guest_peek(guest, epoch, address, &word, guest_word(guest));
+  return word;
+}
+
+static bool is_old_variable(const Guest *guest, Page *page, Address address) {
+  if (page->kind == PAGE_HEAP)
+    return address < guest->heap.run_start;
+  const Piece *piece = page_piece(page, address);
+  return piece ? !guest->space->mappings.items[piece->object->id]->in_runtime
+               : page->region->kind == REGION_COMMON;
+}
+
+static void add_changes(Guest *guest, const Undo *undo, Arena *arena, Addresses *changed) {
+  Page *page = undo->page;
+  const size_t word = guest_word(guest);
+  uint8_t before[GUEST_PAGE];
+  page_read(&undo->contents, 0, before, page->now.size);
+  for (size_t line = 0; line < page->now.size; line += 64) {
+    if (memcmp(before + line, page->now.bytes + line, 64) == 0)
+      continue;
+    for (size_t at = line; at < line + 64; at += word)
+      if (memcmp(before + at, page->now.bytes + at, word) != 0 &&
+          is_old_variable(guest, page, page->address + at))
+        VEC_PUSH(arena, changed, page->address + at);
+  }
+}
+
+static int compare_addresses(const void *left, const void *right) {
+  return ORDER_OF(*(const Address *)left, *(const Address *)right);
+}
+
+Addresses guest_changed_words(Guest *guest, Arena *arena) {
+  Addresses changed = {0};
+  for (size_t i = guest->run_journal; i < guest->journal.count; i++) {
+    const Undo *undo = &guest->journal.items[i];
+    if (undo->page &&
+        (undo->page->kind == PAGE_STATIC || undo->page->address < guest->heap.run_start))
+      add_changes(guest, undo, arena, &changed);
+  }
+  VEC_SORT(&changed, compare_addresses);
+  return changed;
+}
