@@ -20,4 +20,11 @@ check-differential: tests/differential/predict$(EXEEXT)
 check-real-links: tests/differential/predict$(EXEEXT)
 	$(with_tools) $(top_srcdir)/tests/differential/real-links --predict $< $(RESPONSE_FILES)
 
-.PHONY: check-differential check-real-links
+# `make check-instructions SEEDS=10 INSTRUCTION_FLAGS='--processor aarch64'`
+SEEDS = 50
+
+check-instructions: tests/differential/emulate$(EXEEXT)
+	$(top_srcdir)/tests/differential/instructions --emulate $< --count $(SEEDS) --rounds 16 \
+	  $(INSTRUCTION_FLAGS)
+
+.PHONY: check-instructions check-differential check-real-links
