@@ -27,4 +27,14 @@ check-instructions: tests/differential/emulate$(EXEEXT)
 	$(top_srcdir)/tests/differential/instructions --emulate $< --count $(SEEDS) --rounds 16 \
 	  $(INSTRUCTION_FLAGS)
 
-.PHONY: check-instructions check-differential check-real-links
+# `make check-registrars REGISTRAR_SEEDS=1-100 REGISTRAR_TARGETS=arm REGISTRAR_FLAGS=-j2`
+REGISTRAR_SEEDS = 1-500
+REGISTRAR_TARGETS = x86-64 aarch64 arm riscv64
+
+check-registrars: all
+	status=0; for target in $(REGISTRAR_TARGETS); do \
+	  $(top_srcdir)/tests/differential/registrars --regaudit ./regaudit --target $$target \
+	    $(REGISTRAR_SEEDS) $(REGISTRAR_FLAGS) || status=1; \
+	done; exit $$status
+
+.PHONY: check-instructions check-differential check-real-links check-registrars
