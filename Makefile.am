@@ -27,6 +27,7 @@ include src/code/local.mk
 include src/emulator/local.mk
 include src/emulator/libc/local.mk
 include src/emulator/x86/local.mk
+include src/emulator/risc/local.mk
 include src/emulator/aarch64/local.mk
 include src/emulator/arm/local.mk
 include src/emulator/riscv/local.mk

@@ -29,6 +29,7 @@ AC_DEFUN([NEED_HEADER], [AC_CHECK_HEADER([$1], [],
 AC_DEFUN([NEED_LIBRARY], [AC_SEARCH_LIBS([$2], [$1], [],
   [AC_MSG_ERROR([lib$1 is missing: install $3 (Debian's name for the package)])])])
 
+NEED_LIBRARY([m], [fma], [libc6-dev])
 NEED_HEADER([uthash.h], [uthash-dev])
 NEED_HEADER([jansson.h], [libjansson-dev])
 NEED_LIBRARY([jansson], [json_loadb], [libjansson-dev])

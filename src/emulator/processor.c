@@ -1,5 +1,6 @@
 // The instruction sets that can be emulated.
 #include "emulator/processor.h"
+#include "emulator/aarch64/processor.h"
 #include "emulator/x86/processor.h"
 
 const Processor *processor_for(const Object *object) {
@@ -7,5 +8,7 @@ const Processor *processor_for(const Object *object) {
     return NULL;
   if (object->machine == MACHINE_X86_64)
     return &X86_64_PROCESSOR;
+  if (object->machine == MACHINE_AARCH64 && object->pointer_size == 8)
+    return &AARCH64_PROCESSOR;
   return NULL;
 }
