@@ -19,8 +19,6 @@ static RegisterSet bit_of(ZydisRegister name) {
 }
 
 // clang-format off
-#define BOTH(name) MNEMONIC(name): case MNEMONIC(V##name)
-
 // As in `xor eax, eax`, `pcmpeqd xmm0, xmm0` and `or eax, -1`.
 static bool ignores_operands(const Instruction *in) {
   const unsigned count = x86_operand_count(in);
@@ -28,9 +26,9 @@ static bool ignores_operands(const Instruction *in) {
     return false;
   const bool has_immediate = in->operands[count - 1] == IMMEDIATE;
   switch (x86_mnemonic(in)) {
-  case MNEMONIC(XOR): case MNEMONIC(SUB): case MNEMONIC(SBB): case BOTH(PXOR): case BOTH(XORPS):
-  case BOTH(XORPD): case MNEMONIC(VPXORD): case MNEMONIC(VPXORQ): case BOTH(PCMPEQB):
-  case BOTH(PCMPEQW): case BOTH(PCMPEQD): case BOTH(PCMPEQQ): case MNEMONIC(KXORW):
+  case MNEMONIC(XOR): case MNEMONIC(SUB): case MNEMONIC(SBB): case SSE_OR_AVX(PXOR): case SSE_OR_AVX(XORPS):
+  case SSE_OR_AVX(XORPD): case MNEMONIC(VPXORD): case MNEMONIC(VPXORQ): case SSE_OR_AVX(PCMPEQB):
+  case SSE_OR_AVX(PCMPEQW): case SSE_OR_AVX(PCMPEQD): case SSE_OR_AVX(PCMPEQQ): case MNEMONIC(KXORW):
   case MNEMONIC(KXNORB): case MNEMONIC(KXNORW): case MNEMONIC(KXNORD): case MNEMONIC(KXNORQ):
     return in->operands[count - 1] == in->operands[count - 2];
   case MNEMONIC(AND): return has_immediate && in->immediate == 0;
@@ -54,8 +52,8 @@ static Rest rest_of(const Instruction *in) {
     return REST_MATTERS;
   case MNEMONIC(MOVSS): case MNEMONIC(MOVSD):
     return is_vector(in->operands[1]) ? REST_MATTERS : REST_AS_LISTED;
-  case BOTH(CVTSI2SS): case BOTH(CVTSI2SD): case BOTH(CVTSS2SD): case BOTH(CVTSD2SS):
-  case BOTH(SQRTSS): case BOTH(SQRTSD): case BOTH(ROUNDSS): case BOTH(ROUNDSD):
+  case SSE_OR_AVX(CVTSI2SS): case SSE_OR_AVX(CVTSI2SD): case SSE_OR_AVX(CVTSS2SD): case SSE_OR_AVX(CVTSD2SS):
+  case SSE_OR_AVX(SQRTSS): case SSE_OR_AVX(SQRTSD): case SSE_OR_AVX(ROUNDSS): case SSE_OR_AVX(ROUNDSD):
   case MNEMONIC(VCVTUSI2SS): case MNEMONIC(VCVTUSI2SD):
     return REST_IS_IDLE;
   default:

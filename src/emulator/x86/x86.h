@@ -13,6 +13,7 @@
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 #define MNEMONIC(name) ZYDIS_MNEMONIC_##name
+#define SSE_OR_AVX(name) MNEMONIC(name) : case MNEMONIC(V##name) // after `case`
 
 __extension__ typedef unsigned __int128 Uint128;
 __extension__ typedef __int128 Int128;
@@ -168,6 +169,11 @@ Handler *x86_bits_handler(const Instruction *in);
 Handler *x86_control_handler(const Instruction *in);
 Handler *x86_string_handler(const Instruction *in);
 Handler *x86_system_handler(const Instruction *in);
+Handler *x86_vector_handler(const Instruction *in);
+Handler *x86_special_vector_handler(const Instruction *in);
+Handler *x86_text_handler(const Instruction *in);
+Handler *x86_mask_handler(const Instruction *in);
+Handler *x86_x87_handler(const Instruction *in);
 
 // ---- relocate.c
 
