@@ -94,7 +94,7 @@ void document_write(Arena *arena, const Document *document, ReportFormat format,
                     FILE *out) {
   switch (format) {
   case AS_TEXT:
-    write_text(arena, document, style, out);
+    write_plain(arena, document, style, out);
     break;
   case AS_JSON:
     write_json(arena, document, out);

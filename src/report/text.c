@@ -89,7 +89,7 @@ static bool is_always_shown(const Document *document, const Finding *finding) {
                                       document->reports.items[0].kind == REPORT_SCAN);
 }
 
-void write_text(Arena *arena, const Document *document, Style style, FILE *out) {
+void write_plain(Arena *arena, const Document *document, Style style, FILE *out) {
   GroupWriter writer = {.printer = {arena, out, style},
                         .document = document,
                         .labels = merge_labels(arena, document)};

@@ -4,7 +4,7 @@
 
 #include "report/report.h"
 
-void write_text(Arena *arena, const Document *document, Style style, FILE *out);
+void write_plain(Arena *arena, const Document *document, Style style, FILE *out);
 void write_json(Arena *arena, const Document *document, FILE *out);
 void write_sarif(Arena *arena, const Document *document, Style style, FILE *out);
 void write_html(Arena *arena, const Document *document, FILE *out);

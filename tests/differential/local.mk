@@ -2,8 +2,7 @@
 noinst_PROGRAMS = tests/differential/predict
 tests_differential_predict_SOURCES = tests/differential/predict.c
 tests_differential_predict_LDADD = libregaudit.a
-# Until the C library has its model: `make tests/differential/emulate`. Then make it noinst_PROGRAMS.
-EXTRA_PROGRAMS += tests/differential/emulate
+noinst_PROGRAMS += tests/differential/emulate
 tests_differential_emulate_SOURCES = tests/differential/emulate.c
 tests_differential_emulate_LDADD = libregaudit.a
 EXTRA_DIST += tests/differential
