@@ -105,12 +105,13 @@ static void return_from_stand_in(Guest *guest) {
   call_pop(guest);
 }
 
-static void run_model(Guest *guest, const Model *model) {
+static void run_model(Guest *guest, const Stub *stub) {
   guest_spend(guest, MODEL_STEPS);
   guest->in_model = true;
   guest->result_is_unknown = false;
   guest->last_key = NULL;
-  model->run(guest);
+  guest->model_name = stub->name;
+  stub->model->run(guest);
   guest->in_model = false;
   if (!guest->result_is_unknown)
     guest->unknown &= ~result_registers(abi_of(guest));
@@ -143,7 +144,7 @@ void call_stand_in(Guest *guest, const Block *block) {
     return;
   }
   if (block->kind == BLOCK_MODEL)
-    run_model(guest, block->stub->model);
+    run_model(guest, block->stub);
   else
     call_missing(guest, block);
   return_from_stand_in(guest);
@@ -205,6 +206,7 @@ uint64_t guest_call(Guest *guest, Address function, const uint64_t *arguments, s
   const Address pc = cpu->pc;
   const RegisterSet unknown = guest->unknown;
   const bool in_model = guest->in_model;
+  const char *model_name = guest->model_name;
   Activation activation = {.depth = guest->frames.count, .outer = guest->activation};
   set_up_call(guest, arguments, count);
   cpu->pc = function;
@@ -219,8 +221,17 @@ uint64_t guest_call(Guest *guest, Address function, const uint64_t *arguments, s
   cpu->instruction = NULL;
   guest->unknown = unknown;
   guest->in_model = in_model;
+  guest->model_name = model_name;
   guest->result_is_unknown = false;
   return result;
+}
+
+bool guest_call_was_unknown(const Guest *guest) {
+  return guest->called_is_unknown;
+}
+
+const char *guest_model_name(const Guest *guest) {
+  return guest->model_name;
 }
 
 _Noreturn void guest_resume(Guest *guest, size_t depth, Address pc) {

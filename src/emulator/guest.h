@@ -75,6 +75,12 @@ const Frame *guest_frame(const Guest *guest, size_t index);
 // Runs a guest function to its end, and gives its result. The model's own arguments are kept.
 uint64_t guest_call(Guest *guest, Address function, const uint64_t *arguments, size_t count);
 
+// Whether the result of the last guest_call() was unknown.
+bool guest_call_was_unknown(const Guest *guest);
+
+// The name by which the running model was called.
+const char *guest_model_name(const Guest *guest);
+
 // Leaves the running model, keeps the outermost `depth` frames, and goes on at `pc` with the
 // registers as they are: for longjmp and exceptions. It may cross guest_call().
 _Noreturn void guest_resume(Guest *guest, size_t depth, Address pc);

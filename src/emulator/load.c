@@ -91,7 +91,7 @@ static void load_copies(Window *window, const Piece *piece) {
 }
 
 static void load_runtime(Window *window, const Region *region, Address page) {
-  const Space *space = window->space;
+  Space *space = window->space;
   const bool is_thread_block = page == THREAD_POINTER || page == THREAD_POINTER - GUEST_PAGE;
   if (region->kind == REGION_THREAD && is_thread_block) {
     uint8_t both[2 * GUEST_PAGE] = {0};
@@ -99,7 +99,8 @@ static void load_runtime(Window *window, const Region *region, Address page) {
     memcpy(window_at(window, page), both + (page - (THREAD_POINTER - GUEST_PAGE)), GUEST_PAGE);
   } else if (region->model && region->model->contents) {
     uint8_t *all = ARENA_ARRAY(space->arena, uint8_t, region->size);
-    region->model->contents(&space->platform, region->start, all);
+    region->model->contents(
+        &(Variable){space, region->name, region->start, all, space->platform.pointer_size});
     memcpy(window_at(window, page), all + (page - region->start), GUEST_PAGE);
   }
 }

@@ -104,6 +104,7 @@ struct Guest {
   bool result_is_unknown; // of the running model
   bool called_is_unknown; // the result of the last guest_call()
   const char *unknown_source;
+  const char *model_name;
   Block *calling_block; // the last block that ended in a call
   Block *last_jump;     // and the last that ended in a jump
   // Calls

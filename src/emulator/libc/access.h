@@ -31,6 +31,10 @@ static inline void store_field(Guest *guest, Address record, uint64_t index, uin
   store_word(guest, field_address(guest, record, index), value);
 }
 
+static inline Address virtual_function(Guest *guest, Address object, unsigned index) {
+  return load_field(guest, load_word(guest, object), index);
+}
+
 static inline int32_t load_int(Guest *guest, Address address) {
   return (int32_t)cpu_load(guest_cpu(guest), address, 4);
 }

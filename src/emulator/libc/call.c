@@ -245,8 +245,24 @@ void return_unknown(Guest *guest, const char *what) {
                     what);
 }
 
+uint64_t known_result_of(Guest *guest, Address function, const uint64_t *arguments, size_t count) {
+  const uint64_t result = guest_call(guest, function, arguments, count);
+  if (guest_call_was_unknown(guest))
+    guest_needs_unknown(guest);
+  return result;
+}
+
+_Noreturn void continue_in(Guest *guest, Address function) {
+  guest_resume(guest, guest_depth(guest), function);
+}
+
+_Noreturn void give_up_as_missing(Guest *guest) {
+  guest_give_up(guest, "calls %s, which is not at hand", running_name(guest));
+}
+
+// Naming no register keeps the result registers from being taken as known.
 void do_nothing(Guest *guest) {
-  (void)guest;
+  guest_set_unknown(guest, 0, NULL);
 }
 
 void return_zero(Guest *guest) {

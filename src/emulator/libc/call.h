@@ -33,6 +33,11 @@ static inline uint64_t round_up(uint64_t value, uint64_t power_of_two) {
   return (value + power_of_two - 1) & ~(power_of_two - 1);
 }
 
+// One model may stand in for a family of functions, and tell them apart by this.
+static inline const char *running_name(const Guest *guest) {
+  return guest_model_name(guest);
+}
+
 // ---- Arguments by position, where only words come before them
 
 uint64_t argument(Guest *guest, unsigned index);
@@ -83,6 +88,17 @@ void return_pair(Guest *guest, uint64_t first, uint64_t second); // a word in ea
 void return_float(Guest *guest, float value);
 void return_double(Guest *guest, double value);
 void return_unknown(Guest *guest, const char *what);
+
+// ---- Calls out of a model
+
+// Like guest_call(), but an unknown result ends the run.
+uint64_t known_result_of(Guest *guest, Address function, const uint64_t *arguments, size_t count);
+
+// The model ends in a jump to the function, which gets its arguments and returns for it.
+_Noreturn void continue_in(Guest *guest, Address function);
+
+// For a name that a pattern covers, and its model does not.
+_Noreturn void give_up_as_missing(Guest *guest);
 
 // Models that many names share.
 void do_nothing(Guest *guest); // and changes no register

@@ -45,7 +45,7 @@ unsigned read_length_modifier(const Guest *guest, const char **format) {
   return 4;
 }
 
-static uint32_t read_count(const char **format) {
+uint32_t read_count(const char **format) {
   uint32_t count = 0;
   for (; **format >= '0' && **format <= '9'; ++*format)
     count = count < INT32_MAX / 10 ? count * 10 + (uint32_t)(**format - '0') : INT32_MAX;

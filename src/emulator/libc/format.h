@@ -4,6 +4,9 @@
 
 #include "emulator/libc/access.h"
 
+// Steps over a width or a precision.
+uint32_t read_count(const char **format);
+
 // Steps over a length modifier, such as "ll", and gives the size of the integer that it means.
 unsigned read_length_modifier(const Guest *guest, const char **format);
 

@@ -3,8 +3,7 @@
 
 #include "base/map.h"
 
-static const Model *const tables[] = {allocation_models, exit_models, printf_models,
-                                      stream_models,     text_models, thread_models};
+static const Model *const tables[] = {allocation_models, arithmetic_models, atomic_models, clock_models, container_models, exit_models, instrumentation_models, locale_models, math_models, number_models, printf_models, search_models, stream_models, system_models, text_models, thread_models, wide_models};
 
 enum {
   LONGEST_NAME = 255
@@ -90,14 +89,10 @@ const Model *model_find(const Platform *platform, const char *name) {
   return NULL;
 }
 
-bool model_is_shadow(const Platform *platform, Address address) {
-  return platform->pointer_size == 8 && address >= 0x7fff8000;
+void variable_set(const Variable *variable, size_t index, uint64_t value) {
+  memcpy(variable->bytes + index * variable->word, &value, variable->word);
 }
 
-void model_thread_block(const Platform *platform, uint8_t *bytes) {
-  const uint64_t self = THREAD_POINTER;
-  if (platform->processor->tls_below) {
-    memcpy(bytes, &self, platform->pointer_size);
-    memcpy(bytes + (size_t)2 * platform->pointer_size, &self, platform->pointer_size);
-  }
+void variable_point(const Variable *variable, size_t index, size_t offset) {
+  variable_set(variable, index, variable->address + offset);
 }

@@ -16,8 +16,16 @@ typedef enum Precedence {
 // takes the result registers as known, unless guest_set_unknown() was called, and returns for it.
 typedef void ModelFunction(Guest *guest);
 
-// Fills in a variable's first contents. `self` is its address.
-typedef void ModelContents(const Platform *platform, Address self, uint8_t *bytes);
+// A variable whose first contents are being filled in.
+typedef struct Variable {
+  struct Space *space;
+  const char *name;
+  Address address;
+  uint8_t *bytes;
+  unsigned word; // the size of a pointer
+} Variable;
+
+typedef void ModelContents(const Variable *variable);
 
 typedef struct Model {
   const char *name;

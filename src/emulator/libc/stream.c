@@ -12,25 +12,29 @@ enum {
   FILE_TEXT_POINTER = 224,
   FILE_SIZE_POINTER = 232,
   FILE_SIZE = 240,
+  REENT_SIZE = 2048,
   POINTER_ROOM = 16 // `stdout` is a pointer, and its FILE follows it
 };
 
-static void fill_stream(const Platform *platform, Address self, uint8_t *bytes, uint8_t number) {
-  const Address file = self + POINTER_ROOM;
-  memcpy(bytes, &file, platform->pointer_size);
-  bytes[POINTER_ROOM + FILE_DESCRIPTOR] = number;
+static void fill_stream(const Variable *stream) {
+  variable_point(stream, 0, POINTER_ROOM);
+  stream->bytes[POINTER_ROOM + FILE_DESCRIPTOR] = strstr(stream->name, "out")   ? 1
+                                                  : strstr(stream->name, "err") ? 2
+                                                                                : 0;
 }
 
-static void fill_stdin(const Platform *platform, Address self, uint8_t *bytes) {
-  fill_stream(platform, self, bytes, 0);
+// newlib's `stdout` is a member of the struct _reent that this points to, after errno.
+static void fill_reent(const Variable *pointer) {
+  variable_point(pointer, 0, pointer->word);
+  for (uint8_t number = 0; number < 3; number++) {
+    const size_t file = REENT_SIZE + (size_t)number * FILE_SIZE;
+    variable_point(pointer, 2U + number, file);
+    pointer->bytes[file + FILE_DESCRIPTOR] = number;
+  }
 }
 
-static void fill_stdout(const Platform *platform, Address self, uint8_t *bytes) {
-  fill_stream(platform, self, bytes, 1);
-}
-
-static void fill_stderr(const Platform *platform, Address self, uint8_t *bytes) {
-  fill_stream(platform, self, bytes, 2);
+static void run_getreent(Guest *guest) {
+  return_word(guest, load_word(guest, guest_symbol(guest, "_impure_ptr")));
 }
 
 static void run_iob_func(Guest *guest) {
@@ -205,9 +209,9 @@ static void run_errno_location(Guest *guest) {
 }
 
 const Model stream_models[] = {
-    VARIABLE("stdin __stdinp", POINTER_ROOM + FILE_SIZE, fill_stdin),
-    VARIABLE("stdout __stdoutp", POINTER_ROOM + FILE_SIZE, fill_stdout),
-    VARIABLE("stderr __stderrp", POINTER_ROOM + FILE_SIZE, fill_stderr),
+    VARIABLE("std{in,out,err} __std{in,out,err}p", POINTER_ROOM + FILE_SIZE, fill_stream),
+    VARIABLE("_impure_ptr", REENT_SIZE + 3 * FILE_SIZE, fill_reent),
+    FUNCTION("__getreent", run_getreent),
     FUNCTION("__acrt_iob_func", run_iob_func),
     FUNCTION("open_memstream", run_open_memstream),
     FUNCTION("puts", run_puts),

@@ -23,11 +23,26 @@
 // size_t in a mangled name: on LP64, on 32-bit processors, on Windows.
 #define SIZE_T "{m,j,y}"
 
+// Each sets the variable's word number `index`: to a value, or to a place within the variable.
+void variable_set(const Variable *variable, size_t index, uint64_t value);
+void variable_point(const Variable *variable, size_t index, size_t offset);
+
 extern const Model allocation_models[];
+extern const Model arithmetic_models[];
+extern const Model atomic_models[];
+extern const Model clock_models[];
+extern const Model container_models[];
 extern const Model exit_models[];
+extern const Model instrumentation_models[];
+extern const Model locale_models[];
+extern const Model math_models[];
+extern const Model number_models[];
 extern const Model printf_models[];
+extern const Model search_models[];
 extern const Model stream_models[];
+extern const Model system_models[];
 extern const Model text_models[];
 extern const Model thread_models[];
+extern const Model wide_models[];
 
 #endif

@@ -225,10 +225,29 @@ static void run_get_stack_size(Guest *guest) {
   return_int(guest, 0);
 }
 
-static void fill_true(const Platform *platform, Address self, uint8_t *bytes) {
-  (void)platform;
-  (void)self;
-  bytes[0] = 1;
+static void fill_true(const Variable *variable) {
+  variable->bytes[0] = 1;
+}
+
+static void fill_epoch(const Variable *variable) {
+  memcpy(variable->bytes, &(int32_t){INT32_MIN}, sizeof(int32_t));
+}
+
+// On x86 the block starts with its own address. Windows keeps there, among much else, a pointer to
+// a list of each module's variables; all modules have the index 0, and count from the block.
+void model_thread_block(const Platform *platform, uint8_t *bytes) {
+  enum {
+    WINDOWS_SELF = 6,
+    WINDOWS_MODULES = 11
+  };
+  const Variable block = {.address = THREAD_POINTER, .bytes = bytes, .word = platform->pointer_size};
+  if (platform->format == FORMAT_COFF) {
+    variable_point(&block, WINDOWS_SELF, 0);
+    variable_point(&block, WINDOWS_MODULES, (size_t)WINDOWS_SELF * block.word);
+  } else if (platform->processor->tls_below) {
+    variable_point(&block, 0, 0);
+    variable_point(&block, 2, 0);
+  }
 }
 
 const Model thread_models[] = {
@@ -284,4 +303,5 @@ const Model thread_models[] = {
     FUNCTION("sem_{,timed}wait", run_sem_wait),
     VARIABLE("__libc_single_threaded", 1, fill_true),
     VARIABLE("_tls_index", 4, NULL),
+    VARIABLE("_Init_thread_epoch", 4, fill_epoch),
     END_OF_MODELS};
