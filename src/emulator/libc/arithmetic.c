@@ -51,7 +51,9 @@ static void run_divide(Guest *guest) {
   const Wide b = next_operand(&arguments, size, is_signed);
   if (!b)
     guest_die(guest, "runs into a division by zero");
-  const Wide quotient = !is_signed ? a / b : b == ~(Wide)0 ? -a : (Wide)((SignedWide)a / (SignedWide)b);
+  const Wide quotient = !is_signed      ? a / b
+                        : b == ~(Wide)0 ? -a
+                                        : (Wide)((SignedWide)a / (SignedWide)b);
   const Wide remainder = a - quotient * b;
   return_operand(guest, has(guest, "div") ? quotient : remainder, size);
   for (unsigned i = 0; is_aeabi(guest) && i < size / 4; i++) {

@@ -17,9 +17,15 @@ static Operation operation_in(const char *name) {
   static const struct {
     const char *word;
     Operation operation;
-  } words[] = {{"test_and", OPERATION_EXCHANGE}, {"nand", OPERATION_NAND}, {"add", OPERATION_ADD},
-               {"sub", OPERATION_SUBTRACT},      {"xor", OPERATION_XOR},   {"ldeor", OPERATION_XOR},
-               {"_or", OPERATION_OR},            {"ldset", OPERATION_OR},  {"_and", OPERATION_AND},
+  } words[] = {{"test_and", OPERATION_EXCHANGE},
+               {"nand", OPERATION_NAND},
+               {"add", OPERATION_ADD},
+               {"sub", OPERATION_SUBTRACT},
+               {"xor", OPERATION_XOR},
+               {"ldeor", OPERATION_XOR},
+               {"_or", OPERATION_OR},
+               {"ldset", OPERATION_OR},
+               {"_and", OPERATION_AND},
                {"ldclr", OPERATION_CLEAR}};
   for (size_t i = 0; i < COUNT_OF(words); i++)
     if (strstr(name, words[i].word))
@@ -83,8 +89,8 @@ static void run_swap_by_value(Guest *guest) {
   const bool address_last = str_starts_with(name, "__aarch64");
   Arguments rest = arguments_from(guest, !address_last);
   const uint64_t expected = next_integer(&rest, size);
-  const uint64_t old = compare_and_swap(guest, argument(guest, address_last ? 2 : 0), size, expected,
-                                        next_integer(&rest, size));
+  const uint64_t old = compare_and_swap(guest, argument(guest, address_last ? 2 : 0), size,
+                                        expected, next_integer(&rest, size));
   return_sized(guest, strstr(name, "bool") ? old == expected : old, size);
 }
 

@@ -79,9 +79,10 @@ static bool break_down(Guest *guest, int64_t seconds, Address to) {
 
 static void run_gmtime(Guest *guest) {
   const unsigned size = time_size(guest);
-  const int64_t seconds = signed_of_size(cpu_load(guest_cpu(guest), argument(guest, 0), size), size);
-  const Address to =
-      str_ends_with(running_name(guest), "_r") ? argument(guest, 1) : guest_private(guest, "tm", 64);
+  const int64_t seconds =
+      signed_of_size(cpu_load(guest_cpu(guest), argument(guest, 0), size), size);
+  const Address to = str_ends_with(running_name(guest), "_r") ? argument(guest, 1)
+                                                              : guest_private(guest, "tm", 64);
   return_word(guest, break_down(guest, seconds, to) ? to : 0);
 }
 

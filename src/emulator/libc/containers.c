@@ -1,6 +1,6 @@
-// The few parts of std::map, std::list, the unordered containers and std::shared_ptr that are not in
-// headers, for when the C++ library is not at hand. Inline code reads the nodes, so their layout is
-// the library's.
+// The few parts of std::map, std::list, the unordered containers and std::shared_ptr that are not
+// in headers, for when the C++ library is not at hand. Inline code reads the nodes, so their layout
+// is the library's.
 #include "emulator/libc/table.h"
 
 #include <math.h>
@@ -303,7 +303,8 @@ static void run_lock_shared(Guest *guest) {
 #define POLICY "_ZNKSt8__detail20_Prime_rehash_policy"
 
 const Model container_models[] = {
-    IF_MISSING("_ZSt29_Rb_tree_insert_and_rebalancebPSt18_Rb_tree_node_baseS0_RS_", run_tree_insert),
+    IF_MISSING("_ZSt29_Rb_tree_insert_and_rebalancebPSt18_Rb_tree_node_baseS0_RS_",
+               run_tree_insert),
     IF_MISSING("_ZSt28_Rb_tree_rebalance_for_erasePSt18_Rb_tree_node_baseRS_", run_tree_erase),
     IF_MISSING("_ZSt18_Rb_tree_{in,de}crementP{,K}St18_Rb_tree_node_base", run_tree_step),
     IF_MISSING(LIST "7_M_hookEPS0_", run_list_hook),
@@ -320,7 +321,8 @@ const Model container_models[] = {
     IF_MISSING("_ZNKSt3__119__shared_weak_count13__get_deleterERKSt9type_info "
                "_ZNSt19_Sp_make_shared_tag5_S_eqERKSt9type_info",
                return_zero),
-    IF_MISSING("_ZNSaI{c,w}E{C,D}{1,2}E{v,RKS_} _ZNSt3__1{19__shared_weak,14__shared}_countD{1,2}Ev "
-               "_ZNSt10_Sp_locker{C,D}* ?{?0,?1}_Lockit@std@@*",
-               return_first_argument),
+    IF_MISSING(
+        "_ZNSaI{c,w}E{C,D}{1,2}E{v,RKS_} _ZNSt3__1{19__shared_weak,14__shared}_countD{1,2}Ev "
+        "_ZNSt10_Sp_locker{C,D}* ?{?0,?1}_Lockit@std@@*",
+        return_first_argument),
     END_OF_MODELS};

@@ -92,7 +92,7 @@ static void run_retpoline(Guest *guest) {
 }
 
 #define RUNTIME_VARIABLE(names, bytes, filler)                                                     \
-  {.name = names, .precedence = MODEL_ALWAYS, .size = bytes, .contents = filler}
+  { .name = names, .precedence = MODEL_ALWAYS, .size = bytes, .contents = filler }
 
 const Model instrumentation_models[] = {
     RUNTIME_VARIABLE("__asan_option_detect_stack_use_after_return __gcov_time_profiler_counter "

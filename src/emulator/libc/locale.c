@@ -24,12 +24,12 @@ static const struct {
   uint16_t glibc;
   uint32_t apple;
 } classes[CLASS_COUNT] = {
-    {"upper", "AZ", 0x100, 0x8000},         {"lower", "az", 0x200, 0x1000},
-    {"alpha", "AZaz", 0x400, 0x100},        {"digit", "09", 0x800, 0x400},
-    {"xdigit", "09AFaf", 0x1000, 0x10000},  {"space", "\t\r  ", 0x2000, 0x4000},
-    {"print", " ~", 0x4000, 0x40000},       {"graph", "!~", 0x8000, 0x800},
-    {"blank", "\t\t  ", 0x1, 0x20000},      {"cntrl", "\x01\x1f\x7f\x7f", 0x2, 0x200},
-    {"punct", "!/:@[`{~", 0x4, 0x2000},     {"alnum", "09AZaz", 0x8, 0}};
+    {"upper", "AZ", 0x100, 0x8000},        {"lower", "az", 0x200, 0x1000},
+    {"alpha", "AZaz", 0x400, 0x100},       {"digit", "09", 0x800, 0x400},
+    {"xdigit", "09AFaf", 0x1000, 0x10000}, {"space", "\t\r  ", 0x2000, 0x4000},
+    {"print", " ~", 0x4000, 0x40000},      {"graph", "!~", 0x8000, 0x800},
+    {"blank", "\t\t  ", 0x1, 0x20000},     {"cntrl", "\x01\x1f\x7f\x7f", 0x2, 0x200},
+    {"punct", "!/:@[`{~", 0x4, 0x2000},    {"alnum", "09AZaz", 0x8, 0}};
 
 static bool is_in_class(int32_t character, size_t kind) {
   for (const char *range = classes[kind].ranges; *range; range += 2)

@@ -3,7 +3,12 @@
 
 #include "base/map.h"
 
-static const Model *const tables[] = {allocation_models, arithmetic_models, atomic_models, clock_models, container_models, exit_models, instrumentation_models, locale_models, math_models, number_models, printf_models, search_models, stream_models, system_models, text_models, thread_models, wide_models};
+static const Model *const tables[] = {allocation_models,      arithmetic_models, atomic_models,
+                                      clock_models,           container_models,  exit_models,
+                                      instrumentation_models, locale_models,     math_models,
+                                      number_models,          printf_models,     search_models,
+                                      stream_models,          system_models,     text_models,
+                                      thread_models,          wide_models};
 
 enum {
   LONGEST_NAME = 255

@@ -130,9 +130,8 @@ static void run_abs(Guest *guest) {
 }
 
 static void run_labs(Guest *guest) {
-  const unsigned size = strstr(running_name(guest), "labs") == running_name(guest)
-                            ? guest_abi(guest)->long_size
-                            : 8;
+  const unsigned size =
+      strstr(running_name(guest), "labs") == running_name(guest) ? guest_abi(guest)->long_size : 8;
   Arguments arguments = arguments_from(guest, 0);
   const int64_t value = signed_of_size(next_integer(&arguments, size), size);
   return_integer(guest, value < 0 ? -(uint64_t)value : (uint64_t)value, size);
@@ -233,7 +232,8 @@ static bool scan_conversion(Scan *scan) {
 }
 
 static void scan_text(Guest *guest, unsigned input, unsigned format, Arguments arguments) {
-  Scan scan = {guest, text_argument(guest, input), NULL, text_argument(guest, format), arguments, 0};
+  Scan scan = {guest, text_argument(guest, input), NULL, text_argument(guest, format), arguments,
+               0};
   scan.input = scan.start;
   bool matches = true;
   while (matches && *scan.format) {
@@ -267,21 +267,20 @@ static void run_common_vsscanf(Guest *guest) {
 
 #define C23 "{,__,__isoc23_}"
 
-const Model number_models[] = {
-    FUNCTION(C23 "strtol{,_l,_internal}", run_strtol),
-    FUNCTION(C23 "strtoul{,_l,_internal}", run_strtoul),
-    FUNCTION(C23 "strto{ll,ll_l,imax,q} _strtoi64", run_strtoll),
-    FUNCTION(C23 "strto{ull,ull_l,umax,uq} _strtoui64", run_strtoull),
-    FUNCTION("ato{i,l,ll} _atoi64", run_atoll),
-    FUNCTION("{,__}strtof{,_l}", run_strtof),
-    FUNCTION("{,__,__mingw_}strtod{,_l}", run_strtod),
-    FUNCTION("atof", run_atof),
-    FUNCTION("abs", run_abs),
-    FUNCTION("{l,ll,imax}abs", run_labs),
-    FUNCTION("ffs", run_ffs),
-    FUNCTION("{hton,ntoh}s", run_htons),
-    FUNCTION("{hton,ntoh}l", run_htonl),
-    FUNCTION("{,__isoc99_,__isoc23_,__mingw_}sscanf", run_sscanf),
-    FUNCTION("{,__isoc99_,__isoc23_,__mingw_}vsscanf", run_vsscanf),
-    FUNCTION("__stdio_common_vsscanf", run_common_vsscanf),
-    END_OF_MODELS};
+const Model number_models[] = {FUNCTION(C23 "strtol{,_l,_internal}", run_strtol),
+                               FUNCTION(C23 "strtoul{,_l,_internal}", run_strtoul),
+                               FUNCTION(C23 "strto{ll,ll_l,imax,q} _strtoi64", run_strtoll),
+                               FUNCTION(C23 "strto{ull,ull_l,umax,uq} _strtoui64", run_strtoull),
+                               FUNCTION("ato{i,l,ll} _atoi64", run_atoll),
+                               FUNCTION("{,__}strtof{,_l}", run_strtof),
+                               FUNCTION("{,__,__mingw_}strtod{,_l}", run_strtod),
+                               FUNCTION("atof", run_atof),
+                               FUNCTION("abs", run_abs),
+                               FUNCTION("{l,ll,imax}abs", run_labs),
+                               FUNCTION("ffs", run_ffs),
+                               FUNCTION("{hton,ntoh}s", run_htons),
+                               FUNCTION("{hton,ntoh}l", run_htonl),
+                               FUNCTION("{,__isoc99_,__isoc23_,__mingw_}sscanf", run_sscanf),
+                               FUNCTION("{,__isoc99_,__isoc23_,__mingw_}vsscanf", run_vsscanf),
+                               FUNCTION("__stdio_common_vsscanf", run_common_vsscanf),
+                               END_OF_MODELS};

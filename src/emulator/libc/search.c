@@ -124,7 +124,8 @@ static void run_twalk(Guest *guest) {
     VEC_PUSH(guest_scratch(guest), &path, (Visit){argument(guest, 0), 0});
   while (path.count) {
     const Address node = VEC_LAST(&path).node;
-    const bool is_leaf = !load_field(guest, node, NODE_LEFT) && !load_field(guest, node, NODE_RIGHT);
+    const bool is_leaf =
+        !load_field(guest, node, NODE_LEFT) && !load_field(guest, node, NODE_RIGHT);
     const uint64_t stage = is_leaf ? LEAF : VEC_LAST(&path).stage++;
     guest_call(guest, argument(guest, 1), (const uint64_t[]){node, stage, path.count - 1}, 3);
     const Address child = stage < AFTER ? load_field(guest, node, NODE_LEFT + stage) : 0;
@@ -145,11 +146,8 @@ static void run_insque(Guest *guest) {
     store_field(guest, after, 1, element);
 }
 
-const Model search_models[] = {FUNCTION("qsort", run_qsort),
-                               FUNCTION("qsort_{r,s}", run_qsort_r),
-                               FUNCTION("bsearch", run_bsearch),
-                               IF_MISSING("tfind", run_tfind),
-                               IF_MISSING("tsearch", run_tsearch),
-                               IF_MISSING("twalk", run_twalk),
-                               IF_MISSING("insque", run_insque),
-                               END_OF_MODELS};
+const Model search_models[] = {
+    FUNCTION("qsort", run_qsort),       FUNCTION("qsort_{r,s}", run_qsort_r),
+    FUNCTION("bsearch", run_bsearch),   IF_MISSING("tfind", run_tfind),
+    IF_MISSING("tsearch", run_tsearch), IF_MISSING("twalk", run_twalk),
+    IF_MISSING("insque", run_insque),   END_OF_MODELS};

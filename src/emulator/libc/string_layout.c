@@ -91,7 +91,8 @@ static void set_size(GuestString string, Span text) {
   if (string.layout == LAYOUT_GNU_COUNTED)
     store_word(guest, header_of(string, text.start), text.size);
   else if (is_llvm(string) && is_short)
-    cpu_store(guest_cpu(guest), tag_address(string), 1, text.size << (string.layout == LAYOUT_LLVM));
+    cpu_store(guest_cpu(guest), tag_address(string), 1,
+              text.size << (string.layout == LAYOUT_LLVM));
   else
     store_field(guest, string.address, 1, text.size);
   cpu_store(guest_cpu(guest), text.start + text.size, 1, 0);

@@ -145,7 +145,8 @@ static void run_dlopen(Guest *guest) {
 static void run_dlsym(Guest *guest) {
   const bool wants_next = signed_of_size(argument(guest, 0), word_size(guest)) == -1;
   const Address address = guest_symbol(guest, text_argument(guest, 1));
-  const Target caller = guest_target(guest, guest_frame(guest, guest_depth(guest) - 1)->return_address);
+  const Target caller =
+      guest_target(guest, guest_frame(guest, guest_depth(guest) - 1)->return_address);
   if (!address)
     run_no_library(guest);
   else if (wants_next && guest_target(guest, address).object == caller.object)

@@ -221,5 +221,6 @@ const Model wide_models[] = {
     FUNCTION("mb{,r}towc{,_l}", run_mbrtowc),
     FUNCTION("wc{,r}tomb{,_l} __wcrtomb_chk", run_wcrtomb),
     FUNCTION("mbsinit", return_one),
-    FUNCTION("mbs{,r,nr}towcs wcs{,r,nr}tombs __mbs{,r,nr}towcs_chk __wcs{,r,nr}tombs_chk", run_convert),
+    FUNCTION("mbs{,r,nr}towcs wcs{,r,nr}tombs __mbs{,r,nr}towcs_chk __wcs{,r,nr}tombs_chk",
+             run_convert),
     END_OF_MODELS};
