@@ -35,6 +35,7 @@ include src/startup/local.mk
 include src/audit/local.mk
 include src/rules/local.mk
 include src/fix/local.mk
+include src/project/local.mk
 include src/query/local.mk
 include src/report/local.mk
 include src/cli/local.mk

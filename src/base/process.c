@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <spawn.h>
+#include <stdio.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -32,7 +33,8 @@ static char *const *environment_in_c_locale(Arena *arena) {
   return terminated(arena, &variables);
 }
 
-bool process_start(Arena *arena, const Strings *argv, Process *process, Error *error) {
+// Standard error goes to the descriptor `messages`, or with the output if that is negative.
+static bool start(Arena *arena, const Strings *argv, int messages, Process *process, Error *error) {
   int ends[2];
   if (pipe(ends) != 0)
     return error_set(error, "cannot run %s: %s", argv->items[0], strerror(errno));
@@ -41,7 +43,7 @@ bool process_start(Arena *arena, const Strings *argv, Process *process, Error *e
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, ends[1], STDERR_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, messages < 0 ? ends[1] : messages, STDERR_FILENO);
   posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
   const int failure = posix_spawnp(&process->id, argv->items[0], &actions, NULL,
                                    terminated(arena, argv), environment_in_c_locale(arena));
@@ -53,6 +55,10 @@ bool process_start(Arena *arena, const Strings *argv, Process *process, Error *e
   }
   process->output = ends[0];
   return true;
+}
+
+bool process_start(Arena *arena, const Strings *argv, Process *process, Error *error) {
+  return start(arena, argv, -1, process, error);
 }
 
 bool process_finish(Arena *arena, Process *process, ProcessResult *result, Error *error) {
@@ -72,6 +78,22 @@ bool process_run(Arena *arena, const Strings *argv, ProcessResult *result, Error
   Process process = {0};
   return process_start(arena, argv, &process, error) &&
          process_finish(arena, &process, result, error);
+}
+
+bool process_run_in(Arena *arena, const char *folder, const Strings *argv, ProcessResult *result,
+                    const char **messages, Error *error) {
+  const char *home = path_real(arena, ".");
+  FILE *log = tmpfile();
+  Process process = {0};
+  Bytes text = {0};
+  bool good = (log && chdir(folder) == 0) || error_from_system(error);
+  good = good && start(arena, argv, fileno(log), &process, error) &&
+         process_finish(arena, &process, result, error) && lseek(fileno(log), 0, SEEK_SET) == 0 &&
+         file_read_all(arena, fileno(log), LARGEST_OUTPUT, &text, error);
+  *messages = good ? (const char *)text.data : "";
+  if (log)
+    (void)fclose(log);
+  return (chdir(home) == 0 || error_from_system(error)) && good;
 }
 
 const char *process_complaint(Arena *arena, const char *output) {

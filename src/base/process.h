@@ -25,6 +25,10 @@ bool process_finish(Arena *arena, Process *process, ProcessResult *result, Error
 // Both steps. True whenever the program ran, whatever its status.
 bool process_run(Arena *arena, const Strings *argv, ProcessResult *result, Error *error);
 
+// The same in another folder, with its standard error kept apart in `messages`.
+bool process_run_in(Arena *arena, const char *folder, const Strings *argv, ProcessResult *result,
+                    const char **messages, Error *error);
+
 // The line of a failed command's output that says most.
 const char *process_complaint(Arena *arena, const char *output);
 

@@ -105,11 +105,11 @@ static const char *script_name(const Strings *argv) {
 }
 
 // What a configure script has built by a build tool is meant to be kept.
-static bool runs_under_configure(Arena *arena) {
+static bool runs_under_configure(Arena *arena, pid_t process) {
   static const char *const scripts[] = {"configure", "Configure", "config", NULL};
   static const char *const builders[] = {"make",  "gmake", "bmake", "ninja", "samu", "cargo", "go",
                                          "bazel", "cmake", "meson", "scons", "waf",  NULL};
-  const CommandLines ancestors = process_tree_ancestors(arena);
+  const CommandLines ancestors = process_tree_ancestors(arena, process);
   VEC_EACH (argv, &ancestors) {
     const char *name = script_name(argv);
     const char *stem = str_copy_n(arena, name, strcspn(name, "."));
@@ -121,7 +121,7 @@ static bool runs_under_configure(Arena *arena) {
   return false;
 }
 
-const char *build_probe_author(const Invocation *invocation) {
+const char *build_probe_author(const Invocation *invocation, pid_t process) {
   char folder[PATH_MAX];
   const Evidence evidence = {.arena = invocation->arena,
                              .line = invocation->line,
@@ -132,5 +132,5 @@ const char *build_probe_author(const Invocation *invocation) {
       return signatures[i].author;
   if (is_throwaway(&evidence))
     return "a makefile or script";
-  return runs_under_configure(invocation->arena) ? "a configure script" : NULL;
+  return runs_under_configure(invocation->arena, process) ? "a configure script" : NULL;
 }

@@ -6,8 +6,11 @@
 
 #include "command/invocation.h"
 
+#include <sys/types.h>
+
 // Whose probe this command is, such as "Autoconf" or "a configure script"; NULL if it is nobody's.
-// Call it in the command's own folder and process: both are evidence. It runs nothing.
-const char *build_probe_author(const Invocation *invocation);
+// Call it in the command's own folder: that is evidence, and so is who started its `process`. It
+// runs nothing.
+const char *build_probe_author(const Invocation *invocation, pid_t process);
 
 #endif

@@ -5,6 +5,7 @@
 
 #include "cli/options.h"
 
+int run_build(Arena *arena, const Options *options);
 int run_check(Arena *arena, const Options *options);
 int run_link(Arena *arena, const Options *options);
 int run_report(Arena *arena, const Options *options);

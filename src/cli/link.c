@@ -14,10 +14,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum {
-  DEFAULT_TIMEOUT = 300
-};
-
 static const char *find_likely_output(const Strings *argv) {
   for (size_t i = argv->count - 1; i > 1; i--)
     if (str_equal(argv->items[i - 1], "-o"))
@@ -124,7 +120,7 @@ static int audit_nothing(Arena *arena, const Options *options, const char *progr
 
 // Some probes take any word on standard error for a "no", so not even -v adds one.
 static bool is_probe(const LinkJob *job) {
-  const char *author = job->options->dry_run ? NULL : build_probe_author(job->invocation);
+  const char *author = job->options->dry_run ? NULL : build_probe_author(job->invocation, getpid());
   if (author && isatty(STDERR_FILENO) && output_may_remark(job->options))
     fprintf(stderr,
             "regaudit: note: this link is taken for a probe of %s, and is not audited; "

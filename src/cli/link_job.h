@@ -5,6 +5,10 @@
 #include "cli/pipeline.h"
 #include "fix/owners.h"
 
+enum {
+  DEFAULT_TIMEOUT = 300 // seconds
+};
+
 // What the wrapper has read before anything runs.
 typedef struct LinkJob {
   Arena *arena;

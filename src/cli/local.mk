@@ -16,6 +16,8 @@ install-exec-hook:
 uninstall-hook:
 	for name in $(launchers); do rm -f '$(DESTDIR)$(bindir)'/$$name; done
 
+libregaudit_a_SOURCES += src/cli/build.c src/cli/build_command.c src/cli/build_folder.c
+libregaudit_a_SOURCES += src/cli/build_link.c src/cli/build_link.h
 libregaudit_a_SOURCES += src/cli/build_probe.c src/cli/build_probe.h
 libregaudit_a_SOURCES += src/cli/check.c
 libregaudit_a_SOURCES += src/cli/commands.h
@@ -23,18 +25,21 @@ libregaudit_a_SOURCES += src/cli/cpu_flags.c
 libregaudit_a_SOURCES += src/cli/launcher.c src/cli/launcher.h
 libregaudit_a_SOURCES += src/cli/link.c
 libregaudit_a_SOURCES += src/cli/link_job.c src/cli/link_job.h
-libregaudit_a_SOURCES += src/cli/merge_reports.c
+libregaudit_a_SOURCES += src/cli/merge_reports.c src/cli/merge_reports.h
 libregaudit_a_SOURCES += src/cli/options.c src/cli/options.h
 libregaudit_a_SOURCES += src/cli/output.c src/cli/output.h
 libregaudit_a_SOURCES += src/cli/pipeline.c src/cli/pipeline.h
 libregaudit_a_SOURCES += src/cli/process_tree.c src/cli/process_tree.h
 libregaudit_a_SOURCES += src/cli/program.c src/cli/program.h
+libregaudit_a_SOURCES += src/cli/progress.c src/cli/progress.h
 libregaudit_a_SOURCES += src/cli/saved_name.c src/cli/saved_name.h
 libregaudit_a_SOURCES += src/cli/scan.c
 libregaudit_a_SOURCES += src/cli/shrunk_input.c src/cli/shrunk_input.h
 libregaudit_a_SOURCES += src/cli/supervisor.c src/cli/supervisor.h
+libregaudit_a_SOURCES += src/cli/tracer.c src/cli/tracer.h
 libregaudit_a_SOURCES += src/cli/verdict.c src/cli/verdict.h
 libregaudit_a_SOURCES += src/cli/why.c
+libregaudit_a_SOURCES += src/cli/workers.c src/cli/workers.h
 
 unit_tests += tests/unit/baseline_test
 unit_tests += tests/unit/options_test

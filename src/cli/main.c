@@ -18,6 +18,16 @@ typedef struct Subcommand {
 } Subcommand;
 
 static const Subcommand subcommands[] = {
+    {"build", VERB_BUILD, run_build, NULL, 1, "[OPTIONS] [DIR | -- COMMAND...]",
+     "audit every link of a build folder, or of a build that it runs",
+     "DIR is a built Ninja folder (from CMake, Meson or GN), one of CMake's Makefiles, or a Bazel\n"
+     "workspace; the default is . or else build. Nothing is linked or written there.\n"
+     "COMMAND is any other build. It runs as it would alone, and the report follows it.\n\n"
+     "Examples:\n"
+     "  regaudit build out/Release\n"
+     "  regaudit build --fail-on warning -- make -j8\n\n"
+     "Exit status: that of COMMAND if it fails; else 1 for findings at or above --fail-on,\n"
+     "2 for bad usage or a folder that is no build, or 0.\n"},
     {"check", VERB_CHECK, run_check, "PROGRAM", 1, "[OPTIONS] PROGRAM",
      "audit a linked program or library, with what it loads",
      "PROGRAM is an ELF file, stripped or not, or a command on PATH. It is not run. Text goes to\n"

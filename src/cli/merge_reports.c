@@ -1,4 +1,6 @@
 // regaudit report: the saved reports of a whole build, as one.
+#include "cli/merge_reports.h"
+
 #include "base/file.h"
 #include "base/path.h"
 #include "cli/commands.h"
@@ -41,11 +43,13 @@ static int compare_reports(const void *left, const void *right) {
   const Report *a = left;
   const Report *b = right;
   int order = str_compare(a->output, b->output);
+  if (!a->read_from || !b->read_from)
+    return order;
   order = order ? order : ORDER_OF(strlen(a->read_from), strlen(b->read_from));
   return order ? order : strcmp(a->read_from, b->read_from);
 }
 
-static bool read_document(Arena *arena, const Strings *operands, Document *document) {
+static bool read_operands(Arena *arena, const Strings *operands, Reports *reports) {
   Strings paths = {0};
   VEC_EACH (operand, operands) {
     if (!file_is_folder(*operand))
@@ -55,11 +59,8 @@ static bool read_document(Arena *arena, const Strings *operands, Document *docum
   }
   strings_sort_unique(&paths);
   VEC_EACH (path, &paths)
-    if (!read_reports(arena, *path, &document->reports))
+    if (!read_reports(arena, *path, reports))
       return false;
-  VEC_SORT(&document->reports, compare_reports);
-  VEC_EACH (report, &document->reports)
-    report_sort(report);
   return true;
 }
 
@@ -80,10 +81,12 @@ static bool apply_baselines(Arena *arena, const Options *options, Document *docu
          pipeline_write_baseline(arena, options, strings_join(arena, &accepted, ""));
 }
 
-int run_report(Arena *arena, const Options *options) {
-  Document document = {.merged = true};
-  if (!read_document(arena, &options->operands, &document) ||
-      !apply_baselines(arena, options, &document))
+int reports_deliver(Arena *arena, const Options *options, Reports reports) {
+  Document document = {.reports = reports, .merged = true};
+  VEC_SORT(&document.reports, compare_reports);
+  VEC_EACH (report, &document.reports)
+    report_sort(report);
+  if (!apply_baselines(arena, options, &document))
     return STATUS_TROUBLE;
   Draft draft = {0};
   document_write(arena, &document, options->format, output_style(options), draft_open(&draft));
@@ -93,4 +96,11 @@ int run_report(Arena *arena, const Options *options) {
     if (output_fails(options, report))
       return STATUS_FINDINGS;
   return STATUS_CLEAN;
+}
+
+int run_report(Arena *arena, const Options *options) {
+  Reports reports = {0};
+  return read_operands(arena, &options->operands, &reports)
+             ? reports_deliver(arena, options, reports)
+             : STATUS_TROUBLE;
 }

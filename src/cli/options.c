@@ -73,6 +73,8 @@ static const Option table[] = {
      "check start-up code against a -march name or a described CPU"},
     {"--owners", NULL, VERB_LINK | VERB_BUILD, VALUE_TEXT, FIELD(owners), "FILE",
      "a JSON map from input files to build targets"},
+    {"--bazel-option", NULL, VERB_BUILD | VERB_WHY, VALUE_LIST, FIELD(bazel_options), "WORD",
+     "an option that the Bazel build had, such as --config=x"},
     {"--list-inputs", NULL, FOR_AUDITS, VALUE_NONE, FIELD(list_inputs), NULL,
      "list every object, member and library in the JSON"},
     {"--list-registrations", NULL, FOR_AUDITS, VALUE_NONE, FIELD(list_registrations), NULL,
@@ -257,7 +259,8 @@ static bool parse_words(Parser *parser) {
     else if (!parse_option(parser, word))
       return false;
   }
-  Strings *rest = options->verb & (VERB_LINK | VERB_WHY) ? &options->command : &options->operands;
+  Strings *rest =
+      options->verb & (VERB_LINK | VERB_WHY | VERB_BUILD) ? &options->command : &options->operands;
   for (; parser->next < words->count; parser->next++)
     VEC_PUSH(parser->arena, rest, words->items[parser->next]);
   return true;
@@ -272,6 +275,8 @@ bool options_parse(Arena *arena, Verb verb, const char *defaults, const Strings 
   Parser parser = {arena, options, error, words, 0, false};
   if (!parse_words(&parser))
     return false;
+  if (verb == VERB_BUILD && !options->command.count && strings_contain(words, "--"))
+    return error_set(error, "the build command is missing after --");
   if (verb != VERB_LINK || options->dry_run)
     return true;
   const bool asked = options->linker != default_linker;

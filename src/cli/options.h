@@ -54,6 +54,7 @@ typedef struct Options {
   Modules modules;
   const char *sysroot;
   const char *owners;
+  Strings bazel_options;
   bool list_inputs;
   bool list_registrations;
   Strings name_globs;

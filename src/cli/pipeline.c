@@ -69,12 +69,15 @@ const Command *pipeline_resolve(const Options *options, Invocation *invocation) 
   return invocation->command;
 }
 
+Loader *pipeline_loader(const Options *options, const Invocation *invocation) {
+  return loader_create(&(LoaderOptions){.architecture = invocation->command->architecture,
+                                        .compiler = invocation->compiler,
+                                        .jobs = options->jobs});
+}
+
 Link *pipeline_simulate(Arena *arena, const Options *options, const Invocation *invocation,
                         const Command *command) {
-  Loader *loader = loader_create(&(LoaderOptions){.architecture = command->architecture,
-                                                  .compiler = invocation->compiler,
-                                                  .jobs = options->jobs});
-  Link *link = link_simulate(arena, command, loader);
+  Link *link = link_simulate(arena, command, pipeline_loader(options, invocation));
   link_open_modules(link, &options->modules);
   return link;
 }

@@ -23,6 +23,9 @@ const Command *pipeline_resolve(const Options *options, Invocation *invocation);
 Link *pipeline_simulate(Arena *arena, const Options *options, const Invocation *invocation,
                         const Command *command);
 
+// A new loader for the files of a command that is resolved.
+Loader *pipeline_loader(const Options *options, const Invocation *invocation);
+
 // Frees the loader and the driver's scratch files. `audit` may be NULL.
 void pipeline_close(Audit *audit, Invocation *invocation);
 

@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 
+#include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
@@ -12,7 +13,8 @@
 enum {
   PAUSE_MILLISECONDS = 10,
   MOST_PAUSES = 100,
-  LONGEST_ENTRY = 4096
+  LONGEST_ENTRY = 4096,
+  LONGEST_LIST = 64 << 20
 };
 
 typedef struct Kinship {
@@ -33,8 +35,7 @@ static size_t read_entry(pid_t id, const char *name, char text[static LONGEST_EN
   return length;
 }
 
-// 0 if the process has ended.
-static pid_t parent_of(pid_t id) {
+pid_t process_tree_parent(pid_t id) {
   char text[LONGEST_ENTRY];
   read_entry(id, "stat", text);
   const char *after_name = strrchr(text, ')');
@@ -43,16 +44,27 @@ static pid_t parent_of(pid_t id) {
   return (pid_t)strtol(after_name + strlen(") S "), NULL, 10);
 }
 
-CommandLines process_tree_ancestors(Arena *arena) {
+Strings process_tree_strings(Arena *arena, pid_t id, const char *name) {
+  const int descriptor =
+      open(str_format(arena, "/proc/%ld/%s", (long)id, name), O_RDONLY | O_CLOEXEC);
+  Strings strings = {0};
+  Bytes bytes = {0};
+  Error ignored;
+  if (descriptor < 0)
+    return strings;
+  if (file_read_all(arena, descriptor, LONGEST_LIST, &bytes, &ignored))
+    for (size_t at = 0; at < bytes.size; at += strlen(VEC_LAST(&strings)) + 1)
+      VEC_PUSH(arena, &strings, (const char *)bytes.data + at);
+  close(descriptor);
+  return strings;
+}
+
+CommandLines process_tree_ancestors(Arena *arena, pid_t process) {
   CommandLines ancestors = {0};
-  if (parent_of(getpid()) != getppid()) // /proc is of another PID namespace
+  if (process_tree_parent(getpid()) != getppid()) // /proc is of another PID namespace
     return ancestors;
-  for (pid_t id = getppid(); id > 0; id = parent_of(id)) {
-    char text[LONGEST_ENTRY];
-    const size_t length = read_entry(id, "cmdline", text);
-    Strings words = {0};
-    for (size_t at = 0; at < length; at += strlen(text + at) + 1)
-      VEC_PUSH(arena, &words, str_copy(arena, text + at));
+  for (pid_t id = process_tree_parent(process); id > 0; id = process_tree_parent(id)) {
+    const Strings words = process_tree_strings(arena, id, "cmdline");
     if (words.count)
       VEC_PUSH(arena, &ancestors, words);
   }
@@ -65,7 +77,7 @@ static Kinships list_processes(Arena *arena) {
   VEC_EACH (name, &names) {
     const pid_t id = (pid_t)strtol(*name, NULL, 10);
     if (id > 0)
-      VEC_PUSH(arena, &all, (Kinship){id, parent_of(id)});
+      VEC_PUSH(arena, &all, (Kinship){id, process_tree_parent(id)});
   }
   return all;
 }
@@ -80,7 +92,7 @@ static void take_children(Arena *arena, Kinships *all, pid_t parent, ProcessIds 
 
 void process_tree_signal(Arena *arena, pid_t root, int signal_number, ProcessIds *descendants) {
   // Where /proc belongs to another PID namespace, its numbers are those of strangers.
-  Kinships all = parent_of(root) == getpid() ? list_processes(arena) : (Kinships){0};
+  Kinships all = process_tree_parent(root) == getpid() ? list_processes(arena) : (Kinships){0};
   size_t next = descendants->count;
   take_children(arena, &all, root, descendants);
   kill(root, signal_number);
@@ -93,9 +105,9 @@ void process_tree_signal(Arena *arena, pid_t root, int signal_number, ProcessIds
 void process_tree_finish(const ProcessIds *descendants) {
   unsigned pauses = 0;
   VEC_EACH (id, descendants) {
-    for (; pauses < MOST_PAUSES && parent_of(*id); pauses++)
+    for (; pauses < MOST_PAUSES && process_tree_parent(*id); pauses++)
       poll(NULL, 0, PAUSE_MILLISECONDS);
-    if (parent_of(*id))
+    if (process_tree_parent(*id))
       kill(*id, SIGKILL);
   }
 }

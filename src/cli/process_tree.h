@@ -11,8 +11,14 @@
 typedef VEC(pid_t) ProcessIds;
 typedef VEC(Strings) CommandLines;
 
-// The first words of this process's parent, of that one's parent and so on. None without /proc.
-CommandLines process_tree_ancestors(Arena *arena);
+// 0 if the process has ended.
+pid_t process_tree_parent(pid_t id);
+
+// A process's "cmdline" or "environ"; none if that cannot be read.
+Strings process_tree_strings(Arena *arena, pid_t id, const char *name);
+
+// The words of a process's parent, of that one's parent and so on. None without /proc.
+CommandLines process_tree_ancestors(Arena *arena, pid_t process);
 
 // Signals `root` and its descendants, and appends the latter. Without /proc there are none.
 void process_tree_signal(Arena *arena, pid_t root, int signal_number, ProcessIds *descendants);

@@ -2,23 +2,17 @@
 #include "base/file.h"
 #include "base/pair_map.h"
 #include "base/path.h"
-#include "base/text.h"
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/pipeline.h"
+#include "cli/progress.h"
 #include "query/cpu_scan.h"
 #include "query/inventory.h"
 #include "rules/rules.h"
 
 #include <errno.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
-
-enum {
-  PROGRESS_DELAY_MS = 500,
-  PROGRESS_PATH_WIDTH = 50
-};
 
 typedef struct Scan {
   Arena *arena;
@@ -26,21 +20,8 @@ typedef struct Scan {
   VEC(const File *) files;
   PairMap opened;
   Strings links; // symbolic links in folders, opened last so that a file goes by its own name
-  bool on_terminal;
-  bool shows_progress;
-  struct timespec start;
+  Progress progress;
 } Scan;
-
-static void show_progress(Scan *scan, const char *doing, size_t done, const char *path) {
-  struct timespec now;
-  if (!scan->on_terminal || clock_gettime(CLOCK_MONOTONIC, &now) != 0 ||
-      (now.tv_sec - scan->start.tv_sec) * 1000 + (now.tv_nsec - scan->start.tv_nsec) / 1000000 <
-          PROGRESS_DELAY_MS)
-    return;
-  scan->shows_progress = true;
-  fprintf(stderr, "\r\x1b[K%s %zu/%zu %s", doing, done + 1, scan->files.count,
-          text_shorten(scan->arena, text_safe(scan->arena, path), PROGRESS_PATH_WIDTH));
-}
 
 // A folder may hold anything; a file that the user names has to be a binary.
 static void open_file(Scan *scan, const char *path, bool is_named) {
@@ -104,17 +85,16 @@ static Report scan_files(Scan *scan, const Options *options, const struct CpuTar
   Inventory *inventory = inventory_create(scan->arena, scan->loader, &options->name_globs);
   CpuScan *cpu_scan = cpu ? cpu_scan_create(scan->arena, scan->loader, cpu) : NULL;
   for (size_t i = 0; i < scan->files.count; i++) {
-    show_progress(scan, "reading", i, scan->files.items[i]->path);
+    progress_show(&scan->progress, "reading", i, scan->files.count, scan->files.items[i]->path);
     inventory_add(inventory, scan->files.items[i]);
   }
   for (size_t i = 0; i < scan->files.count; i++) {
-    show_progress(scan, "scanning", i, scan->files.items[i]->path);
+    progress_show(&scan->progress, "scanning", i, scan->files.count, scan->files.items[i]->path);
     inventory_list(inventory, scan->files.items[i], &report.registrations, &report.findings);
     if (cpu_scan)
       cpu_scan_file(cpu_scan, scan->files.items[i], &report.cpu_loads, &report.findings);
   }
-  if (scan->shows_progress)
-    fputs("\r\x1b[K", stderr);
+  progress_clear(&scan->progress);
   findings_add_problems(scan->arena, &report.findings, loader_problems(scan->loader));
   return report;
 }
@@ -125,8 +105,7 @@ int run_scan(Arena *arena, const Options *options) {
     return STATUS_TROUBLE;
   Scan scan = {.arena = arena,
                .loader = loader_create(&(LoaderOptions){.jobs = options->jobs}),
-               .on_terminal = isatty(STDERR_FILENO) && !str_equal(getenv("TERM"), "dumb")};
-  clock_gettime(CLOCK_MONOTONIC, &scan.start);
+               .progress = progress_start(arena)};
   int status = STATUS_TROUBLE;
   if (open_operands(&scan, &options->operands)) {
     Report report = scan_files(&scan, options, audit_options->cpu);

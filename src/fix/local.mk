@@ -6,6 +6,7 @@ libregaudit_a_SOURCES += src/fix/build/bazel.c
 libregaudit_a_SOURCES += src/fix/build/cargo.c
 libregaudit_a_SOURCES += src/fix/build/cmake.c
 libregaudit_a_SOURCES += src/fix/build/edit.c src/fix/build/edit.h
+libregaudit_a_SOURCES += src/fix/build/gn.c
 libregaudit_a_SOURCES += src/fix/build/make.c
 libregaudit_a_SOURCES += src/fix/build/meson.c
 libregaudit_a_SOURCES += src/fix/build/xcode.c

@@ -43,6 +43,7 @@ extern const BuildDialect automake_dialect;
 extern const BuildDialect bazel_dialect;
 extern const BuildDialect cargo_dialect;
 extern const BuildDialect cmake_dialect;
+extern const BuildDialect gn_dialect;
 extern const BuildDialect make_dialect;
 extern const BuildDialect meson_dialect;
 extern const BuildDialect xcode_dialect;
