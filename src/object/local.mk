@@ -13,6 +13,7 @@ libregaudit_a_SOURCES += src/object/object.c src/object/object.h
 libregaudit_a_SOURCES += src/object/places.c
 libregaudit_a_SOURCES += src/object/reader.h
 libregaudit_a_SOURCES += src/object/references.c
+libregaudit_a_SOURCES += src/object/sniff.c src/object/sniff.h
 libregaudit_a_SOURCES += src/object/sorted.c src/object/sorted.h
 libregaudit_a_SOURCES += src/object/source_lines.c
 libregaudit_a_SOURCES += src/object/source_path.c src/object/source_path.h

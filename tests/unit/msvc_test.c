@@ -1,9 +1,9 @@
 // Microsoft's spellings: words, options and mangled names.
 #include "unit.h"
 
+#include "base/windows_words.h"
 #include "command/msvc/foreign.h"
 #include "command/msvc/msvc.h"
-#include "command/msvc/words.h"
 #include "object/describe.h"
 
 #include <string.h>

@@ -4,7 +4,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "command/msvc/words.h"
+#include "base/windows_words.h"
 
 #include <string.h>
 #include <strings.h>

@@ -3,7 +3,7 @@
 
 #include "base/path.h"
 #include "base/process.h"
-#include "command/msvc/words.h"
+#include "base/windows_words.h"
 
 #include <ctype.h>
 #include <string.h>

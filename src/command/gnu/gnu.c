@@ -186,14 +186,14 @@ static void read_in_place(Reader *reader, const Option *option) {
     VEC_PUSH(reader->arena, &reader->options->others, (GnuOther){name, option->argument});
 }
 
-static Target first_target(Reader *reader, const Options *options) {
+static ElfTarget first_target(Reader *reader, const Options *options) {
   VEC_EACH (option, options) {
-    const Target target =
-        option->name ? (Target){0} : reader_sniff(reader, option->argument)->target;
+    const ElfTarget target =
+        option->name ? (ElfTarget){0} : reader_sniff(reader, option->argument)->target;
     if (target.word_class)
       return target;
   }
-  return (Target){0};
+  return (ElfTarget){0};
 }
 
 // mold also notes the last -Bstatic or -Bdynamic for the whole link, and no --pop-state undoes

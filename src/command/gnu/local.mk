@@ -19,7 +19,5 @@ libregaudit_a_SOURCES += src/command/gnu/script_sections.c
 libregaudit_a_SOURCES += src/command/gnu/script_symbols.c
 libregaudit_a_SOURCES += src/command/gnu/search.c
 libregaudit_a_SOURCES += src/command/gnu/settings.c
-libregaudit_a_SOURCES += src/command/gnu/sniff.c
-libregaudit_a_SOURCES += src/command/gnu/sniff.h
 libregaudit_a_SOURCES += src/command/gnu/spellings.c
 libregaudit_a_SOURCES += src/command/gnu/spellings.h

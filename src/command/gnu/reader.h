@@ -4,7 +4,7 @@
 
 #include "command/gnu/gnu.h"
 #include "command/gnu/model.h"
-#include "command/gnu/sniff.h"
+#include "object/sniff.h"
 
 // The options that act on the inputs after them, and that --push-state saves.
 typedef struct Mode {
@@ -18,7 +18,7 @@ typedef struct Reader {
   Command *command;
   GnuOptions *options;
   GnuModel model;
-  Target target; // of the first ELF file on the line
+  ElfTarget target; // of the first ELF file on the line
   Mode mode;
   VEC(Mode) saved_modes;
   WordSpan words;      // being read

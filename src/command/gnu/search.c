@@ -86,7 +86,7 @@ static void add_built_in_folders(Reader *reader) {
 static bool is_usable(Reader *reader, const char *path) {
   return reader_has_file(reader, path) &&
          ((reader->model & MODELS_LLD) ||
-          targets_agree(reader->target, reader_sniff(reader, path)->target));
+          elf_targets_agree(reader->target, reader_sniff(reader, path)->target));
 }
 
 static bool may_try(Reader *reader, const char *name) {

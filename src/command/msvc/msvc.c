@@ -1,8 +1,8 @@
 // Reading the line of lld-link or link.exe. The order of options does not matter, so they are all
 // read first, and the inputs are looked for afterwards.
 #include "base/path.h"
+#include "base/windows_words.h"
 #include "command/msvc/search.h"
-#include "command/msvc/words.h"
 
 #include "base/bytes.h"
 #include "base/file.h"

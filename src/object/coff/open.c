@@ -1,5 +1,5 @@
 // Opening a COFF file: telling its kind, and reading the little that every link needs at once.
-#include "command/msvc/words.h"
+#include "base/windows_words.h"
 #include "object/coff/reader.h"
 #include "object/lto/lto.h"
 

@@ -1,5 +1,5 @@
-// The few fields that are read here without the loader, which a command knows nothing of.
-#include "command/gnu/sniff.h"
+// A few fields are read without the loader, since the search passes over most files that it tries.
+#include "object/sniff.h"
 
 #include "base/bytes.h"
 #include "base/str.h"
@@ -20,33 +20,33 @@ enum {
   MEMBERS_TRIED = 4 // the index and the table of long names come first
 };
 
-static Target elf_target(Bytes head) {
+static ElfTarget elf_target(Bytes head) {
   if (!bytes_start_with(head, "\177ELF") || !bytes_has(head, ELF_MACHINE_AT, 2))
-    return (Target){0};
+    return (ElfTarget){0};
   const ByteOrder order = head.data[ELF_ORDER_AT] == 1 ? ORDER_LITTLE : ORDER_BIG;
-  return (Target){head.data[ELF_CLASS_AT], head.data[ELF_ORDER_AT],
-                  load_u16(head.data + ELF_MACHINE_AT, order)};
+  return (ElfTarget){head.data[ELF_CLASS_AT], head.data[ELF_ORDER_AT],
+                     load_u16(head.data + ELF_MACHINE_AT, order)};
 }
 
-static Target archive_target(int descriptor) {
+static ElfTarget archive_target(int descriptor) {
   off_t offset = ARCHIVE_MAGIC_SIZE;
   for (unsigned i = 0; i < MEMBERS_TRIED; i++) {
     uint8_t head[MEMBER_HEADER_SIZE + ELF_MACHINE_AT + 3] = {0};
     if (pread(descriptor, head, sizeof head - 1, offset) != (ssize_t)sizeof head - 1)
       break;
-    const Target target = elf_target((Bytes){head + MEMBER_HEADER_SIZE, ELF_MACHINE_AT + 2});
+    const ElfTarget target = elf_target((Bytes){head + MEMBER_HEADER_SIZE, ELF_MACHINE_AT + 2});
     const long long size = strtoll((const char *)head + MEMBER_SIZE_AT, NULL, 10);
     if (target.word_class || size < 0 || size > UINT32_MAX)
       return target;
     offset += MEMBER_HEADER_SIZE + size + size % 2;
   }
-  return (Target){0};
+  return (ElfTarget){0};
 }
 
-static Target script_target(const char *head) {
+static ElfTarget script_target(const char *head) {
   static const struct {
     const char *format;
-    Target target;
+    ElfTarget target;
   } formats[] = {{"elf64-x86-64", {2, 1, 62}},
                  {"elf32-x86-64", {1, 1, 62}},
                  {"elf32-i386", {1, 1, 3}},
@@ -54,13 +54,13 @@ static Target script_target(const char *head) {
                  {"elf32-littlearm", {1, 1, 40}}};
   const char *command = strstr(head, "OUTPUT_FORMAT");
   if (!command)
-    return (Target){0};
+    return (ElfTarget){0};
   const char *format = command + strlen("OUTPUT_FORMAT");
   format += strspn(format, " (\"");
   for (size_t i = 0; i < COUNT_OF(formats); i++)
     if (str_starts_with(format, formats[i].format))
       return formats[i].target;
-  return (Target){0};
+  return (ElfTarget){0};
 }
 
 static bool looks_like_text(Bytes head) {
@@ -91,7 +91,7 @@ Sniffed sniff_file(const char *path) {
   return sniffed;
 }
 
-bool targets_agree(Target a, Target b) {
+bool elf_targets_agree(ElfTarget a, ElfTarget b) {
   return !a.word_class || !b.word_class ||
          (a.word_class == b.word_class && a.byte_order == b.byte_order && a.machine == b.machine);
 }

@@ -1,6 +1,6 @@
 // Splitting a Windows command line, as in a response file or an object's directives.
-#ifndef REGAUDIT_COMMAND_MSVC_WORDS_H
-#define REGAUDIT_COMMAND_MSVC_WORDS_H
+#ifndef REGAUDIT_BASE_WINDOWS_WORDS_H
+#define REGAUDIT_BASE_WINDOWS_WORDS_H
 
 #include "base/str.h"
 

@@ -1,5 +1,5 @@
 // Dividing text into words as the C runtime of Windows does.
-#include "command/msvc/words.h"
+#include "base/windows_words.h"
 
 #include <string.h>
 
