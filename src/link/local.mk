@@ -1,6 +1,6 @@
 libregaudit_a_SOURCES += src/link/link.h
 libregaudit_a_SOURCES += src/link/family.h
-libregaudit_a_SOURCES += src/link/link.c
+libregaudit_a_SOURCES += src/link/cache.h src/link/simulate.c src/link/unit.c
 libregaudit_a_SOURCES += src/link/marker.c
 libregaudit_a_SOURCES += src/link/marker.h
 libregaudit_a_SOURCES += src/link/name_table.c

@@ -1,5 +1,5 @@
 // What the loader and the readers of formats know of each other. Nothing outside src/object
-// includes this. To add a format, give it a FileFormat and a row in formats.c.
+// includes this. To add a format, give it a FileFormat and a row in open.c.
 #ifndef REGAUDIT_OBJECT_READER_H
 #define REGAUDIT_OBJECT_READER_H
 

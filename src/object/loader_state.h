@@ -1,0 +1,28 @@
+// What a loader holds. Private to loader.c, which serves the readers, and open.c, which calls them.
+#ifndef REGAUDIT_OBJECT_LOADER_STATE_H
+#define REGAUDIT_OBJECT_LOADER_STATE_H
+
+#include "base/map.h"
+#include "base/pair_map.h"
+#include "object/reader.h"
+
+typedef struct Release {
+  void (*function)(void *resource);
+  void *resource;
+} Release;
+
+struct Loader {
+  Arena *arena;
+  Names *names;
+  Problems problems;
+  LoaderOptions options;
+  Map by_path;
+  PairMap by_identity;
+  Map states;
+  VEC(Bytes) mappings;
+  VEC(Release) releases;
+  uint32_t object_count;
+  unsigned depth;
+};
+
+#endif
