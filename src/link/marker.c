@@ -42,11 +42,11 @@ bool marker_mark(Marker *marker, const Unit *unit, uint32_t part) {
   return true;
 }
 
-bool marker_next(Marker *marker, Part *part) {
+bool marker_next(Marker *marker, GcNode *part) {
   for (; marker->turn < marker->turns.count; marker->turn++) {
     Marks *marks = marker->turns.items[marker->turn];
     if (marks->pending.count > 0) {
-      *part = (Part){marks->unit, marks->pending.items[--marks->pending.count]};
+      *part = (GcNode){marks->unit, marks->pending.items[--marks->pending.count]};
       return true;
     }
     marks->waits = false;

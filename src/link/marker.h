@@ -10,10 +10,10 @@
 
 typedef struct Marker Marker;
 
-typedef struct Part {
+typedef struct GcNode {
   const Unit *unit;
   uint32_t index;
-} Part;
+} GcNode;
 
 // For the units that the link has now.
 Marker *marker_create(const Link *link);
@@ -22,7 +22,7 @@ Marker *marker_create(const Link *link);
 bool marker_mark(Marker *marker, const Unit *unit, uint32_t part);
 
 // Takes a marked part that has not been taken yet.
-bool marker_next(Marker *marker, Part *part);
+bool marker_next(Marker *marker, GcNode *part);
 
 bool marker_is_live(const Marker *marker, const Unit *unit, uint32_t part);
 

@@ -11,8 +11,8 @@
 //
 // --units prints only the first three, and takes its words from standard input, one a line.
 #include "base/file.h"
-#include "link/elf/collect.h"
 #include "link/elf/elf.h"
+#include "link/elf/gc.h"
 
 #include <jansson.h>
 #include <stdio.h>
@@ -136,9 +136,9 @@ static void compare_collectors(Link *link) {
   VEC_EACH (unit, &elf->layout_order) {
     const size_t count = elf->has_ir ? 0 : object_contents(unit_object(*unit))->sections.count;
     for (uint32_t i = 0; i < count; i++) {
-      const Life life = elf_retrace_section(elf, *unit, i);
-      if (life != LIFE_UNKNOWN &&
-          (life == LIFE_LIVE) !=
+      const Liveness liveness = elf_find_root_of_section(elf, *unit, i);
+      if (liveness != LIVENESS_UNKNOWN &&
+          (liveness == LIVENESS_LIVE) !=
               elf_mark_until(marked->state, marked->units.items[(*unit)->index], i))
         problems_add(&link->problems, (*unit)->file, NULL, "the collectors differ on section %u",
                      i);

@@ -107,7 +107,7 @@ static const Family *families_of(CoffLink *coff, const Contents *contents, Famil
   return families;
 }
 
-static void follow(CoffLink *coff, Part part, Family **cached) {
+static void follow(CoffLink *coff, GcNode part, Family **cached) {
   Object *object = unit_object(part.unit);
   const Contents *contents = object_contents(object);
   if (part.index >= contents->sections.count ||
@@ -136,7 +136,7 @@ const Marker *coff_live_sections(CoffLink *coff) {
   VEC_EACH (unit, &coff->loaded)
     mark_roots_of(coff, *unit);
   Family **families = ARENA_ARRAY(coff->arena, Family *, coff->link->units.count);
-  for (Part part; marker_next(coff->marker, &part);)
+  for (GcNode part; marker_next(coff->marker, &part);)
     if (!unit_is_shared(part.unit))
       follow(coff, part, &families[part.unit->index]);
   return coff->marker;

@@ -130,7 +130,7 @@ static Place target_of(const Atoms *atoms, const Reference *reference) {
   return place;
 }
 
-static void follow(Stripper *stripper, Part part) {
+static void follow(Stripper *stripper, GcNode part) {
   const Atoms *atoms = &stripper->atoms[part.unit->index];
   const Atom *atom = &atoms->list.items[part.index];
   const References references = object_references_in(atoms->object, atom->extent);
@@ -232,7 +232,7 @@ static Stripper *stripper_of(Darwin *darwin) {
   VEC_EACH (unit, &units)
     mark_unit_roots(stripper, *unit, exports_are_roots);
   mark_option_roots(stripper);
-  for (Part part; marker_next(stripper->marker, &part);)
+  for (GcNode part; marker_next(stripper->marker, &part);)
     follow(stripper, part);
   return stripper;
 }

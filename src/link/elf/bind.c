@@ -16,7 +16,7 @@ bool elf_is_excluded(const ElfLink *elf, const Unit *unit) {
   VEC_EACH (name, &elf->options->excluded_libraries) {
     const char *rest = str_after(archive, *name);
     if (str_equal(*name, "ALL") || str_equal(rest, "") ||
-        (str_equal(rest, ".a") && elf->traits->extraction == EXTRACT_BY_SWEEP))
+        (str_equal(rest, ".a") && elf->traits->resolver_kind == RESOLVER_BFD))
       return true;
   }
   return false;
@@ -31,13 +31,13 @@ static Match match(const ElfLink *elf, const SymbolPatterns *patterns, Name name
                                                 : text);
 }
 
-bool elf_is_hidden(const ElfLink *elf, const Entry *entry) {
+bool elf_is_hidden(const ElfLink *elf, const ElfEntry *entry) {
   return entry->visibility == VISIBILITY_HIDDEN ||
-         (is_held_by_object(entry) && !entry->global->version &&
+         (is_defined_by_object(entry) && !entry->global->version &&
           elf_is_excluded(elf, elf_unit(elf, entry->unit)));
 }
 
-bool elf_is_made_local(const ElfLink *elf, Name name, const Entry *entry) {
+bool elf_is_made_local(const ElfLink *elf, Name name, const ElfEntry *entry) {
   if (elf_is_hidden(elf, entry))
     return true;
   if (entry->global && entry->global->version)
@@ -47,8 +47,8 @@ bool elf_is_made_local(const ElfLink *elf, Name name, const Entry *entry) {
   return local != MATCH_NONE && local > match(elf, elf->options->global_patterns, name);
 }
 
-bool elf_is_namesake(const ElfLink *elf, const Entry *entry, const Global *definition) {
-  if (!elf->traits->passes_namesakes || !is_held_by_object(entry))
+bool elf_is_namesake(const ElfLink *elf, const ElfEntry *entry, const Global *definition) {
+  if (!elf->traits->passes_namesakes || !is_defined_by_object(entry))
     return false;
   const Global *own = entry->global;
   return own->type != definition->type && own->type != TYPE_NONE && definition->type != TYPE_NONE &&
@@ -57,12 +57,12 @@ bool elf_is_namesake(const ElfLink *elf, const Entry *entry, const Global *defin
 
 static void note_mention(ElfLink *elf, const Global *global) {
   if (!is_definition(global)) {
-    Entry *entry = elf_entry(elf, elf_redirect(elf, global->name));
+    ElfEntry *entry = elf_entry(elf, elf_redirect(elf, global->name));
     entry->library_mentions |= !global->version;
     entry->made_local |= !global->version && entry->visibility == VISIBILITY_HIDDEN;
     return;
   }
-  Entry *entry = elf_entry(elf, global->name);
+  ElfEntry *entry = elf_entry(elf, global->name);
   entry->library_mentions |= !global->version_hidden && !elf_is_namesake(elf, entry, global);
 }
 
@@ -91,8 +91,8 @@ bool elf_exports_everything(const ElfLink *elf) {
 bool elf_exports(ElfLink *elf, Name name) {
   const GnuOptions *options = elf->options;
   const OutputKind kind = elf->link->command->output_kind;
-  const Entry *entry = elf_entry(elf, name);
-  if (entry->holder <= HELD_BY_LIBRARY)
+  const ElfEntry *entry = elf_entry(elf, name);
+  if (entry->resolution <= RESOLVED_SHARED)
     return false;
   if (kind == OUTPUT_PROGRAM)
     read_dependencies(elf);
@@ -135,15 +135,15 @@ Definer elf_library_definer(ElfLink *elf, Name name, Name version) {
 }
 
 static Definer output_definer(ElfLink *elf, Name name) {
-  const Entry *entry = elf_entry(elf, name);
-  for (unsigned i = 0; entry->holder == HELD_BY_SCRIPT && i < ALIAS_LIMIT; i++) {
+  const ElfEntry *entry = elf_entry(elf, name);
+  for (unsigned i = 0; entry->resolution == RESOLVED_SCRIPT && i < ALIAS_LIMIT; i++) {
     const Name *alias = map_get(&elf->aliases, &name, sizeof name);
     if (!alias)
       return (Definer){0};
     name = *alias;
     entry = elf_entry(elf, name);
   }
-  if (is_held_by_object(entry))
+  if (is_defined_by_object(entry))
     return (Definer){elf_unit(elf, entry->unit), entry->global};
   return entry->visibility == VISIBILITY_DEFAULT ? elf_library_definer(elf, name, NO_NAME)
                                                  : (Definer){0};

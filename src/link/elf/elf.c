@@ -12,12 +12,12 @@ static void extract(ElfLink *elf) {
     elf_entry(elf, name)->assigned = true;
     VEC_PUSH(elf->arena, &elf->option_names, name);
   }
-  if (elf->traits->extraction == EXTRACT_BY_SWEEP)
-    elf_extract_by_sweep(elf);
-  else if (elf->traits->extraction == EXTRACT_LAZILY)
-    elf_extract_lazily(elf);
+  if (elf->traits->resolver_kind == RESOLVER_BFD)
+    elf_resolve_bfd(elf);
+  else if (elf->traits->resolver_kind == RESOLVER_LLD)
+    elf_resolve_lld(elf);
   else
-    elf_extract_by_rank(elf);
+    elf_resolve_mold(elf);
   VEC_EACH (assignment, &elf->options->assignments)
     elf_assign(elf, assignment);
 }
@@ -31,8 +31,8 @@ static NameList names_in_use(ElfLink *elf, const Unit *library) {
   VEC_EACH (global, globals) {
     const Keys keys = is_definition(global) ? elf_library_keys(elf, global) : (Keys){0};
     for (size_t i = 0; i < keys.count; i++) {
-      const Entry *entry = elf_entry(elf, keys.items[i]);
-      if (entry->holder == HELD_BY_LIBRARY && entry->unit == library->index && entry->used &&
+      const ElfEntry *entry = elf_entry(elf, keys.items[i]);
+      if (entry->resolution == RESOLVED_SHARED && entry->unit == library->index && entry->used &&
           (entry->wanted || elf->traits->weak_use_needs))
         VEC_PUSH(elf->arena, &names, keys.items[i]);
     }
@@ -48,7 +48,7 @@ static bool is_used_only_by_dead_ir(ElfLink *elf, const Unit *library, const Nam
 
 static void need_used_libraries(ElfLink *elf) {
   const bool collects =
-      elf->link->command->gc_sections && elf->traits->needing == NEEDED_BY_LIVE_CODE;
+      elf->link->command->gc_sections && elf->traits->as_needed_rule == NEEDED_BY_LIVE_CODE;
   Units in_doubt = {0};
   VEC_EACH (at, &elf->needed) {
     Unit *library = *at;
@@ -87,7 +87,7 @@ static void simulate(Link *link) {
                    .names = loader_names(link->loader),
                    .traits = traits_of(linker),
                    .options = link->command->gnu,
-                   .entries = {.arena = link->arena, .record_size = sizeof(Entry)},
+                   .entries = {.arena = link->arena, .record_size = sizeof(ElfEntry)},
                    .wanters = {.arena = link->arena, .record_size = sizeof(uint32_t)},
                    .latest_exporters = {.arena = link->arena, .record_size = sizeof(uint32_t)}};
   link->state = elf;
@@ -95,7 +95,7 @@ static void simulate(Link *link) {
   link->model_is_exact = gnu_model_is_exact(linker);
   elf_open_inputs(elf);
   extract(elf);
-  if (elf->traits->extraction != EXTRACT_BY_SWEEP)
+  if (elf->traits->resolver_kind != RESOLVER_BFD)
     need_used_libraries(elf);
   elf_load_libraries(elf);
   check_static_end(elf);

@@ -31,7 +31,7 @@ static uint64_t absolute_value(Definer definer) {
 }
 
 static bool is_duplicate(ElfLink *elf, const Clash *clash) {
-  if (elf->traits->extraction == EXTRACT_BY_RANK &&
+  if (elf->traits->resolver_kind == RESOLVER_MOLD &&
       elf_entry(elf, clash->first.global->name)->assigned)
     return false;
   if (clash->first.global->definition == SYMBOL_ABSOLUTE &&
@@ -155,7 +155,7 @@ static bool undefined_is_allowed(const ElfLink *elf) {
 
 static bool is_unresolved(Check *check, Name name) {
   ElfLink *elf = check->elf;
-  const Entry *entry = elf_entry(elf, name);
+  const ElfEntry *entry = elf_entry(elf, name);
   const char *text = names_text(elf->names, name);
   const bool hidden =
       entry->visibility != VISIBILITY_DEFAULT && !elf->traits->allows_hidden_undefined;
@@ -169,9 +169,9 @@ static bool is_unresolved(Check *check, Name name) {
   return !is_linkers_own(elf, text) && !is_bound_of_section(check, text);
 }
 
-static bool is_settled(const Entry *entry) {
-  return entry->holder > HELD_BY_LIBRARY ||
-         (entry->holder == HELD_BY_LIBRARY && entry->visibility == VISIBILITY_DEFAULT);
+static bool is_settled(const ElfEntry *entry) {
+  return entry->resolution > RESOLVED_SHARED ||
+         (entry->resolution == RESOLVED_SHARED && entry->visibility == VISIBILITY_DEFAULT);
 }
 
 // NULL if the reference is no cause for an error.
@@ -180,12 +180,13 @@ static Verdict *pending_verdict(Check *check, const Global *global) {
   if (is_definition(global) && !elf_entry(elf, global->name)->redirected)
     return NULL;
   const Name name = elf_reference_key(elf, global);
-  const Entry *entry = elf_entry(elf, name);
-  if (is_settled(entry) || (entry->holder == HELD_BY_LAZY && !elf->traits->real_pulls_only_if_used))
+  const ElfEntry *entry = elf_entry(elf, name);
+  if (is_settled(entry) ||
+      (entry->resolution == RESOLVED_LAZY && !elf->traits->real_pulls_only_if_used))
     return NULL;
   // mold judges each file's reference by itself; the others judge the name.
-  if (elf->traits->extraction == EXTRACT_BY_RANK
-          ? is_weak(global) && entry->holder != HELD_BY_LIBRARY
+  if (elf->traits->resolver_kind == RESOLVER_MOLD
+          ? is_weak(global) && entry->resolution != RESOLVED_SHARED
           : !entry->wanted)
     return NULL;
   Verdict *verdict = name_table_at(&check->verdicts, name);
@@ -230,7 +231,7 @@ static const bool *find_settled_names(ElfLink *elf) {
   const size_t limit = names_limit(elf->names);
   bool *settled = ARENA_ARRAY(elf->arena, bool, limit);
   for (Name name = 1; name < limit; name++) {
-    const Entry *entry = name_table_find(&elf->entries, name);
+    const ElfEntry *entry = name_table_find(&elf->entries, name);
     settled[name] = entry && is_settled(entry) && !entry->redirected && !entry->has_versions;
   }
   return settled;
@@ -268,10 +269,10 @@ static bool is_defined_on_the_line(const ElfLink *elf, Name name) {
 }
 
 static bool serves_library(ElfLink *elf, Name name) {
-  const Entry *entry = elf_entry(elf, name);
+  const ElfEntry *entry = elf_entry(elf, name);
   if (elf->traits->library_check == CHECK_LOADED)
     return elf_exports(elf, name) || elf_library_definer(elf, name, ANY_VERSION).unit ||
-           (is_held_by_object(entry) &&
+           (is_defined_by_object(entry) &&
             is_collected(elf, (Definer){elf_unit(elf, entry->unit), entry->global}));
   // gold leaves a name that an object uses too to the check of that object.
   if (entry->strongly_used)
@@ -279,13 +280,13 @@ static bool serves_library(ElfLink *elf, Name name) {
   if (elf->traits->libraries_need_exports) {
     if (is_defined_on_the_line(elf, name))
       return true;
-    if (entry->holder > HELD_BY_LIBRARY)
+    if (entry->resolution > RESOLVED_SHARED)
       return elf_exports(elf, name);
-  } else if (elf->traits->extraction == EXTRACT_LAZILY && !entry->library_wants) {
+  } else if (elf->traits->resolver_kind == RESOLVER_LLD && !entry->library_wants) {
     return true; // it was defined when the library was read
   }
-  return entry->holder != HELD_BY_NOTHING ||
-         (!entry->wanted && elf->traits->extraction != EXTRACT_BY_RANK);
+  return entry->resolution != RESOLVED_NONE ||
+         (!entry->wanted && elf->traits->resolver_kind != RESOLVER_MOLD);
 }
 
 static void check_library(ElfLink *elf, Faults *faults, const Unit *library) {
@@ -294,8 +295,8 @@ static void check_library(ElfLink *elf, Faults *faults, const Unit *library) {
   VEC_EACH (global, globals) {
     if (is_definition(global) || is_weak(global) || (global->version && !by_loader))
       continue;
-    const Name name = elf->traits->extraction == EXTRACT_BY_SWEEP ? elf_redirect(elf, global->name)
-                                                                  : global->name;
+    const Name name =
+        elf->traits->resolver_kind == RESOLVER_BFD ? elf_redirect(elf, global->name) : global->name;
     if (!serves_library(elf, name) && !is_linkers_own(elf, names_text(elf->names, name)))
       add_fault(elf, faults, FAULT_UNDEFINED, name, library, NULL);
   }
@@ -320,10 +321,10 @@ static void check_wants(Check *check) {
     if (want->kind != WANT_REQUIRED && want->kind != WANT_EXPRESSION)
       continue;
     const Name name = elf_intern(elf, "", want->symbol);
-    if (elf_entry(elf, name)->holder <
-            (want->kind == WANT_REQUIRED || elf->traits->extraction == EXTRACT_BY_RANK
-                 ? HELD_BY_LIBRARY
-                 : HELD_BY_WEAK) &&
+    if (elf_entry(elf, name)->resolution <
+            (want->kind == WANT_REQUIRED || elf->traits->resolver_kind == RESOLVER_MOLD
+                 ? RESOLVED_SHARED
+                 : RESOLVED_WEAK) &&
         !is_linkers_own(elf, want->symbol) && !is_bound_of_section(check, want->symbol))
       add_fault(elf, check->faults, FAULT_UNDEFINED, name, NULL, NULL);
   }
@@ -336,8 +337,8 @@ static void check_version_names(ElfLink *elf, Faults *faults) {
     return;
   VEC_EACH (text, &patterns->mangled.names) {
     const Name name = elf_intern(elf, "", *text);
-    const Entry *entry = elf_entry(elf, name);
-    if ((entry->holder == HELD_BY_NOTHING || entry->holder == HELD_BY_LIBRARY) &&
+    const ElfEntry *entry = elf_entry(elf, name);
+    if ((entry->resolution == RESOLVED_NONE || entry->resolution == RESOLVED_SHARED) &&
         !entry->has_versions && !is_linkers_own(elf, *text))
       add_fault(elf, faults, FAULT_UNDEFINED, name, NULL, NULL);
   }

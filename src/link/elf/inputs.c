@@ -81,12 +81,12 @@ const Globals *elf_take(ElfLink *elf, Unit *unit, const Input *input, Reason rea
   return elf_globals(elf, unit);
 }
 
-bool mention_is_library(const Mention *mention) {
+bool mention_is_library(const ElfMention *mention) {
   const File *file = mention->source->file;
   return file->kind == FILE_OBJECT && file->object->kind != OBJECT_RELOCATABLE;
 }
 
-bool mention_is_lazy(const ElfLink *elf, const Mention *mention) {
+bool mention_is_lazy(const ElfLink *elf, const ElfMention *mention) {
   const Input *input = mention->input;
   if (mention->source->file->kind == FILE_ARCHIVE)
     return !input->whole_archive;
@@ -94,13 +94,13 @@ bool mention_is_lazy(const ElfLink *elf, const Mention *mention) {
          !(input->whole_archive && elf->traits->whole_reaches_lazy);
 }
 
-Reason mention_reason(const Mention *mention) {
+Reason mention_reason(const ElfMention *mention) {
   const bool whole = mention->source->file->kind == FILE_ARCHIVE || mention->input->lazy_range;
   return (Reason){.kind = whole ? REASON_WHOLE_ARCHIVE : REASON_ON_THE_LINE};
 }
 
 // `seen` maps what identifies a mention to the first input that had it.
-static bool is_ignored_repeat(ElfLink *elf, Map *seen, const Mention *mention) {
+static bool is_ignored_repeat(ElfLink *elf, Map *seen, const ElfMention *mention) {
   const Input *input = mention->input;
   const bool by_path = elf->traits->repeats == REPEATS_OF_PATH_IGNORED &&
                        (mention->source->file->kind == FILE_ARCHIVE || mention_is_library(mention));
@@ -114,7 +114,7 @@ static bool is_ignored_repeat(ElfLink *elf, Map *seen, const Mention *mention) {
   return by_path ? *first != input : (*first)->words.first != input->words.first;
 }
 
-static bool is_accepted(ElfLink *elf, const Mention *mention) {
+static bool is_accepted(ElfLink *elf, const ElfMention *mention) {
   const File *file = mention->source->file;
   const Input *input = mention->input;
   if (file->kind == FILE_ARCHIVE) {
@@ -126,7 +126,7 @@ static bool is_accepted(ElfLink *elf, const Mention *mention) {
   const Unit *unit = elf_unit(elf, mention->source->first);
   if (mention_is_library(mention) &&
       (input->static_only || elf->link->command->output_kind == OUTPUT_RELOCATABLE) &&
-      elf->traits->extraction != EXTRACT_BY_RANK)
+      elf->traits->resolver_kind != RESOLVER_MOLD)
     refuse(elf, input->path, unit);
   return check_fit(elf, unit, file->object);
 }
@@ -136,7 +136,7 @@ void elf_open_inputs(ElfLink *elf) {
   Map seen = {0};
   for (uint32_t i = 0; i < command->inputs.count; i++) {
     const Input *input = &command->inputs.items[i];
-    const Mention mention = {input, elf_open(elf, input->path, input), i};
+    const ElfMention mention = {input, elf_open(elf, input->path, input), i};
     if (mention.source && !is_ignored_repeat(elf, &seen, &mention) && is_accepted(elf, &mention))
       VEC_PUSH(elf->arena, &elf->mentions, mention);
   }
@@ -157,7 +157,7 @@ static const char *find_dependent_library(const ElfLink *elf, const char *name, 
 }
 
 bool elf_open_dependent_library(ElfLink *elf, const Unit *unit, const char *name,
-                                Mention *mention) {
+                                ElfMention *mention) {
   void **seen = map_slot_str(elf->arena, &elf->dependent_libraries, name);
   if (*seen)
     return false;
@@ -179,6 +179,6 @@ bool elf_open_dependent_library(ElfLink *elf, const Unit *unit, const char *name
     return false;
   Input *input = ARENA_NEW(elf->arena, Input);
   *input = (Input){.path = path, .as_needed = unit->input->as_needed, .searched = true};
-  *mention = (Mention){.input = input, .source = elf_open(elf, path, input)};
+  *mention = (ElfMention){.input = input, .source = elf_open(elf, path, input)};
   return mention->source && is_accepted(elf, mention);
 }

@@ -3,7 +3,7 @@
 //
 // Compiling all IR would cost as much as the link. So the search runs backwards, from the name to
 // whatever refers to it, compiles only the units on its way, and stops at the first root.
-#include "link/elf/collect.h"
+#include "link/elf/gc.h"
 #include "link/marker.h"
 #include "object/referrers.h"
 
@@ -74,7 +74,7 @@ static void add_name(Search *search, Name name) {
 static void reach(Search *search, const Unit *unit, const Referrer *referrer) {
   const Section *sections = object_contents(unit_native(unit))->sections.items;
   for (; referrer; referrer = referrer->next)
-    if (elf_passes_life_on(&sections[referrer->section]))
+    if (elf_marks_targets(&sections[referrer->section]))
       marker_mark(search->reached, unit, referrer->section);
 }
 
@@ -82,8 +82,8 @@ static void reach(Search *search, const Unit *unit, const Referrer *referrer) {
 static bool step_from_name(Search *search, Name name) {
   ElfLink *elf = search->elf;
   const Users *users = users_of(elf, name);
-  const Entry *entry = elf_entry(elf, name);
-  if (users->native || (is_held_by_object(entry) && (entry->asked || elf_exports(elf, name))))
+  const ElfEntry *entry = elf_entry(elf, name);
+  if (users->native || (is_defined_by_object(entry) && (entry->asked || elf_exports(elf, name))))
     return true;
   VEC_EACH (unit, &users->ir) {
     const Map *by_name = spellings_of(search, *unit);
@@ -96,7 +96,7 @@ static bool step_from_name(Search *search, Name name) {
   return false;
 }
 
-static bool step_from_section(Search *search, Part part) {
+static bool step_from_section(Search *search, GcNode part) {
   static const char *const ordinary[] = {".text", ".data", ".rodata", ".tdata", NULL};
   Object *object = unit_native(part.unit);
   const Contents *contents = object_contents(object);
@@ -122,7 +122,7 @@ bool elf_outlasts_lto(ElfLink *elf, const Name *names, size_t count) {
   for (size_t i = 0; i < count; i++)
     add_name(&search, names[i]);
   for (size_t next = 0;;) {
-    Part part;
+    GcNode part;
     if (marker_next(search.reached, &part)) {
       if (step_from_section(&search, part))
         return true;

@@ -9,7 +9,7 @@ const char *elf_soname(const Unit *library) {
   return library->input && !library->input->searched ? library->file : path_base(library->file);
 }
 
-Unit *elf_library_of(ElfLink *elf, const Mention *mention) {
+Unit *elf_library_of(ElfLink *elf, const ElfMention *mention) {
   Unit *library = elf_unit(elf, mention->source->first);
   void **first = map_slot_str(elf->arena, &elf->libraries, elf_soname(library));
   if (!*first)

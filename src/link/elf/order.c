@@ -56,7 +56,7 @@ static Ordered order_step(ElfLink *elf, StartupStep step, const Section *section
     ordered.sequence = -sequence;
     return ordered;
   }
-  if ((initializer->priority != DEFAULT_PRIORITY && elf->traits->extraction == EXTRACT_BY_SWEEP) ||
+  if ((initializer->priority != DEFAULT_PRIORITY && elf->traits->resolver_kind == RESOLVER_BFD) ||
       (initializer->stage == STAGE_LEGACY && elf->traits->ctors == CTORS_LAST))
     ordered.name = section->name;
   const Placed placed = elf_place(elf, step.unit, section);

@@ -64,10 +64,10 @@ bool elf_are_copies(Definer first, Definer second) {
 }
 
 // The first copy of a group is kept. Its signature is nearly always a weak symbol inside it, whose
-// holder is then that copy; only otherwise must the groups of all objects be read.
+// definition is then that copy; only otherwise must the groups of all objects be read.
 static const Unit *group_owner(ElfLink *elf, const char *signature) {
-  const Entry *entry = elf_find(elf, "", signature);
-  if (entry && entry->holder == HELD_BY_WEAK) {
+  const ElfEntry *entry = elf_find(elf, "", signature);
+  if (entry && entry->resolution == RESOLVED_WEAK) {
     const Definer definer = {elf_unit(elf, entry->unit), entry->global};
     const Section *section = elf_section_of(definer);
     if (is_ir(unit_object(definer.unit)) ||

@@ -10,26 +10,26 @@
 #include "link/family.h"
 #include "link/name_table.h"
 
-// What holds a name. A definition takes the place of any that stands before it here.
-typedef enum Holder {
-  HELD_BY_NOTHING,
-  HELD_BY_LAZY, // a member that is not extracted yet
-  HELD_BY_LIBRARY,
-  HELD_BY_WEAK,
-  HELD_BY_COMMON,
-  HELD_BY_STRONG,
-  HELD_BY_SCRIPT // or by --defsym
-} Holder;
+// What a name is resolved to. A definition takes the place of any that stands before it here.
+typedef enum Resolution {
+  RESOLVED_NONE,
+  RESOLVED_LAZY, // a member that is not extracted yet
+  RESOLVED_SHARED,
+  RESOLVED_WEAK,
+  RESOLVED_COMMON,
+  RESOLVED_STRONG,
+  RESOLVED_SCRIPT // or by --defsym
+} Resolution;
 
 // A name in the linker's symbol table. f@V has an entry of its own, beside that of f. Every
 // simulation fills a million of these, so what few names need is kept in tables of its own.
-typedef struct Entry {
+typedef struct ElfEntry {
   const Global *global; // the definition, in `unit`
   uint32_t unit;
-  Holder holder : 3;
+  Resolution resolution : 3;
   Visibility visibility : 2; // the narrowest that an object gives it
   bool seen : 1;
-  bool wanted : 1;     // while nothing holds it, it pulls a member
+  bool wanted : 1;     // while it is undefined, it pulls a member
   bool has_wanter : 1; // a unit made it wanted, not an option; see elf_wanter()
   bool asked : 1;      // by an option or a script
   bool root : 1;       // that option also keeps it from being collected
@@ -37,18 +37,18 @@ typedef struct Entry {
   bool strongly_used : 1;
   bool library_wants : 1;    // a library refers to it strongly
   bool library_mentions : 1; // a library refers to it or defines it
-  bool made_local : 1;       // GNU ld has acted on its being hidden; see sweep_hiding.c
+  bool made_local : 1;       // GNU ld has acted on its being hidden; see resolve_bfd_visibility.c
   bool has_versions : 1;     // f, if some f@V has an entry
   bool redirected : 1;       // by --wrap
   bool assigned : 1;
   bool live : 1;         // the collector has reached it
   bool option_pulls : 1; // for gold, which keeps what options ask for out of its table
-                         // For ranked.c
+                         // For resolve_mold.c
   unsigned rank : 3;
   bool owner_is_required : 1;
   bool object_defines : 1;
   bool skips_libraries : 1;
-} Entry;
+} ElfEntry;
 
 // A library's definition of a name.
 typedef struct Exporter {
@@ -58,11 +58,11 @@ typedef struct Exporter {
 } Exporter;
 
 // One place on the line where a file is named.
-typedef struct Mention {
+typedef struct ElfMention {
   const Input *input;
   Source *source;
   uint32_t position; // in Command.inputs
-} Mention;
+} ElfMention;
 
 // What is known about a unit besides its Unit.
 typedef struct UnitState {
@@ -84,7 +84,7 @@ typedef struct ElfLink {
   Link *link;
   Arena *arena;
   Names *names;
-  const Traits *traits;
+  const ElfTraits *traits;
   const GnuOptions *options;
   NameTable entries;
   NameTable wanters;          // of uint32_t: the index of a unit
@@ -93,7 +93,7 @@ typedef struct ElfLink {
   Map aliases;                // Name -> Name, for --defsym
   Map overridden;             // Name -> the Definer that an assignment took it from
   Map definitions;            // see elf_definition_in()
-  VEC(Mention) mentions;
+  VEC(ElfMention) mentions;
   VEC(UnitState) states; // by unit
   VEC(Exporter) exporters;
   VEC(Clash) clashes;
@@ -111,14 +111,14 @@ typedef struct ElfLink {
   bool all_indexed;
   bool dependencies_read;
   struct Collector *collector;
-  struct Retracer *retracer;
+  struct RootSearch *root_search;
   Map *group_owners;
   Setting legacy_walker;
   Setting has_init_array;
   LibraryFinder finder;
 } ElfLink;
 
-static inline Entry *elf_entry(ElfLink *elf, Name name) {
+static inline ElfEntry *elf_entry(ElfLink *elf, Name name) {
   return name_table_at(&elf->entries, name);
 }
 
@@ -142,8 +142,8 @@ static inline bool is_function(const Global *global) {
   return global->type == TYPE_FUNCTION || global->type == TYPE_IFUNC;
 }
 
-static inline bool is_held_by_object(const Entry *entry) {
-  return entry->holder >= HELD_BY_WEAK && entry->holder != HELD_BY_SCRIPT;
+static inline bool is_defined_by_object(const ElfEntry *entry) {
+  return entry->resolution >= RESOLVED_WEAK && entry->resolution != RESOLVED_SCRIPT;
 }
 
 static inline bool is_ir(const Object *object) {
@@ -159,7 +159,8 @@ void elf_open_inputs(ElfLink *elf);
 Source *elf_open(ElfLink *elf, const char *path, const Input *input);
 
 // Opens a library that an object names. False if it was opened before, or cannot be.
-bool elf_open_dependent_library(ElfLink *elf, const Unit *unit, const char *name, Mention *mention);
+bool elf_open_dependent_library(ElfLink *elf, const Unit *unit, const char *name,
+                                ElfMention *mention);
 
 // The globals that this linker sees in a unit: none in IR that it cannot read.
 const Globals *elf_globals(const ElfLink *elf, const Unit *unit);
@@ -167,20 +168,20 @@ const Globals *elf_globals(const ElfLink *elf, const Unit *unit);
 // Keeps an object, and gives its globals.
 const Globals *elf_take(ElfLink *elf, Unit *unit, const Input *input, Reason reason);
 
-bool mention_is_library(const Mention *mention);
+bool mention_is_library(const ElfMention *mention);
 
 // Whether it is an archive or a --start-lib object, of which only what is wanted is linked.
-bool mention_is_lazy(const ElfLink *elf, const Mention *mention);
+bool mention_is_lazy(const ElfLink *elf, const ElfMention *mention);
 
 // Why the units of a mention that is not lazy are linked.
-Reason mention_reason(const Mention *mention);
+Reason mention_reason(const ElfMention *mention);
 
 // symbols.c
 
 Name elf_intern(ElfLink *elf, const char *prefix, const char *text);
 
 // NULL if no input has mentioned the name.
-Entry *elf_find(const ElfLink *elf, const char *prefix, const char *text);
+ElfEntry *elf_find(const ElfLink *elf, const char *prefix, const char *text);
 
 // The name f@V of a global that has a version.
 Name elf_versioned_key(ElfLink *elf, const Global *global);
@@ -222,7 +223,7 @@ void elf_start_wrapping(ElfLink *elf);
 static inline Name elf_reference_key(ElfLink *elf, const Global *global) {
   const Name key = elf_key(elf, global);
   const bool redirects = elf->redirections.entries &&
-                         (!is_definition(global) || elf->traits->extraction == EXTRACT_LAZILY);
+                         (!is_definition(global) || elf->traits->resolver_kind == RESOLVER_LLD);
   return redirects ? elf_redirect(elf, key) : key;
 }
 
@@ -232,30 +233,31 @@ void elf_set_wanter(ElfLink *elf, Name name, const Unit *wanter);
 
 Reason elf_reason(ElfLink *elf, Name name);
 
-static inline void elf_hold(Entry *entry, Holder holder, const Unit *unit, const Global *global) {
-  entry->holder = holder;
+static inline void elf_resolve_to(ElfEntry *entry, Resolution resolution, const Unit *unit,
+                                  const Global *global) {
+  entry->resolution = resolution;
   entry->unit = unit ? unit->index : 0;
   entry->global = global;
   entry->seen = true;
 }
 
-static inline void elf_narrow(Entry *entry, const Global *global) {
+static inline void elf_narrow(ElfEntry *entry, const Global *global) {
   if (global->visibility > entry->visibility)
     entry->visibility = global->visibility;
 }
 
-void elf_add_clash(ElfLink *elf, const Entry *entry, Definer second);
+void elf_add_clash(ElfLink *elf, const ElfEntry *entry, Definer second);
 
 static inline void elf_define_as(ElfLink *elf, Name key, const Unit *unit, const Global *global) {
-  Entry *entry = elf_entry(elf, key);
-  const Holder holder = global->definition == SYMBOL_COMMON ? HELD_BY_COMMON
-                        : global->binding == BINDING_STRONG ? HELD_BY_STRONG
-                                                            : HELD_BY_WEAK;
-  const bool clashes = entry->holder == HELD_BY_STRONG && holder == HELD_BY_STRONG;
+  ElfEntry *entry = elf_entry(elf, key);
+  const Resolution resolution = global->definition == SYMBOL_COMMON ? RESOLVED_COMMON
+                                : global->binding == BINDING_STRONG ? RESOLVED_STRONG
+                                                                    : RESOLVED_WEAK;
+  const bool clashes = entry->resolution == RESOLVED_STRONG && resolution == RESOLVED_STRONG;
   if (!clashes || !elf->traits->hides_while_reading)
     elf_narrow(entry, global);
-  if (holder > entry->holder)
-    elf_hold(entry, holder, unit, global);
+  if (resolution > entry->resolution)
+    elf_resolve_to(entry, resolution, unit, global);
   else if (clashes)
     elf_add_clash(elf, entry, (Definer){unit, global});
 }
@@ -285,19 +287,19 @@ bool elf_lacks_default_script(const ElfLink *elf);
 Name elf_entry_point(ElfLink *elf);
 
 // Notes that an option asks for the name. `want` is NULL for the entry point.
-Entry *elf_ask(ElfLink *elf, Name name, const GnuWant *want);
+ElfEntry *elf_ask(ElfLink *elf, Name name, const GnuWant *want);
 
 void elf_assign(ElfLink *elf, const GnuAssignment *assignment);
 
-// The three algorithms. Each keeps objects and libraries, and leaves each name with its holder.
-void elf_extract_by_sweep(ElfLink *elf);
-void elf_extract_lazily(ElfLink *elf);
-void elf_extract_by_rank(ElfLink *elf);
+// The three algorithms. Each keeps objects and libraries, and resolves each name.
+void elf_resolve_bfd(ElfLink *elf);
+void elf_resolve_lld(ElfLink *elf);
+void elf_resolve_mold(ElfLink *elf);
 
 // libraries.c
 
 // The library that a mention stands for: the first with its soname.
-Unit *elf_library_of(ElfLink *elf, const Mention *mention);
+Unit *elf_library_of(ElfLink *elf, const ElfMention *mention);
 
 void elf_need(Unit *library, const Input *input, Reason reason);
 
@@ -315,16 +317,16 @@ const char *elf_find_dependency(ElfLink *elf, const Unit *library, const char *s
 // bind.c
 
 // Whether a library's definition is of another type than the output's, and so is passed over.
-bool elf_is_namesake(const ElfLink *elf, const Entry *entry, const Global *definition);
+bool elf_is_namesake(const ElfLink *elf, const ElfEntry *entry, const Global *definition);
 
 // By --exclude-libs.
 bool elf_is_excluded(const ElfLink *elf, const Unit *unit);
 
 // By its visibility, or by --exclude-libs.
-bool elf_is_hidden(const ElfLink *elf, const Entry *entry);
+bool elf_is_hidden(const ElfLink *elf, const ElfEntry *entry);
 
 // By being hidden, or by a version script.
-bool elf_is_made_local(const ElfLink *elf, Name name, const Entry *entry);
+bool elf_is_made_local(const ElfLink *elf, Name name, const ElfEntry *entry);
 
 // Whether it exports every symbol that is not hidden or made local.
 bool elf_exports_everything(const ElfLink *elf);
@@ -368,7 +370,7 @@ const char *elf_table(ElfLink *elf, const Unit *unit, const Section *section);
 // The symbol at which the script starts the section's table, if the program uses it; else NULL.
 const char *elf_script_bound(ElfLink *elf, const Unit *unit, const Section *section);
 
-// collect.c
+// gc.c
 
 bool elf_is_live(ElfLink *elf, const Unit *unit, uint32_t section);
 

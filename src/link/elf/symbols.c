@@ -13,7 +13,7 @@ Name elf_intern(ElfLink *elf, const char *prefix, const char *text) {
                : names_intern_str(elf->names, str_copy(loader_arena(elf->link->loader), whole));
 }
 
-Entry *elf_find(const ElfLink *elf, const char *prefix, const char *text) {
+ElfEntry *elf_find(const ElfLink *elf, const char *prefix, const char *text) {
   const char *whole = prefix[0] ? str_format(elf->arena, "%s%s", prefix, text) : text;
   const Name name = names_find(elf->names, whole);
   return name ? name_table_find(&elf->entries, name) : NULL;
@@ -23,8 +23,8 @@ Name elf_versioned_key(ElfLink *elf, const Global *global) {
   const char *text = str_format(elf->arena, "%s@%s", names_text(elf->names, global->name),
                                 names_text(elf->names, global->version));
   const Name key = elf_intern(elf, "", text);
-  Entry *plain = elf_entry(elf, global->name);
-  Entry *entry = elf_entry(elf, key);
+  ElfEntry *plain = elf_entry(elf, global->name);
+  ElfEntry *entry = elf_entry(elf, key);
   plain->has_versions = true;
   if (entry->seen)
     return key;
@@ -34,7 +34,7 @@ Name elf_versioned_key(ElfLink *elf, const Global *global) {
     if (exporter->global->version == global->version &&
         (exporter->global->version_hidden || !elf->traits->default_version_is_plain) &&
         elf->states.items[exporter->unit].admitted)
-      elf_hold(entry, HELD_BY_LIBRARY, elf_unit(elf, exporter->unit), exporter->global);
+      elf_resolve_to(entry, RESOLVED_SHARED, elf_unit(elf, exporter->unit), exporter->global);
   }
   return key;
 }
@@ -90,7 +90,7 @@ Reason elf_reason(ElfLink *elf, Name name) {
   return (Reason){wanter ? REASON_REFERENCE : REASON_OPTION, wanter, name};
 }
 
-void elf_add_clash(ElfLink *elf, const Entry *entry, Definer second) {
+void elf_add_clash(ElfLink *elf, const ElfEntry *entry, Definer second) {
   VEC_PUSH(elf->arena, &elf->clashes, (Clash){{elf_unit(elf, entry->unit), entry->global}, second});
 }
 
@@ -161,8 +161,8 @@ Name elf_entry_point(ElfLink *elf) {
              : NO_NAME;
 }
 
-Entry *elf_ask(ElfLink *elf, Name name, const GnuWant *want) {
-  Entry *entry = elf_entry(elf, name);
+ElfEntry *elf_ask(ElfLink *elf, Name name, const GnuWant *want) {
+  ElfEntry *entry = elf_entry(elf, name);
   if (!entry->asked)
     VEC_PUSH(elf->arena, &elf->option_names, name);
   entry->asked = true;
@@ -172,15 +172,15 @@ Entry *elf_ask(ElfLink *elf, Name name, const GnuWant *want) {
 
 void elf_assign(ElfLink *elf, const GnuAssignment *assignment) {
   const Name name = elf_intern(elf, "", assignment->symbol);
-  Entry *entry = elf_entry(elf, name);
-  if (assignment->provided && entry->holder > HELD_BY_LIBRARY)
+  ElfEntry *entry = elf_entry(elf, name);
+  if (assignment->provided && entry->resolution > RESOLVED_SHARED)
     return;
-  if (is_held_by_object(entry) && elf->traits->marks_while_reading) {
+  if (is_defined_by_object(entry) && elf->traits->marks_while_reading) {
     Definer *overridden = ARENA_NEW(elf->arena, Definer);
     *overridden = (Definer){elf_unit(elf, entry->unit), entry->global};
     *map_slot(elf->arena, &elf->overridden, &name, sizeof name) = overridden;
   }
-  elf_hold(entry, HELD_BY_SCRIPT, NULL, NULL);
+  elf_resolve_to(entry, RESOLVED_SCRIPT, NULL, NULL);
   if (!assignment->alias_of)
     return;
   const Name alias = elf_intern(elf, "", assignment->alias_of);

@@ -8,8 +8,8 @@ const char *section_bounded_by(const char *symbol) {
 }
 
 static bool is_used_bound(const ElfLink *elf, const char *prefix, const char *name) {
-  const Entry *entry = elf_find(elf, prefix, name);
-  return entry && entry->used && !is_held_by_object(entry);
+  const ElfEntry *entry = elf_find(elf, prefix, name);
+  return entry && entry->used && !is_defined_by_object(entry);
 }
 
 static bool has_used_bounds(const ElfLink *elf, const char *name) {

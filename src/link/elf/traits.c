@@ -38,9 +38,9 @@ static const char *const lld_roots[] = {".init", ".fini", ".init_array*", ".ctor
 
 static const char *const mold_roots[] = {".init*", ".fini*", ".ctors*", ".dtors*", NULL};
 
-static const Traits bfd = {
-    .extraction = EXTRACT_BY_SWEEP,
-    .needing = NEEDED_ON_ARRIVAL,
+static const ElfTraits bfd = {
+    .resolver_kind = RESOLVER_BFD,
+    .as_needed_rule = NEEDED_ON_ARRIVAL,
     .common_pull = COMMON_PULLS_DATA,
     .named_sections = NAMED_KEPT_BY_BOUNDS,
     .ctors = CTORS_MERGED,
@@ -62,9 +62,9 @@ static const Traits bfd = {
     .obeys_start_stop_gc = true,
 };
 
-static const Traits gold = {
-    .extraction = EXTRACT_BY_SWEEP,
-    .needing = NEEDED_ON_BINDING,
+static const ElfTraits gold = {
+    .resolver_kind = RESOLVER_BFD,
+    .as_needed_rule = NEEDED_ON_BINDING,
     .named_sections = NAMED_KEPT_BY_BOUNDS,
     .ctors = CTORS_LAST,
     .library_check = CHECK_COMPLETE,
@@ -81,25 +81,26 @@ static const Traits gold = {
 };
 
 #define LLD_TRAITS                                                                                 \
-  .extraction = EXTRACT_LAZILY, .needing = NEEDED_BY_LIVE_CODE, .named_sections = NAMED_NOT_KEPT,  \
-  .ctors = CTORS_APART, .library_check = CHECK_COMPLETE, .root_sections = lld_roots,               \
-  .hidden_passes_libraries = true, .library_versions_count = true,                                 \
+  .resolver_kind = RESOLVER_LLD, .as_needed_rule = NEEDED_BY_LIVE_CODE,                            \
+  .named_sections = NAMED_NOT_KEPT, .ctors = CTORS_APART, .library_check = CHECK_COMPLETE,         \
+  .root_sections = lld_roots, .hidden_passes_libraries = true, .library_versions_count = true,     \
   .exports_without_libraries = true, .array_types_are_roots = true, .groups_live_together = true,  \
   .obeys_link_order = true, .obeys_start_stop_gc = true, .reads_bitcode = true,                    \
   .keeps_excluded_files = true, .aliased_are_roots = true, .ir_comes_last = true
 
-static const Traits lld14 = {LLD_TRAITS, .common_pull = COMMON_PULLS_ANY};
-static const Traits lld19 = {LLD_TRAITS, .reads_members = true, .libraries_need_exports = true,
-                             .checks_version_names = true, .real_pulls_only_if_used = true};
+static const ElfTraits lld14 = {LLD_TRAITS, .common_pull = COMMON_PULLS_ANY};
+static const ElfTraits lld19 = {LLD_TRAITS, .reads_members = true, .libraries_need_exports = true,
+                                .checks_version_names = true, .real_pulls_only_if_used = true};
 
 #define MOLD_TRAITS                                                                                \
-  .extraction = EXTRACT_BY_RANK, .version_script_exports = true, .exclusion_hides_name = true,     \
-  .exports_without_libraries = true, .needing = NEEDED_BY_RANK, .common_pull = COMMON_PULLS_ANY,   \
-  .named_sections = NAMED_ALWAYS_KEPT, .root_sections = mold_roots, .reads_members = true,         \
-  .assignment_stops_pull = true, .array_types_are_roots = true, .group_notes_are_roots = true,     \
-  .partial_allows_duplicates = true, .ir_comes_last = true
+  .resolver_kind = RESOLVER_MOLD, .version_script_exports = true, .exclusion_hides_name = true,    \
+  .exports_without_libraries = true, .as_needed_rule = NEEDED_BY_RANK,                             \
+  .common_pull = COMMON_PULLS_ANY, .named_sections = NAMED_ALWAYS_KEPT,                            \
+  .root_sections = mold_roots, .reads_members = true, .assignment_stops_pull = true,               \
+  .array_types_are_roots = true, .group_notes_are_roots = true, .partial_allows_duplicates = true, \
+  .ir_comes_last = true
 
-static const Traits mold1 = {
+static const ElfTraits mold1 = {
     MOLD_TRAITS,
     .repeats = REPEATS_OF_PATH_IGNORED,
     .ctors = CTORS_APART,
@@ -111,7 +112,7 @@ static const Traits mold1 = {
     .library_check = CHECK_NONE,
 };
 
-static const Traits mold2 = {
+static const ElfTraits mold2 = {
     MOLD_TRAITS,
     .repeats = REPEATS_OF_LIBRARY_IGNORED,
     .ctors = CTORS_MERGED,
@@ -125,7 +126,7 @@ static const Traits mold2 = {
     .library_check = CHECK_COMPLETE,
 };
 
-const Traits *traits_of(const Linker *linker) {
+const ElfTraits *traits_of(const Linker *linker) {
   switch (gnu_model(linker)) {
   case MODEL_GOLD:
     return &gold;

@@ -5,19 +5,19 @@
 
 #include "command/linker.h"
 
-typedef enum Extraction {
-  EXTRACT_BY_SWEEP, // see sweep.c
-  EXTRACT_LAZILY,   // see lazy.c
-  EXTRACT_BY_RANK   // see ranked.c
-} Extraction;
+typedef enum ResolverKind {
+  RESOLVER_BFD, // see resolve_bfd.c
+  RESOLVER_LLD, // see resolve_lld.c
+  RESOLVER_MOLD // see resolve_mold.c
+} ResolverKind;
 
 // When a library under --as-needed is found to be needed.
-typedef enum Needing {
+typedef enum AsNeededRule {
   NEEDED_ON_ARRIVAL,   // if it defines what is wanted by then; otherwise it is forgotten
   NEEDED_ON_BINDING,   // as soon as a strong reference and its definition meet
   NEEDED_BY_LIVE_CODE, // if a strong reference that survives ends up bound to it
   NEEDED_BY_RANK       // as an archive member is
-} Needing;
+} AsNeededRule;
 
 typedef enum Repeats {
   REPEATS_COUNT,
@@ -52,9 +52,9 @@ typedef enum LibraryCheck {
   CHECK_NONE
 } LibraryCheck;
 
-typedef struct Traits {
-  Extraction extraction;
-  Needing needing;
+typedef struct ElfTraits {
+  ResolverKind resolver_kind;
+  AsNeededRule as_needed_rule;
   Repeats repeats;
   CommonPull common_pull;
   NamedSections named_sections;
@@ -87,7 +87,7 @@ typedef struct Traits {
   bool passes_namesakes;             // a library's function does not cause a variable's export
   bool allows_hidden_undefined;      // wherever it allows any undefined symbol
   bool exclusion_hides_name;         // --exclude-libs acts even where the member's definition loses
-  bool hides_while_reading;          // see sweep_hiding.c
+  bool hides_while_reading;          // see resolve_bfd_visibility.c
   bool checks_all_libraries_or_none; // none, if a dependency of one is not on the line
   bool reads_dependencies;           // the symbols of libraries that are not on the line count too
 
@@ -112,8 +112,8 @@ typedef struct Traits {
   // LTO
   bool reads_bitcode; // by itself, with no plugin; it then takes no plugin for GCC's IR either
   bool ir_comes_last; // compiled IR follows all native objects
-} Traits;
+} ElfTraits;
 
-const Traits *traits_of(const Linker *linker);
+const ElfTraits *traits_of(const Linker *linker);
 
 #endif

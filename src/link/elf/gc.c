@@ -4,14 +4,14 @@
 //
 // IR has no sections until it is compiled, which is slow. So all that an IR unit refers to counts
 // as live, and the unit is compiled only when one of its own sections is asked about.
-#include "link/elf/collect.h"
+#include "link/elf/gc.h"
 
 #include "link/marker.h"
 #include "object/uses.h"
 
 #include <string.h>
 
-typedef VEC(Part) Parts;
+typedef VEC(GcNode) GcNodes;
 
 typedef struct Collector {
   ElfLink *elf;
@@ -31,16 +31,16 @@ typedef struct SectionKey {
   uint32_t section;
 } SectionKey;
 
-static void add_part(Collector *collector, Map *map, const void *key, size_t size, Part part) {
+static void add_part(Collector *collector, Map *map, const void *key, size_t size, GcNode part) {
   Arena *arena = collector->elf->arena;
   void **slot = map_slot(arena, map, key, size);
   if (!*slot)
-    *slot = ARENA_NEW(arena, Parts);
-  Parts *parts = *slot;
+    *slot = ARENA_NEW(arena, GcNodes);
+  GcNodes *parts = *slot;
   VEC_PUSH(arena, parts, part);
 }
 
-static void mark_parts(Collector *collector, const Parts *parts) {
+static void mark_parts(Collector *collector, const GcNodes *parts) {
   for (size_t i = 0; parts && i < parts->count; i++)
     marker_mark(collector->marker, parts->items[i].unit, parts->items[i].index);
 }
@@ -61,8 +61,8 @@ static void mark_definition(Collector *collector, const Unit *unit, const Global
 }
 
 static void mark_name(Collector *collector, Name name) {
-  Entry *entry = elf_entry(collector->elf, name);
-  while (entry->holder == HELD_BY_SCRIPT && !entry->live) {
+  ElfEntry *entry = elf_entry(collector->elf, name);
+  while (entry->resolution == RESOLVED_SCRIPT && !entry->live) {
     entry->live = true;
     const Definer *overridden = map_get(&collector->elf->overridden, &name, sizeof name);
     if (overridden)
@@ -74,7 +74,7 @@ static void mark_name(Collector *collector, Name name) {
   if (entry->live)
     return;
   entry->live = true;
-  if (is_held_by_object(entry))
+  if (is_defined_by_object(entry))
     mark_definition(collector, elf_unit(collector->elf, entry->unit), entry->global);
   else
     mark_bounded(collector, name);
@@ -83,7 +83,7 @@ static void mark_name(Collector *collector, Name name) {
 static void mark_use(Collector *collector, const Unit *unit, const Global *global) {
   ElfLink *elf = collector->elf;
   const Name name = elf_reference_key(elf, global);
-  const Entry *entry = elf_entry(elf, name);
+  const ElfEntry *entry = elf_entry(elf, name);
   if (collector->libraries_in_doubt > 0 && elf->states.items[entry->unit].in_doubt &&
       elf_use_needs(entry, elf_unit(elf, entry->unit)) && !elf_unit(elf, entry->unit)->kept) {
     elf_need(elf_unit(elf, entry->unit), NULL, (Reason){REASON_REFERENCE, unit, name});
@@ -100,19 +100,19 @@ static void mark_symbol(Collector *collector, const Unit *unit, const Globals *g
   }
   const Global *global = &globals->items[symbol->global];
   mark_use(collector, unit, global);
-  // In compiled IR, the holder of a name is the IR, which has no section to mark.
-  const Entry *entry = elf_entry(collector->elf, global->name);
+  // In compiled IR, a name is resolved to the IR, which has no section to mark.
+  const ElfEntry *entry = elf_entry(collector->elf, global->name);
   if (is_definition(global) && entry->global != global && is_ir(unit_object(unit)) &&
-      (!is_held_by_object(entry) || entry->unit == unit->index))
+      (!is_defined_by_object(entry) || entry->unit == unit->index))
     marker_mark(collector->marker, unit, symbol->place.section);
 }
 
-static void follow(Collector *collector, Part part) {
+static void follow(Collector *collector, GcNode part) {
   ElfLink *elf = collector->elf;
   Object *object = unit_native(part.unit);
   const Contents *contents = object_contents(object);
   const Section *section = &contents->sections.items[part.index];
-  if (!elf_passes_life_on(section))
+  if (!elf_marks_targets(section))
     return;
   const Globals *globals = object_globals(object);
   Uses *uses = &collector->uses[part.unit->index];
@@ -160,11 +160,11 @@ static bool is_kept_by_bounds(const ElfLink *elf, const Section *section) {
 }
 
 static bool is_live_bound(const ElfLink *elf, const char *prefix, const char *name) {
-  const Entry *entry = elf_find(elf, prefix, name);
-  return entry && entry->live && entry->holder <= HELD_BY_LIBRARY;
+  const ElfEntry *entry = elf_find(elf, prefix, name);
+  return entry && entry->live && entry->resolution <= RESOLVED_SHARED;
 }
 
-static void scan_section(Collector *collector, Part part, const Section *section) {
+static void scan_section(Collector *collector, GcNode part, const Section *section) {
   ElfLink *elf = collector->elf;
   const bool root = elf_is_root(elf, part.unit, section);
   const bool bounded = is_kept_by_bounds(elf, section);
@@ -190,11 +190,11 @@ static void scan_sections(Collector *collector, const Unit *unit) {
     if (elf_is_eh_frame(section))
       scan_unwind_table(collector, unit, i);
     else if (section->kind != SECTION_OTHER)
-      scan_section(collector, (Part){unit, i}, section);
+      scan_section(collector, (GcNode){unit, i}, section);
   }
 }
 
-static bool is_mentioned_root(const ElfLink *elf, const Entry *entry) {
+static bool is_mentioned_root(const ElfLink *elf, const ElfEntry *entry) {
   return elf->traits->mentioned_are_roots && entry->library_mentions && !entry->made_local;
 }
 
@@ -202,7 +202,7 @@ bool elf_is_exported_root(ElfLink *elf, const Global *definition) {
   const Name name = elf_key(elf, definition);
   if (elf->link->command->output_kind != OUTPUT_RELOCATABLE && elf_exports(elf, name))
     return true;
-  const Entry *entry = elf_entry(elf, name);
+  const ElfEntry *entry = elf_entry(elf, name);
   if (elf->traits->marks_while_reading && entry->library_mentions)
     return true;
   return is_mentioned_root(elf, entry) ||
@@ -226,8 +226,8 @@ static void mark_first_section(Collector *collector, const char *name) {
 
 static void mark_exported_bound(Collector *collector, Name name) {
   ElfLink *elf = collector->elf;
-  const Entry *entry = elf_entry(elf, name);
-  if (entry->holder != HELD_BY_NOTHING || entry->live ||
+  const ElfEntry *entry = elf_entry(elf, name);
+  if (entry->resolution != RESOLVED_NONE || entry->live ||
       elf->options->start_stop_gc == SETTING_ON || !elf_exports_everything(elf))
     return;
   const char *section = section_bounded_by(names_text(elf->names, name));
@@ -268,11 +268,11 @@ static void mark_option_roots(Collector *collector) {
   if (!options->entry && !elf_lacks_default_script(elf))
     mark_name(collector, elf_intern(elf, "", "_start"));
   VEC_EACH (name, &elf->option_names) {
-    const Entry *entry = elf_entry(elf, *name);
+    const ElfEntry *entry = elf_entry(elf, *name);
     if (entry->root ||
         (entry->assigned && (elf_exports(elf, *name) || is_mentioned_root(elf, entry))))
       mark_name(collector,
-                elf->traits->extraction == EXTRACT_LAZILY ? elf_redirect(elf, *name) : *name);
+                elf->traits->resolver_kind == RESOLVER_LLD ? elf_redirect(elf, *name) : *name);
   }
 }
 
@@ -295,7 +295,7 @@ static Collector *collector_of(ElfLink *elf) {
 // Does a little of the work, so that a caller can stop as soon as it has its answer.
 static bool collect_some(Collector *collector) {
   const Units *objects = &collector->elf->layout_order;
-  Part part;
+  GcNode part;
   if (marker_next(collector->marker, &part)) {
     if (!collector->scanned[part.unit->index])
       scan_sections(collector, part.unit);
@@ -336,19 +336,20 @@ bool elf_mark_until(ElfLink *elf, const Unit *unit, uint32_t section) {
 }
 
 bool elf_is_live(ElfLink *elf, const Unit *unit, uint32_t section) {
-  const Life life = elf_retrace_section(elf, unit, section);
-  return life == LIFE_UNKNOWN ? elf_mark_until(elf, unit, section) : life == LIFE_LIVE;
+  const Liveness liveness = elf_find_root_of_section(elf, unit, section);
+  return liveness == LIVENESS_UNKNOWN ? elf_mark_until(elf, unit, section)
+                                      : liveness == LIVENESS_LIVE;
 }
 
 void elf_need_by_live_code(ElfLink *elf, const Units *libraries) {
   Collector *collector = collector_of(elf);
   VEC_EACH (library, libraries) {
     Reason reason = {0};
-    const Life life = elf_retrace_library(elf, *library, &reason);
-    if (life == LIFE_LIVE)
+    const Liveness liveness = elf_find_root_of_library(elf, *library, &reason);
+    if (liveness == LIVENESS_LIVE)
       elf_need(*library, NULL, reason);
-    elf_state(elf, *library)->in_doubt = life == LIFE_UNKNOWN;
-    collector->libraries_in_doubt += life == LIFE_UNKNOWN && !(*library)->kept;
+    elf_state(elf, *library)->in_doubt = liveness == LIVENESS_UNKNOWN;
+    collector->libraries_in_doubt += liveness == LIVENESS_UNKNOWN && !(*library)->kept;
   }
   while (collector->libraries_in_doubt > 0 && collect_some(collector))
     continue;

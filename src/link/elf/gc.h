@@ -1,7 +1,8 @@
-// The two ways to learn what survives --gc-sections, and the rules that they share. collect.c marks
-// forwards from the roots, and is always right. retrace.c searches backwards, and is much quicker.
-#ifndef REGAUDIT_LINK_ELF_COLLECT_H
-#define REGAUDIT_LINK_ELF_COLLECT_H
+// The two ways to learn what survives --gc-sections, and the rules that they share. gc.c marks
+// forwards from the roots, and is always right. gc_backward.c searches backwards, and is much
+// quicker.
+#ifndef REGAUDIT_LINK_ELF_GC_H
+#define REGAUDIT_LINK_ELF_GC_H
 
 #include "link/elf/state.h"
 
@@ -10,7 +11,7 @@ static inline bool elf_is_eh_frame(const Section *section) {
 }
 
 // Whether what a live section refers to, or is grouped with, is live too.
-static inline bool elf_passes_life_on(const Section *section) {
+static inline bool elf_marks_targets(const Section *section) {
   return section->kind != SECTION_OTHER && !elf_is_eh_frame(section);
 }
 
@@ -27,11 +28,11 @@ static inline size_t elf_group_neighbours(const Group *group, uint32_t member) {
 }
 
 // Whether a live reference to the name makes the library needed.
-static inline bool elf_use_needs(const Entry *entry, const Unit *library) {
-  return entry->holder == HELD_BY_LIBRARY && entry->wanted && entry->unit == library->index;
+static inline bool elf_use_needs(const ElfEntry *entry, const Unit *library) {
+  return entry->resolution == RESOLVED_SHARED && entry->wanted && entry->unit == library->index;
 }
 
-// collect.c
+// gc.c
 
 bool elf_is_exported_root(ElfLink *elf, const Global *definition);
 
@@ -41,17 +42,17 @@ bool elf_is_marked(ElfLink *elf, const Unit *unit, uint32_t section);
 // Marks until it reaches the section, or has nothing left to follow.
 bool elf_mark_until(ElfLink *elf, const Unit *unit, uint32_t section);
 
-// retrace.c
+// gc_backward.c
 
-typedef enum Life {
-  LIFE_UNKNOWN,
-  LIFE_LIVE,
-  LIFE_DEAD
-} Life;
+typedef enum Liveness {
+  LIVENESS_UNKNOWN,
+  LIVENESS_LIVE,
+  LIVENESS_DEAD
+} Liveness;
 
-Life elf_retrace_section(ElfLink *elf, const Unit *unit, uint32_t section);
+Liveness elf_find_root_of_section(ElfLink *elf, const Unit *unit, uint32_t section);
 
 // Whether live code uses the library. If it does, `reason` is set to one such use.
-Life elf_retrace_library(ElfLink *elf, const Unit *library, Reason *reason);
+Liveness elf_find_root_of_library(ElfLink *elf, const Unit *library, Reason *reason);
 
 #endif
