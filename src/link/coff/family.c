@@ -7,14 +7,15 @@ enum {
   NEWEST_LLD = 19
 };
 
-static Traits traits_of(const Linker *linker) {
+static CoffTraits traits_of(const Linker *linker) {
   const bool old =
       linker->major && linker->major <= OLDEST_LLD && str_equal(linker->name, "lld-link");
   if (linker->kind == LINKER_MINGW_BFD)
-    return (Traits){.model = "bfd 2.40", .sweeps = true, .mingw = true, .collects_all = true};
+    return (CoffTraits){
+        .model = "bfd 2.40", .searches_in_place = true, .mingw = true, .collects_all = true};
   if (linker->kind == LINKER_MINGW_LLD)
-    return (Traits){.model = "lld 19", .mingw = true};
-  return (Traits){.model = old ? "lld-link 14" : "lld-link 19", .defers_defaults = !old};
+    return (CoffTraits){.model = "lld 19", .mingw = true};
+  return (CoffTraits){.model = old ? "lld-link 14" : "lld-link 19", .defers_defaults = !old};
 }
 
 static bool was_measured(const Linker *linker) {
@@ -59,16 +60,16 @@ static void simulate(Link *link) {
                      .arena = link->arena,
                      .names = loader_names(link->loader),
                      .traits = traits_of(&link->command->linker),
-                     .entries = {.arena = link->arena, .record_size = sizeof(Entry)}};
+                     .entries = {.arena = link->arena, .record_size = sizeof(CoffEntry)}};
   link->state = coff;
   link->model = coff->traits.model;
   link->model_is_exact = link->command->linker.recognised && was_measured(&link->command->linker);
   coff_read_options(coff);
   enter_options(coff);
-  if (coff->traits.sweeps)
-    coff_extract_by_sweeps(coff);
+  if (coff->traits.searches_in_place)
+    coff_resolve_bfd(coff);
   else
-    coff_extract_by_queue(coff);
+    coff_resolve_lld(coff);
   coff_import_directly(coff);
   settle_exports(coff);
   coff_settle_dlls(coff);
@@ -82,7 +83,7 @@ static Definer bind_in_dll(CoffLink *coff, const Unit *from, Name name) {
     if ((global = coff_export_of(coff, *dependency, name)))
       return (Definer){*dependency, global};
   // A plug-in may import from the program.
-  return coff_entry(coff, name)->exported ? coff_resolve(coff, name) : (Definer){0};
+  return coff_entry(coff, name)->exported ? coff_definer(coff, name) : (Definer){0};
 }
 
 static Definer find_export(CoffLink *coff, Name name, bool loaded) {
@@ -103,7 +104,7 @@ static Definer bind(Link *link, const Unit *from, Name name) {
     const Definer own = bind_in_dll(coff, from, name);
     return own.unit && own.unit->loaded ? own : (Definer){0};
   }
-  Definer definer = coff_resolve(coff, name);
+  Definer definer = coff_definer(coff, name);
   // What a dropped member would import comes from a DLL that the program holds anyway.
   if (!definer.unit)
     return from && from->loaded ? definer : find_export(coff, name, true);
@@ -114,39 +115,39 @@ static Definer bind(Link *link, const Unit *from, Name name) {
 }
 
 // From the archives' indexes, so that the thousands of members of the system's libraries stay shut.
-static NameTable *index_offers(CoffLink *coff) {
-  NameTable *offers = ARENA_NEW(coff->arena, NameTable);
-  *offers = (NameTable){.arena = coff->arena, .record_size = sizeof(Unit *)};
-  VEC_EACH (shelf, &coff->shelves) {
-    Archive *archive = (*shelf)->file->archive;
-    Unit *lone = archive ? NULL : (*shelf)->units[0];
+static NameTable *index_dropped_definers(CoffLink *coff) {
+  NameTable *definers = ARENA_NEW(coff->arena, NameTable);
+  *definers = (NameTable){.arena = coff->arena, .record_size = sizeof(Unit *)};
+  VEC_EACH (input_file, &coff->input_files) {
+    Archive *archive = (*input_file)->file->archive;
+    Unit *lone = archive ? NULL : (*input_file)->units[0];
     if (lone && !lone->kept)
       VEC_EACH (global, unit_globals(lone))
         if (global->definition != SYMBOL_UNDEFINED)
-          *(Unit **)name_table_at(offers, global->name) = lone;
+          *(Unit **)name_table_at(definers, global->name) = lone;
     if (!archive)
       continue;
     VEC_EACH (entry, archive_index(archive)) {
-      Unit **offer = name_table_at(offers, entry->name);
-      if (!*offer && !(*shelf)->taken[entry->member])
-        *offer = (*shelf)->units[entry->member];
+      Unit **definer = name_table_at(definers, entry->name);
+      if (!*definer && !(*input_file)->taken[entry->member])
+        *definer = (*input_file)->units[entry->member];
     }
   }
-  return offers;
+  return definers;
 }
 
 static Definer dropped_definer(Link *link, Name name) {
   CoffLink *coff = link->state;
-  if (!coff->offers)
-    coff->offers = index_offers(coff);
-  const Unit *unit = *(Unit **)name_table_at(coff->offers, name);
+  if (!coff->dropped_definers)
+    coff->dropped_definers = index_dropped_definers(coff);
+  const Unit *unit = *(Unit **)name_table_at(coff->dropped_definers, name);
   const Global *global = unit ? coff_definition_in(coff, unit, name) : NULL;
   return global ? (Definer){unit, global} : find_export(coff, name, false);
 }
 
 static bool exports(Link *link, Name name) {
   CoffLink *coff = link->state;
-  const Entry *entry = coff_entry(coff, name);
+  const CoffEntry *entry = coff_entry(coff, name);
   const Unit *unit = entry->definer.unit;
   return unit && !unit_is_shared(unit) && (entry->exported || coff->exports_all);
 }

@@ -28,25 +28,27 @@ static bool is_made_by_linker(const CoffLink *coff, const char *symbol) {
   static const char *const gnu_names[] = {"end", "etext", NULL};
   const size_t underscores = strspn(symbol, "_");
   const char *bare = symbol + underscores;
-  if (coff->traits.sweeps && str_is_any(bare, gnu_names))
+  if (coff->traits.searches_in_place && str_is_any(bare, gnu_names))
     return true;
-  return underscores >= 2 && (str_starts_with_any(bare, prefixes) ||
-                              (coff->traits.sweeps && str_starts_with_any(bare, gnu_prefixes)));
+  return underscores >= 2 &&
+         (str_starts_with_any(bare, prefixes) ||
+          (coff->traits.searches_in_place && str_starts_with_any(bare, gnu_prefixes)));
 }
 
 static bool is_missing(CoffLink *coff, Name name) {
-  const Entry *entry = coff_entry(coff, name);
+  const CoffEntry *entry = coff_entry(coff, name);
   const char *symbol = names_text(coff->names, name);
-  if (entry->state != STATE_UNDEFINED || !(entry->required || coff->traits.sweeps) ||
+  if (entry->state != STATE_UNDEFINED || !(entry->required || coff->traits.searches_in_place) ||
       is_made_by_linker(coff, symbol))
     return false;
   if (coff_keeps_default(coff, entry) && !entry->fallback)
     return false;
   // Only lld lets a slot stand for a local definition, and only MinGW a symbol for its slot.
   const bool slot = str_starts_with(symbol, COFF_IMPORT_PREFIX);
-  if (!entry->fallback && !entry->wrapper && (slot ? coff->traits.sweeps : !coff->traits.mingw))
+  if (!entry->fallback && !entry->wrapper &&
+      (slot ? coff->traits.searches_in_place : !coff->traits.mingw))
     return true;
-  return !coff_resolve(coff, name).global;
+  return !coff_definer(coff, name).global;
 }
 
 static bool survives(Link *link, const Unit *unit, uint32_t section) {
@@ -92,15 +94,15 @@ void coff_faults(Link *link, Faults *faults) {
     *fault = (Fault){.kind = FAULT_UNDEFINED, .subject = names_text(coff->names, *name)};
     *map_slot(link->arena, &missing, name, sizeof *name) = fault;
   }
-  if (missing.entries && coff->traits.sweeps)
+  if (missing.entries && coff->traits.searches_in_place)
     VEC_EACH (unit, &coff->loaded)
       note_uses(coff, *unit, &missing);
   VEC_EACH (name, &coff->undefined) {
     Fault *fault = map_get(&missing, name, sizeof *name);
-    const Entry *entry = coff_entry(coff, *name);
-    if (fault && !coff->traits.sweeps)
+    const CoffEntry *entry = coff_entry(coff, *name);
+    if (fault && !coff->traits.searches_in_place)
       fault->unit = entry->wanted.unit;
-    if (fault && (fault->unit || !coff->traits.sweeps || entry->demanded))
+    if (fault && (fault->unit || !coff->traits.searches_in_place || entry->demanded))
       VEC_PUSH(link->arena, faults, *fault);
   }
 }

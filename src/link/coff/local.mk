@@ -1,13 +1,13 @@
 libregaudit_a_SOURCES += src/link/coff/coff.h
-libregaudit_a_SOURCES += src/link/coff/collect.c
+libregaudit_a_SOURCES += src/link/coff/gc.c
 libregaudit_a_SOURCES += src/link/coff/dlls.c
 libregaudit_a_SOURCES += src/link/coff/family.c
 libregaudit_a_SOURCES += src/link/coff/faults.c
 libregaudit_a_SOURCES += src/link/coff/options.c
 libregaudit_a_SOURCES += src/link/coff/order.c
-libregaudit_a_SOURCES += src/link/coff/queue.c
-libregaudit_a_SOURCES += src/link/coff/shelf.c
+libregaudit_a_SOURCES += src/link/coff/resolve_lld.c
+libregaudit_a_SOURCES += src/link/coff/inputs.c
 libregaudit_a_SOURCES += src/link/coff/state.h
-libregaudit_a_SOURCES += src/link/coff/sweep.c
+libregaudit_a_SOURCES += src/link/coff/resolve_bfd.c
 libregaudit_a_SOURCES += src/link/coff/symbols.c
 libregaudit_a_SOURCES += src/link/coff/tables.c

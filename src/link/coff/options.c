@@ -73,8 +73,8 @@ static bool is_available(CoffLink *coff, const char *function) {
   const char *decorated = coff_decorate(coff, function);
   const char *const spellings[] = {decorated, str_format(coff->arena, "%s@16", decorated)};
   for (size_t i = 0; i < COUNT_OF(spellings); i++) {
-    const Entry *entry = coff_entry(coff, names_find(coff->names, spellings[i]));
-    if (entry->state == STATE_OFFERED || entry_is_defined(entry))
+    const CoffEntry *entry = coff_entry(coff, names_find(coff->names, spellings[i]));
+    if (entry->state == STATE_LAZY || entry_is_defined(entry))
       return true;
   }
   return false;
@@ -91,8 +91,8 @@ const char *coff_default_entry(CoffLink *coff) {
   if (coff->options.no_entry || coff->link->command->output_kind == OUTPUT_RELOCATABLE)
     return NULL;
   if (coff->link->command->output_kind == OUTPUT_SHARED)
-    return str_format(coff->arena, "%sDllMainCRTStartup%s", coff->traits.sweeps ? "" : "_",
-                      coff->underscored ? "@12" : "");
+    return str_format(coff->arena, "%sDllMainCRTStartup%s",
+                      coff->traits.searches_in_place ? "" : "_", coff->underscored ? "@12" : "");
   const char *function = is_windowed(coff) ? "WinMain" : "main";
   const bool wide = !coff->traits.mingw && !is_available(coff, function) &&
                     is_available(coff, str_format(coff->arena, "w%s", function));

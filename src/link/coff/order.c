@@ -79,7 +79,7 @@ static void add_dlls(CoffLink *coff, Calls *calls, StartupOrder *order) {
 // lld links what it compiles from bitcode after everything else.
 static bool comes_last(const CoffLink *coff, const Unit *unit) {
   const Object *object = unit_object(unit);
-  return !coff->traits.sweeps && object && object->lto == LTO_BITCODE;
+  return !coff->traits.searches_in_place && object && object->lto == LTO_BITCODE;
 }
 
 void coff_startup_order(Link *link, StartupOrder *order) {

@@ -12,13 +12,14 @@
 #include "link/name_table.h"
 #include "object/coff/coff.h"
 
-typedef struct Traits {
+typedef struct CoffTraits {
   const char *model;
-  bool sweeps;          // searches an archive where it stands; else any archive serves at any time
-  bool mingw;           // runs .ctors, imports data by itself, and takes a DLL as an input
-  bool collects_all;    // garbage collection is not limited to COMDATs
-  bool defers_defaults; // /DEFAULTLIB waits until the line's inputs are settled
-} Traits;
+  bool
+      searches_in_place; // searches an archive where it stands; else any archive serves at any time
+  bool mingw;            // runs .ctors, imports data by itself, and takes a DLL as an input
+  bool collects_all;     // garbage collection is not limited to COMDATs
+  bool defers_defaults;  // /DEFAULTLIB waits until the line's inputs are settled
+} CoffTraits;
 
 typedef struct Dll {
   const char *name;
@@ -28,7 +29,7 @@ typedef struct Dll {
 } Dll;
 
 // A file on the line, as a row of things to take: an archive's members, or one object or DLL.
-typedef struct Shelf {
+typedef struct InputFile {
   const File *file;
   const Input *input; // the mention being read
   Unit **units;       // NULL for an import member
@@ -36,25 +37,25 @@ typedef struct Shelf {
   uint32_t count;
   VEC(Dll *) dlls;
   Map index; // Name -> IndexEntry; only where members must be traced to one of several DLLs
-} Shelf;
+} InputFile;
 
-// Something on a shelf, and why it is wanted.
-typedef struct Offer {
-  Shelf *shelf;
+// An object, member or DLL to load, and why it is wanted.
+typedef struct LoadRequest {
+  InputFile *input_file;
   uint32_t position;
   Reason reason;
-} Offer;
+} LoadRequest;
 
 typedef enum SymbolState {
   STATE_UNSEEN,
-  STATE_OFFERED, // only an archive's index names it
-  STATE_WEAK,    // only weak externals do
+  STATE_LAZY, // only an archive's index names it
+  STATE_WEAK, // only weak externals do
   STATE_UNDEFINED,
   STATE_COMMON,
   STATE_DEFINED
 } SymbolState;
 
-typedef struct Entry {
+typedef struct CoffEntry {
   SymbolState state;
   Definer definer;       // of an import: its library, and the global of the member
   CoffExternal external; // of the definer
@@ -62,26 +63,26 @@ typedef struct Entry {
   Name fallback;         // or this symbol does
   Name default_name;     // of `weak`
   Name wrapper;          // --wrap: what references reach instead
-  Offer offer;
-  Reason wanted;  // the first strong reference
-  uint32_t visit; // the sweep that `places` belongs to
+  LoadRequest lazy;      // the member that would define it
+  Reason wanted;         // the first strong reference
+  uint32_t visit;        // the archive search that `places` belongs to
   uint32_t places;
   bool requested; // its member is on its way
   bool required;  // something needs it to end up defined
   bool demanded;  // an option does
   bool exported;
-} Entry;
+} CoffEntry;
 
 typedef struct Task {
-  Offer offer;        // a member to load, or else
-  const Input *input; // a file to read
+  LoadRequest request; // a member to load, or else
+  const Input *input;  // a file to read
 } Task;
 
 typedef struct CoffLink {
   Link *link;
   Arena *arena;
   Names *names;
-  Traits traits;
+  CoffTraits traits;
   const Object *model_object; // the first of a known machine
   Budget budget;              // for the files and libraries that only the simulation comes upon
   MsvcOptions options;        // a MinGW line is put in these terms, and directives add to them
@@ -96,7 +97,7 @@ typedef struct CoffLink {
   Units loaded; // objects and members, in the order of loading
   Map dlls;     // lower-case name -> Dll
   VEC(Dll *) dll_list;
-  VEC(Shelf *) shelves;
+  VEC(InputFile *) input_files;
   Faults faults;
   // For lld.
   VEC(Task) tasks;
@@ -105,21 +106,21 @@ typedef struct CoffLink {
   Map libraries_seen; // by lower-case name
   Map whole_files;    // by File
   // For GNU ld.
-  struct Sweep *sweep;
+  struct ArchiveSearch *search;
   uint32_t visits;
   // Worked out when asked.
   Marker *marker;
   Map *tables;
-  NameTable *offers; // the first dropped unit that defines each name
-  Map definitions;   // unit index -> Map of Name -> Global
-  Map folders;       // path -> Map of lower-case name -> name
+  NameTable *dropped_definers; // the first dropped unit that defines each name
+  Map definitions;             // unit index -> Map of Name -> Global
+  Map folders;                 // path -> Map of lower-case name -> name
 } CoffLink;
 
-static inline Entry *coff_entry(CoffLink *coff, Name name) {
+static inline CoffEntry *coff_entry(CoffLink *coff, Name name) {
   return name_table_at(&coff->entries, name);
 }
 
-static inline bool entry_is_defined(const Entry *entry) {
+static inline bool entry_is_defined(const CoffEntry *entry) {
   return entry->state >= STATE_COMMON;
 }
 
@@ -132,27 +133,27 @@ const char *coff_decorate(const CoffLink *coff, const char *name);
 // The C runtime's entry point for this kind of output; NULL if it has none.
 const char *coff_default_entry(CoffLink *coff);
 
-// shelf.c. NULL, with a problem recorded, if the file cannot be read.
-Shelf *coff_open_shelf(CoffLink *coff, const Input *input, bool *first_mention);
-Object *shelf_object(const Shelf *shelf, uint32_t position);
+// inputs.c. NULL, with a problem recorded, if the file cannot be read.
+InputFile *coff_open_input(CoffLink *coff, const Input *input, bool *first_mention);
+Object *input_file_object(const InputFile *input_file, uint32_t position);
 
 // The DLL behind an import member, or NULL.
-Dll *shelf_dll(CoffLink *coff, Shelf *shelf, uint32_t position);
+Dll *input_file_dll(CoffLink *coff, InputFile *input_file, uint32_t position);
 
 // symbols.c
 // The text need not outlive the link.
 Name coff_intern(CoffLink *coff, const char *symbol);
 
 // Whether a weak external's default can still serve. GNU ld forgets it at a strong reference.
-bool coff_keeps_default(const CoffLink *coff, const Entry *entry);
+bool coff_keeps_default(const CoffLink *coff, const CoffEntry *entry);
 
 void coff_refer(CoffLink *coff, Name name, Reason reason);
 
 // An option asks for the symbol, which also keeps it from the collector.
 void coff_want(CoffLink *coff, const char *symbol, bool required, const Unit *asker);
 
-// Enters the symbols of what is on offer, and returns it; NULL if it cannot be read.
-Object *coff_load(CoffLink *coff, const Offer *offer);
+// Enters the symbols of what is requested, and returns it; NULL if it cannot be read.
+Object *coff_load(CoffLink *coff, const LoadRequest *request);
 
 // Lets DLLs that are on the line themselves define what is still undefined.
 void coff_import_directly(CoffLink *coff);
@@ -161,13 +162,13 @@ void coff_import_directly(CoffLink *coff);
 Name coff_import_twin(CoffLink *coff, Name name);
 
 // What a reference from an object reaches, through defaults, aliases and imports.
-Definer coff_resolve(CoffLink *coff, Name name);
+Definer coff_definer(CoffLink *coff, Name name);
 
-// queue.c and sweep.c
-void coff_extract_by_queue(CoffLink *coff);
-void coff_extract_by_sweeps(CoffLink *coff);
-void queue_request(CoffLink *coff, Entry *entry);
-void sweep_notice(CoffLink *coff, const Entry *entry);
+// resolve_lld.c and resolve_bfd.c
+void coff_resolve_lld(CoffLink *coff);
+void coff_resolve_bfd(CoffLink *coff);
+void coff_queue_member(CoffLink *coff, CoffEntry *entry);
+void coff_notice_undefined(CoffLink *coff, const CoffEntry *entry);
 
 // dlls.c
 const char *coff_folded(Arena *arena, const char *name);
@@ -180,7 +181,7 @@ const Global *coff_definition_in(CoffLink *coff, const Unit *unit, Name name);
 // NULL unless the DLL is at hand and exports `name`.
 const Global *coff_export_of(CoffLink *coff, const Unit *library, Name name);
 
-// collect.c
+// gc.c
 const Marker *coff_live_sections(CoffLink *coff);
 Fate coff_fate(Link *link, const Unit *unit, Place place);
 

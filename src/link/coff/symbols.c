@@ -6,30 +6,30 @@ enum {
   LONGEST_ALIAS_CHAIN = 64
 };
 
-static bool has_default(const Entry *entry) {
+static bool has_default(const CoffEntry *entry) {
   return entry->weak.global || entry->fallback;
 }
 
-bool coff_keeps_default(const CoffLink *coff, const Entry *entry) {
-  return entry->weak.global && (!coff->traits.sweeps || entry->state == STATE_WEAK);
+bool coff_keeps_default(const CoffLink *coff, const CoffEntry *entry) {
+  return entry->weak.global && (!coff->traits.searches_in_place || entry->state == STATE_WEAK);
 }
 
 void coff_refer(CoffLink *coff, Name name, Reason reason) {
-  Entry *entry = coff_entry(coff, name);
+  CoffEntry *entry = coff_entry(coff, name);
   entry->required |= reason.kind == REASON_REFERENCE;
   if (entry->state >= STATE_UNDEFINED)
     return;
   // Once lld has a default for a symbol it looks no further, where GNU ld does.
-  if (entry->state == STATE_WEAK && !coff->traits.sweeps)
+  if (entry->state == STATE_WEAK && !coff->traits.searches_in_place)
     return;
-  const bool offered = entry->state == STATE_OFFERED;
+  const bool is_lazy = entry->state == STATE_LAZY;
   entry->state = STATE_UNDEFINED;
   entry->wanted = reason;
   VEC_PUSH(coff->arena, &coff->undefined, name);
-  if (coff->traits.sweeps)
-    sweep_notice(coff, entry);
-  else if (offered)
-    queue_request(coff, entry);
+  if (coff->traits.searches_in_place)
+    coff_notice_undefined(coff, entry);
+  else if (is_lazy)
+    coff_queue_member(coff, entry);
 }
 
 Name coff_intern(CoffLink *coff, const char *symbol) {
@@ -54,8 +54,8 @@ static void add_duplicate(CoffLink *coff, Name name, const Unit *first, const Un
 
 // Only lld-link objects to a second default, and takes it if forced. MinGW's weak functions have
 // one each, and the first stands.
-static void add_weak(CoffLink *coff, Entry *entry, Definer weak, const CoffExternal *external) {
-  if (entry->state <= STATE_OFFERED)
+static void add_weak(CoffLink *coff, CoffEntry *entry, Definer weak, const CoffExternal *external) {
+  if (entry->state <= STATE_LAZY)
     entry->state = STATE_WEAK;
   if (has_default(entry)) {
     const Name earlier = entry->weak.global ? entry->default_name : entry->fallback;
@@ -78,14 +78,16 @@ static bool copies_agree(const CoffLink *coff, const CoffExternal *old, const Co
          old->section_size == new->section_size;
 }
 
-static bool replaces(CoffLink *coff, const Entry *entry, Definer definer, const CoffExternal *new) {
+static bool replaces(CoffLink *coff, const CoffEntry *entry, Definer definer,
+                     const CoffExternal *new) {
   const CoffExternal *old = &entry->external;
   if (entry->state != STATE_DEFINED)
     return true;
   if (!entry->definer.global) // an assignment on the line
     return false;
   const bool was_import = entry->definer.unit && unit_is_shared(entry->definer.unit);
-  if (was_import && !coff->traits.sweeps && definer.unit && !unit_is_shared(definer.unit))
+  if (was_import && !coff->traits.searches_in_place && definer.unit &&
+      !unit_is_shared(definer.unit))
     return true;
   const bool both_absolute = entry->definer.global->definition == SYMBOL_ABSOLUTE &&
                              definer.global->definition == SYMBOL_ABSOLUTE;
@@ -94,12 +96,12 @@ static bool replaces(CoffLink *coff, const Entry *entry, Definer definer, const 
       add_duplicate(coff, new->name, entry->definer.unit, definer.unit);
     return false;
   }
-  return !coff->traits.sweeps && new->section_size > old->section_size &&
+  return !coff->traits.searches_in_place && new->section_size > old->section_size &&
          (old->selection == COFF_SELECT_LARGEST || new->selection == COFF_SELECT_LARGEST);
 }
 
 static void add_definition(CoffLink *coff, Definer definer, const CoffExternal *external) {
-  Entry *entry = coff_entry(coff, external->name);
+  CoffEntry *entry = coff_entry(coff, external->name);
   const bool common = definer.global->definition == SYMBOL_COMMON;
   if (common ? entry_is_defined(entry) : !replaces(coff, entry, definer, external))
     return;
@@ -110,14 +112,15 @@ static void add_definition(CoffLink *coff, Definer definer, const CoffExternal *
 
 static void add_global(CoffLink *coff, const Unit *unit, Object *object, const Global *global) {
   const CoffExternal external = coff_external(object, global);
-  Entry *entry = coff_entry(coff, external.name);
+  CoffEntry *entry = coff_entry(coff, external.name);
   if (external.weak) {
     add_weak(coff, entry, (Definer){unit, global}, &external);
   } else if (global->definition != SYMBOL_UNDEFINED) {
     add_definition(coff, (Definer){unit, global}, &external);
   } else {
     // GNU ld renames a wrapped reference at once; lld first resolves it as it stands.
-    const Name name = coff->traits.sweeps && entry->wrapper ? entry->wrapper : external.name;
+    const Name name =
+        coff->traits.searches_in_place && entry->wrapper ? entry->wrapper : external.name;
     coff_refer(coff, name, (Reason){REASON_REFERENCE, unit, name});
   }
 }
@@ -139,23 +142,23 @@ static void check_machine(CoffLink *coff, const Object *object) {
 }
 
 // Only lld can drop an import again, and only that of a short member, which names its DLL.
-static const Unit *use_import(CoffLink *coff, const Offer *offer, const Object *stub) {
-  Dll *dll = shelf_dll(coff, offer->shelf, offer->position);
+static const Unit *use_import(CoffLink *coff, const LoadRequest *request, const Object *stub) {
+  Dll *dll = input_file_dll(coff, request->input_file, request->position);
   if (!dll)
     return NULL;
   if (dll->cause.kind == REASON_NONE)
-    dll->cause = offer->reason;
-  dll->pinned |= coff->traits.sweeps || !stub->dynamic.soname;
+    dll->cause = request->reason;
+  dll->pinned |= coff->traits.searches_in_place || !stub->dynamic.soname;
   return dll->unit;
 }
 
-Object *coff_load(CoffLink *coff, const Offer *offer) {
-  Shelf *shelf = offer->shelf;
-  Object *object = shelf_object(shelf, offer->position);
-  Unit *unit = shelf->units[offer->position];
-  shelf->taken[offer->position] = true;
+Object *coff_load(CoffLink *coff, const LoadRequest *request) {
+  InputFile *input_file = request->input_file;
+  Object *object = input_file_object(input_file, request->position);
+  Unit *unit = input_file->units[request->position];
+  input_file->taken[request->position] = true;
   if (unit) {
-    unit_keep(unit, shelf->input, offer->reason);
+    unit_keep(unit, input_file->input, request->reason);
     VEC_PUSH(coff->arena, &coff->loaded, unit);
   }
   if (!object)
@@ -164,26 +167,26 @@ Object *coff_load(CoffLink *coff, const Offer *offer) {
     problems_add(&coff->link->problems, object->file, object->member, "it is no COFF object");
     return NULL;
   }
-  if (unit && object->lto == LTO_GCC_SLIM && !coff->traits.sweeps) {
+  if (unit && object->lto == LTO_GCC_SLIM && !coff->traits.searches_in_place) {
     unit->ignored_ir = true;
     return NULL;
   }
   check_machine(coff, object);
-  const Unit *definer = unit ? unit : use_import(coff, offer, object);
+  const Unit *definer = unit ? unit : use_import(coff, request, object);
   VEC_EACH (global, object_globals(object))
     add_global(coff, definer, object, global);
   return object;
 }
 
 static bool is_undefined(CoffLink *coff, Name name) {
-  const Entry *entry = coff_entry(coff, name);
+  const CoffEntry *entry = coff_entry(coff, name);
   return entry->state == STATE_UNDEFINED && !coff_keeps_default(coff, entry);
 }
 
 static void define_import(CoffLink *coff, Dll *dll, const Global *global, const char *symbol) {
   const Name name = coff_intern(coff, symbol);
   const SymbolState state = coff_entry(coff, name)->state;
-  if (state < STATE_COMMON && (state != STATE_WEAK || coff->traits.sweeps))
+  if (state < STATE_COMMON && (state != STATE_WEAK || coff->traits.searches_in_place))
     add_definition(coff, (Definer){dll->unit, global},
                    &(CoffExternal){.name = name, .section = NO_INDEX});
 }
@@ -198,20 +201,20 @@ static void import_if_wanted(CoffLink *coff, Dll *dll, const Global *global) {
     return;
   if (dll->cause.kind == REASON_NONE)
     dll->cause = coff_entry(coff, wanted)->wanted;
-  dll->pinned |= coff->traits.sweeps;
+  dll->pinned |= coff->traits.searches_in_place;
   define_import(coff, dll, global, slot);
   if (global->type != TYPE_DATA)
     define_import(coff, dll, global, symbol);
 }
 
 void coff_import_directly(CoffLink *coff) {
-  VEC_EACH (shelf, &coff->shelves) {
-    Object *object = (*shelf)->file->object;
-    if (!object || object->kind == OBJECT_STUB || !(*shelf)->dlls.count)
+  VEC_EACH (input_file, &coff->input_files) {
+    Object *object = (*input_file)->file->object;
+    if (!object || object->kind == OBJECT_STUB || !(*input_file)->dlls.count)
       continue;
     VEC_EACH (global, object_globals(object))
       if (global->definition != SYMBOL_UNDEFINED)
-        import_if_wanted(coff, (*shelf)->dlls.items[0], global);
+        import_if_wanted(coff, (*input_file)->dlls.items[0], global);
   }
 }
 
@@ -222,8 +225,8 @@ Name coff_import_twin(CoffLink *coff, Name name) {
                     plain ? plain : str_format(coff->arena, COFF_IMPORT_PREFIX "%s", text));
 }
 
-Definer coff_resolve(CoffLink *coff, Name name) {
-  const Entry *entry = coff_entry(coff, name);
+Definer coff_definer(CoffLink *coff, Name name) {
+  const CoffEntry *entry = coff_entry(coff, name);
   if (entry->wrapper)
     name = entry->wrapper;
   for (int i = 0; i < LONGEST_ALIAS_CHAIN && name; i++, name = entry->fallback) {
@@ -232,7 +235,7 @@ Definer coff_resolve(CoffLink *coff, Name name) {
       return entry->definer;
     if (coff_keeps_default(coff, entry) && entry->weak.global->definition == SYMBOL_DEFINED)
       return entry->weak;
-    const Entry *twin = coff_entry(coff, coff_import_twin(coff, name));
+    const CoffEntry *twin = coff_entry(coff, coff_import_twin(coff, name));
     if (entry_is_defined(twin) && !coff_keeps_default(coff, entry) && !entry->fallback)
       return twin->definer;
   }

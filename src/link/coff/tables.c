@@ -57,7 +57,7 @@ const char *coff_table(Link *link, const Unit *unit, uint32_t index) {
   if (!object || index >= object_contents(object)->sections.count)
     return NULL;
   const Section *section = &object_contents(object)->sections.items[index];
-  if (coff->traits.sweeps && !coff_section_is_standard(section->name) &&
+  if (coff->traits.searches_in_place && !coff_section_is_standard(section->name) &&
       (is_referenced(coff, "__start_", section->name) ||
        is_referenced(coff, "__stop_", section->name)))
     return section->name;

@@ -9,7 +9,7 @@ static void simulate(Link *link) {
                      .names = loader_names(link->loader),
                      .options = link->command->darwin,
                      .linker = linker->kind == LINKER_LD64 ? &darwin_ld64 : &darwin_lld,
-                     .entries = {.arena = link->arena, .record_size = sizeof(Entry)}};
+                     .entries = {.arena = link->arena, .record_size = sizeof(DarwinEntry)}};
   link->model = darwin->linker->model;
   link->model_is_exact = linker->recognised && linker->major == darwin->linker->major;
   darwin_open_line(darwin);

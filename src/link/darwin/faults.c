@@ -2,9 +2,9 @@
 #include "link/darwin/state.h"
 
 static bool is_missing(Darwin *darwin, Name name) {
-  const Entry *entry = darwin_entry(darwin, name);
+  const DarwinEntry *entry = darwin_entry(darwin, name);
   const char *text = names_text(darwin->names, name);
-  return !entry->definer.unit && !(entry->offer && entry->offer->global) &&
+  return !entry->definer.unit && !(entry->chosen && entry->chosen->global) &&
          !darwin_linker_defines(darwin, text) &&
          !strings_contain(&darwin->options->allowed_undefined, text);
 }

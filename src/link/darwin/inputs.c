@@ -9,17 +9,18 @@ static void refuse(Darwin *darwin, const char *path, const char *why) {
   VEC_PUSH(darwin->arena, &darwin->refusals, (Fault){.kind = FAULT_REFUSED, .subject = path});
 }
 
-static Unit *unit_at(const Darwin *darwin, const Mention *mention, uint32_t index) {
+static Unit *unit_at(const Darwin *darwin, const DarwinMention *mention, uint32_t index) {
   return darwin->link->units.items[mention->source->first + index];
 }
 
-static Mention *add_mention(Darwin *darwin, const Input *input, Source *source, Linkage linkage) {
-  Mention *mention = ARENA_NEW(darwin->arena, Mention);
-  *mention = (Mention){.input = input,
-                       .source = source,
-                       .linkage = linkage,
-                       .position = (uint32_t)darwin->mentions.count,
-                       .taken = ARENA_ARRAY(darwin->arena, bool, source->count)};
+static DarwinMention *add_mention(Darwin *darwin, const Input *input, Source *source,
+                                  Linkage linkage) {
+  DarwinMention *mention = ARENA_NEW(darwin->arena, DarwinMention);
+  *mention = (DarwinMention){.input = input,
+                             .source = source,
+                             .linkage = linkage,
+                             .position = (uint32_t)darwin->mentions.count,
+                             .taken = ARENA_ARRAY(darwin->arena, bool, source->count)};
   VEC_PUSH(darwin->arena, &darwin->mentions, mention);
   return mention;
 }
@@ -48,7 +49,7 @@ static bool accepts_library(Darwin *darwin, const Object *library, const char *p
   return command->output_kind != OUTPUT_RELOCATABLE && !darwin->options->static_output;
 }
 
-static Mention *open_input(Darwin *darwin, const Input *input, Linkage linkage) {
+static DarwinMention *open_input(Darwin *darwin, const Input *input, Linkage linkage) {
   *map_slot_str(darwin->arena, &darwin->paths, input->path) = darwin;
   Source *source = link_source(darwin->link, input->path, input, FORMAT_MACHO);
   if (!source)
@@ -100,7 +101,7 @@ bool darwin_is_objc_member(const Unit *unit) {
 }
 
 // Classes are found through the index. A category has no symbol, so every member is opened for it.
-static void take_objc_members(Darwin *darwin, Mention *mention) {
+static void take_objc_members(Darwin *darwin, DarwinMention *mention) {
   const ArchiveIndex *index = archive_index(mention->source->file->archive);
   VEC_EACH (entry, index)
     if (names_class(darwin, entry->name))
@@ -112,7 +113,7 @@ static void take_objc_members(Darwin *darwin, Mention *mention) {
                            (Reason){REASON_OPTION, NULL, darwin_name(darwin, "-ObjC")});
 }
 
-static void read_archive(Darwin *darwin, Mention *mention) {
+static void read_archive(Darwin *darwin, DarwinMention *mention) {
   if (mention->input->whole_archive) {
     for (uint32_t i = 0; i < mention->source->count; i++)
       darwin->linker->take(darwin, mention, unit_at(darwin, mention, i),
@@ -123,11 +124,12 @@ static void read_archive(Darwin *darwin, Mention *mention) {
     take_objc_members(darwin, mention);
   const ArchiveIndex *index = archive_index(mention->source->file->archive);
   VEC_EACH (entry, index)
-    darwin->linker->offer(darwin, entry->name,
-                          (Offer){mention, unit_at(darwin, mention, entry->member), NULL, NULL});
+    darwin->linker->add_candidate(
+        darwin, entry->name,
+        (LibrarySymbol){mention, unit_at(darwin, mention, entry->member), NULL, NULL});
 }
 
-static void read_object(Darwin *darwin, Mention *mention, Unit *unit) {
+static void read_object(Darwin *darwin, DarwinMention *mention, Unit *unit) {
   if (!mention->input->lazy_range || darwin->options->all_load) {
     darwin->linker->take(darwin, mention, unit, (Reason){.kind = REASON_ON_THE_LINE});
     return;
@@ -135,17 +137,18 @@ static void read_object(Darwin *darwin, Mention *mention, Unit *unit) {
   const Globals *globals = unit_globals(unit);
   VEC_EACH (global, globals)
     if (global->definition != SYMBOL_UNDEFINED)
-      darwin->linker->offer(darwin, global->name, (Offer){mention, unit, NULL, NULL});
+      darwin->linker->add_candidate(darwin, global->name,
+                                    (LibrarySymbol){mention, unit, NULL, NULL});
   if (darwin->options->objc && darwin_is_objc_member(unit))
     darwin->linker->take(darwin, mention, unit,
                          (Reason){REASON_OPTION, NULL, darwin_name(darwin, "-ObjC")});
 }
 
-static void read_mention(Darwin *darwin, Mention *mention) {
+static void read_mention(Darwin *darwin, DarwinMention *mention) {
   if (mention->source->file->archive)
     read_archive(darwin, mention);
   else if (unit_is_shared(unit_at(darwin, mention, 0)))
-    darwin_offer_library(darwin, mention);
+    darwin_add_library(darwin, mention);
   else
     read_object(darwin, mention, unit_at(darwin, mention, 0));
 }
@@ -171,7 +174,7 @@ static void read_autolink(Darwin *darwin, const DarwinInput *named) {
                                (options->force_load_swift && str_starts_with(named->name, "swift")),
               .as_needed = named->linkage != LINKAGE_NEEDED,
               .searched = true};
-  Mention *mention = open_input(darwin, input, named->linkage);
+  DarwinMention *mention = open_input(darwin, input, named->linkage);
   if (!mention)
     return;
   mention->autolinked = true;

@@ -95,14 +95,15 @@ static Unit *open_dependency(Darwin *darwin, const Unit *user, const char *name)
   return library;
 }
 
-static void offer_exports(Darwin *darwin, Mention *mention, Unit *library) {
+static void add_exports(Darwin *darwin, DarwinMention *mention, Unit *library) {
   const Globals *globals = unit_globals(library);
   VEC_EACH (global, globals)
     if (global->definition != SYMBOL_UNDEFINED)
-      darwin->linker->offer(darwin, global->name, (Offer){mention, library, global, NULL});
+      darwin->linker->add_candidate(darwin, global->name,
+                                    (LibrarySymbol){mention, library, global, NULL});
 }
 
-void darwin_offer_library(Darwin *darwin, Mention *mention) {
+void darwin_add_library(Darwin *darwin, DarwinMention *mention) {
   Units pending = {0};
   Map seen = {0};
   if (mention->source->state) // a repeat offers nothing new
@@ -113,7 +114,7 @@ void darwin_offer_library(Darwin *darwin, Mention *mention) {
     Unit *library = pending.items[i];
     if (!darwin_is_new(darwin, &seen, &library->index, sizeof library->index))
       continue;
-    offer_exports(darwin, mention, library);
+    add_exports(darwin, mention, library);
     VEC_EACH (name, &dynamic_of(library)->reexported) {
       Unit *passed_on = open_dependency(darwin, library, *name);
       if (passed_on)
@@ -125,7 +126,8 @@ void darwin_offer_library(Darwin *darwin, Mention *mention) {
   }
 }
 
-static Reason reason_to_keep(const Darwin *darwin, const Mention *mention, const Unit *library) {
+static Reason reason_to_keep(const Darwin *darwin, const DarwinMention *mention,
+                             const Unit *library) {
   const bool optional = mention->autolinked || darwin->options->dead_strip_dylibs ||
                         macho_is_strippable_library(library->object);
   if (!optional || mention->linkage == LINKAGE_NEEDED || mention->linkage == LINKAGE_LOADER)
@@ -133,7 +135,7 @@ static Reason reason_to_keep(const Darwin *darwin, const Mention *mention, const
   return (Reason){.kind = mention->users > 0 ? REASON_REFERENCE : REASON_NONE};
 }
 
-static void keep_library(const Darwin *darwin, const Mention *mention) {
+static void keep_library(const Darwin *darwin, const DarwinMention *mention) {
   Unit *library = darwin->link->units.items[mention->source->first];
   const Reason reason = reason_to_keep(darwin, mention, library);
   if (library->kind == UNIT_DEPENDENCY) {
@@ -147,10 +149,10 @@ static void keep_library(const Darwin *darwin, const Mention *mention) {
 // Names a symbol for each library that is kept only because it is used.
 static void explain_uses(Darwin *darwin) {
   VEC_EACH (name, &darwin->referenced) {
-    const Offer *offer = darwin_entry(darwin, *name)->offer;
-    if (!offer || !offer->global)
+    const LibrarySymbol *candidate = darwin_entry(darwin, *name)->chosen;
+    if (!candidate || !candidate->global)
       continue;
-    Unit *library = darwin->link->units.items[offer->mention->source->first];
+    Unit *library = darwin->link->units.items[candidate->mention->source->first];
     if (library->reason.kind == REASON_REFERENCE && !library->reason.symbol)
       library->reason = darwin_reason_for(darwin, *name);
   }

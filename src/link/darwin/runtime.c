@@ -78,14 +78,15 @@ Definer darwin_bind(Link *link, const Unit *from, Name name) {
   Darwin *darwin = link->state;
   if (from && from->loaded && unit_is_shared(from))
     return bind_from_library(darwin, from, name);
-  const Entry *entry = darwin_entry(darwin, name);
+  const DarwinEntry *entry = darwin_entry(darwin, name);
   if (entry->definer.unit)
     return entry->definer;
-  const Offer *offer = entry->offer ? entry->offer : entry->offers;
-  if (offer && offer->global && offer->unit->loaded && offer->global->binding != BINDING_WEAK)
-    return (Definer){offer->unit, offer->global};
+  const LibrarySymbol *candidate = entry->chosen ? entry->chosen : entry->candidates;
+  if (candidate && candidate->global && candidate->unit->loaded &&
+      candidate->global->binding != BINDING_WEAK)
+    return (Definer){candidate->unit, candidate->global};
   // Were it referenced, a member that stands before every library would be taken for it.
-  return offer && !offer->global ? (Definer){0} : first_in_libraries(darwin, name);
+  return candidate && !candidate->global ? (Definer){0} : first_in_libraries(darwin, name);
 }
 
 // A program exports its globals too, unless -dead_strip removes them.

@@ -2,7 +2,8 @@
 //
 // The two linkers agree that an archive serves references from anywhere on the line, and that the
 // first library with a definition wins. They differ in when they look: ld64 reads every object and
-// then searches in rounds (ld64.c), while lld resolves each symbol as it meets it (lld.c).
+// then searches in rounds (resolve_ld64.c), while lld resolves each symbol as it meets it
+// (resolve_lld.c).
 #ifndef REGAUDIT_LINK_DARWIN_STATE_H
 #define REGAUDIT_LINK_DARWIN_STATE_H
 
@@ -12,7 +13,7 @@
 #include "object/macho/macho.h"
 
 // One opening of a file. A file named in two spellings is opened twice, and can be linked twice.
-typedef struct Mention {
+typedef struct DarwinMention {
   const Input *input;
   Source *source;
   Linkage linkage;
@@ -20,31 +21,31 @@ typedef struct Mention {
   bool autolinked;
   bool *taken;    // for each unit of an archive or object
   uint32_t users; // of a dylib: how many referenced symbols it provides
-} Mention;
+} DarwinMention;
 
-// A definition that a library offers, but that is not part of the output.
-typedef struct Offer {
-  Mention *mention;     // for a re-exported symbol, the library that passes it on
-  Unit *unit;           // the member, or the dylib that has the definition
-  const Global *global; // NULL for a member
-  struct Offer *next;
-} Offer;
+// A lazy symbol of an archive or an export of a dylib: a candidate for defining a name.
+typedef struct LibrarySymbol {
+  DarwinMention *mention; // for a re-exported symbol, the library that passes it on
+  Unit *unit;             // the member, or the dylib that has the definition
+  const Global *global;   // NULL for a member
+  struct LibrarySymbol *next;
+} LibrarySymbol;
 
-typedef struct Entry {
-  Definer definer; // in the output
-  Offer *offer;    // what the linker has settled on, short of a definer
-  Offer *offers;   // ld64: every one, in the order of the search
-  Offer *last_offer;
+typedef struct DarwinEntry {
+  Definer definer;           // in the output
+  LibrarySymbol *chosen;     // what the linker has settled on, short of a definer
+  LibrarySymbol *candidates; // ld64: every one, in the order of the search
+  LibrarySymbol *last_candidate;
   const Unit *referrer; // the first; NULL for an option
   uint32_t position;    // of the definer's mention
   bool referenced;
   bool visible; // some copy of the definition is not hidden
-} Entry;
+} DarwinEntry;
 
 // An object that is part of the output.
 typedef struct Taken {
   Unit *unit;
-  const Mention *mention;
+  const DarwinMention *mention;
 } Taken;
 
 typedef struct Duplicate {
@@ -62,8 +63,8 @@ typedef struct DarwinLinker {
   unsigned major; // of the version that was measured
   void (*resolve)(Darwin *darwin);
   // Reads an object that is taken whatever is referenced.
-  void (*take)(Darwin *darwin, Mention *mention, Unit *unit, Reason reason);
-  void (*offer)(Darwin *darwin, Name name, Offer offer);
+  void (*take)(Darwin *darwin, DarwinMention *mention, Unit *unit, Reason reason);
+  void (*add_candidate)(Darwin *darwin, Name name, LibrarySymbol candidate);
   bool reads_any_archive;      // GNU and thin ones too
   bool prefers_visible_copy;   // of weak definitions; else the first wins
   bool loads_autolinks_whole;  // -all_load reaches autolinked archives
@@ -82,7 +83,7 @@ struct Darwin {
   bool is_searching; // ld64 has read the line
   NameTable entries;
   NameList referenced; // in order of first reference
-  VEC(Mention *) mentions;
+  VEC(DarwinMention *) mentions;
   VEC(Taken) taken; // in the order in which their initializers run
   VEC(Duplicate) duplicates;
   Faults refusals;
@@ -100,7 +101,7 @@ struct Darwin {
 extern const DarwinLinker darwin_ld64;
 extern const DarwinLinker darwin_lld;
 
-static inline Entry *darwin_entry(Darwin *darwin, Name name) {
+static inline DarwinEntry *darwin_entry(Darwin *darwin, Name name) {
   return name_table_at(&darwin->entries, name);
 }
 
@@ -116,14 +117,14 @@ static inline bool darwin_is_new(Darwin *darwin, Map *set, const void *key, size
   return is_new;
 }
 
-// inputs.c. Opening makes the units; reading takes what is forced and offers the rest.
+// inputs.c. Opening makes the units; reading takes what is forced and makes candidates of the rest.
 void darwin_open_line(Darwin *darwin);
 void darwin_read_line(Darwin *darwin);
 void darwin_read_autolinks(Darwin *darwin);
 
 // symbols.c
 // Keeps the unit and enters its definitions. False if this mention has given it already.
-bool darwin_take(Darwin *darwin, Mention *mention, Unit *unit, Reason reason);
+bool darwin_take(Darwin *darwin, DarwinMention *mention, Unit *unit, Reason reason);
 // Whether this is the first reference.
 bool darwin_refer(Darwin *darwin, Name name, const Unit *referrer);
 Reason darwin_reason_for(Darwin *darwin, Name name);
@@ -134,7 +135,7 @@ bool darwin_may_export(Darwin *darwin, Name name);
 // libraries.c
 bool darwin_may_search(Darwin *darwin, const char *culprit, size_t paths); // else, says why not
 void darwin_note_library(Darwin *darwin, Unit *library);
-void darwin_offer_library(Darwin *darwin, Mention *mention);
+void darwin_add_library(Darwin *darwin, DarwinMention *mention);
 void darwin_settle_libraries(Darwin *darwin);
 Unit *darwin_library_named(const Darwin *darwin, const char *install_name);
 
@@ -143,7 +144,7 @@ Definer darwin_bind(Link *link, const Unit *from, Name name);
 bool darwin_exports(Link *link, Name name);
 void darwin_startup_order(Link *link, StartupOrder *order);
 
-// strip.c. Both start the collector, so they are for links with -dead_strip.
+// gc.c. Both start the collector, so they are for links with -dead_strip.
 bool darwin_is_live(Darwin *darwin, const Unit *unit, Place place);
 bool darwin_name_is_live(Darwin *darwin, Name name);
 

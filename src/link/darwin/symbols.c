@@ -9,7 +9,7 @@ static unsigned strength(const Global *global) {
 }
 
 // Where ld64 lets a duplicate pass, the one that stands later on the line wins.
-static void add_duplicate(Darwin *darwin, Entry *entry, Definer definer, uint32_t position,
+static void add_duplicate(Darwin *darwin, DarwinEntry *entry, Definer definer, uint32_t position,
                           bool visible) {
   VEC_PUSH(darwin->arena, &darwin->duplicates,
            (Duplicate){definer.global->name, entry->definer, definer, darwin->is_searching});
@@ -23,8 +23,8 @@ static void add_duplicate(Darwin *darwin, Entry *entry, Definer definer, uint32_
   }
 }
 
-static void define(Darwin *darwin, const Mention *mention, Definer definer) {
-  Entry *entry = darwin_entry(darwin, definer.global->name);
+static void define(Darwin *darwin, const DarwinMention *mention, Definer definer) {
+  DarwinEntry *entry = darwin_entry(darwin, definer.global->name);
   const unsigned old = entry->definer.unit ? strength(entry->definer.global) : 0;
   const unsigned new = strength(definer.global);
   const bool visible =
@@ -66,7 +66,7 @@ static bool is_linkable(Darwin *darwin, const Unit *unit, const Object *object) 
   return false;
 }
 
-bool darwin_take(Darwin *darwin, Mention *mention, Unit *unit, Reason reason) {
+bool darwin_take(Darwin *darwin, DarwinMention *mention, Unit *unit, Reason reason) {
   bool *taken = &mention->taken[unit->index - mention->source->first];
   if (*taken)
     return false;
@@ -84,7 +84,7 @@ bool darwin_take(Darwin *darwin, Mention *mention, Unit *unit, Reason reason) {
 }
 
 bool darwin_refer(Darwin *darwin, Name name, const Unit *referrer) {
-  Entry *entry = darwin_entry(darwin, name);
+  DarwinEntry *entry = darwin_entry(darwin, name);
   if (entry->referenced)
     return false;
   entry->referenced = true;
@@ -121,7 +121,7 @@ bool darwin_linker_defines(const Darwin *darwin, const char *name) {
 }
 
 bool darwin_may_export(Darwin *darwin, Name name) {
-  const Entry *entry = darwin_entry(darwin, name);
+  const DarwinEntry *entry = darwin_entry(darwin, name);
   if (!entry->definer.unit || !entry->visible)
     return false;
   const DarwinOptions *options = darwin->options;

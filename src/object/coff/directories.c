@@ -108,7 +108,7 @@ static bool read_exports(Arena *arena, CoffImage *image, Error *error) {
     const size_t at = (size_t)coff_u16(ordinals.data + i * 2) * 4;
     if (!name || !bytes_has(addresses, at, 4))
       return error_set(error, "export %zu is damaged", i + 1);
-    VEC_PUSH(arena, &image->linkages, (Linkage){name, coff_u32(addresses.data + at), NULL});
+    VEC_PUSH(arena, &image->linkages, (ImageLinkage){name, coff_u32(addresses.data + at), NULL});
   }
   return true;
 }
@@ -130,13 +130,13 @@ static bool read_imports_of(Object *object, const uint8_t *descriptor, const cha
     if (!name || image->linkages.count > object->bytes.size / 4 ||
         !name_budget_spend(&image->budget, strlen(dll), error))
       return error_set(error, "import %zu from %s is damaged", at / size + 1, dll);
-    VEC_PUSH(arena, &image->linkages, (Linkage){name, (uint32_t)(slots + at), dll});
+    VEC_PUSH(arena, &image->linkages, (ImageLinkage){name, (uint32_t)(slots + at), dll});
   }
   return true;
 }
 
 static int compare_linkages(const void *left, const void *right) {
-  return ORDER_OF(((const Linkage *)left)->address, ((const Linkage *)right)->address);
+  return ORDER_OF(((const ImageLinkage *)left)->address, ((const ImageLinkage *)right)->address);
 }
 
 bool image_read_linkages(Object *object, Error *error) {
@@ -150,7 +150,7 @@ bool image_read_linkages(Object *object, Error *error) {
       return false;
   if (image->linkages.count > image->export_count)
     qsort(image->linkages.items + image->export_count, image->linkages.count - image->export_count,
-          sizeof(Linkage), compare_linkages);
+          sizeof(ImageLinkage), compare_linkages);
   return true;
 }
 

@@ -10,7 +10,7 @@ static SymbolType type_at(const CoffImage *image, Place place) {
 }
 
 // An export that points into the export table is the name of another DLL's symbol.
-static bool export_place(const CoffImage *image, const Linkage *linkage, Place *place) {
+static bool export_place(const CoffImage *image, const ImageLinkage *linkage, Place *place) {
   const Bytes table = image_directory(image, DIRECTORY_EXPORTS);
   const Bytes at = image_bytes(image, linkage->address);
   const bool forwarded =
@@ -43,7 +43,7 @@ static void add_dynamic_symbols(Object *object, Contents *contents) {
   const CoffImage *image = object->reader_state;
   const Globals *globals = object_globals(object);
   VEC_EACH (global, globals) {
-    const Linkage *linkage = &image->linkages.items[global->symbol];
+    const ImageLinkage *linkage = &image->linkages.items[global->symbol];
     Symbol symbol = {.name = linkage->name,
                      .place = {NO_INDEX, 0},
                      .global = global->symbol,

@@ -14,21 +14,21 @@ typedef enum Directory {
 } Directory;
 
 // An export or an import. Addresses in this reader count from the image's base.
-typedef struct Linkage {
+typedef struct ImageLinkage {
   const char *name;
   uint32_t address; // of what is exported, or of the slot that receives what is imported
   const char *dll;  // that it is imported from; NULL for an export
-} Linkage;
+} ImageLinkage;
 
-typedef VEC(uint32_t) Addresses;
+typedef VEC(uint32_t) RelativeAddresses;
 
 // Object.reader_state of an image.
 typedef struct CoffImage {
   CoffHeader header;
-  VEC(Linkage) linkages; // exports, then imports by address; also the first symbols
+  VEC(ImageLinkage) linkages; // exports, then imports by address; also the first symbols
   size_t export_count;
   NameBudget budget;
-  Addresses pointers; // the fields that hold an address in the image, in order
+  RelativeAddresses pointers; // the fields that hold an address in the image, in order
 } CoffImage;
 
 // directories.c

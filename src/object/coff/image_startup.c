@@ -29,7 +29,7 @@ static void add_call(Search *search, uint64_t entry, uint64_t function, Stage st
 
 static void add_table(Search *search, uint64_t start, uint64_t end, Stage stage,
                       uint32_t priority) {
-  const Addresses *pointers = &search->image->pointers;
+  const RelativeAddresses *pointers = &search->image->pointers;
   for (size_t i = image_first_pointer(search->image, start);
        i < pointers->count && pointers->items[i] < end; i++) {
     uint64_t function = 0;
@@ -122,7 +122,7 @@ static bool holds(const Search *search, uint64_t address, uint8_t byte) {
 }
 
 static bool add_constructor_list(Search *search) {
-  const Addresses *pointers = &search->image->pointers;
+  const RelativeAddresses *pointers = &search->image->pointers;
   const uint64_t size = search->object->pointer_size;
   uint64_t head = 0;
   const bool named = find_symbol(search, "__CTOR_LIST__", &head);

@@ -86,11 +86,11 @@ struct Dwarf {
   bool all_entries_read;
 };
 
-typedef struct Reader {
+typedef struct DwarfReader {
   const Unit *unit;
   DebugKind kind;
   Cursor cursor;
-} Reader;
+} DwarfReader;
 
 // An attribute as it is stored; what it means is worked out only if it is wanted.
 typedef struct Value {
@@ -100,13 +100,13 @@ typedef struct Value {
   uint64_t number; // before relocation; a block's size
 } Value;
 
-typedef struct Entry {
+typedef struct DwarfEntry {
   uint64_t tag; // 0 for the end of a list of children
   bool has_children;
   Value name, origin, location, low, high, ranges;
   Value declared_file, declared_line, call_file, call_line;
   Value folder, line_table, strings_base, addresses_base, ranges_base;
-} Entry;
+} DwarfEntry;
 
 // lookup.c
 bool dwarf_is_present(Object *object);
@@ -120,17 +120,17 @@ uint64_t dwarf_address_of(const Dwarf *dwarf, Place place);
 
 // values.c
 void dwarf_spend(Dwarf *dwarf, uint64_t steps);
-Reader reader_at(const Unit *unit, DebugKind kind, uint64_t offset);
+DwarfReader reader_at(const Unit *unit, DebugKind kind, uint64_t offset);
 // Spends one step. False once the reader has run out of bytes, or the budget is gone.
-bool reader_goes_on(Reader *reader);
-void reader_skip(Reader *reader, uint64_t size);
-uint64_t read_plain(Reader *reader, unsigned size);
-uint64_t read_relocated(Reader *reader, unsigned size);
-uint64_t read_relocated_uleb(Reader *reader);
+bool reader_goes_on(DwarfReader *reader);
+void reader_skip(DwarfReader *reader, uint64_t size);
+uint64_t read_plain(DwarfReader *reader, unsigned size);
+uint64_t read_relocated(DwarfReader *reader, unsigned size);
+uint64_t read_relocated_uleb(DwarfReader *reader);
 // Reads the length that starts a unit or a table, and narrows the reader to it.
-uint8_t read_length(Reader *reader);
-const char *read_string(Reader *reader);
-Value read_value(Reader *reader, uint64_t form);
+uint8_t read_length(DwarfReader *reader);
+const char *read_string(DwarfReader *reader);
+Value read_value(DwarfReader *reader, uint64_t form);
 uint64_t value_number(const Unit *unit, Value value);
 const char *value_string(const Unit *unit, Value value);
 bool value_is_address(Value value);
@@ -143,14 +143,14 @@ uint64_t value_location(const Unit *unit, Value value);
 
 // units.c
 void dwarf_read_units(Dwarf *dwarf);
-bool read_entry(Reader *reader, Entry *entry);
+bool read_entry(DwarfReader *reader, DwarfEntry *entry);
 // The unit that holds an offset of .debug_info, or NULL.
 Unit *dwarf_unit_at(const Dwarf *dwarf, uint64_t offset);
 
 // ranges.c
 void ranges_add(Dwarf *dwarf, Ranges *ranges, Range range);
 // Appends `meaning` once for each range of the entry's code.
-void entry_add_ranges(const Unit *unit, const Entry *entry, Range meaning, Ranges *ranges);
+void entry_add_ranges(const Unit *unit, const DwarfEntry *entry, Range meaning, Ranges *ranges);
 void ranges_sort(Ranges *ranges);
 const Range *ranges_find(const Ranges *ranges, uint64_t address);
 

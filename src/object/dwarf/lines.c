@@ -18,7 +18,7 @@ enum {
 
 typedef struct Program {
   Unit *unit;
-  Reader reader;
+  DwarfReader reader;
   uint8_t instruction_size;
   int8_t line_base;
   uint8_t line_range;
@@ -36,7 +36,7 @@ static void add_file(Unit *unit, const Strings *folders, uint64_t folder, const 
   VEC_PUSH(unit->dwarf->arena, &unit->files, file);
 }
 
-static void read_old_files(Reader *reader, Unit *unit) {
+static void read_old_files(DwarfReader *reader, Unit *unit) {
   Strings folders = {0};
   VEC_PUSH(unit->dwarf->arena, &folders, NULL);
   for (const char *name; reader_goes_on(reader) && *(name = read_string(reader));)
@@ -50,7 +50,8 @@ static void read_old_files(Reader *reader, Unit *unit) {
 }
 
 // One folder or file, whose fields `layout` lists as pairs of a meaning and a form.
-static const char *read_path(Reader *reader, Cursor layout, unsigned fields, uint64_t *folder) {
+static const char *read_path(DwarfReader *reader, Cursor layout, unsigned fields,
+                             uint64_t *folder) {
   const char *path = NULL;
   for (unsigned i = 0; i < fields && reader_goes_on(reader); i++) {
     const uint64_t content = cursor_uleb(&layout);
@@ -63,7 +64,7 @@ static const char *read_path(Reader *reader, Cursor layout, unsigned fields, uin
   return path;
 }
 
-static void read_new_list(Reader *reader, Unit *unit, Strings *folders, bool of_files) {
+static void read_new_list(DwarfReader *reader, Unit *unit, Strings *folders, bool of_files) {
   const unsigned fields = cursor_byte(&reader->cursor);
   const Cursor layout = reader->cursor;
   for (unsigned i = 0; i < 2 * fields; i++)
@@ -81,12 +82,12 @@ static void read_new_list(Reader *reader, Unit *unit, Strings *folders, bool of_
 }
 
 static bool read_header(Program *program, Unit *encoding) {
-  Reader *reader = &program->reader;
+  DwarfReader *reader = &program->reader;
   encoding->offset_size = read_length(reader);
   const uint64_t version = read_plain(reader, 2);
   reader_skip(reader, version >= 5 ? 2 : 0);
   const uint64_t size = read_relocated(reader, encoding->offset_size);
-  Reader header = *reader;
+  DwarfReader header = *reader;
   reader_skip(reader, size);
   program->instruction_size = cursor_byte(&header.cursor);
   reader_skip(&header, version >= 4 ? 2 : 1);
@@ -123,9 +124,9 @@ static void emit_row(Program *program, bool ends_sequence) {
 }
 
 static void run_extended(Program *program) {
-  Reader *reader = &program->reader;
+  DwarfReader *reader = &program->reader;
   const uint64_t size = cursor_uleb(&reader->cursor);
-  Reader operation = *reader;
+  DwarfReader operation = *reader;
   reader_skip(reader, size);
   const uint8_t code = cursor_byte(&operation.cursor);
   if (code == EXTENDED_END_SEQUENCE)

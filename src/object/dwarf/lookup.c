@@ -17,17 +17,17 @@ enum {
 };
 
 // Replaces an entry by the one that it completes.
-static bool follow_origin(Unit **unit, Entry *entry) {
+static bool follow_origin(Unit **unit, DwarfEntry *entry) {
   const uint64_t offset = value_entry(*unit, entry->origin);
   *unit = offset ? dwarf_unit_at((*unit)->dwarf, offset) : NULL;
   if (!*unit)
     return false;
-  Reader reader = reader_at(*unit, DEBUG_INFO, offset);
+  DwarfReader reader = reader_at(*unit, DEBUG_INFO, offset);
   return read_entry(&reader, entry);
 }
 
 // Compilers call the functions that construct statics from no line, or from the file's last.
-static bool is_call_by_compiler(Unit *unit, Entry call) {
+static bool is_call_by_compiler(Unit *unit, DwarfEntry call) {
   static const char *const made[] = {"__static_initialization_and_destruction",
                                      "__cxx_global_var_init", "_GLOBAL__", NULL};
   if (call.call_line.number == 0)
@@ -40,7 +40,7 @@ static bool is_call_by_compiler(Unit *unit, Entry call) {
   return false;
 }
 
-static void note_declaration(const Unit *unit, const Entry *entry, uint64_t offset) {
+static void note_declaration(const Unit *unit, const DwarfEntry *entry, uint64_t offset) {
   Dwarf *dwarf = unit->dwarf;
   Ranges code = {0};
   if (entry->tag == TAG_FUNCTION)
@@ -53,7 +53,7 @@ static void note_declaration(const Unit *unit, const Entry *entry, uint64_t offs
   *map_slot(dwarf->arena, &dwarf->declarations, &address, sizeof address) = kept;
 }
 
-static bool note_inlined_call(Unit *unit, const Entry *entry) {
+static bool note_inlined_call(Unit *unit, const DwarfEntry *entry) {
   if (is_call_by_compiler(unit, *entry))
     return false;
   const Range call = {.file = (uint32_t)entry->call_file.number,
@@ -67,9 +67,9 @@ static void read_entries(Unit *unit) {
   if (unit->entries_read)
     return;
   unit->entries_read = true;
-  Reader reader = reader_at(unit, DEBUG_INFO, unit->first_entry);
+  DwarfReader reader = reader_at(unit, DEBUG_INFO, unit->first_entry);
   uint64_t depth_in_call = 0;
-  Entry entry;
+  DwarfEntry entry;
   for (uint64_t at = unit->first_entry; at < unit->end && read_entry(&reader, &entry);
        at = reader.cursor.at) {
     if (depth_in_call)
@@ -143,8 +143,8 @@ SourceLine dwarf_code_line(Object *object, Place place) {
 // An entry leaves out the file or the line where it is the same as in the entry that it completes.
 static SourceLine declared_at(const Dwarf *dwarf, uint64_t offset) {
   Unit *unit = dwarf_unit_at(dwarf, offset);
-  Reader reader = reader_at(unit, DEBUG_INFO, offset);
-  Entry entry;
+  DwarfReader reader = reader_at(unit, DEBUG_INFO, offset);
+  DwarfEntry entry;
   uint64_t line = 0;
   bool read = read_entry(&reader, &entry);
   for (unsigned i = 0; i < LONGEST_CHAIN && read; i++, read = follow_origin(&unit, &entry)) {

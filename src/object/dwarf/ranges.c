@@ -15,7 +15,7 @@ enum {
 };
 
 typedef struct List {
-  Reader reader;
+  DwarfReader reader;
   uint64_t base;
   Range meaning;
   Ranges *ranges;
@@ -76,12 +76,12 @@ static void read_new_list(List *list) {
 static uint64_t list_offset(const Unit *unit, Value value) {
   if (value.form != FORM_RNGLISTX)
     return value_number(unit, value);
-  Reader offsets =
+  DwarfReader offsets =
       reader_at(unit, DEBUG_RNGLISTS, unit->ranges_base + value.number * unit->offset_size);
   return unit->ranges_base + read_relocated(&offsets, unit->offset_size);
 }
 
-void entry_add_ranges(const Unit *unit, const Entry *entry, Range meaning, Ranges *ranges) {
+void entry_add_ranges(const Unit *unit, const DwarfEntry *entry, Range meaning, Ranges *ranges) {
   const DebugKind kind = unit->version >= 5 ? DEBUG_RNGLISTS : DEBUG_RANGES;
   List list = {reader_at(unit, kind, list_offset(unit, entry->ranges)), unit->base_address, meaning,
                ranges};

@@ -30,7 +30,7 @@ static int compare_codes(const void *left, const void *right) {
   return ORDER_OF(((const Abbreviation *)left)->code, ((const Abbreviation *)right)->code);
 }
 
-static void read_attributes(Reader *reader, Abbreviation *abbreviation) {
+static void read_attributes(DwarfReader *reader, Abbreviation *abbreviation) {
   while (reader_goes_on(reader)) {
     Attribute attribute = {.name = (uint32_t)cursor_uleb(&reader->cursor)};
     attribute.form = (uint32_t)cursor_uleb(&reader->cursor);
@@ -48,7 +48,7 @@ static const Abbreviations *abbreviations_at(const Unit *unit, uint64_t offset) 
   if (*known)
     return *known;
   Abbreviations *all = *known = ARENA_NEW(dwarf->arena, Abbreviations);
-  Reader reader = reader_at(unit, DEBUG_ABBREV, offset);
+  DwarfReader reader = reader_at(unit, DEBUG_ABBREV, offset);
   for (uint64_t code; reader_goes_on(&reader) && (code = cursor_uleb(&reader.cursor));) {
     Abbreviation abbreviation = {.code = code, .tag = cursor_uleb(&reader.cursor)};
     abbreviation.has_children = cursor_byte(&reader.cursor) != 0;
@@ -70,7 +70,7 @@ static const Abbreviation *find_abbreviation(const Abbreviations *all, uint64_t 
 }
 
 // Where an entry keeps the attribute with this number; NULL if it is of no interest.
-static Value *slot_for(Entry *entry, uint32_t name) {
+static Value *slot_for(DwarfEntry *entry, uint32_t name) {
   // clang-format off
   switch (name) {
   case 0x02: return &entry->location;
@@ -94,8 +94,8 @@ static Value *slot_for(Entry *entry, uint32_t name) {
   // clang-format on
 }
 
-bool read_entry(Reader *reader, Entry *entry) {
-  *entry = (Entry){0};
+bool read_entry(DwarfReader *reader, DwarfEntry *entry) {
+  *entry = (DwarfEntry){0};
   const uint64_t code = cursor_uleb(&reader->cursor);
   if (code == 0)
     return reader_goes_on(reader);
@@ -117,7 +117,7 @@ bool read_entry(Reader *reader, Entry *entry) {
 }
 
 // False for a unit that describes no code.
-static bool read_header(Reader *reader, Unit *unit) {
+static bool read_header(DwarfReader *reader, Unit *unit) {
   unit->version = (uint16_t)read_plain(reader, 2);
   const uint64_t type = unit->version >= 5 ? read_plain(reader, 1) : UNIT_COMPILE;
   if (unit->version >= 5)
@@ -136,7 +136,7 @@ static bool read_header(Reader *reader, Unit *unit) {
 }
 
 // The bases come first, since the other attributes may be indexes from them.
-static void take_root(Unit *unit, const Entry *root) {
+static void take_root(Unit *unit, const DwarfEntry *root) {
   unit->strings_base = value_number(unit, root->strings_base);
   unit->addresses_base = value_number(unit, root->addresses_base);
   unit->ranges_base = value_number(unit, root->ranges_base);
@@ -150,12 +150,12 @@ static void take_root(Unit *unit, const Entry *root) {
 void dwarf_read_units(Dwarf *dwarf) {
   for (uint64_t offset = 0; offset < dwarf->sections[DEBUG_INFO].bytes.size;) {
     Unit unit = {.dwarf = dwarf, .offset = offset};
-    Reader reader = reader_at(&unit, DEBUG_INFO, offset);
+    DwarfReader reader = reader_at(&unit, DEBUG_INFO, offset);
     unit.offset_size = read_length(&reader);
     if (!reader_goes_on(&reader))
       break;
     offset = unit.end = reader.cursor.bytes.size;
-    Entry root;
+    DwarfEntry root;
     if (!read_header(&reader, &unit) || !read_entry(&reader, &root))
       continue;
     take_root(&unit, &root);

@@ -8,8 +8,8 @@ enum {
   LONGEST_STRING = 4096 // only paths and the start of a function's name are wanted
 };
 
-Reader reader_at(const Unit *unit, DebugKind kind, uint64_t offset) {
-  Reader reader = {unit, kind, {.bytes = unit->dwarf->sections[kind].bytes}};
+DwarfReader reader_at(const Unit *unit, DebugKind kind, uint64_t offset) {
+  DwarfReader reader = {unit, kind, {.bytes = unit->dwarf->sections[kind].bytes}};
   reader_skip(&reader, offset);
   return reader;
 }
@@ -18,19 +18,19 @@ void dwarf_spend(Dwarf *dwarf, uint64_t steps) {
   dwarf->budget -= steps < dwarf->budget ? steps : dwarf->budget;
 }
 
-bool reader_goes_on(Reader *reader) {
+bool reader_goes_on(DwarfReader *reader) {
   dwarf_spend(reader->unit->dwarf, 1);
   reader->cursor.overrun |= reader->unit->dwarf->budget == 0;
   return !reader->cursor.overrun;
 }
 
-void reader_skip(Reader *reader, uint64_t size) {
+void reader_skip(DwarfReader *reader, uint64_t size) {
   Cursor *cursor = &reader->cursor;
   cursor->overrun |= !bytes_has(cursor->bytes, cursor->at, size);
   cursor->at = cursor->overrun ? cursor->bytes.size : cursor->at + (size_t)size;
 }
 
-uint64_t read_plain(Reader *reader, unsigned size) {
+uint64_t read_plain(DwarfReader *reader, unsigned size) {
   const size_t at = reader->cursor.at;
   reader_skip(reader, size);
   const bool little = reader->unit->dwarf->object->order == ORDER_LITTLE;
@@ -61,17 +61,17 @@ static uint64_t relocate(const Dwarf *dwarf, DebugKind kind, uint64_t at, uint64
   return first > second ? first - second : second - first;
 }
 
-uint64_t read_relocated(Reader *reader, unsigned size) {
+uint64_t read_relocated(DwarfReader *reader, unsigned size) {
   const uint64_t at = reader->cursor.at;
   return relocate(reader->unit->dwarf, reader->kind, at, read_plain(reader, size));
 }
 
-uint64_t read_relocated_uleb(Reader *reader) {
+uint64_t read_relocated_uleb(DwarfReader *reader) {
   const uint64_t at = reader->cursor.at;
   return relocate(reader->unit->dwarf, reader->kind, at, cursor_uleb(&reader->cursor));
 }
 
-uint8_t read_length(Reader *reader) {
+uint8_t read_length(DwarfReader *reader) {
   uint64_t length = read_relocated(reader, 4);
   const uint8_t offset_size = length == UINT32_MAX ? 8 : 4;
   if (offset_size == 8)
@@ -83,7 +83,7 @@ uint8_t read_length(Reader *reader) {
   return offset_size;
 }
 
-const char *read_string(Reader *reader) {
+const char *read_string(DwarfReader *reader) {
   const size_t start = reader->cursor.at;
   const char *text = bytes_string(reader->cursor.bytes, start);
   reader_skip(reader, text ? strlen(text) + 1 : UINT64_MAX);
@@ -117,7 +117,7 @@ static unsigned fixed_size(const Unit *unit, uint64_t form) {
   }
 }
 
-static Value read_block(Reader *reader, Value value, unsigned length_size) {
+static Value read_block(DwarfReader *reader, Value value, unsigned length_size) {
   value.form = FORM_BLOCK;
   value.number = length_size ? read_plain(reader, length_size) : cursor_uleb(&reader->cursor);
   value.at = reader->cursor.at;
@@ -125,7 +125,7 @@ static Value read_block(Reader *reader, Value value, unsigned length_size) {
   return value;
 }
 
-static Value read_variable(Reader *reader, Value value) {
+static Value read_variable(DwarfReader *reader, Value value) {
   switch (value.form) {
   case FORM_BLOCK1:
     return read_block(reader, value, 1);
@@ -150,7 +150,7 @@ static Value read_variable(Reader *reader, Value value) {
   }
 }
 
-Value read_value(Reader *reader, uint64_t form) {
+Value read_value(DwarfReader *reader, uint64_t form) {
   if (form == FORM_INDIRECT)
     form = cursor_uleb(&reader->cursor);
   Value value = {.form = (uint16_t)form, .kind = reader->kind, .at = reader->cursor.at};
@@ -181,7 +181,7 @@ const char *value_string(const Unit *unit, Value value) {
                      value_number(unit, value));
   if (value.form != FORM_STRX && (value.form < FORM_STRX1 || value.form > FORM_STRX4))
     return NULL;
-  Reader offsets =
+  DwarfReader offsets =
       reader_at(unit, DEBUG_STR_OFFSETS, unit->strings_base + value.number * unit->offset_size);
   const uint64_t offset = read_relocated(&offsets, unit->offset_size);
   return offsets.cursor.overrun ? NULL : string_at(unit, DEBUG_STR, offset);
@@ -193,7 +193,8 @@ bool value_is_address(Value value) {
 }
 
 uint64_t indexed_address(const Unit *unit, uint64_t index) {
-  Reader reader = reader_at(unit, DEBUG_ADDR, unit->addresses_base + index * unit->address_size);
+  DwarfReader reader =
+      reader_at(unit, DEBUG_ADDR, unit->addresses_base + index * unit->address_size);
   return read_relocated(&reader, unit->address_size);
 }
 
@@ -212,7 +213,7 @@ uint64_t value_entry(const Unit *unit, Value value) {
 uint64_t value_location(const Unit *unit, Value value) {
   if (value.form != FORM_BLOCK || value.number == 0)
     return 0;
-  Reader reader = reader_at(unit, value.kind, value.at);
+  DwarfReader reader = reader_at(unit, value.kind, value.at);
   const uint8_t operation = cursor_byte(&reader.cursor);
   const uint64_t address = operation == OP_ADDR ? read_relocated(&reader, unit->address_size)
                            : operation == OP_ADDRX

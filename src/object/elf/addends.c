@@ -77,7 +77,8 @@ static int64_t arm_literal(const Elf *elf, Bytes code, uint64_t literal, int64_t
   return addend;
 }
 
-static int64_t from_instruction(const Elf *elf, Field field, Bytes bytes, uint64_t offset) {
+static int64_t from_instruction(const Elf *elf, RelocatedField field, Bytes bytes,
+                                uint64_t offset) {
   const uint32_t word = load_u32(bytes.data + offset, elf->order);
   const uint32_t first = load_u16(bytes.data + offset, elf->order);
   const uint32_t second = load_u16(bytes.data + offset + 2, elf->order);
@@ -103,7 +104,7 @@ static int64_t from_instruction(const Elf *elf, Field field, Bytes bytes, uint64
   }
 }
 
-static int64_t from_field(const Elf *elf, Field field, Bytes bytes, uint64_t offset) {
+static int64_t from_field(const Elf *elf, RelocatedField field, Bytes bytes, uint64_t offset) {
   const size_t size = field == FIELD_8      ? 1
                       : field == FIELD_16   ? 2
                       : field == FIELD_WORD ? elf_word_size(elf)
@@ -118,7 +119,7 @@ static int64_t from_field(const Elf *elf, Field field, Bytes bytes, uint64_t off
                    : sign_extend(load_u16(bytes.data + offset, elf->order), 16);
 }
 
-int64_t elf_addend(const Elf *elf, const Relocation *relocation, Field field, Bytes bytes,
+int64_t elf_addend(const Elf *elf, const Relocation *relocation, RelocatedField field, Bytes bytes,
                    uint64_t offset) {
   if (field == FIELD_IGNORED)
     return 0;

@@ -36,19 +36,19 @@ typedef struct SymbolTable {
 } SymbolTable;
 
 // A table that the dynamic section locates.
-typedef struct Region {
+typedef struct ElfRegion {
   uint64_t address;
   uint64_t size;
-} Region;
+} ElfRegion;
 
 // What only a linked image has. An address of 0 stands for an absent table.
 typedef struct ElfImage {
   VEC(ElfSegment) segments;
   SymbolTable dynamic_symbols;
-  Region strings, symbols, hash, gnu_hash;
-  Region versions, defined_versions, needed_versions;
-  Region rel, rela, relr, plt_relocations, packed_rel, packed_rela;
-  Region init, init_array, preinit_array;
+  ElfRegion strings, symbols, hash, gnu_hash;
+  ElfRegion versions, defined_versions, needed_versions;
+  ElfRegion rel, rela, relr, plt_relocations, packed_rel, packed_rela;
+  ElfRegion init, init_array, preinit_array;
   bool plt_is_rela;
   struct ImageRelocations *relocations;
 } ElfImage;

@@ -68,7 +68,7 @@ static uint64_t *field_for(ElfImage *image, uint64_t tag) {
   const struct {
     uint32_t address_tag;
     uint32_t size_tag;
-    Region *region;
+    ElfRegion *region;
   } regions[] = {
       {DT_STRTAB, DT_STRSZ, &image->strings},
       {DT_SYMTAB, DT_NULL, &image->symbols},

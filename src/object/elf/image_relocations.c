@@ -75,11 +75,11 @@ static bool index_relr(const Elf *elf, Bytes table, ImageRelocations *all) {
   return true;
 }
 
-static bool bytes_of(const Elf *elf, Region region, Bytes *bytes) {
+static bool bytes_of(const Elf *elf, ElfRegion region, Bytes *bytes) {
   return bytes_slice(elf_bytes_from(elf, region.address), 0, region.size, bytes);
 }
 
-static bool add_region(const Elf *elf, Region region, bool has_addends, ImageRelocations *all) {
+static bool add_region(const Elf *elf, ElfRegion region, bool has_addends, ImageRelocations *all) {
   Bytes table;
   if (!bytes_of(elf, region, &table))
     return false;
@@ -87,7 +87,7 @@ static bool add_region(const Elf *elf, Region region, bool has_addends, ImageRel
   return true;
 }
 
-static bool add_packed(const Elf *elf, Region region, bool has_addends, ImageRelocations *all) {
+static bool add_packed(const Elf *elf, ElfRegion region, bool has_addends, ImageRelocations *all) {
   Bytes table;
   return region.size == 0 ||
          (bytes_of(elf, region, &table) && elf_unpack_android(elf, table, has_addends, &all->rest));
@@ -96,7 +96,7 @@ static bool add_packed(const Elf *elf, Region region, bool has_addends, ImageRel
 // Some linkers count the PLT's relocations into the size of the main table as well.
 static bool add_dynamic_tables(const Elf *elf, ImageRelocations *all) {
   const ElfImage *image = elf->image;
-  const Region main = image->plt_is_rela ? image->rela : image->rel;
+  const ElfRegion main = image->plt_is_rela ? image->rela : image->rel;
   const bool plt_counted = image->plt_relocations.address - main.address < main.size;
   Bytes relr;
   return add_region(elf, image->rela, true, all) && add_region(elf, image->rel, false, all) &&

@@ -101,7 +101,7 @@ static bool read_image_table(const Elf *elf, Extent table, Stage stage, Contents
   return true;
 }
 
-static bool read_region(const Elf *elf, Region region, Stage stage, Contents *contents,
+static bool read_region(const Elf *elf, ElfRegion region, Stage stage, Contents *contents,
                         Error *error) {
   Extent table = {.size = region.size};
   if (region.size == 0)

@@ -15,7 +15,7 @@ typedef struct Relocation {
 typedef VEC(Relocation) Relocations;
 
 // Where a REL relocation keeps its addend, or how a RELA addend differs from the target's offset.
-typedef enum Field {
+typedef enum RelocatedField {
   FIELD_NONE,
   FIELD_8,
   FIELD_16,
@@ -31,7 +31,7 @@ typedef enum Field {
   FIELD_MIPS_HIGH, // completed by the next low half for the same symbol
   FIELD_MIPS_LOW,
   FIELD_S390_HALFWORDS // measured from the instruction, which starts two bytes before the field
-} Field;
+} RelocatedField;
 
 typedef struct Form {
   uint8_t kind;  // a ReferenceKind
@@ -77,7 +77,7 @@ static inline Relocation elf_decode_relocation(const Elf *elf, const uint8_t *at
 }
 
 // The addend of a relocation whose field is at `offset` in `bytes`; 0 if the field is cut off.
-int64_t elf_addend(const Elf *elf, const Relocation *relocation, Field field, Bytes bytes,
+int64_t elf_addend(const Elf *elf, const Relocation *relocation, RelocatedField field, Bytes bytes,
                    uint64_t offset);
 
 // The tables that store each relocation as its difference from the one before. False if damaged.

@@ -30,7 +30,7 @@ static bool add_version(VersionNames *versions, uint16_t number, uint32_t name) 
   return true;
 }
 
-static bool read_definitions(VersionNames *versions, Region region) {
+static bool read_definitions(VersionNames *versions, ElfRegion region) {
   const ByteOrder order = versions->elf->order;
   const Bytes table = elf_bytes_from(versions->elf, region.address);
   uint64_t next = 1;
@@ -60,7 +60,7 @@ static bool read_needs_of_library(VersionNames *versions, Bytes table, uint64_t 
   return true;
 }
 
-static bool read_needs(VersionNames *versions, Region region) {
+static bool read_needs(VersionNames *versions, ElfRegion region) {
   const ByteOrder order = versions->elf->order;
   const Bytes table = elf_bytes_from(versions->elf, region.address);
   uint64_t next = 1;

@@ -10,20 +10,20 @@ bool fixups_add(Fixups *fixups, uint64_t address, uint32_t symbol, uint64_t adde
   const size_t count = fixups->list.count;
   if (count >= fixups->file->object->bytes.size / POINTER_SIZE * MOST_FIXUPS_A_POINTER)
     return false;
-  VEC_PUSH(fixups->scratch, &fixups->list, (Fixup){address, addend, symbol, (uint32_t)count});
+  VEC_PUSH(fixups->scratch, &fixups->list, (DyldFixup){address, addend, symbol, (uint32_t)count});
   return true;
 }
 
 static int compare_fixups(const void *left, const void *right) {
-  const Fixup *a = left;
-  const Fixup *b = right;
+  const DyldFixup *a = left;
+  const DyldFixup *b = right;
   return a->address != b->address ? ORDER_OF(a->address, b->address)
                                   : ORDER_OF(a->sequence, b->sequence);
 }
 
 static void distribute(MachoFile *file, const Fixups *fixups) {
   for (size_t i = 0; i < fixups->list.count; i++) {
-    const Fixup *fixup = &fixups->list.items[i];
+    const DyldFixup *fixup = &fixups->list.items[i];
     const bool overridden = i + 1 < fixups->list.count && fixup[1].address == fixup->address;
     Place place;
     if (!overridden && macho_place_of(file, fixup->address, &place))

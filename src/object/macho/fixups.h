@@ -5,17 +5,17 @@
 
 #include "object/macho/file.h"
 
-typedef struct Fixup {
+typedef struct DyldFixup {
   uint64_t address;
   uint64_t addend; // without a symbol, the address pointed at
   uint32_t symbol;
   uint32_t sequence; // of two for one pointer, the later wins
-} Fixup;
+} DyldFixup;
 
 typedef struct Fixups {
   MachoFile *file;
   Arena *scratch;
-  VEC(Fixup) list;
+  VEC(DyldFixup) list;
 } Fixups;
 
 // False once there are more of them than the file has room for pointers.

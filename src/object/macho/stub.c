@@ -16,7 +16,7 @@ static const SymbolList SYMBOL_LISTS[] = {
     {{"objc-ivars", "objc_ivar"}, {"_OBJC_IVAR_$_"}, false},
 };
 
-void stub_add(Stub *stub, const char *key, const char *entry) {
+void stub_add(TextStub *stub, const char *key, const char *entry) {
   for (size_t i = 0; i < COUNT_OF(SYMBOL_LISTS); i++) {
     const SymbolList *list = &SYMBOL_LISTS[i];
     if (!str_is_any(key, list->keys))
@@ -30,7 +30,7 @@ void stub_add(Stub *stub, const char *key, const char *entry) {
 }
 
 // As with slices, a sibling subtype serves: the SDK of recent systems lists arm64e alone.
-bool stub_wants(Stub *stub, const char *target) {
+bool stub_wants(TextStub *stub, const char *target) {
   const char *architecture = str_copy_n(stub->arena, target, strcspn(target, "-"));
   const uint32_t type = macho_cpu_type(architecture);
   if (!stub->architecture && macho_machine(type) != MACHINE_OTHER)
@@ -42,7 +42,7 @@ bool stub_wants(Stub *stub, const char *target) {
 
 static bool read_globals(Object *object, Globals *globals, Error *error) {
   (void)error;
-  const Stub *stub = object->reader_state;
+  const TextStub *stub = object->reader_state;
   VEC_EACH (export, &stub->exports)
     VEC_PUSH(stub->arena, globals,
              (Global){.name = names_intern_str(loader_names(object->loader), export->name),
@@ -76,7 +76,7 @@ static bool recognizes(Bytes bytes) {
 }
 
 // The libraries that the stub does not describe itself have to be looked for.
-static void list_reexports(Stub *stub, Dynamic *dynamic) {
+static void list_reexports(TextStub *stub, Dynamic *dynamic) {
   Map seen = {0};
   VEC_EACH (name, &stub->install_names)
     *map_slot_str(stub->arena, &seen, *name) = stub;
@@ -91,8 +91,8 @@ static void list_reexports(Stub *stub, Dynamic *dynamic) {
 
 static bool open_stub(Object *object, Error *error) {
   const char *architecture = loader_options(object->loader)->architecture;
-  Stub *stub = ARENA_NEW(loader_arena(object->loader), Stub);
-  *stub = (Stub){.arena = loader_arena(object->loader), .architecture = architecture};
+  TextStub *stub = ARENA_NEW(loader_arena(object->loader), TextStub);
+  *stub = (TextStub){.arena = loader_arena(object->loader), .architecture = architecture};
   if (!(is_json(object->bytes) ? stub_read_json : stub_read_yaml)(stub, object->bytes, error))
     return false;
   if (stub->install_names.count == 0)

@@ -11,22 +11,22 @@ typedef struct StubExport {
   bool weak;
 } StubExport;
 
-typedef struct Stub {
+typedef struct TextStub {
   Arena *arena;
   const char *architecture; // taken from the first target if NULL
   bool has_architecture;
   Strings install_names; // its own first
   Strings reexported;
   VEC(StubExport) exports;
-} Stub;
+} TextStub;
 
 // Whether a target such as "arm64-macos" is for the architecture being linked.
-bool stub_wants(Stub *stub, const char *target);
+bool stub_wants(TextStub *stub, const char *target);
 
 // Adds one entry of the list named `key`, in any version's spelling. Other lists are ignored.
-void stub_add(Stub *stub, const char *key, const char *entry);
+void stub_add(TextStub *stub, const char *key, const char *entry);
 
-bool stub_read_yaml(Stub *stub, Bytes text, Error *error);
-bool stub_read_json(Stub *stub, Bytes text, Error *error);
+bool stub_read_yaml(TextStub *stub, Bytes text, Error *error);
+bool stub_read_json(TextStub *stub, Bytes text, Error *error);
 
 #endif

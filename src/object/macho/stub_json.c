@@ -3,11 +3,11 @@
 
 #include <jansson.h>
 
-static const char *text_of(Stub *stub, const json_t *value) {
+static const char *text_of(TextStub *stub, const json_t *value) {
   return json_is_string(value) ? str_copy(stub->arena, json_string_value(value)) : "";
 }
 
-static bool is_wanted(Stub *stub, const json_t *block) {
+static bool is_wanted(TextStub *stub, const json_t *block) {
   const json_t *targets = json_object_get(block, "targets");
   for (size_t i = 0; i < json_array_size(targets); i++)
     if (stub_wants(stub, text_of(stub, json_array_get(targets, i))))
@@ -15,7 +15,7 @@ static bool is_wanted(Stub *stub, const json_t *block) {
   return targets == NULL;
 }
 
-static void read_lists(Stub *stub, json_t *lists) {
+static void read_lists(TextStub *stub, json_t *lists) {
   for (void *at = json_object_iter(lists); at; at = json_object_iter_next(lists, at)) {
     const json_t *names = json_object_iter_value(at);
     for (size_t i = 0; i < json_array_size(names); i++)
@@ -23,7 +23,7 @@ static void read_lists(Stub *stub, json_t *lists) {
   }
 }
 
-static void read_blocks(Stub *stub, const json_t *blocks) {
+static void read_blocks(TextStub *stub, const json_t *blocks) {
   for (size_t i = 0; i < json_array_size(blocks); i++) {
     const json_t *block = json_array_get(blocks, i);
     if (!is_wanted(stub, block))
@@ -36,7 +36,7 @@ static void read_blocks(Stub *stub, const json_t *blocks) {
   }
 }
 
-static void read_library(Stub *stub, const json_t *library) {
+static void read_library(TextStub *stub, const json_t *library) {
   const json_t *targets = json_object_get(library, "target_info");
   for (size_t i = 0; i < json_array_size(targets); i++)
     stub_wants(stub, text_of(stub, json_object_get(json_array_get(targets, i), "target")));
@@ -49,7 +49,7 @@ static void read_library(Stub *stub, const json_t *library) {
   read_blocks(stub, json_object_get(library, "reexported_libraries"));
 }
 
-bool stub_read_json(Stub *stub, Bytes text, Error *error) {
+bool stub_read_json(TextStub *stub, Bytes text, Error *error) {
   json_error_t failure;
   json_t *root = json_loadb((const char *)text.data, text.size, 0, &failure);
   if (!root)

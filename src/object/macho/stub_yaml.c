@@ -13,7 +13,7 @@ typedef struct Entry {
 } Entry;
 
 typedef struct Scanner {
-  Stub *stub;
+  TextStub *stub;
   const char *at;
   const char *line;
   const char *part;
@@ -28,7 +28,7 @@ static const char *const EXPORTING_PARTS[] = {"exports", "reexports", "re-export
                                               "reexported-libraries", NULL};
 
 static void end_block(Scanner *scanner) {
-  Stub *stub = scanner->stub;
+  TextStub *stub = scanner->stub;
   VEC_EACH (entry, &scanner->block) {
     if (!scanner->block_is_wanted)
       break;
@@ -44,7 +44,7 @@ static void end_block(Scanner *scanner) {
 }
 
 static void take_value(Scanner *scanner, const char *value) {
-  Stub *stub = scanner->stub;
+  TextStub *stub = scanner->stub;
   if (str_equal(scanner->key, "targets") || str_equal(scanner->key, "archs"))
     scanner->block_is_wanted |= stub_wants(stub, value);
   else if (str_equal(scanner->key, "install-name"))
@@ -143,7 +143,7 @@ static bool has_end_mark(const char *start, const char *end) {
   return end - start >= 3 && str_starts_with(end - 3, "...");
 }
 
-bool stub_read_yaml(Stub *stub, Bytes text, Error *error) {
+bool stub_read_yaml(TextStub *stub, Bytes text, Error *error) {
   if (memchr(text.data, 0, text.size))
     return error_set(error, "the .tbd stub holds binary data");
   const char *copy = str_copy_n(stub->arena, (const char *)text.data, text.size);

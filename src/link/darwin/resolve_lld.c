@@ -1,5 +1,10 @@
-// ld64.lld resolves each symbol as it meets it. An archive leaves a promise for each name that is
-// new, and a reference to a promised name takes the member at once, depth first.
+// Symbol resolution as ld64.lld does it: each symbol as it is met. An archive leaves a lazy symbol
+// for each name that is new, and a reference to one takes the member at once, depth first. An
+// object is finished only after all that it pulled, and initializers run in that order:
+//
+//   liba.a main.o   the member that main.o needs starts before main.o
+//
+// Unlike ld64, it does not ask whether a relocation uses an undefined name.
 #include "link/darwin/state.h"
 
 // An object whose references are being read.
@@ -10,7 +15,7 @@ typedef struct Frame {
 
 typedef VEC(Frame) Stack;
 
-static void push(Darwin *darwin, Mention *mention, Unit *unit, Reason reason) {
+static void push(Darwin *darwin, DarwinMention *mention, Unit *unit, Reason reason) {
   Stack *stack = darwin->resolver;
   if (darwin_take(darwin, mention, unit, reason))
     VEC_PUSH(darwin->arena, stack, (Frame){{unit, mention}, 0});
@@ -18,9 +23,9 @@ static void push(Darwin *darwin, Mention *mention, Unit *unit, Reason reason) {
 
 static void refer(Darwin *darwin, Name name, const Unit *referrer) {
   darwin_refer(darwin, name, referrer);
-  const Entry *entry = darwin_entry(darwin, name);
-  if (!entry->definer.unit && entry->offer && !entry->offer->global)
-    push(darwin, entry->offer->mention, entry->offer->unit, darwin_reason_for(darwin, name));
+  const DarwinEntry *entry = darwin_entry(darwin, name);
+  if (!entry->definer.unit && entry->chosen && !entry->chosen->global)
+    push(darwin, entry->chosen->mention, entry->chosen->unit, darwin_reason_for(darwin, name));
 }
 
 static void drain(Darwin *darwin) {
@@ -39,28 +44,28 @@ static void drain(Darwin *darwin) {
   }
 }
 
-static void take(Darwin *darwin, Mention *mention, Unit *unit, Reason reason) {
+static void take(Darwin *darwin, DarwinMention *mention, Unit *unit, Reason reason) {
   push(darwin, mention, unit, reason);
   drain(darwin);
 }
 
-static bool is_weak_export(const Offer *offer) {
-  return offer->global && offer->global->binding == BINDING_WEAK;
+static bool is_weak_export(const LibrarySymbol *candidate) {
+  return candidate->global && candidate->global->binding == BINDING_WEAK;
 }
 
-// Only a dylib's weak definition gives way to a later offer.
-static void offer(Darwin *darwin, Name name, Offer offered) {
-  Entry *entry = darwin_entry(darwin, name);
+// Only a dylib's weak definition gives way to a later candidate.
+static void add_candidate(Darwin *darwin, Name name, LibrarySymbol candidate) {
+  DarwinEntry *entry = darwin_entry(darwin, name);
   if (entry->definer.unit ||
-      (entry->offer && (!is_weak_export(entry->offer) || is_weak_export(&offered))))
+      (entry->chosen && (!is_weak_export(entry->chosen) || is_weak_export(&candidate))))
     return;
-  if (entry->referenced && !offered.global) {
-    take(darwin, offered.mention, offered.unit, darwin_reason_for(darwin, name));
+  if (entry->referenced && !candidate.global) {
+    take(darwin, candidate.mention, candidate.unit, darwin_reason_for(darwin, name));
     return;
   }
-  if (!entry->offer)
-    entry->offer = ARENA_NEW(darwin->arena, Offer);
-  *entry->offer = offered;
+  if (!entry->chosen)
+    entry->chosen = ARENA_NEW(darwin->arena, LibrarySymbol);
+  *entry->chosen = candidate;
 }
 
 static void refer_to_all(Darwin *darwin, const Strings *names) {
@@ -72,9 +77,9 @@ static void refer_to_all(Darwin *darwin, const Strings *names) {
 
 static void count_users(Darwin *darwin) {
   VEC_EACH (name, &darwin->referenced) {
-    const Entry *entry = darwin_entry(darwin, *name);
-    if (!entry->definer.unit && entry->offer && entry->offer->global)
-      entry->offer->mention->users++;
+    const DarwinEntry *entry = darwin_entry(darwin, *name);
+    if (!entry->definer.unit && entry->chosen && entry->chosen->global)
+      entry->chosen->mention->users++;
   }
 }
 
@@ -94,5 +99,5 @@ const DarwinLinker darwin_lld = {.model = "ld64.lld 19",
                                  .major = 19,
                                  .resolve = resolve,
                                  .take = take,
-                                 .offer = offer,
+                                 .add_candidate = add_candidate,
                                  .reads_any_archive = true};

@@ -1,40 +1,45 @@
-// How lld searches archives for COFF. Each symbol in an index is on offer from then on, and the
-// first offer stands. A reference does not load the member at once, as it does for ELF: the member
-// joins a queue, behind all the files of the line. So every plain object is read before any member,
-// and a member is loaded even if one of them has defined the symbol in the meantime.
+// Symbol resolution as lld does it for COFF. Each name in an archive's index becomes a lazy symbol,
+// and the first one stays. A reference does not load the member at once, as it does for ELF: the
+// member joins a queue, behind all the files of the line. So every plain object is read before any
+// member, and a member is loaded even if one of them has defined the symbol in the meantime:
+//
+//   main.obj a.lib f.obj   main.obj queues the member of a.lib for f; f.obj defines f as well
+//
+// Directives are obeyed as their object loads, and may add libraries and wanted symbols.
+// Microsoft's link.exe has no model of its own.
 #include "base/path.h"
 #include "link/coff/state.h"
 
-void queue_request(CoffLink *coff, Entry *entry) {
-  Offer offer = entry->offer;
+void coff_queue_member(CoffLink *coff, CoffEntry *entry) {
+  LoadRequest request = entry->lazy;
   entry->requested = true;
-  if (offer.shelf->taken[offer.position])
+  if (request.input_file->taken[request.position])
     return;
-  offer.shelf->taken[offer.position] = true;
-  offer.reason = entry->wanted;
-  VEC_PUSH(coff->arena, &coff->tasks, (Task){.offer = offer});
+  request.input_file->taken[request.position] = true;
+  request.reason = entry->wanted;
+  VEC_PUSH(coff->arena, &coff->tasks, (Task){.request = request});
 }
 
-static void make_offer(CoffLink *coff, Name name, Shelf *shelf, uint32_t position) {
-  Entry *entry = coff_entry(coff, name);
+static void add_lazy(CoffLink *coff, Name name, InputFile *input_file, uint32_t position) {
+  CoffEntry *entry = coff_entry(coff, name);
   const bool awaited = entry->state == STATE_UNDEFINED && !entry->requested &&
                        !entry->weak.global && !entry->fallback;
   if (entry->state != STATE_UNSEEN && !awaited)
     return;
-  entry->offer = (Offer){.shelf = shelf, .position = position};
+  entry->lazy = (LoadRequest){.input_file = input_file, .position = position};
   if (awaited)
-    queue_request(coff, entry);
+    coff_queue_member(coff, entry);
   else
-    entry->state = STATE_OFFERED;
+    entry->state = STATE_LAZY;
 }
 
-static void offer_definitions(CoffLink *coff, Shelf *shelf, uint32_t position) {
-  Object *object = shelf_object(shelf, position);
+static void add_lazy_definitions(CoffLink *coff, InputFile *input_file, uint32_t position) {
+  Object *object = input_file_object(input_file, position);
   if (!object)
     return;
   VEC_EACH (global, object_globals(object))
     if (global->definition != SYMBOL_UNDEFINED)
-      make_offer(coff, global->name, shelf, position);
+      add_lazy(coff, global->name, input_file, position);
 }
 
 static bool is_excluded(CoffLink *coff, const char *library) {
@@ -91,10 +96,10 @@ static void obey_directives(CoffLink *coff, const Unit *unit, const Object *obje
   options->subsystem = options->subsystem ? options->subsystem : given.subsystem;
 }
 
-static void load(CoffLink *coff, const Offer *offer) {
-  const Object *object = coff_load(coff, offer);
+static void load(CoffLink *coff, const LoadRequest *request) {
+  const Object *object = coff_load(coff, request);
   if (object && object->directives.count)
-    obey_directives(coff, offer->shelf->units[offer->position], object);
+    obey_directives(coff, request->input_file->units[request->position], object);
 }
 
 static const Input **whole_mention(CoffLink *coff, const Input *input) {
@@ -106,20 +111,20 @@ static const Input **whole_mention(CoffLink *coff, const Input *input) {
 static void read_input(CoffLink *coff, const Input *input) {
   bool first = false;
   const Input *whole = *whole_mention(coff, input);
-  Shelf *shelf = coff_open_shelf(coff, whole ? whole : input, &first);
-  if (!shelf || !first)
+  InputFile *input_file = coff_open_input(coff, whole ? whole : input, &first);
+  if (!input_file || !first)
     return;
-  Archive *archive = shelf->file->archive;
+  Archive *archive = input_file->file->archive;
   if (!archive && input->lazy_range) {
-    offer_definitions(coff, shelf, 0);
-  } else if (!archive && (shelf->units[0] || shelf->file->object->kind == OBJECT_STUB)) {
-    load(coff, &(Offer){shelf, 0, {.kind = REASON_ON_THE_LINE}});
+    add_lazy_definitions(coff, input_file, 0);
+  } else if (!archive && (input_file->units[0] || input_file->file->object->kind == OBJECT_STUB)) {
+    load(coff, &(LoadRequest){input_file, 0, {.kind = REASON_ON_THE_LINE}});
   } else if (archive && whole) {
-    for (uint32_t i = 0; i < shelf->count; i++)
-      load(coff, &(Offer){shelf, i, {.kind = REASON_WHOLE_ARCHIVE}});
+    for (uint32_t i = 0; i < input_file->count; i++)
+      load(coff, &(LoadRequest){input_file, i, {.kind = REASON_WHOLE_ARCHIVE}});
   } else if (archive) {
     VEC_EACH (entry, archive_index(archive))
-      make_offer(coff, entry->name, shelf, entry->member);
+      add_lazy(coff, entry->name, input_file, entry->member);
   }
 }
 
@@ -130,7 +135,7 @@ static bool run_queue(CoffLink *coff) {
     if (task.input)
       read_input(coff, task.input);
     else
-      load(coff, &task.offer);
+      load(coff, &task.request);
   }
   return any;
 }
@@ -150,16 +155,16 @@ static void queue_line(CoffLink *coff) {
   run_queue(coff);
 }
 
-static Entry *entry_named(CoffLink *coff, const char *symbol) {
+static CoffEntry *entry_named(CoffLink *coff, const char *symbol) {
   return coff_entry(coff, names_find(coff->names, symbol));
 }
 
-static void want_if_offered(CoffLink *coff, const char *symbol) {
-  if (entry_named(coff, symbol)->state == STATE_OFFERED)
+static void want_if_lazy(CoffLink *coff, const char *symbol) {
+  if (entry_named(coff, symbol)->state == STATE_LAZY)
     coff_want(coff, symbol, false, NULL);
 }
 
-static void fall_back(CoffLink *coff, Entry *entry, const char *symbol) {
+static void fall_back(CoffLink *coff, CoffEntry *entry, const char *symbol) {
   if (entry->state != STATE_UNDEFINED || entry->weak.global || entry->fallback)
     return;
   coff_want(coff, symbol, false, NULL);
@@ -180,7 +185,7 @@ static const char *find_decorated(CoffLink *coff, const char *symbol) {
   if (!coff->decorated) {
     coff->decorated = ARENA_NEW(coff->arena, Map);
     for (Name name = (Name)names_limit(coff->names); name-- > 1;) {
-      const Entry *entry = name_table_find(&coff->entries, name);
+      const CoffEntry *entry = name_table_find(&coff->entries, name);
       const char *text = names_text(coff->names, name);
       const char *plain = entry && entry->state != STATE_UNSEEN ? undecorated(coff, text) : NULL;
       if (plain)
@@ -193,7 +198,7 @@ static const char *find_decorated(CoffLink *coff, const char *symbol) {
 // An entry point or an export may be given without its decoration.
 static void want_loosely(CoffLink *coff, const char *symbol) {
   coff_want(coff, symbol, true, NULL);
-  Entry *entry = entry_named(coff, symbol);
+  CoffEntry *entry = entry_named(coff, symbol);
   const char *decorated =
       entry->state == STATE_UNDEFINED && !entry->requested ? find_decorated(coff, symbol) : NULL;
   if (decorated)
@@ -221,7 +226,7 @@ static void settle_options(CoffLink *coff, size_t exports_from_line) {
     want_exports(coff, &exports_done, exports_from_line);
     VEC_EACH (alternate, &coff->options.alternates)
       fall_back(coff, entry_named(coff, alternate->symbol), alternate->fallback);
-    want_if_offered(coff, coff_decorate(coff, "_load_config_used"));
+    want_if_lazy(coff, coff_decorate(coff, "_load_config_used"));
   } while (run_queue(coff));
 }
 
@@ -233,32 +238,32 @@ static void want_wrappers(CoffLink *coff) {
     coff_want(coff, names_text(coff->names, entry_named(coff, symbol)->wrapper), false, NULL);
     const char *real = coff_decorate(coff, str_format(coff->arena, "__real_%s", *wrapped));
     if (entry_named(coff, real)->state == STATE_UNDEFINED)
-      want_if_offered(coff, symbol);
+      want_if_lazy(coff, symbol);
   }
 }
 
-// MinGW code may use a DLL's variable without dllimport; only its slot is on offer.
+// MinGW code may use a DLL's variable without dllimport; only its slot is a lazy symbol.
 static void want_import_slots(CoffLink *coff) {
   coff_import_directly(coff); // what a DLL on the line defines needs no slot from an archive
   for (size_t i = 0; i < coff->undefined.count; i++) {
-    const Entry *entry = coff_entry(coff, coff->undefined.items[i]);
+    const CoffEntry *entry = coff_entry(coff, coff->undefined.items[i]);
     if (entry->state != STATE_UNDEFINED || entry->weak.global ||
         str_starts_with(names_text(coff->names, coff->undefined.items[i]), COFF_IMPORT_PREFIX))
       continue;
     const Name slot = coff_import_twin(coff, coff->undefined.items[i]);
-    if (coff_entry(coff, slot)->state == STATE_OFFERED)
+    if (coff_entry(coff, slot)->state == STATE_LAZY)
       coff_refer(coff, slot, entry->wanted);
   }
 }
 
-void coff_extract_by_queue(CoffLink *coff) {
+void coff_resolve_lld(CoffLink *coff) {
   const size_t exports_from_line = coff->options.exported.count;
   VEC_EACH (symbol, &coff->options.included)
     coff_want(coff, *symbol, true, NULL);
   queue_line(coff);
   settle_options(coff, exports_from_line);
   VEC_EACH (symbol, &coff->options.optional)
-    want_if_offered(coff, *symbol);
+    want_if_lazy(coff, *symbol);
   run_queue(coff);
   want_wrappers(coff);
   run_queue(coff);

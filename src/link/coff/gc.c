@@ -17,7 +17,7 @@ static bool is_other_copy(CoffLink *coff, const Unit *unit, const Contents *cont
   if (group == NO_INDEX)
     return false;
   const Name signature = names_find(coff->names, contents->groups.items[group].signature);
-  const Entry *entry = coff_entry(coff, signature);
+  const CoffEntry *entry = coff_entry(coff, signature);
   return entry->state == STATE_DEFINED && entry->definer.unit != unit;
 }
 
@@ -41,12 +41,12 @@ static void mark_definer(CoffLink *coff, Definer definer) {
 }
 
 static void mark_global(CoffLink *coff, Object *object, const Global *global) {
-  mark_definer(coff, coff_resolve(coff, coff_external(object, global).name));
+  mark_definer(coff, coff_definer(coff, coff_external(object, global).name));
 }
 
 static bool is_imported_unasked(CoffLink *coff, Object *object, uint32_t global) {
   const Name name = coff_external(object, &object_globals(object)->items[global]).name;
-  return coff_entry(coff, name)->state == STATE_UNDEFINED && coff_resolve(coff, name).unit;
+  return coff_entry(coff, name)->state == STATE_UNDEFINED && coff_definer(coff, name).unit;
 }
 
 // GNU ld lists each use of a DLL's variable for the runtime to patch, and that list is kept.
@@ -132,7 +132,7 @@ const Marker *coff_live_sections(CoffLink *coff) {
     return coff->marker;
   coff->marker = marker_create(coff->link);
   VEC_EACH (name, &coff->roots)
-    mark_definer(coff, coff_resolve(coff, *name));
+    mark_definer(coff, coff_definer(coff, *name));
   VEC_EACH (unit, &coff->loaded)
     mark_roots_of(coff, *unit);
   Family **families = ARENA_ARRAY(coff->arena, Family *, coff->link->units.count);

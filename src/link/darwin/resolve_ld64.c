@@ -1,6 +1,13 @@
-// Apple's ld64 reads every object first. Then, in rounds, it sorts the names that are still
-// undefined and searches the libraries for each, from the first library on. When none is left, it
-// looks in the archives for real definitions of common symbols.
+// Symbol resolution as Apple's ld64 does it. It reads every object first. Then, in rounds, it sorts
+// the names that are still undefined and searches the libraries for each, from the first library
+// on. When none is left, it looks in the archives for real definitions of common symbols. So the
+// spelling of names can decide which members are linked:
+//
+//   main.o needs _a and _b; x.o defines _b, and y.o, later in the archive, defines both
+//
+// _a is searched first and brings y.o, so x.o and its initializers stay out.
+//
+// The linker that Xcode 15 introduced is not open, and has no model of its own.
 #include "link/darwin/state.h"
 
 typedef struct Wanted {
@@ -28,7 +35,7 @@ static void refer(Darwin *darwin, Name name, const Unit *referrer) {
 }
 
 // A name in the symbol table that no relocation uses is no reference.
-static void take(Darwin *darwin, Mention *mention, Unit *unit, Reason reason) {
+static void take(Darwin *darwin, DarwinMention *mention, Unit *unit, Reason reason) {
   Rounds *rounds = darwin->resolver;
   if (!darwin_take(darwin, mention, unit, reason))
     return;
@@ -43,24 +50,24 @@ static void take(Darwin *darwin, Mention *mention, Unit *unit, Reason reason) {
 }
 
 // Of several members of one archive that define a name, only the first can be found.
-static void offer(Darwin *darwin, Name name, Offer offered) {
-  Entry *entry = darwin_entry(darwin, name);
-  if (entry->last_offer && entry->last_offer->mention == offered.mention)
+static void add_candidate(Darwin *darwin, Name name, LibrarySymbol candidate) {
+  DarwinEntry *entry = darwin_entry(darwin, name);
+  if (entry->last_candidate && entry->last_candidate->mention == candidate.mention)
     return;
-  Offer *added = ARENA_NEW(darwin->arena, Offer);
-  *added = offered;
-  *(entry->last_offer ? &entry->last_offer->next : &entry->offers) = added;
-  entry->last_offer = added;
+  LibrarySymbol *added = ARENA_NEW(darwin->arena, LibrarySymbol);
+  *added = candidate;
+  *(entry->last_candidate ? &entry->last_candidate->next : &entry->candidates) = added;
+  entry->last_candidate = added;
 }
 
-static bool is_taken(const Offer *member) {
+static bool is_taken(const LibrarySymbol *member) {
   return member->mention->taken[member->unit->index - member->mention->source->first];
 }
 
 // A dylib's weak definition does not end the search, but that dylib counts as used.
 static void search(Darwin *darwin, Name name) {
-  Entry *entry = darwin_entry(darwin, name);
-  for (Offer *found = entry->offers; found; found = found->next) {
+  DarwinEntry *entry = darwin_entry(darwin, name);
+  for (LibrarySymbol *found = entry->candidates; found; found = found->next) {
     if (!found->global && is_taken(found))
       continue;
     if (!found->global) {
@@ -68,8 +75,8 @@ static void search(Darwin *darwin, Name name) {
       return;
     }
     found->mention->users++;
-    if (!entry->offer || found->global->binding != BINDING_WEAK)
-      entry->offer = found;
+    if (!entry->chosen || found->global->binding != BINDING_WEAK)
+      entry->chosen = found;
     if (found->global->binding != BINDING_WEAK)
       return;
   }
@@ -88,8 +95,8 @@ static bool is_common(Darwin *darwin, Name name) {
 }
 
 static void search_common(Darwin *darwin, Name name) {
-  const Entry *entry = darwin_entry(darwin, name);
-  for (const Offer *found = entry->offers; found; found = found->next) {
+  const DarwinEntry *entry = darwin_entry(darwin, name);
+  for (const LibrarySymbol *found = entry->candidates; found; found = found->next) {
     if (!found->global && !is_taken(found) && defines_data(found->unit, name)) {
       take(darwin, found->mention, found->unit,
            (Reason){REASON_REFERENCE, entry->definer.unit, name});
@@ -110,8 +117,8 @@ static WantedList take_sorted(WantedList *list) {
 }
 
 static bool is_met(Darwin *darwin, Name name) {
-  const Entry *entry = darwin_entry(darwin, name);
-  return entry->definer.unit || entry->offer;
+  const DarwinEntry *entry = darwin_entry(darwin, name);
+  return entry->definer.unit || entry->chosen;
 }
 
 static void read_autolinks(Darwin *darwin) {
@@ -156,7 +163,7 @@ static void check_commons_against_dylibs(Darwin *darwin) {
   VEC_EACH (common, &rounds->all_commons) {
     if (!is_common(darwin, common->name))
       continue;
-    for (const Offer *found = darwin_entry(darwin, common->name)->offers; found;
+    for (const LibrarySymbol *found = darwin_entry(darwin, common->name)->candidates; found;
          found = found->next) {
       if (!found->global)
         continue;
@@ -203,7 +210,7 @@ const DarwinLinker darwin_ld64 = {.model = "ld64 956",
                                   .major = 956,
                                   .resolve = resolve,
                                   .take = take,
-                                  .offer = offer,
+                                  .add_candidate = add_candidate,
 
                                   .prefers_visible_copy = true,
                                   .loads_autolinks_whole = true,
