@@ -49,7 +49,7 @@ static void write_head(const Page *page, const char *title) {
           "<meta name=\"generator\" content=\"" PACKAGE_STRING "\">\n"
           "<title>regaudit: %s</title>\n<style>\n",
           html_text(page, title));
-  html_write_style(page->out);
+  fputs(html_report_css, page->out);
   fputs("</style>\n</head>\n<body>\n", page->out);
 }
 
@@ -123,6 +123,6 @@ void write_html(Arena *arena, const Document *document, FILE *out) {
   html_write_findings(&page);
   html_write_matrix(&page);
   fputs("</main>\n<script>\n", out);
-  html_write_script(out);
+  fputs(html_report_js, out);
   fputs("</script>\n</body>\n</html>\n", out);
 }

@@ -22,7 +22,8 @@ void html_write_copyable(const Page *page, const char *caption, const char *text
 void html_write_findings(const Page *page);
 void html_write_matrix(const Page *page);
 
-void html_write_style(FILE *out);
-void html_write_script(FILE *out);
+// The files of assets/, which local.mk turns into arrays.
+extern const char html_report_css[];
+extern const char html_report_js[];
 
 #endif
