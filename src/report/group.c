@@ -57,8 +57,8 @@ static void add_new(Arena *arena, Map *seen, Strings *list, const char *text) {
     VEC_PUSH(arena, list, text);
 }
 
-Explanation group_explanation(Arena *arena, const FindingGroup *group) {
-  Explanation explanation = {0};
+GroupExplanation group_explanation(Arena *arena, const FindingGroup *group) {
+  GroupExplanation explanation = {0};
   Map seen = {0};
   VEC_EACH (merged, &group->findings) {
     add_new(arena, &seen, &explanation.owners, (*merged)->finding->owner);
@@ -78,7 +78,7 @@ FixSets group_fixes(Arena *arena, const FindingGroup *group, const Strings *labe
     Map seen = {0};
     uint64_t hash = 0;
     VEC_EACH (merged, &group->findings) {
-      const Occurrence *occurrence = &(*merged)->occurrences.items[link];
+      const FindingOccurrence *occurrence = &(*merged)->occurrences.items[link];
       if (occurrence->fix_hash && map_add(arena, &seen, &occurrence->fix_hash, sizeof hash)) {
         VEC_PUSH(arena, &set->occurrences, occurrence);
         hash = hash_combine(hash, occurrence->fix_hash);

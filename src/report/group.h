@@ -24,17 +24,17 @@ const char *merged_cause(Arena *arena, const MergedFinding *merged);
 const char *group_sentence(Arena *arena, const FindingGroup *group, const char *scope);
 
 // Each text once.
-typedef struct Explanation {
+typedef struct GroupExplanation {
   Strings owners;
   Strings details;
   Strings advice;
-} Explanation;
+} GroupExplanation;
 
-Explanation group_explanation(Arena *arena, const FindingGroup *group);
+GroupExplanation group_explanation(Arena *arena, const FindingGroup *group);
 
 // The fixes that a link needs for a group, and all the links that need the very same.
 typedef struct FixSet {
-  VEC(const Occurrence *) occurrences; // one for each fix
+  VEC(const FindingOccurrence *) occurrences; // one for each fix
   Strings links;
 } FixSet;
 

@@ -20,7 +20,7 @@ static const char *entity_for(char c) {
   }
 }
 
-const char *html_text(const Page *page, const char *text) {
+const char *html_text(const HtmlPage *page, const char *text) {
   text = text_safe(page->arena, text ? text : "");
   if (!strpbrk(text, "&<>\""))
     return text;
@@ -34,7 +34,7 @@ const char *html_text(const Page *page, const char *text) {
   return escaped;
 }
 
-void html_write_copyable(const Page *page, const char *caption, const char *text) {
+void html_write_copyable(const HtmlPage *page, const char *caption, const char *text) {
   fprintf(page->out, "<div class=\"paste\"><span>%s</span><pre>", html_text(page, caption));
   const Strings lines = str_split(page->arena, text, '\n');
   VEC_EACH (line, &lines)
@@ -42,7 +42,7 @@ void html_write_copyable(const Page *page, const char *caption, const char *text
   fputs("</pre><button type=\"button\" class=\"copy\">Copy</button></div>\n", page->out);
 }
 
-static void write_head(const Page *page, const char *title) {
+static void write_head(const HtmlPage *page, const char *title) {
   fprintf(page->out,
           "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
           "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
@@ -53,12 +53,12 @@ static void write_head(const Page *page, const char *title) {
   fputs("</style>\n</head>\n<body>\n", page->out);
 }
 
-static void write_figure(const Page *page, size_t count, const char *noun, const char *tone) {
+static void write_figure(const HtmlPage *page, size_t count, const char *noun, const char *tone) {
   fprintf(page->out, "<li class=\"%s\"><b>%zu</b> %s%s</li>", count ? tone : "", count, noun,
           text_plural(count));
 }
 
-static void write_summary(const Page *page, const char *title) {
+static void write_summary(const HtmlPage *page, const char *title) {
   Tally tally = {0};
   VEC_EACH (merged, &page->findings)
     tally_add(&tally, (*merged)->finding);
@@ -80,7 +80,7 @@ static void write_summary(const Page *page, const char *title) {
         page->out);
 }
 
-static void write_link(const Page *page, const Report *report, const char *label) {
+static void write_link(const HtmlPage *page, const Report *report, const char *label) {
   const Tally tally = report_tally(report);
   size_t kept = 0;
   VEC_EACH (registration, &report->registrations)
@@ -101,7 +101,7 @@ static void write_link(const Page *page, const Report *report, const char *label
   fputc('\n', page->out);
 }
 
-static void write_links(const Page *page) {
+static void write_links(const HtmlPage *page) {
   fputs(
       "<section id=\"links\"><h2>Links <output></output></h2><div class=\"scroll short\"><table>\n"
       "<thead><tr><th>Output<th>Linker<th>Result<th>Registrations kept<th>Fix</thead><tbody>\n",
@@ -112,8 +112,8 @@ static void write_links(const Page *page) {
 }
 
 void write_html(Arena *arena, const Document *document, FILE *out) {
-  const Page page = {arena, out, document, merge_labels(arena, document),
-                     merge_findings(arena, document)};
+  const HtmlPage page = {arena, out, document, merge_labels(arena, document),
+                         merge_findings(arena, document)};
   const char *title = page.labels.count == 1 ? page.labels.items[0]
                                              : str_format(arena, "%zu links", page.labels.count);
   write_head(&page, title);

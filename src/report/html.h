@@ -5,22 +5,22 @@
 
 #include "report/merge.h"
 
-typedef struct Page {
+typedef struct HtmlPage {
   Arena *arena;
   FILE *out;
   const Document *document;
   Strings labels; // of the reports
   MergedFindings findings;
-} Page;
+} HtmlPage;
 
 // Safe between tags and inside a quoted attribute. "" for NULL.
-const char *html_text(const Page *page, const char *text);
+const char *html_text(const HtmlPage *page, const char *text);
 
 // A box of text, which may have several lines, with a button that copies it.
-void html_write_copyable(const Page *page, const char *caption, const char *text);
+void html_write_copyable(const HtmlPage *page, const char *caption, const char *text);
 
-void html_write_findings(const Page *page);
-void html_write_matrix(const Page *page);
+void html_write_findings(const HtmlPage *page);
+void html_write_matrix(const HtmlPage *page);
 
 // The files of assets/, which local.mk turns into arrays.
 extern const char html_report_css[];

@@ -17,7 +17,7 @@ enum {
 
 // A long fix stands on the first card that needs it; later cards point there.
 typedef struct Cards {
-  const Page *page;
+  const HtmlPage *page;
   Map shown_fixes;
 } Cards;
 
@@ -35,7 +35,7 @@ static const char *file_of(Arena *arena, const MergedFinding *merged) {
   return merged->finding->file ? merged->finding->file : "";
 }
 
-static void write_title(const Page *page, const FindingGroup *card) {
+static void write_title(const HtmlPage *page, const FindingGroup *card) {
   const Finding *first = card->findings.items[0]->finding;
   const FindingGroups files = merged_split(page->arena, &card->findings, file_of);
   const char *place = files.count == 1 ? path_without_detours(page->arena, files.items[0]->key)
@@ -49,7 +49,7 @@ static void write_title(const Page *page, const FindingGroup *card) {
           html_text(page, rule_descriptor(first->rule)->description), rule_id(first->rule));
 }
 
-static void write_names(const Page *page, const FindingGroup *card) {
+static void write_names(const HtmlPage *page, const FindingGroup *card) {
   Arena *arena = page->arena;
   const Finding *first = card->findings.items[0]->finding;
   if (card->findings.count == 1 && !first->names.count && !first->member && !first->source.path)
@@ -68,24 +68,24 @@ static void write_names(const Page *page, const FindingGroup *card) {
   fputs("</tbody></table></div>\n", page->out);
 }
 
-static void write_paragraphs(const Page *page, const char *label, const Strings *texts) {
+static void write_paragraphs(const HtmlPage *page, const char *label, const Strings *texts) {
   VEC_EACH (text, texts)
     fprintf(page->out, "<p>%s%s</p>\n", label, html_text(page, *text));
 }
 
-static void write_list(const Page *page, const char *label, const Strings *items) {
+static void write_list(const HtmlPage *page, const char *label, const Strings *items) {
   if (items->count)
     fprintf(page->out, "<p><b>%s</b> %s</p>\n", label,
             html_text(page, strings_join(page->arena, items, ", ")));
 }
 
-static void write_words(const Page *page, const char *caption, const Strings *words) {
+static void write_words(const HtmlPage *page, const char *caption, const Strings *words) {
   if (words->count)
     html_write_copyable(page, caption, shell_join(page->arena, words));
 }
 
-static void write_fix(Cards *cards, const Occurrence *occurrence) {
-  const Page *page = cards->page;
+static void write_fix(Cards *cards, const FindingOccurrence *occurrence) {
+  const HtmlPage *page = cards->page;
   const Fix *fix = occurrence->finding->fix;
   const bool fresh =
       map_add(page->arena, &cards->shown_fixes, &occurrence->fix_hash, sizeof(uint64_t));
@@ -106,14 +106,14 @@ static void write_fix(Cards *cards, const Occurrence *occurrence) {
 }
 
 static void write_card(Cards *cards, const FindingGroup *card, bool open) {
-  const Page *page = cards->page;
+  const HtmlPage *page = cards->page;
   const MergedFinding *first = card->findings.items[0];
   const bool loud = finding_is_loud(first->finding);
   fprintf(page->out, "<details class=\"card item%s\"%s>", loud ? "" : " fine",
           open && loud ? " open" : "");
   write_title(page, card);
   write_names(page, card);
-  const Explanation explanation = group_explanation(page->arena, card);
+  const GroupExplanation explanation = group_explanation(page->arena, card);
   const Strings places = merged_places(page->arena, first, &page->labels);
   write_list(page, "Link:", &places);
   write_list(page, "Target:", &explanation.owners);
@@ -129,7 +129,7 @@ static void write_card(Cards *cards, const FindingGroup *card, bool open) {
   fputs("</details>\n", page->out);
 }
 
-void html_write_findings(const Page *page) {
+void html_write_findings(const HtmlPage *page) {
   const FindingGroups groups = merged_split(page->arena, &page->findings, card_key);
   size_t loud = 0;
   VEC_EACH (group, &groups)

@@ -65,7 +65,7 @@ static int compare_rows(const void *left, const void *right) {
   return order ? order : ORDER_OF(a->position, b->position);
 }
 
-static void write_cells(const Page *page, const MatrixRow *row) {
+static void write_cells(const HtmlPage *page, const MatrixRow *row) {
   size_t next = 0;
   for (size_t column = 0; column < page->labels.count; column++) {
     if (next == row->cells.count || row->cells.items[next].report != column)
@@ -76,7 +76,7 @@ static void write_cells(const Page *page, const MatrixRow *row) {
   }
 }
 
-static void write_names_of_links(const Page *page, const MatrixRow *row, bool kept) {
+static void write_names_of_links(const HtmlPage *page, const MatrixRow *row, bool kept) {
   Strings links = {0};
   VEC_EACH (cell, &row->cells)
     if (cell->kept == kept)
@@ -89,7 +89,7 @@ static void write_names_of_links(const Page *page, const MatrixRow *row, bool ke
             html_text(page, strings_join(page->arena, &links, ", ")));
 }
 
-static void write_row(const Page *page, const MatrixRow *row) {
+static void write_row(const HtmlPage *page, const MatrixRow *row) {
   const ListedRegistration *registration = &row->registration;
   fprintf(
       page->out, "<tr class=\"item%s\"><th>%s<td>%s<td title=\"%s\">%s", row->lost ? "" : " fine",
@@ -107,7 +107,7 @@ static void write_row(const Page *page, const MatrixRow *row) {
   fputc('\n', page->out);
 }
 
-static void write_header(const Page *page) {
+static void write_header(const HtmlPage *page) {
   fputs("<thead><tr><th>Name<th>Registry<th>In", page->out);
   if (page->labels.count > MOST_COLUMNS)
     fputs("<th>Kept by<th>Lost by", page->out);
@@ -117,7 +117,7 @@ static void write_header(const Page *page) {
   fputs("</thead>", page->out);
 }
 
-void html_write_matrix(const Page *page) {
+void html_write_matrix(const HtmlPage *page) {
   Matrix matrix = {.arena = page->arena};
   for (size_t i = 0; i < page->document->reports.count; i++)
     add_report(&matrix, i, &page->document->reports.items[i]);

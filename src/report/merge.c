@@ -61,7 +61,7 @@ static void add_occurrence(Merger *merger, uint32_t report, const Finding *findi
     VEC_PUSH(arena, &merger->merged, merged);
   }
   VEC_PUSH(arena, &merged->occurrences,
-           (Occurrence){report, finding, hash_fix(merger, finding->fix)});
+           (FindingOccurrence){report, finding, hash_fix(merger, finding->fix)});
 }
 
 static int compare_merged(const void *left, const void *right) {

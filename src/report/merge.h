@@ -4,15 +4,15 @@
 
 #include "report/report.h"
 
-typedef struct Occurrence {
+typedef struct FindingOccurrence {
   uint32_t report; // in Document.reports
   const Finding *finding;
   uint64_t fix_hash; // equal for fixes that read the same; 0 without one
-} Occurrence;
+} FindingOccurrence;
 
 typedef struct MergedFinding {
-  const Finding *finding;      // the first occurrence speaks for all
-  VEC(Occurrence) occurrences; // at most one a report, in the order of the reports
+  const Finding *finding;             // the first occurrence speaks for all
+  VEC(FindingOccurrence) occurrences; // at most one a report, in the order of the reports
 } MergedFinding;
 
 typedef VEC(MergedFinding *) MergedFindings;

@@ -95,7 +95,7 @@ static const char *fingerprint_of(Sarif *sarif, const Finding *finding) {
   return str_format(arena, "%016" PRIx64 ":%zu", hash, ++*uses);
 }
 
-static const char *fix_text(Sarif *sarif, const Occurrence *occurrence) {
+static const char *fix_text(Sarif *sarif, const FindingOccurrence *occurrence) {
   Printer printer = {.arena = sarif->arena};
   void **slot = map_slot(printer.arena, &sarif->fix_texts, &occurrence->fix_hash, sizeof(uint64_t));
   if (*slot)

@@ -82,7 +82,7 @@ static void write_remarks(const Printer *printer, const char *label, const Strin
 
 static void write_explanation(const GroupWriter *writer, const FindingGroup *group) {
   const Printer *printer = &writer->printer;
-  const Explanation explanation = group_explanation(printer->arena, group);
+  const GroupExplanation explanation = group_explanation(printer->arena, group);
   if (explanation.owners.count)
     text_line(printer, "  target%s: %s", text_plural(explanation.owners.count),
               text_list(printer, &explanation.owners, MOST_PLACES));
