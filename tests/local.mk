@@ -20,7 +20,7 @@ check-libraries: all
 	$(run_tests) $(top_srcdir)/tests/libraries
 	$(compare_scan) ns3 torch
 
-lint: config.h
+lint: all
 	BUILD=$(abs_builddir) $(top_srcdir)/tests/lint
 
 .PHONY: check-libraries check-spellings check-tensorflow lint

@@ -4,17 +4,8 @@
 
 enum {
   MSAN_TLS_SIZE = 800,
-  UNSAFE_STACK_SIZE = 1 << 20,
-  SHADOW_START = 0x7fff8000 // ASan's on x86-64, and the lowest of all
+  UNSAFE_STACK_SIZE = 1 << 20
 };
-
-// ASan's is an address divided by 8, plus a constant. MSan's, and its origins, are an address with
-// high bits flipped, which can be anywhere in user space.
-bool model_is_shadow(const Platform *platform, Address address) {
-  if (platform->pointer_size == 4)
-    return address >= 0x20000000 + IMAGE_BASE / 8 && address < 0x40000000;
-  return address >= SHADOW_START && address >> 47 == 0;
-}
 
 static void fill_shadow_address(const Variable *variable) {
   const uint64_t address = variable->word == 8 ? (uint64_t)1 << 36 : 0x20000000;

@@ -18,6 +18,7 @@ libregaudit_a_SOURCES += src/emulator/libc/model.h
 libregaudit_a_SOURCES += src/emulator/libc/number.c
 libregaudit_a_SOURCES += src/emulator/libc/printf.c
 libregaudit_a_SOURCES += src/emulator/libc/search.c
+libregaudit_a_SOURCES += src/emulator/libc/shadow.c
 libregaudit_a_SOURCES += src/emulator/libc/stream.c
 libregaudit_a_SOURCES += src/emulator/libc/stream.h
 libregaudit_a_SOURCES += src/emulator/libc/string_layout.c

@@ -51,7 +51,7 @@ static size_t rank_of(const LinkMap *from, const LinkMap *map) {
 }
 
 static bool output_exports(const LoadedProcess *process, Name name) {
-  return !process->image && link_exports(process->link, name);
+  return !process->image && process->link->family->exports(process->link, name);
 }
 
 // `passed` is a file to leave out, or NULL.
