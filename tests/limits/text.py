@@ -225,7 +225,7 @@ def stub_json_depth():
 @case
 def stub_yaml_depth():
     write("deep.tbd", "--- !tapi-tbd\nexports: " + "[" * 1000000)
-    return apple_link("deep.tbd"), refused("deep.tbd", "ends inside a list")
+    return apple_link("deep.tbd"), refused("deep.tbd", "depth limit of 16")
 
 
 def write_stub(name, reexported):
