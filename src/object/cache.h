@@ -16,7 +16,6 @@ typedef struct ObjectCache {
   struct Referrers *referrers;
   struct AddressMap *addresses;
   struct Dwarf *dwarf;
-  struct BfdFile *bfd_file;
 } ObjectCache;
 
 // Marks the object as damaged, and records why.

@@ -1,7 +1,5 @@
 libregaudit_a_SOURCES += src/object/archive.c src/object/archive.h
 libregaudit_a_SOURCES += src/object/archive_index.c
-libregaudit_a_SOURCES += src/object/bfd_debug_links.c src/object/bfd_debug_links.h
-libregaudit_a_SOURCES += src/object/bfd_lines.c src/object/bfd_lines.h
 libregaudit_a_SOURCES += src/object/cache.h
 libregaudit_a_SOURCES += src/object/demangle.c
 libregaudit_a_SOURCES += src/object/describe.h
@@ -15,7 +13,6 @@ libregaudit_a_SOURCES += src/object/reader.h
 libregaudit_a_SOURCES += src/object/references.c
 libregaudit_a_SOURCES += src/object/sniff.c src/object/sniff.h
 libregaudit_a_SOURCES += src/object/sorted.c src/object/sorted.h
-libregaudit_a_SOURCES += src/object/source_lines.c
 libregaudit_a_SOURCES += src/object/source_path.c src/object/source_path.h
 libregaudit_a_SOURCES += src/object/unpack.c src/object/unpack.h
 libregaudit_a_SOURCES += src/object/occurrences.c src/object/occurrences.h

@@ -42,13 +42,15 @@ static void a_registration_is_on_the_line_that_declares_it(void **state) {
       "gcc -O2 -m32 -gz",
       "gcc -O2 -flto",
       "aarch64-linux-gnu-gcc -O2",
+      "x86_64-w64-mingw32-gcc-posix -O2",
       "clang",
       "clang -O2 -gdwarf-2",
       "clang-19 -O2 -flto=thin",
       "clang-19 -O2 -gz=zstd -Wa,--crel,--allow-experimental-crel",
       "clang-19 -O2 --target=riscv64",
       "clang-19 -O2 --target=powerpc",
-      "clang-19 -O2 --target=arm64-apple-macos12"};
+      "clang-19 -O2 --target=arm64-apple-macos12",
+      "clang-19 -O2 --target=aarch64-w64-mingw32"};
   write_sources(shop);
   for (size_t i = 0; i < COUNT_OF(compilers); i++) {
     workshop_reload(shop, NULL);
@@ -73,6 +75,18 @@ static void a_library_has_lines_in_itself_or_in_its_debug_file(void **state) {
   assert_string_equal(line_of_symbol(shop, open_object(shop, "split.so"), "function"),
                       "src/r.cc:5");
   assert_string_equal(line_of_symbol(shop, open_object(shop, "stripped.so"), "function"), "none");
+  shell(shop, "cp split.so stale.so; echo >>r.debug");
+  workshop_reload(shop, NULL);
+  assert_string_equal(line_of_symbol(shop, open_object(shop, "stale.so"), "function"), "none");
+}
+
+static void a_dll_has_lines(void **state) {
+  Workshop *shop = *state;
+  write_sources(shop);
+  write_text("add.cc", "void add_first() {} void add_second() {}\n");
+  shell(shop, "x86_64-w64-mingw32-g++-posix -g -shared src/r.cc add.cc -o r.dll");
+  assert_string_equal(line_of_symbol(shop, open_object(shop, "r.dll"), "_Z8functionv"),
+                      "src/r.cc:5");
 }
 
 static void a_path_opens_from_here_or_stays_as_the_compiler_had_it(void **state) {
@@ -110,6 +124,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       WORKSHOP_TEST(a_registration_is_on_the_line_that_declares_it),
       WORKSHOP_TEST(a_library_has_lines_in_itself_or_in_its_debug_file),
+      WORKSHOP_TEST(a_dll_has_lines),
       WORKSHOP_TEST(a_path_opens_from_here_or_stays_as_the_compiler_had_it),
       ARENA_TEST(names_are_demangled),
       ARENA_TEST(a_name_that_doubles_at_each_step_stays_mangled),

@@ -68,8 +68,9 @@ static Definer search_scope(LoadedProcess *process, const LinkMap *from, Name na
       best_rank = rank;
     }
   }
-  return best_rank > 0 && output_exports(process, name) ? link_bind(process->link, NULL, name)
-                                                        : best;
+  if (best_rank > 0 && output_exports(process, name))
+    return process->link->family->bind(process->link, NULL, name);
+  return best;
 }
 
 // The linker settles some references itself, and the loader then never looks the symbol up.

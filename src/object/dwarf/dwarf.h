@@ -1,7 +1,7 @@
 // Source lines from DWARF 2 to 5, read through the format-neutral model, so that relocations are
 // applied for every machine. A line is a courtesy: damage gives no line, and is not reported.
 //
-// An address is one number. In a relocatable ELF object, whose sections all start at 0, its top
+// An address is one number. In an ELF or COFF object, whose sections all start at 0, its top
 // bits are the section's index.
 #ifndef REGAUDIT_OBJECT_DWARF_DWARF_H
 #define REGAUDIT_OBJECT_DWARF_DWARF_H
@@ -73,7 +73,7 @@ typedef struct Unit {
 } Unit;
 
 struct Dwarf {
-  Object *object;
+  Object *object; // that holds the sections: perhaps a separate debug file
   Arena *arena;
   DebugSection sections[DEBUG_KIND_COUNT];
   bool relocated;
@@ -108,15 +108,14 @@ typedef struct DwarfEntry {
   Value folder, line_table, strings_base, addresses_base, ranges_base;
 } DwarfEntry;
 
-// lookup.c
-bool dwarf_is_present(Object *object);
-SourceLine dwarf_code_line(Object *object, Place place);
-SourceLine dwarf_declaration_line(Object *object, Place place);
+// debug_file.c
+// NULL if the image names none, or it is not there.
+Object *dwarf_debug_file(Object *image);
 
 // sections.c
 // False if the object has no line table.
 bool dwarf_find_sections(Dwarf *dwarf);
-uint64_t dwarf_address_of(const Dwarf *dwarf, Place place);
+uint64_t dwarf_address_of(Object *object, Place place);
 
 // values.c
 void dwarf_spend(Dwarf *dwarf, uint64_t steps);

@@ -1,3 +1,4 @@
+libregaudit_a_SOURCES += src/object/dwarf/debug_file.c
 libregaudit_a_SOURCES += src/object/dwarf/dwarf.h
 libregaudit_a_SOURCES += src/object/dwarf/forms.h
 libregaudit_a_SOURCES += src/object/dwarf/lines.c

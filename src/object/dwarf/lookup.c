@@ -89,13 +89,15 @@ static Dwarf *dwarf_of(Object *object) {
   Dwarf *dwarf = object->cache->dwarf = ARENA_NEW(arena, Dwarf);
   dwarf->object = object;
   dwarf->arena = arena;
-  if (dwarf_find_sections(dwarf))
+  bool found = dwarf_find_sections(dwarf);
+  Object *separate = found || object->kind == OBJECT_RELOCATABLE ? NULL : dwarf_debug_file(object);
+  if (separate) {
+    *dwarf = (Dwarf){.object = separate, .arena = arena};
+    found = dwarf_find_sections(dwarf);
+  }
+  if (found)
     dwarf_read_units(dwarf);
   return dwarf;
-}
-
-bool dwarf_is_present(Object *object) {
-  return dwarf_of(object)->units.count != 0;
 }
 
 static SourceLine line_in(Unit *unit, uint64_t index, uint64_t line) {
@@ -126,9 +128,11 @@ static bool is_main_file(const Unit *unit, uint32_t file) {
          str_equal(unit->files.items[file].name, unit->files.items[0].name);
 }
 
-SourceLine dwarf_code_line(Object *object, Place place) {
+SourceLine object_code_line(Object *object, Place place) {
+  if (place.section >= object_contents(object)->sections.count)
+    return (SourceLine){0};
   const Dwarf *dwarf = dwarf_of(object);
-  const uint64_t address = dwarf_address_of(dwarf, place);
+  const uint64_t address = dwarf_address_of(object, place);
   Unit *unit = unit_around(dwarf, address);
   if (!unit)
     return (SourceLine){0};
@@ -155,9 +159,9 @@ static SourceLine declared_at(const Dwarf *dwarf, uint64_t offset) {
   return (SourceLine){0};
 }
 
-SourceLine dwarf_declaration_line(Object *object, Place place) {
+static SourceLine declaration_line(Object *object, Place place) {
   Dwarf *dwarf = dwarf_of(object);
-  const uint64_t address = dwarf_address_of(dwarf, place);
+  const uint64_t address = dwarf_address_of(object, place);
   if (!unit_around(dwarf, address) && !dwarf->all_entries_read &&
       dwarf->sections[DEBUG_INFO].bytes.size <= LARGEST_INFO_TO_SEARCH) {
     dwarf->all_entries_read = true;
@@ -166,4 +170,14 @@ SourceLine dwarf_declaration_line(Object *object, Place place) {
   }
   const uint64_t *offset = map_get(&dwarf->declarations, &address, sizeof address);
   return offset ? declared_at(dwarf, *offset) : (SourceLine){0};
+}
+
+SourceLine object_symbol_line(Object *object, uint32_t symbol) {
+  const Contents *contents = object_contents(object);
+  const Symbol *wanted = symbol < contents->symbols.count ? &contents->symbols.items[symbol] : NULL;
+  if (!wanted || wanted->place.section == NO_INDEX)
+    return (SourceLine){0};
+  const SourceLine declared = declaration_line(object, wanted->place);
+  return declared.path || wanted->type != TYPE_FUNCTION ? declared
+                                                        : object_code_line(object, wanted->place);
 }

@@ -38,7 +38,8 @@ static Bytes unpack_section(const Dwarf *dwarf, Bytes bytes) {
 // Sections of the same name in groups hold type units, which describe no code.
 static void take_section(Dwarf *dwarf, const Section *section, uint32_t index) {
   const bool elf = dwarf->object->format == FORMAT_ELF;
-  const char *name = str_after(section->name, elf ? ".debug_" : "__DWARF,__debug_");
+  const bool macho = dwarf->object->format == FORMAT_MACHO;
+  const char *name = str_after(section->name, macho ? "__DWARF,__debug_" : ".debug_");
   for (size_t kind = 0; name && kind < DEBUG_KIND_COUNT; kind++)
     if (section->group == NO_INDEX && str_is_any(name, names[kind]))
       dwarf->sections[kind] =
@@ -47,8 +48,6 @@ static void take_section(Dwarf *dwarf, const Section *section, uint32_t index) {
 
 bool dwarf_find_sections(Dwarf *dwarf) {
   Object *object = dwarf->object;
-  if (object->format == FORMAT_COFF)
-    return false;
   const Contents *contents = object_contents(object);
   for (uint32_t i = 0; i < contents->sections.count; i++)
     if (contents->sections.items[i].kind == SECTION_OTHER)
@@ -56,19 +55,19 @@ bool dwarf_find_sections(Dwarf *dwarf) {
   for (size_t kind = 0; kind < DEBUG_KIND_COUNT; kind++)
     if (dwarf->sections[kind].packed)
       dwarf->sections[kind].bytes = unpack_section(dwarf, dwarf->sections[kind].bytes);
-  dwarf->relocated = object->format == FORMAT_ELF && object->kind == OBJECT_RELOCATABLE;
+  dwarf->relocated = object->format != FORMAT_MACHO && object->kind == OBJECT_RELOCATABLE;
   const uint64_t budget = 8 * (uint64_t)object->bytes.size + (1 << 20);
   dwarf->budget = budget < LARGEST_BUDGET ? budget : LARGEST_BUDGET;
   return dwarf->sections[DEBUG_LINE].bytes.size != 0;
 }
 
-uint64_t dwarf_address_of(const Dwarf *dwarf, Place place) {
-  const Section *section = &object_contents(dwarf->object)->sections.items[place.section];
+uint64_t dwarf_address_of(Object *object, Place place) {
+  const Section *section = &object_contents(object)->sections.items[place.section];
   if (section->kind == SECTION_OTHER)
     return place.offset;
-  if (dwarf->object->format == FORMAT_MACHO)
-    return macho_section_address(dwarf->object, place.section) + place.offset;
-  if (!dwarf->relocated)
+  if (object->format == FORMAT_MACHO)
+    return macho_section_address(object, place.section) + place.offset;
+  if (object->kind != OBJECT_RELOCATABLE)
     return section->address + place.offset;
   return ((uint64_t)place.section << SECTION_SHIFT) + place.offset;
 }

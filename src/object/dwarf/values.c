@@ -42,8 +42,9 @@ uint64_t read_plain(DwarfReader *reader, unsigned size) {
 
 static uint64_t target_of(const Dwarf *dwarf, const Reference *reference) {
   const Place place = object_contents(dwarf->object)->symbols.items[reference->symbol].place;
-  return place.section == NO_INDEX ? 0
-                                   : dwarf_address_of(dwarf, place) + (uint64_t)reference->addend;
+  return place.section == NO_INDEX
+             ? 0
+             : dwarf_address_of(dwarf->object, place) + (uint64_t)reference->addend;
 }
 
 // Where the linker may shorten code (RISC-V), a length is a pair of relocations: its two ends.

@@ -26,7 +26,7 @@ objcopy --strip-debug --add-gnu-debuglink=.debug/split.debug whole.so split.so
 run 0 regaudit scan split.so
 has stdout codec.c:
 
-# The debug file can name one more, which libbfd opens when a string is said to be there.
+# The debug file can name one more, where some of its strings are said to be.
 gcc -g -fPIC -dA -S codec.c
 sed -i '/(DW_FORM_strp)/s/0xe/0x1f21/' codec.s
 gcc -fPIC -shared codec.s list.c -o whole.so
