@@ -13,7 +13,8 @@ typedef struct Image {
 static void simulate(Link *link) {
   const Input *input = &link->command->inputs.items[0];
   Image *image = link->state = ARENA_NEW(link->arena, Image);
-  image->unit = link->units.items[link_source(link, input->path, input, FORMAT_ELF)->first];
+  const Source *source = link_source(link, input->path, input, FORMAT_ELF);
+  image->unit = link->units.items[source->first];
   image->unit->kind = UNIT_IMAGE;
   unit_keep(image->unit, input, (Reason){.kind = REASON_IMAGE});
   link->process = process_of_image(link, image->unit);
