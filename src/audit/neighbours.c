@@ -1,14 +1,14 @@
 // Listing and opening the neighbours once, and asking each about a name.
 #include "audit/neighbours.h"
 
+#include "audit/nearby.h"
 #include "audit/survey.h"
 #include "audit/symbol_name.h"
-#include "base/file.h"
-#include "base/path.h"
 
 typedef struct Neighbour {
   const char *path;
-  Object *object; // the library, or one member of it
+  Object *object;  // the library, or one member of it
+  bool is_at_home; // a member of an archive around a linked program
   bool is_traced;
   const Trace *trace;
 } Neighbour;
@@ -18,46 +18,12 @@ typedef struct Neighbours {
   Map seen; // the Files
 } Neighbours;
 
-// The folders that the user names: with -L or the like, or as the place of a library.
-static Strings users_folders(const Audit *audit) {
-  const Command *command = audit->link->command;
-  Strings folders = {0};
-  VEC_EACH (folder, &command->library_folders)
-    VEC_EACH (word, &command->words)
-      if (word->origin == ORIGIN_USER && str_ends_with(word->text, *folder))
-        strings_add_once(audit->arena, &folders, *folder);
-  VEC_EACH (input, &command->inputs)
-    if (input->origin == ORIGIN_USER && !input->searched && !input->script &&
-        !str_ends_with(input->path, ".o"))
-      strings_add_once(audit->arena, &folders, path_folder(audit->arena, input->path));
-  return folders;
-}
-
-static int compare_lengths(const void *left, const void *right) {
-  const char *a = *(const char *const *)left;
-  const char *b = *(const char *const *)right;
-  return strlen(a) != strlen(b) ? ORDER_OF(strlen(a), strlen(b)) : strcmp(a, b);
-}
-
-static bool is_library_name(const char *name) {
-  return str_ends_with(name, ".a") || str_ends_with(name, ".so") || strstr(name, ".so.") ||
-         str_ends_with(name, ".lo") || str_ends_with(name, ".dylib") || str_ends_with(name, ".lib");
-}
-
-// Shortest first, so that of libx.so, libx.so.2 and libx.so.2.1 the one to link with is seen first.
-static Strings libraries_in(Arena *arena, const char *folder) {
-  Strings paths = {0};
-  const Strings names = file_names_in(arena, folder);
-  VEC_EACH (name, &names)
-    if (is_library_name(*name))
-      VEC_PUSH(arena, &paths, path_join(arena, folder, *name));
-  VEC_SORT(&paths, compare_lengths);
-  return paths;
-}
-
-// Only what shares a symbol with the program can register with it.
-static bool touches_program(Audit *audit, Object *object) {
-  VEC_EACH (global, object_globals(object)) {
+// Only what shares a symbol with the program can register with it. But a stripped program has lost
+// the symbols that it shared with its archives.
+static bool touches_program(Audit *audit, const Neighbour *neighbour) {
+  if (neighbour->is_at_home)
+    return true;
+  VEC_EACH (global, object_globals(neighbour->object)) {
     const Unit *definer = link_bind(audit->link, NULL, global->name).unit;
     if (definer && !unit_is_toolchain(definer))
       return true;
@@ -69,7 +35,7 @@ static bool first_sight(Audit *audit, Neighbours *neighbours, const File *file) 
   return map_add(audit->arena, &neighbours->seen, (const void *)&file, sizeof(const File *));
 }
 
-static void add_file(Audit *audit, Neighbours *neighbours, const char *path) {
+static void add_file(Audit *audit, Neighbours *neighbours, const char *path, bool is_home) {
   const File *file = loader_open(audit->link->loader, path);
   if (!first_sight(audit, neighbours, file))
     return;
@@ -79,7 +45,7 @@ static void add_file(Audit *audit, Neighbours *neighbours, const char *path) {
     VEC_EACH (member, &file->archive->members)
       if (member_object(member))
         VEC_PUSH(audit->arena, &neighbours->list,
-                 (Neighbour){.path = path, .object = member_object(member)});
+                 (Neighbour){.path = path, .object = member_object(member), .is_at_home = is_home});
 }
 
 static Neighbours *neighbours_of(Audit *audit) {
@@ -92,11 +58,11 @@ static Neighbours *neighbours_of(Audit *audit) {
       first_sight(audit, audit->neighbours, loader_open(audit->link->loader, (*unit)->file));
     last = (*unit)->file;
   }
-  const Strings folders = users_folders(audit);
+  const NearbyFolders folders = nearby_folders(audit->arena, audit->link);
   VEC_EACH (folder, &folders) {
-    const Strings paths = libraries_in(audit->arena, *folder);
+    const Strings paths = nearby_libraries(audit->arena, folder->path);
     VEC_EACH (path, &paths)
-      add_file(audit, audit->neighbours, *path);
+      add_file(audit, audit->neighbours, *path, folder->is_home);
   }
   return audit->neighbours;
 }
@@ -104,7 +70,7 @@ static Neighbours *neighbours_of(Audit *audit) {
 static const Trace *trace_of(Audit *audit, Neighbour *neighbour) {
   Object *object = neighbour->object;
   if (!neighbour->is_traced && object->kind != OBJECT_STUB && object_may_register(object) &&
-      touches_program(audit, object) && object_native(object))
+      touches_program(audit, neighbour) && object_native(object))
     neighbour->trace = trace_object(audit->survey->walker, object_native(object));
   neighbour->is_traced = true;
   return neighbour->trace;
@@ -139,6 +105,14 @@ static void add_path(Arena *arena, Map *paths_by_name, const char *name, const c
     VEC_PUSH(arena, paths, path);
 }
 
+// A linked program may have other members of the same archive.
+static const char *path_to_show(const Audit *audit, const Neighbour *neighbour) {
+  const char *member = neighbour->object->member;
+  return member && link_image(audit->link)
+             ? str_format(audit->arena, "%s(%s)", neighbour->path, member)
+             : neighbour->path;
+}
+
 typedef Strings (*Question)(Audit *audit, Neighbour *neighbour, const NameSet *names);
 
 // Damage in a file that the link does not use is no concern of its audit.
@@ -150,7 +124,7 @@ static Map search(Audit *audit, Question ask, const NameSet *names) {
   VEC_EACH (neighbour, &neighbours->list) {
     const Strings found = ask(audit, neighbour, names);
     VEC_EACH (name, &found)
-      add_path(audit->arena, &paths_by_name, *name, neighbour->path);
+      add_path(audit->arena, &paths_by_name, *name, path_to_show(audit, neighbour));
   }
   problems->list.count = known;
   return paths_by_name;

@@ -1,5 +1,5 @@
-// The libraries that lie in the folders of a link but are not on its line. When a name is missing,
-// it is often in one of them.
+// The libraries that lie in the folders of a link, or around a linked program, but are no part of
+// it. When a name is missing, it is often in one of them.
 #ifndef REGAUDIT_AUDIT_NEIGHBOURS_H
 #define REGAUDIT_AUDIT_NEIGHBOURS_H
 
@@ -7,6 +7,7 @@
 #include "audit/name_set.h"
 
 // Maps each of the names that some library registers to the Strings of those libraries' paths.
+// For a linked program, an archive's path is followed by the member, as in "libk.a(add.o)".
 Map neighbours_registering(Audit *audit, const NameSet *names);
 
 // The paths of those that define `name` as a symbol.

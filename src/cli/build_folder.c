@@ -27,21 +27,6 @@ typedef struct FolderAudit {
   Progress progress;
 } FolderAudit;
 
-// A library that is not found counts only if the link has never been made.
-static const char *missing_input(const ProjectLink *link, const Invocation *invocation) {
-  const Command *command = invocation->command;
-  if (command)
-    VEC_EACH (input, &command->inputs)
-      if (access(input->path, F_OK) != 0)
-        return input->path;
-  const Problems *problems = command ? &command->problems : &invocation->problems;
-  VEC_EACH (problem, &problems->list)
-    if (access(link->output, F_OK) != 0 && access(problem->file, F_OK) != 0 &&
-        !str_equal(problem->file, link->argv.items[0]) && !str_starts_with(problem->file, "--"))
-      return problem->file;
-  return NULL;
-}
-
 // Damage is recorded once a loader, so the next link needs another to hear of it too.
 static bool must_retire(const BuildAudit *build) {
   struct rusage usage = {0};
@@ -64,7 +49,7 @@ static const char *audit_link(void *context, size_t task, bool *retire) {
       invocation ? pipeline_resolve(audit->build->job.options, invocation) : NULL;
   if (!invocation || !invocation->may_link)
     return not_a_link;
-  const char *missing = missing_input(link, invocation);
+  const char *missing = build_missing_input(link, invocation);
   if (missing) {
     invocation_close(invocation);
     return str_format(audit->arena, "%s%s", not_built, missing);

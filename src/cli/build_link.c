@@ -8,6 +8,8 @@
 #include "report/json.h"
 #include "rules/rules.h"
 
+#include <unistd.h>
+
 static Loader *loader_for(BuildAudit *build, const Invocation *invocation) {
   Arena *arena = build->job.arena;
   const char *architecture = invocation->command->architecture;
@@ -39,6 +41,21 @@ const char *build_audit_link(BuildAudit *build, Invocation *invocation, const Co
   const Bytes json = output_render(job.arena, &report, AS_JSON, (Style){0});
   invocation_close(invocation);
   return (const char *)json.data;
+}
+
+// A library that is not found counts only if the link has never been made.
+const char *build_missing_input(const ProjectLink *link, const Invocation *invocation) {
+  const Command *command = invocation->command;
+  if (command)
+    VEC_EACH (input, &command->inputs)
+      if (access(input->path, F_OK) != 0)
+        return input->path;
+  const Problems *problems = command ? &command->problems : &invocation->problems;
+  VEC_EACH (problem, &problems->list)
+    if (access(link->output, F_OK) != 0 && access(problem->file, F_OK) != 0 &&
+        !str_equal(problem->file, link->argv.items[0]) && !str_starts_with(problem->file, "--"))
+      return problem->file;
+  return NULL;
 }
 
 Finding *build_add_problem(BuildAudit *build, const Problem *problem) {

@@ -4,6 +4,7 @@
 
 #include "cli/link_job.h"
 #include "cli/workers.h"
+#include "project/project.h"
 
 typedef struct BuildAudit {
   LinkJob job;     // what every link starts from
@@ -16,6 +17,9 @@ typedef struct BuildAudit {
 
 // The report of a link in the current folder, which invocation_resolve() has been asked about.
 const char *build_audit_link(BuildAudit *build, Invocation *invocation, const Command *command);
+
+// An input of such a link that does not exist, or NULL.
+const char *build_missing_input(const ProjectLink *link, const Invocation *invocation);
 
 // In the parent: adds the report that a child sent, or else one that says why there is none.
 void build_take_result(BuildAudit *build, const char *output, TaskResult result);

@@ -31,6 +31,7 @@ libregaudit_a_SOURCES += src/cli/output.c src/cli/output.h
 libregaudit_a_SOURCES += src/cli/pipeline.c src/cli/pipeline.h
 libregaudit_a_SOURCES += src/cli/process_tree.c src/cli/process_tree.h
 libregaudit_a_SOURCES += src/cli/program.c src/cli/program.h
+libregaudit_a_SOURCES += src/cli/program_link.c src/cli/program_link.h
 libregaudit_a_SOURCES += src/cli/progress.c src/cli/progress.h
 libregaudit_a_SOURCES += src/cli/saved_name.c src/cli/saved_name.h
 libregaudit_a_SOURCES += src/cli/scan.c

@@ -48,12 +48,15 @@ static const Subcommand subcommands[] = {
      "  REGAUDIT_OPTIONS='--fail-on warning' make CC=regaudit-cc CXX=regaudit-c++\n\n"
      "Exit status: that of COMMAND if it fails; else 1 for findings at or above --fail-on\n"
      "(the output is then removed), 2 for bad usage or a file that cannot be written, or 0.\n"},
-    {"why", VERB_WHY, run_why, "NAME", 1, "NAME [OPTIONS] -- COMMAND...",
-     "explain why NAME is, or is not, registered by a link",
-     "NAME is a registered name, a symbol or an archive member. COMMAND is not run.\n\n"
-     "Example:\n"
+    {"why", VERB_WHY, run_why, "NAME", 2, "NAME [OPTIONS] (PROGRAM | -- COMMAND...)",
+     "explain why NAME is, or is not, registered",
+     "NAME is a registered name, a symbol, an archive member, or a whole error message in quotes.\n"
+     "The link of PROGRAM is sought in the build folder around it; without one, the answer comes\n"
+     "from PROGRAM and the libraries nearby. Neither PROGRAM nor COMMAND is run.\n\n"
+     "Examples:\n"
+     "  regaudit why 'No session factory registered' build/app\n"
      "  regaudit why Mul -- g++ main.o -L. -lkernels -o app\n\n"
-     "Exit status: 0 if NAME is registered, 1 if it is not, 2 for bad usage.\n"},
+     "Exit status: 0 if NAME is registered, 1 if it is not, 2 for bad usage or input.\n"},
     {"scan", VERB_SCAN, run_scan, "PATH", SIZE_MAX, "[OPTIONS] PATH...",
      "list what archives, objects, libraries, programs or folders register",
      "Examples:\n"
@@ -85,9 +88,11 @@ static void write_overview(FILE *out) {
         out);
   for (size_t i = 0; i < COUNT_OF(subcommands); i++)
     fprintf(out, "  %-10s %s\n", subcommands[i].name, subcommands[i].summary);
-  fputs("\nExample:\n  regaudit link -- g++ main.o -L. -lkernels -o app\n\n"
-        "'regaudit COMMAND --help' lists a command's options; REGAUDIT_OPTIONS holds defaults.\n",
-        out);
+  fputs(
+      "\nExamples:\n  regaudit build out/Release\n  regaudit why \"Unknown codec: 'gzip'\" ./app\n"
+      "  regaudit link -- g++ main.o -L. -lkernels -o app\n\n"
+      "'regaudit COMMAND --help' lists a command's options; REGAUDIT_OPTIONS holds defaults.\n",
+      out);
 }
 
 static void write_help(const Subcommand *subcommand, FILE *out) {
@@ -128,8 +133,21 @@ static int refuse_subcommand(Arena *arena, const char *name) {
   return STATUS_TROUBLE;
 }
 
+static bool check_why(const Options *options, Error *error) {
+  const size_t wanted = options->command.count ? 1 : 2;
+  if (options->operands.count < wanted)
+    return error_set(error, "PROGRAM or the link command is missing; the latter goes after --");
+  return options->operands.count == wanted ||
+         error_set(error,
+                   "'%s' is one operand too many; a message goes in quotes, and the link command "
+                   "goes after --",
+                   options->operands.items[wanted]);
+}
+
 static bool check_operands(const Subcommand *subcommand, const Options *options, Error *error) {
-  if (subcommand->verb & (VERB_LINK | VERB_WHY) && options->command.count == 0)
+  if (subcommand->verb == VERB_WHY && options->operands.count)
+    return check_why(options, error);
+  if (subcommand->verb == VERB_LINK && options->command.count == 0)
     return error_set(error, "the link command is missing; it goes after --");
   if (subcommand->needed_operand && options->operands.count == 0)
     return error_set(error, "%s is missing", subcommand->needed_operand);

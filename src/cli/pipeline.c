@@ -5,7 +5,6 @@
 #include "base/text.h"
 #include "cli/output.h"
 #include "cpu/target.h"
-#include "rules/rules.h"
 
 // A "#" starts a comment at the start of a line or after a blank, so "C#" is still a name.
 static const char *expected_name(Arena *arena, const char *line) {
@@ -80,20 +79,6 @@ Link *pipeline_simulate(Arena *arena, const Options *options, const Invocation *
   Link *link = link_simulate(arena, command, pipeline_loader(options, invocation));
   link_open_modules(link, &options->modules);
   return link;
-}
-
-Audit *pipeline_audit(Arena *arena, const Options *options, const AuditOptions *audit_options,
-                      Invocation *invocation) {
-  const Command *command = pipeline_resolve(options, invocation);
-  if (!command)
-    return NULL;
-  return audit_run(arena, pipeline_simulate(arena, options, invocation, command), audit_options);
-}
-
-void pipeline_close(Audit *audit, Invocation *invocation) {
-  if (audit)
-    loader_free(audit->link->loader);
-  invocation_close(invocation);
 }
 
 // A baseline that is about to be written need not exist yet.

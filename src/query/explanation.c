@@ -201,8 +201,8 @@ static void add_other_leads(Audit *audit, Finding *missing, const char *name) {
   const Strings definers = neighbours_defining(audit, name);
   VEC_EACH (path, &definers)
     VEC_PUSH(audit->arena, &missing->details,
-             str_format(audit->arena, "%s defines a symbol of that name, but is not on the line",
-                        *path));
+             str_format(audit->arena, "%s defines a symbol of that name, but is not %s", *path,
+                        link_image(audit->link) ? "in the program" : "on the line"));
   missing->advice = definers.count ? NULL : missing->advice;
   Strings known = {0};
   const Names *names = loader_names(audit->link->loader);

@@ -26,7 +26,21 @@ typedef struct Whereabouts {
   Strings reasons; // if kept, the chain of references back to a root; else why it is not
 } Whereabouts;
 
+typedef enum BasisKind {
+  BASIS_COMMAND, // the link that the user gave
+  BASIS_BUILD,   // the program's link, from its build folder
+  BASIS_PROGRAM  // the linked program, and the libraries nearby
+} BasisKind;
+
+// What an answer rests on.
+typedef struct Basis {
+  BasisKind kind;
+  const char *folder; // from which paths start; NULL for the current one
+  Strings remarks;
+} Basis;
+
 typedef struct Explanation {
+  Basis basis;
   const char *name;
   Subject subject;
   Presence presence;

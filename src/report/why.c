@@ -69,6 +69,10 @@ static void write_as_text(const Printer *printer, const Explanation *explanation
   if (explanation->findings.count)
     fputc('\n', printer->out);
   document_write(printer->arena, &document, AS_TEXT, printer->style, printer->out);
+  if (explanation->basis.remarks.count)
+    fputc('\n', printer->out);
+  VEC_EACH (remark, &explanation->basis.remarks)
+    text_line(printer, "note: %s", *remark);
 }
 
 static json_t *json_from_place(const Whereabouts *place) {
@@ -76,6 +80,12 @@ static json_t *json_from_place(const Whereabouts *place) {
                    json_from_path(place->member), "registry", json_from_prose(place->registry),
                    "source", json_from_source(place->source), "kept", place->kept, "reasons",
                    json_from_prose_list(&place->reasons));
+}
+
+static json_t *json_from_basis(const Basis *basis) {
+  static const char *const kinds[] = {"command", "build", "program"};
+  return json_pack("{ss so so}", "kind", kinds[basis->kind], "folder",
+                   json_from_path(basis->folder), "remarks", json_from_prose_list(&basis->remarks));
 }
 
 static void write_as_json(const Explanation *explanation, FILE *out) {
@@ -92,11 +102,12 @@ static void write_as_json(const Explanation *explanation, FILE *out) {
     json_array_append_new(findings, entry);
   }
   const Strings *fixed = &explanation->fixed_command;
-  json_write(json_pack("{si so ss ss so so so}", "schema", JSON_SCHEMA, "name",
+  json_write(json_pack("{si so ss ss so so so so}", "schema", JSON_SCHEMA, "name",
                        json_from_prose(explanation->name), "subject",
                        subjects[explanation->subject], "status", presences[explanation->presence],
                        "places", places, "findings", findings, "fixed_command",
-                       fixed->count ? json_from_path_list(fixed) : json_null()),
+                       fixed->count ? json_from_path_list(fixed) : json_null(), "basis",
+                       json_from_basis(&explanation->basis)),
              true, out);
   fputc('\n', out);
 }

@@ -52,25 +52,44 @@ static Strings public_texts(Arena *arena, const Sightings *sightings) {
   return texts;
 }
 
-static void add_providers(Arena *arena, const Strings *paths, Finding *finding) {
-  for (size_t i = 0; i < paths->count && i < MOST_PROVIDERS; i++)
-    VEC_PUSH(arena, &finding->details,
-             str_format(arena, "%s registers it, but is not on the line", paths->items[i]));
-  finding->remedy = (Remedy){.kind = REMEDY_ADD_LIBRARY, .path = paths->items[0]};
+static const char *whole_of(const Audit *audit) {
+  return link_image(audit->link) ? "in this program" : "on this line";
 }
 
-static void add_spellings(Arena *arena, const char *name, const Strings *known, Finding *finding) {
+static const char *advise_linking(Arena *arena, const char *path) {
+  const char *member = str_ends_with(path, ")") ? strrchr(path, '(') : NULL;
+  return member
+             ? str_format(arena,
+                          "a linker leaves out a member that nothing refers to: link %.*s "
+                          "between -Wl,--whole-archive and -Wl,--no-whole-archive",
+                          (int)(member - path), path)
+             : str_format(arena, "link %s after -Wl,--no-as-needed, or open it with dlopen", path);
+}
+
+static void add_providers(Audit *audit, const Strings *paths, Finding *finding) {
+  Arena *arena = audit->arena;
+  const bool is_linked = link_image(audit->link) != NULL;
+  for (size_t i = 0; i < paths->count && i < MOST_PROVIDERS; i++)
+    VEC_PUSH(arena, &finding->details,
+             str_format(arena, "%s registers it, but is not %s", paths->items[i],
+                        is_linked ? "in the program" : "on the line"));
+  finding->remedy = (Remedy){.kind = REMEDY_ADD_LIBRARY, .path = paths->items[0]};
+  finding->advice = is_linked ? advise_linking(arena, paths->items[0]) : NULL;
+}
+
+static void add_spellings(Audit *audit, const char *name, const Strings *known, Finding *finding) {
+  Arena *arena = audit->arena;
   const Strings nearest = str_nearest(arena, name, known, MOST_SPELLINGS);
   if (nearest.count)
-    VEC_PUSH(
-        arena, &finding->details,
-        str_format(arena, "nearest on this line: \"%s\"", strings_join(arena, &nearest, "\", \"")));
+    VEC_PUSH(arena, &finding->details,
+             str_format(arena, "nearest %s: \"%s\"", whole_of(audit),
+                        strings_join(arena, &nearest, "\", \"")));
 }
 
 static Finding *add_finding(Audit *audit, const char *name) {
   Finding *finding = audit_add(audit, RULE_MISSING_REGISTRATION, SEVERITY_ERROR, NULL);
   finding->file = audit->link->command->output;
-  finding->message = str_format(audit->arena, "nothing on this line registers \"%s\"", name);
+  finding->message = str_format(audit->arena, "nothing %s registers \"%s\"", whole_of(audit), name);
   VEC_PUSH(audit->arena, &finding->names, name);
   return finding;
 }
@@ -83,14 +102,17 @@ static void report_missing(Audit *audit, const NameSet *missing, const Sightings
     Finding *finding = add_finding(audit, *name);
     const Strings *paths = map_get_str(&providers, *name);
     if (paths) {
-      add_providers(audit->arena, paths, finding);
+      add_providers(audit, paths, finding);
       continue;
     }
     if (respelled++ < MOST_RESPELLED)
-      add_spellings(audit->arena, *name, &known, finding);
-    finding->advice =
-        "no linker flag can help: check that the file that registers it is compiled into one of "
-        "these inputs, and that a registrar template is instantiated for it";
+      add_spellings(audit, *name, &known, finding);
+    finding->advice = link_image(audit->link)
+                          ? "its link may have dropped it from an archive that is not nearby: "
+                            "'regaudit build' or 'regaudit link' will tell"
+                          : "no linker flag can help: check that the file that registers it is "
+                            "compiled into one of "
+                            "these inputs, and that a registrar template is instantiated for it";
   }
 }
 
