@@ -5,7 +5,7 @@ dist_bazel_DATA += integrations/bazel/defs.bzl integrations/bazel/extension.bzl
 dist_bazel_DATA += integrations/bazel/tool.bzl
 bazelprivatedir = $(bazeldir)/private
 dist_bazelprivate_DATA = integrations/bazel/private/BUILD integrations/bazel/private/audit.bzl
-dist_bazelprivate_DATA += integrations/bazel/private/link.bzl
+dist_bazelprivate_DATA += integrations/bazel/private/action.bzl integrations/bazel/private/link.bzl
 dist_bazelprivate_DATA += integrations/bazel/private/settings.bzl
 
 cmakedir = $(pkgdatadir)/cmake

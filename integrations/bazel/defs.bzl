@@ -1,7 +1,9 @@
 """regaudit_test: a test that a binary will register what it must."""
 
 load("//private:audit.bzl", "AUDIT_ATTRIBUTES", "audit_to_verdict")
-load("//private:link.bzl", "LINKED_ATTRIBUTES", "LinkInfo", "label_text", "link_info")
+load("//private:link.bzl", "LINK_FIELDS", "describe_link", "label_text")
+
+_LinkInfo = provider("A target's link.", fields = LINK_FIELDS)
 
 _REPLAY = """#!/bin/sh
 sed '$d' {verdict}
@@ -9,19 +11,19 @@ exit "$(tail -n 1 {verdict})"
 """
 
 def _link_aspect_impl(target, ctx):
-    return [link_info(target, ctx)]
+    return [_LinkInfo(**describe_link(target, ctx, _LinkInfo))]
 
-_link_aspect = aspect(implementation = _link_aspect_impl, attr_aspects = LINKED_ATTRIBUTES)
+_link_aspect = aspect(implementation = _link_aspect_impl, attr_aspects = ["*"])
 
 def _regaudit_test_impl(ctx):
     target = ctx.attr.target
-    if LinkInfo not in target or not target[LinkInfo].link:
+    if _LinkInfo not in target or not target[_LinkInfo].link:
         fail("%s is not a cc_binary, cc_test or cc_shared_library" % label_text(target.label))
     options = ["--expect=" + name for name in ctx.attr.expect]
     options += ["--expect-file=" + file.path for file in ctx.files.expect_files]
 
     # The link's paths hold only in the build's own folder, so the test replays a build action.
-    verdict = audit_to_verdict(ctx, target[LinkInfo], options, ctx.files.expect_files)
+    verdict = audit_to_verdict(ctx, target[_LinkInfo], options, ctx.files.expect_files)
     script = ctx.actions.declare_file(ctx.label.name + ".sh")
     quoted = "'%s'" % verdict.short_path.replace("'", "'\\''")
     ctx.actions.write(script, _REPLAY.format(verdict = quoted), is_executable = True)

@@ -5,6 +5,8 @@ worker receives it like any other file.
 """
 
 _BUILD = """
+load("{settings}", "words_flag")
+
 package(default_visibility = ["//visibility:public"])
 
 exports_files(["bin/regaudit"])
@@ -12,6 +14,12 @@ exports_files(["bin/regaudit"])
 filegroup(
     name = "libraries",
     srcs = glob(["lib/regaudit/*"], allow_empty = True),
+)
+
+# Only a repository rule is told the version.
+words_flag(
+    name = "bazel_version",
+    build_setting_default = ["{version}"],
 )
 """
 
@@ -40,7 +48,7 @@ def _regaudit_tool_impl(ctx):
     libraries = ctx.path("%s/lib/regaudit" % program.dirname.dirname)
     for library in libraries.readdir() if libraries.exists else []:
         _bring(ctx, library, "lib/regaudit/" + library.basename)
-    ctx.file("BUILD", _BUILD)
+    ctx.file("BUILD", _BUILD.format(settings = Label("//private:settings.bzl"), version = native.bazel_version))
 
 _regaudit_tool = repository_rule(
     implementation = _regaudit_tool_impl,

@@ -1,3 +1,4 @@
+load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library")
 load("@regaudit//:defs.bzl", "regaudit_test")
 
 cc_library(

@@ -1,3 +1,5 @@
+load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library")
+
 # Stands in for a Python wheel such as TensorFlow's: two stripped, versioned shared libraries.
 genrule(
     name = "unpack",

@@ -22,6 +22,7 @@ typedef struct OwnedFile {
 struct Owners {
   Arena *arena;
   const char *build_system;
+  const char *version;
   BuildTargets targets;
   VEC(OwnedFile) files;
   size_t files_resolved;
@@ -38,6 +39,10 @@ Owners *owners_create(Arena *arena) {
 
 const char *owners_build_system(const Owners *owners) {
   return owners->build_system;
+}
+
+long owners_build_system_version(const Owners *owners) {
+  return owners->version ? strtol(owners->version, NULL, 10) : 0;
 }
 
 const BuildTargets *owners_targets(const Owners *owners) {
@@ -154,6 +159,7 @@ static bool read_target(Arena *arena, const json_t *facts, BuildTarget *target, 
   return read_flag(facts, "tree_sources", &target->tree_sources, error) &&
          read_text(arena, facts, "kind", &target->kind, error) &&
          read_text(arena, facts, "defined_in", &target->defined_in, error) &&
+         read_text(arena, facts, "macro", &target->macro, error) &&
          read_list(arena, facts, "link_flags", &target->link_flags, error) &&
          read_list(arena, facts, "deps", &target->deps, error) &&
          read_prebuilt(arena, json_object_get(facts, "prebuilt"), target, error);
@@ -182,6 +188,30 @@ static bool read_files(Owners *owners, json_t *files, Error *error) {
   return true;
 }
 
+static json_t *load_json(Arena *arena, const char *path, Error *error) {
+  const char *text = file_read_text(arena, path, error);
+  json_error_t fault;
+  json_t *root = text ? json_loads(text, 0, &fault) : NULL;
+  if (text && !root)
+    error_set(error, "line %d: not valid JSON: %s", fault.line, fault.text);
+  return root;
+}
+
+static bool read_files_from(Owners *owners, const json_t *root, Error *error) {
+  Strings paths = {0};
+  if (!read_list(owners->arena, root, "files_from", &paths, error))
+    return false;
+  VEC_EACH (path, &paths) {
+    Error cause;
+    json_t *files = load_json(owners->arena, *path, &cause);
+    const bool valid = files && read_files(owners, files, &cause);
+    json_decref(files);
+    if (!valid)
+      return error_set(error, "%s: %s", *path, cause.message);
+  }
+  return true;
+}
+
 static bool read_document(Owners *owners, json_t *root, Error *error) {
   if (!json_is_object(root))
     return error_set(error, "an owners file is a JSON object that maps files to targets");
@@ -192,20 +222,15 @@ static bool read_document(Owners *owners, json_t *root, Error *error) {
   if (schema && json_integer_value(schema) != OWNERS_SCHEMA)
     return error_set(error, "this regaudit reads only schema %d of owners files", OWNERS_SCHEMA);
   return read_text(owners->arena, root, "build_system", &owners->build_system, error) &&
-         read_files(owners, files, error) &&
+         read_text(owners->arena, root, "build_system_version", &owners->version, error) &&
+         read_files(owners, files, error) && read_files_from(owners, root, error) &&
          read_targets(owners, json_object_get(root, "targets"), error);
 }
 
 Owners *owners_read(Arena *arena, const char *path, Error *error) {
-  const char *text = file_read_text(arena, path, error);
-  if (!text)
+  json_t *root = load_json(arena, path, error);
+  if (!root)
     return NULL;
-  json_error_t fault;
-  json_t *root = json_loads(text, 0, &fault);
-  if (!root) {
-    error_set(error, "line %d: not valid JSON: %s", fault.line, fault.text);
-    return NULL;
-  }
   Owners *owners = owners_create(arena);
   const bool valid = read_document(owners, root, error);
   json_decref(root);

@@ -17,6 +17,7 @@ typedef struct BuildTarget {
   const char *name;
   const char *kind;       // the build system's word for it, such as "cc_library", or NULL
   const char *defined_in; // a build file, or NULL
+  const char *macro;      // that the build file calls to make it, or NULL
   Alwayslink alwayslink;
   bool tree_sources;  // some of its sources are a generated folder
   Strings link_flags; // as the build file spells them
@@ -34,6 +35,9 @@ Owners *owners_read(Arena *arena, const char *path, Error *error);
 
 // What the file says wrote it, or NULL.
 const char *owners_build_system(const Owners *owners);
+
+// Its major version, or 0.
+long owners_build_system_version(const Owners *owners);
 
 const BuildTargets *owners_targets(const Owners *owners);
 

@@ -1,15 +1,22 @@
 """The action that audits one link."""
 
+load(":action.bzl", "configurations")
 load(":link.bzl", "label_text")
 load(":settings.bzl", "SettingInfo")
 
 AUDIT_ATTRIBUTES = {
     "_program": attr.label(default = Label("@regaudit_tool//:bin/regaudit"), allow_single_file = True),
     "_libraries": attr.label(default = Label("@regaudit_tool//:libraries")),
+    "_bazel_version": attr.label(default = Label("@regaudit_tool//:bazel_version")),
     "_baseline": attr.label(default = Label("//:baseline"), allow_files = True),
     "_fail_on": attr.label(default = Label("//:fail_on")),
     "_options": attr.label(default = Label("//:options")),
 }
+
+# If path mapping is forced on this action too, its files lie in bazel-out/cfg.
+_UNMAP = """
+[ ! -d bazel-out/cfg ] || for name in %s; do [ -e bazel-out/$name ] || ln -s cfg bazel-out/$name; done
+"""
 
 # regaudit names a saved report itself, but an action must declare its outputs.
 _SAVE_REPORT = """
@@ -31,6 +38,9 @@ echo $? >>"$output"
 
 def _facts(target, links):
     facts = {"kind": target.kind, "link_flags": target.link_flags, "deps": target.deps, "prebuilt": {}}
+    facts["defined_in"] = target.defined_in
+    if target.macro:
+        facts["macro"] = target.macro
     if target.alwayslink != None:
         facts["alwayslink"] = target.alwayslink
     if target.tree_sources:
@@ -41,7 +51,7 @@ def _facts(target, links):
             facts["prebuilt"][path] = entry
     return facts
 
-def _owners(info, inputs):
+def _owners(ctx, info, inputs):
     """The contents of an owners file."""
     files, links = {}, {}
     for file in inputs + [info.link.output]:
@@ -54,6 +64,7 @@ def _owners(info, inputs):
     return json.encode({
         "schema": 1,
         "build_system": "bazel",
+        "build_system_version": ctx.attr._bazel_version[SettingInfo].value[0],
         "files": files,
         "targets": {target.name: _facts(target, links) for target in targets},
     })
@@ -84,14 +95,14 @@ def _write(ctx, suffix, contents):
 
 def _audit(ctx, info, script, suffix, options, extra_inputs):
     inputs = info.link.inputs.to_list()
-    owners = _write(ctx, "owners", _owners(info, inputs))
+    owners = _write(ctx, "owners", _owners(ctx, info, inputs))
     arguments = _write(ctx, "args", _response_file(ctx, info.link.argv[1:], inputs))
     output = ctx.actions.declare_file(ctx.label.name + ".regaudit." + suffix)
     baseline = ctx.files._baseline
     if len(baseline) > 1:
         fail("the baseline must be one file, not %d" % len(baseline))
     ctx.actions.run_shell(
-        command = script,
+        command = _UNMAP % " ".join(configurations(inputs + baseline + extra_inputs + [output])) + script,
         arguments = [output.path, ctx.file._program.path, "--owners", owners.path] +
                     ["--fail-on", ctx.attr._fail_on[SettingInfo].value] +
                     ["--baseline=" + file.path for file in baseline] +

@@ -2,16 +2,13 @@
 // own target compiles or imports: not that target's deps, not a prebuilt archive in its srcs, and
 // never a shared library.
 #include "base/path.h"
-#include "fix/build/edit.h"
+#include "fix/build/buildozer.h"
 
 static const char output_root[] = "bazel-out/";
+static const Change alwayslink = {"set", "alwayslink", "True"};
 
 static bool is_label(const char *name) {
   return str_starts_with(name, "//") || (name[0] == '@' && strstr(name, "//"));
-}
-
-static bool is_foreign(const char *label) {
-  return label[0] == '@' && !str_starts_with(label + strspn(label, "@"), "//");
 }
 
 static bool recognise(Build *build) {
@@ -57,24 +54,13 @@ static const char *flags_attribute(const BuildTarget *target) {
   return str_equal(target->kind, "cc_shared_library") ? "user_link_flags" : "linkopts";
 }
 
-// buildozer splits a command at spaces.
-static const char *command(BuildEdit *edit, const char *verb, const char *value) {
-  const char *escaped = escape_with(edit->arena, value, '\\', " ");
-  return shell_quote(edit->arena, str_format(edit->arena, "%s %s", verb, escaped));
-}
-
-static void buildozer(BuildEdit *edit, const char *commands, const char *label) {
-  const bool foreign = is_foreign(label);
-  if (foreign)
-    edit_line(edit, "# %s is in another repository: patch it as this command would", label);
-  edit_line(edit, "%sbuildozer %s %s", foreign ? "# " : "", commands,
-            shell_quote(edit->arena, label));
+static void change(BuildEdit *edit, const BuildTarget *target, Change one) {
+  bazel_change(edit, target, target->name, CHANGES(one));
 }
 
 static void edit_flags(BuildEdit *edit, const char *verb, const BuildTarget *target,
                        const char *flag) {
-  const char *change = str_format(edit->arena, "%s %s", verb, flags_attribute(target));
-  buildozer(edit, command(edit, change, flag), target->name);
+  change(edit, target, (Change){verb, flags_attribute(target), flag});
 }
 
 // Bazel expands $ in linkopts, and splits them as a shell would.
@@ -103,7 +89,7 @@ static void set_alwayslink(BuildEdit *edit) {
   edit_line(edit, "# add alwayslink = True to %s", edit->owner->name);
   if (parent)
     edit_line(edit, "# (%s has it, but it does not reach that target's deps)", parent->name);
-  buildozer(edit, "'set alwayslink True'", edit->owner->name);
+  change(edit, edit->owner, alwayslink);
 }
 
 static bool order_matters(const BuildEdit *edit) {
@@ -111,41 +97,28 @@ static bool order_matters(const BuildEdit *edit) {
   return kind == LINKER_BFD || kind == LINKER_GOLD;
 }
 
-// Adds a rule to the package of the edit's owner, and returns its label.
-static const char *new_rule(BuildEdit *edit, const char *kind, const char *name) {
-  const char *owner = edit->owner->name;
-  const char *package = str_copy_n(edit->arena, owner, strcspn(owner, ":"));
-  buildozer(edit, command(edit, str_format(edit->arena, "new %s", kind), name),
-            str_format(edit->arena, "%s:__pkg__", package));
-  return str_format(edit->arena, "%s:%s", package, name);
-}
-
 static void move_to_import(BuildEdit *edit, const char *source, const char *stem) {
   Arena *arena = edit->arena;
+  const BuildTarget *owner = edit->owner;
   const char *name = str_format(arena, "%s_import", stem);
-  const char *library = command(edit, "set static_library", str_format(arena, "\"%s\"", source));
   edit_line(edit, "# move %s to a cc_import with alwayslink = True", source);
-  const char *import = new_rule(edit, "cc_import", name);
-  buildozer(edit, str_format(arena, "%s 'set alwayslink True'", library), import);
-  buildozer(edit,
-            str_format(arena, "%s %s", command(edit, "remove srcs", source),
-                       command(edit, "add deps", str_format(arena, ":%s", name))),
-            edit->owner->name);
+  bazel_change(edit, owner, bazel_new_rule(edit, owner, "cc_import", name),
+               CHANGES({"set", "static_library", str_format(arena, "\"%s\"", source)}, alwayslink));
+  bazel_change(
+      edit, owner, owner->name,
+      CHANGES({"remove", "srcs", source}, {"add", "deps", str_format(arena, ":%s", name)}));
 }
 
 static void copy_as_lo(BuildEdit *edit, const char *source, const char *stem) {
-  Arena *arena = edit->arena;
-  const char *copy = str_format(arena, "lib%s_whole.lo", stem);
+  const BuildTarget *owner = edit->owner;
+  const char *copy = str_format(edit->arena, "lib%s_whole.lo", stem);
   edit_line(edit, "# use a copy of %s that is named .lo, which Bazel links whole", source);
-  const char *rule = new_rule(edit, "genrule", str_format(arena, "%s_whole", stem));
-  buildozer(edit,
-            str_format(arena, "%s %s %s", command(edit, "add srcs", source),
-                       command(edit, "add outs", copy), command(edit, "set cmd", "\"cp $< $@\"")),
-            rule);
-  buildozer(edit,
-            str_format(arena, "%s %s", command(edit, "remove srcs", source),
-                       command(edit, "add srcs", copy)),
-            edit->owner->name);
+  bazel_change(
+      edit, owner,
+      bazel_new_rule(edit, owner, "genrule", str_format(edit->arena, "%s_whole", stem)),
+      CHANGES({"add", "srcs", source}, {"add", "outs", copy}, {"set", "cmd", "\"cp $< $@\""}));
+  bazel_change(edit, owner, owner->name,
+               CHANGES({"remove", "srcs", source}, {"add", "srcs", copy}));
 }
 
 // A cc_import could land behind the libraries that the archive needs, and in Bazel 4 has no deps
@@ -170,7 +143,7 @@ static bool is_lazy_tree(const BuildEdit *edit) {
 
 static void link_archives(BuildEdit *edit) {
   edit_line(edit, "# alwayslink reaches a generated folder of sources only through an archive");
-  buildozer(edit, "'add features -supports_start_end_lib'", edit->build->product->name);
+  change(edit, edit->build->product, (Change){"add", "features", "-supports_start_end_lib"});
 }
 
 // False if no edit to the owner helps.
@@ -191,7 +164,7 @@ static void keep_archive(BuildEdit *edit) {
   if (!edited)
     edit_line(edit, "# alwayslink does not reach %s: wrap it in a cc_import with alwayslink = True",
               edit->file);
-  if (edit->fix->options.count && (!edited || is_foreign(edit->owner->name))) {
+  if (edit->fix->options.count && (!edited || label_is_foreign(edit->owner->name))) {
     edit_line(edit, "# or keep only today's registrars, from the program's side");
     add_options(edit, &edit->fix->options);
   }
@@ -200,9 +173,9 @@ static void keep_archive(BuildEdit *edit) {
 static void link_statically(BuildEdit *edit) {
   edit_line(edit, "# %s links %s as a shared library, which --as-needed drops",
             edit->build->product->name, edit->owner->name);
-  buildozer(edit, "'set linkstatic True'", edit->build->product->name);
+  change(edit, edit->build->product, (Change){"set", "linkstatic", "True"});
   if (edit->owner->alwayslink == ALWAYSLINK_OFF)
-    buildozer(edit, "'set alwayslink True'", edit->owner->name);
+    change(edit, edit->owner, alwayslink);
 }
 
 static void keep_library(BuildEdit *edit) {
@@ -274,7 +247,7 @@ static void remove_input(BuildEdit *edit) {
     return;
   edit_line(edit, "# %s must not depend on %s", product->name, edit->owner->name);
   if (strings_contain(&product->deps, edit->owner->name))
-    buildozer(edit, command(edit, "remove deps", edit->owner->name), product->name);
+    change(edit, product, (Change){"remove", "deps", edit->owner->name});
 }
 
 static void explain(Build *build, Finding *finding) {

@@ -76,3 +76,69 @@ builds 0 bazel build --config=regaudit //traps:all
 for program in "${programs[@]}"; do
   prints 'Add(6, 7) = 13' "bazel-bin/traps/$program"
 done
+
+# From here on, one small library is lost in each way that a build can reach or make a binary.
+mkdir reach
+cp plugins/{codec.h,codec.c,flac.c,main.c} reach
+cat >reach/defs.bzl <<'B'
+def plugin(name):
+    native.cc_library(name = name + "_impl", srcs = ["flac.c"], deps = [":codec"])
+
+def _mapped(ctx):
+    output = ctx.actions.declare_file(ctx.label.name)
+    ctx.actions.run(
+        executable = "/usr/bin/gcc",
+        arguments = [ctx.actions.args().add("-o", output).add_all(ctx.files.srcs)],
+        inputs = ctx.files.srcs,
+        outputs = [output],
+        mnemonic = "CppLink",
+        use_default_shell_env = True,
+    )
+    return [DefaultInfo(files = depset([output]))]
+
+# Bazel 7 maps no path of its own link action, but does map those of one written in Starlark.
+cc_binary = rule(_mapped, attrs = {"srcs": attr.label_list(allow_files = True)})
+B
+cat >reach/BUILD <<'B'
+load(":defs.bzl", "plugin", starlark_binary = "cc_binary")
+cc_library(name = "codec", srcs = ["codec.c"], hdrs = ["codec.h"])
+plugin(name = "made")
+[cc_library(name = name, srcs = ["flac.c"], deps = [":codec"]) for name in ["listed"]]
+cc_library(name = "plain", srcs = ["flac.c"], deps = [":codec"])
+
+cc_binary(name = "tool", srcs = ["main.c"], deps = [":made_impl", ":codec"])
+cc_binary(name = "data", srcs = ["main.c"], deps = [":listed", ":codec"])
+cc_binary(name = "grouped", srcs = ["main.c"], deps = [":plain", ":codec"])
+genrule(name = "generated", outs = ["empty"], tools = [":tool"], cmd = "touch $@")
+cc_library(name = "with_data", data = [":data"])
+filegroup(name = "everything", srcs = [":empty", ":with_data", ":grouped.stripped"])
+
+cc_test(name = "split", srcs = ["main.c"], deps = [":plain", ":codec"], features = ["dynamic_link_test_srcs"])
+genrule(name = "objects", srcs = ["main.c", "codec.c", "flac.c", "codec.h"], outs = ["main.o", "libflac.a"],
+        cmd = "gcc -O1 -c reach/*.c && mv main.o $(RULEDIR) && ar rcs $(location libflac.a) flac.o codec.o")
+starlark_binary(name = "mapped", srcs = ["main.o", "libflac.a"])
+B
+builds 1 bazel build --config=regaudit //reach:{everything,split}
+has "$log" '//reach:made_impl is made by the macro plugin of :defs.bzl, which is called in reach/BUILD'
+has "$log" 'give //reach:made_impl alwayslink = True'
+has "$log" '//reach:listed is made by a comprehension'
+json_is bazel-bin/reach/split.regaudit.json '.output | split("/") | last' '"split"'
+printed "$log" 'buildozer ' >edits
+has edits "buildozer 'set alwayslink True' //reach:plain"
+lacks edits made_impl
+lacks edits listed
+
+[ "$bazel_version" -ge 7 ] || exit 0
+
+builds 1 bazel build --config=regaudit //reach:mapped --experimental_output_paths=strip \
+  --modify_execution_info='.*=+supports-path-mapping'
+has "$log" '"flac" is never registered'
+lacks "$log" incomplete-audit
+
+needs clang-19 ld.lld-19
+thin=(build --config=regaudit --repo_env=CC=clang-19 --features=thin_lto --linkopt=-fuse-ld=lld //reach:grouped)
+builds 1 bazel "${thin[@]}"
+has "$log" '"flac" is never registered'
+apply_buildozer
+builds 0 bazel "${thin[@]}"
+prints 'flac: lossless' bazel-bin/reach/grouped

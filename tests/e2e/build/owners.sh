@@ -54,3 +54,10 @@ refused '{"libflac.a": 3}' 'the value for "libflac.a"'
 refused '{"files": []}' '"files" must be an object'
 refused '{"schema": 2, "files": {}}' 'only schema 1'
 refused '{"files": {}, "targets": {"t": {"deps": [1]}}}' 'target "t": "deps" must be a list of strings'
+refused '{"files": {}, "files_from": ["absent.json"]}' 'absent.json: '
+
+# Bazel 9 has no cc_import of its own.
+ar d lib/libflac.a tool.o
+audit '{"build_system": "bazel", "build_system_version": "9.0.0", "files": {"libflac.a": "//:k"},
+  "targets": {"//:k": {"kind": "cc_library", "alwayslink": false, "prebuilt": {"lib/libflac.a": "libflac.a"}}}}'
+has report.json "buildozer 'new_load @rules_cc//cc:cc_import.bzl cc_import' 'new cc_import flac_import' //:__pkg__"
