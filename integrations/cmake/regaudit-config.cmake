@@ -128,9 +128,34 @@ function(_regaudit_launcher target owners result)
   set(${result} ${launcher} ${common} ${own} -- PARENT_SCOPE)
 endfunction()
 
+# CMake has linker launchers only for the C family, and picks a target's language after it is
+# configured. So in a project with other languages, the launcher goes in front of the whole rule.
+function(_regaudit_wrap_rule target launcher)
+  list(TRANSFORM launcher REPLACE "'" "'\\\\''")
+  list(JOIN launcher "' '" words)
+  set(script "${CMAKE_BINARY_DIR}/CMakeFiles/regaudit/${target}.sh")
+  file(CONFIGURE OUTPUT "${script}" @ONLY CONTENT [[
+case " $* " in *" -dlink "*) exec "$@" ;; esac # device code only
+exec '@words@' "$@"
+]])
+  get_property(other TARGET "${target}" PROPERTY RULE_LAUNCH_LINK)
+  if(other MATCHES " --$") # ctest --launch, which must stay outermost
+    set(rule "${other} /bin/sh \"${script}\"")
+  else()
+    set(rule "/bin/sh \"${script}\" ${other}")
+  endif()
+  set_property(TARGET "${target}" PROPERTY RULE_LAUNCH_LINK "${rule}")
+  set_property(TARGET "${target}" APPEND PROPERTY LINK_DEPENDS "${script}")
+endfunction()
+
 # Another launcher, such as ccache, stays and runs under regaudit. A plain regaudit one gives way.
 function(_regaudit_wrap target owners)
   _regaudit_launcher("${target}" "${owners}" launcher)
+  get_property(languages GLOBAL PROPERTY ENABLED_LANGUAGES)
+  if(languages MATCHES "ASM|CUDA|HIP|Fortran")
+    _regaudit_wrap_rule("${target}" "${launcher}")
+    set(launcher)
+  endif()
   foreach(language C CXX OBJC OBJCXX CUDA HIP Fortran)
     get_property(inner TARGET "${target}" PROPERTY ${language}_LINKER_LAUNCHER)
     string(REGEX REPLACE "^[^;]*regaudit;link;(.*;)?--(;|$)" "" inner "${inner}")
@@ -141,6 +166,11 @@ endfunction()
 function(_regaudit_finish)
   if(NOT CMAKE_GENERATOR MATCHES "Ninja|Makefiles")
     message(WARNING "regaudit: no link is audited: ${CMAKE_GENERATOR} has no linker launchers")
+  endif()
+  get_property(languages GLOBAL PROPERTY ENABLED_LANGUAGES)
+  list(FILTER languages EXCLUDE REGEX "^(NONE|C|CXX|OBJC|OBJCXX|ASM.*|CUDA|HIP|Fortran|ISPC|RC)$")
+  if(languages)
+    message(WARNING "regaudit: targets that are linked as ${languages} are not covered")
   endif()
   set(owners "${CMAKE_BINARY_DIR}/regaudit-owners.json")
   _regaudit_targets_below("${CMAKE_SOURCE_DIR}" targets)

@@ -5,6 +5,7 @@
 #include "cli/output.h"
 #include "fix/build_system.h"
 #include "fix/plan.h"
+#include "report/writers.h"
 #include "rules/ineffective_flag.h"
 #include "rules/rules.h"
 
@@ -84,6 +85,7 @@ Report verdict_report(LinkJob *job, Audit *audit, const char **accepted) {
   *accepted = apply_baselines(job, report.output, &audit->findings);
   if (job->invocation) {
     report.fixed_command = fix_plan(audit, job->invocation);
+    VEC_SORT(&audit->findings, finding_compare);
     build_system_explain(job->arena, link, job->owners, &audit->findings);
   }
   if (report.lists_inputs)

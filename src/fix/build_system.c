@@ -10,9 +10,9 @@ enum {
 };
 
 // make comes late, because it also runs the links of the others. Xcode takes any Apple link.
-static const BuildDialect *const dialects[] = {&gn_dialect,    &bazel_dialect, &cargo_dialect,
-                                               &cmake_dialect, &meson_dialect, &automake_dialect,
-                                               &make_dialect,  &xcode_dialect};
+static const BuildDialect *const dialects[] = {&gn_dialect,       &bazel_dialect, &cargo_dialect,
+                                               &cgo_dialect,      &cmake_dialect, &meson_dialect,
+                                               &automake_dialect, &make_dialect,  &xcode_dialect};
 
 // The edits for one fix.
 typedef struct Gathered {

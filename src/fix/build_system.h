@@ -10,6 +10,8 @@
 // Finding.details and Finding.advice. With `owners` NULL, the build system is recognised from the
 // line and its surroundings; if none is, nothing changes.
 //
+// The findings should be in the order of the report, since an edit may build on an earlier one.
+//
 // A build_edit has one or more lines, without a final newline, that can be pasted as they are:
 // what explains them is written as comments.
 void build_system_explain(Arena *arena, const Link *link, Owners *owners, Findings *findings);

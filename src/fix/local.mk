@@ -24,3 +24,5 @@ libregaudit_a_SOURCES += src/fix/search.c
 libregaudit_a_SOURCES += src/fix/trial.c src/fix/trial.h
 libregaudit_a_SOURCES += src/fix/planner.h
 libregaudit_a_SOURCES += src/fix/windows_dialect.c
+libregaudit_a_SOURCES += src/fix/build/buildozer.c src/fix/build/buildozer.h
+libregaudit_a_SOURCES += src/fix/build/cgo.c src/fix/build/cmake_targets.c src/fix/build/cmake_targets.h

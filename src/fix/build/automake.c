@@ -1,6 +1,7 @@
 // Fixes as a line for Makefile.am. libtool moves flags ahead of libraries, which turns
 // `--whole-archive libx.la --no-whole-archive` into an empty pair; only one word that holds all
 // three survives it.
+#include "base/file.h"
 #include "base/path.h"
 #include "fix/build/edit.h"
 
@@ -40,19 +41,74 @@ static const char *flags_variable(Arena *arena, const char *target) {
   return variable;
 }
 
+// What `variable` is set to in the generated Makefile, or NULL.
+static const char *setting(const Build *build, const char *variable) {
+  const char *start = str_format(build->arena, "\n%s =", variable);
+  const char *at = build->makefile_text ? strstr(build->makefile_text, start) : NULL;
+  if (!at)
+    return NULL;
+  at += strlen(start);
+  at += strspn(at, " ");
+  return str_copy_n(build->arena, at, strcspn(at, "\n"));
+}
+
+// The rest of `path` from the slash after the folder that `variable` holds, or NULL.
+static const char *path_below(const Build *build, const char *variable, const char *path) {
+  const char *folder = setting(build, variable);
+  const char *rest = folder ? str_after(path, path_real(build->arena, folder)) : NULL;
+  return rest && rest[0] == '/' ? rest : NULL;
+}
+
+static bool is_built(Arena *arena, const char *path) {
+  const char *makefile = path_join(arena, path_folder(arena, path), "Makefile");
+  Error ignored;
+  const char *text = file_is_regular(makefile) ? file_read_text(arena, makefile, &ignored) : NULL;
+  return strstr(path, libtool_folder) ||
+         (text && strstr(text, str_format(arena, "\n%s:", path_base(path))));
+}
+
+// A path that holds wherever the package is built.
+typedef struct PackagePath {
+  const char *top; // $(top_builddir), $(top_srcdir), or "" for a file from elsewhere
+  const char *rest;
+} PackagePath;
+
+static PackagePath package_path(const BuildEdit *edit) {
+  Arena *arena = edit->arena;
+  const char *folder = path_real(arena, path_folder(arena, edit->file));
+  const char *path = path_join(arena, folder, path_base(edit->file));
+  const char *built = path_below(edit->build, "top_builddir", path);
+  const char *source = path_below(edit->build, "top_srcdir", path);
+  if (built && (!str_equal(built, source) || is_built(arena, path)))
+    return (PackagePath){"$(top_builddir)", built};
+  return source ? (PackagePath){"$(top_srcdir)", source}
+                : (PackagePath){"", edit_file_as_named(edit)};
+}
+
+// The fix as one word for make, or NULL.
+static const char *flag_for(const BuildEdit *edit) {
+  Arena *arena = edit->arena;
+  const PackagePath path = edit->file ? package_path(edit) : (PackagePath){"", ""};
+  const Strings words = edit_linker_words(edit, path.rest);
+  const char *word = driver_word(arena, &words);
+  if (!word)
+    return NULL;
+  word = escape_with(arena, shell_quote(arena, word), '$', "$");
+  const char *slash = path.top[0] ? strchr(word, '/') : NULL;
+  return slash ? str_format(arena, "%.*s%s%s", (int)(slash - word), word, path.top, slash) : word;
+}
+
 static void spell(BuildEdit *edit) {
-  const Build *build = edit->build;
-  const Strings words = edit_linker_words(edit, edit->file);
-  const char *word = driver_word(edit->arena, &words);
-  if (!word || !build->product)
+  Build *build = edit->build;
+  const char *flag = flag_for(edit);
+  if (!flag || !build->product)
     return;
   // A target's own flags replace AM_LDFLAGS, and Automake refuses += on a new variable.
   const char *variable = flags_variable(edit->arena, build->product->name);
-  const bool defined = build->makefile_text &&
-                       strstr(build->makefile_text, str_format(edit->arena, "\n%s =", variable));
-  edit_line(edit, "# add to Makefile.am, as one word, which libtool cannot reorder");
-  edit_line(edit, "%s %s %s", variable, defined ? "+=" : "= $(AM_LDFLAGS)",
-            escape_with(edit->arena, shell_quote(edit->arena, word), '$', "$"));
+  const bool defined = build->has_flags_variable || setting(build, variable);
+  build->has_flags_variable = true;
+  edit_line(edit, "# add at the end of Makefile.am, as one word, which libtool cannot reorder");
+  edit_line(edit, "%s %s %s", variable, defined ? "+=" : "= $(AM_LDFLAGS)", flag);
 }
 
 const BuildDialect automake_dialect = {"automake", recognise, guess_owner, NULL, spell};

@@ -1,15 +1,15 @@
 // Fixes as CMake commands, each of which works anywhere after the target is defined.
-#include "fix/build/edit.h"
-
-#include "base/file.h"
 #include "base/path.h"
-
-#include <limits.h>
+#include "fix/build/cmake_targets.h"
 
 static const char object_folder[] = "CMakeFiles/";
 
 static bool recognise(Build *build) {
-  return build_find_input(build, object_folder) != NULL;
+  const bool is_cmake = build_find_input(build, object_folder) != NULL;
+  if (is_cmake && !owners_targets(build->owners)->count)
+    cmake_read_generated(build);
+  cmake_prefer_linked(build);
+  return is_cmake;
 }
 
 // A target's objects are in CMakeFiles/NAME.dir, and a link starts with its own.
@@ -21,15 +21,8 @@ static const BuildTarget *guess_product(Build *build) {
              : NULL;
 }
 
-// A library need not be named after its target, so its folder of objects must confirm the guess.
 static const BuildTarget *guess_owner(Build *build, const char *file) {
-  if (str_equal(file, build->command->output))
-    return guess_product(build);
-  const char *stem = library_stem(build->arena, file);
-  const char *folder = path_folder(build->arena, file);
-  if (stem && file_is_folder(str_format(build->arena, "%s/%s%s.dir", folder, object_folder, stem)))
-    return owners_target(build->owners, stem);
-  return NULL;
+  return str_equal(file, build->command->output) ? guess_product(build) : NULL;
 }
 
 static const char *escape(Arena *arena, const char *text) {
@@ -38,21 +31,27 @@ static const char *escape(Arena *arena, const char *text) {
 
 // An absolute path, spelled from the top of the build folder if it is inside one.
 static const char *portable_path(Arena *arena, const char *file) {
-  char folder[PATH_MAX];
-  if (!realpath(path_folder(arena, file), folder))
-    return escape(arena, file);
+  const char *folder = path_real(arena, path_folder(arena, file));
   const char *path = path_join(arena, folder, path_base(file));
-  for (char *slash = folder + strlen(folder); slash; slash = strrchr(folder, '/')) {
-    *slash = '\0';
-    if (file_is_regular(str_format(arena, "%s/CMakeCache.txt", folder)))
-      return str_format(arena, "${CMAKE_BINARY_DIR}%s", escape(arena, path + strlen(folder)));
-  }
-  return escape(arena, path);
+  const char *top = cmake_top_folder(arena, folder);
+  return top ? str_format(arena, "${CMAKE_BINARY_DIR}%s", escape(arena, path + strlen(top)))
+             : escape(arena, path);
 }
 
+// CMake writes a target as a path. What is found by -l was named so, or lies in a system folder.
+static bool is_linked_as_target(const BuildEdit *edit) {
+  const Unit *unit = edit->finding->remedy.unit;
+  const bool searched = unit && unit->input && unit->input->searched;
+  return cmake_links_target(edit->build, edit->owner) &&
+         (!searched || edit->owner->prebuilt.entries);
+}
+
+// An imported target that the product does not link may not even be visible to it.
 static const char *file_expression(const BuildEdit *edit) {
-  return edit->owner ? str_format(edit->arena, "$<TARGET_FILE:%s>", edit->owner->name)
-                     : portable_path(edit->arena, edit->file);
+  const bool is_usable =
+      edit->owner && (!edit->owner->prebuilt.entries || is_linked_as_target(edit));
+  return is_usable ? str_format(edit->arena, "$<TARGET_FILE:%s>", edit->owner->name)
+                   : portable_path(edit->arena, edit->file);
 }
 
 // Link options come before every library, which is where an archive must be to be kept whole
@@ -79,7 +78,7 @@ static bool is_repeated(const BuildEdit *edit) {
 // The override reaches indirect and imported libraries, where $<LINK_LIBRARY> is an error. But
 // CMake repeats the archives of a cycle, and would link each mention whole.
 static void keep_archive(BuildEdit *edit) {
-  if (!edit->owner || is_repeated(edit)) {
+  if (!edit->owner || is_repeated(edit) || !is_linked_as_target(edit)) {
     keep_by_options(edit);
     return;
   }

@@ -13,6 +13,7 @@ typedef struct Build {
   const BuildTarget *product; // the target being linked, or NULL
   const char *makefile;       // the name and text of the one in the current folder, or NULL
   const char *makefile_text;
+  bool has_flags_variable; // an earlier edit has defined the product's own
 } Build;
 
 // One fix for one file, on its way into a build system's language.
@@ -42,6 +43,7 @@ typedef struct BuildDialect {
 extern const BuildDialect automake_dialect;
 extern const BuildDialect bazel_dialect;
 extern const BuildDialect cargo_dialect;
+extern const BuildDialect cgo_dialect;
 extern const BuildDialect cmake_dialect;
 extern const BuildDialect gn_dialect;
 extern const BuildDialect make_dialect;

@@ -31,6 +31,10 @@ program(excluded middle)
 add_library(Vendor::flac STATIC IMPORTED)
 set_target_properties(Vendor::flac PROPERTIES IMPORTED_LOCATION "${CMAKE_SOURCE_DIR}/libvendor.a")
 program(imported Vendor::flac)
+add_library(Twin::flac STATIC IMPORTED)
+set_target_properties(Twin::flac PROPERTIES IMPORTED_LOCATION "${CMAKE_SOURCE_DIR}/libvendor.a")
+program(twin Twin::flac)
+program(past_target "${CMAKE_SOURCE_DIR}/libvendor.a")
 program(by_path "${CMAKE_SOURCE_DIR}/libbare.a")
 
 add_library(ping STATIC flac.c)
@@ -42,7 +46,7 @@ C
 cat >sub/CMakeLists.txt <<'C'
 add_library(renamed STATIC ../flac.c)
 add_library(plugins::renamed ALIAS renamed)
-set_target_properties(renamed PROPERTIES OUTPUT_NAME other)
+set_target_properties(renamed PROPERTIES OUTPUT_NAME other DEBUG_POSTFIX d)
 C
 
 builds 0 cmake -B ../out -G 'Ninja Multi-Config' -Dregaudit_DIR="$scratch/integrations/cmake"
@@ -51,7 +55,9 @@ has "$log" 'set_property(TARGET indirect PROPERTY LINK_LIBRARY_OVERRIDE_renamed 
 has "$log" LINK_LIBRARY_OVERRIDE_Vendor::flac
 lacks "$log" 'TARGET excluded'
 printed "$log" 'set_property\(|target_link_options\(' >>CMakeLists.txt
-builds 0 cmake --build ../out --config Release
-for program in indirect imported by_path cyclic; do
-  prints 'flac: lossless' "../out/Release/$program"
+for configuration in Release Debug; do
+  builds 0 cmake --build ../out --config $configuration
+  for program in indirect imported twin past_target by_path cyclic; do
+    prints 'flac: lossless' "../out/$configuration/$program"
+  done
 done
