@@ -1,6 +1,7 @@
 # One non-recursive build. Each folder lists its own sources and unit tests in a local.mk.
 
-AM_CPPFLAGS = -I$(top_srcdir)/src -D_XOPEN_SOURCE=700
+# Asking for POSIX hides the rest, which macOS, NetBSD and FreeBSD each show again in their own way.
+AM_CPPFLAGS = -I$(top_srcdir)/src -D_XOPEN_SOURCE=700 -D_DARWIN_C_SOURCE -D_NETBSD_SOURCE -D__BSD_VISIBLE=1
 AM_CFLAGS = -std=c11 $(WARNING_CFLAGS)
 ARFLAGS = cr
 LDADD = libregaudit.a -lcmocka

@@ -80,6 +80,10 @@ static void deliver_failure(const LinkJob *job, const Verdict *verdict, const ch
   (void)output_write(job->options, bytes_of_text(verdict->parts[PART_SHOWN_IF_FAILED]));
 }
 
+#ifdef __APPLE__
+#define st_ctim st_ctimespec
+#endif
+
 // Changes whenever the file is written or replaced.
 static uint64_t file_stamp(const char *path) {
   struct stat status;
