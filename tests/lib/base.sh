@@ -18,6 +18,12 @@ fail() {
   exit 1
 }
 
+# A test passes only by reaching its end.
+exit() {
+  [ "${1:-0}" != 0 ] || fail "exit 0 would pass the checks that follow; skip with 77"
+  builtin exit "$1"
+}
+
 # needs PROGRAM...: skips the test where one is missing. CI counts a skip as a failure.
 needs() {
   for program; do
@@ -33,10 +39,11 @@ run() {
   [ "$status" = "$wanted" ] || fail "exit $status, not $wanted: $*"$'\n'"$(cat stdout stderr)"
 }
 
-# has FILE TEXT, lacks FILE TEXT, is_empty FILE
+# has FILE TEXT, lacks FILE TEXT, is_empty FILE: each fails if there is no such file.
+exists() { [[ -r $1 && ! -d $1 ]] || fail "there is no file $1"; }
 has() { grep -qF -- "$2" "$1" || fail "no '$2' in $1:"$'\n'"$(cat "$1")"; }
-lacks() { ! grep -qF -- "$2" "$1" || fail "'$2' in $1:"$'\n'"$(cat "$1")"; }
-is_empty() { [ ! -s "$1" ] || fail "$1 is not empty:"$'\n'"$(cat "$1")"; }
+lacks() { exists "$1"; ! grep -qF -- "$2" "$1" || fail "'$2' in $1:"$'\n'"$(cat "$1")"; }
+is_empty() { exists "$1"; [ ! -s "$1" ] || fail "$1 is not empty:"$'\n'"$(cat "$1")"; }
 
 # json_is FILE FILTER VALUE: what jq prints for FILTER, compactly, is VALUE.
 json_is() {

@@ -17,6 +17,9 @@ No case states its own answer: lost = intended - observed. regaudit passes when 
 errors and warnings name every lost name, call nothing lost that registered, stay
 silent on a healthy link, and its `fixed_command` yields a program that registers
 every intended name exactly once without silencing the linker. tests/run runs the cases.
+
+A case must lose something, or it would pass once a new toolchain no longer shows its fault. One
+that loses nothing says so with the word "healthy" in its file's name, and is held to that.
 """
 import json
 import re
@@ -27,7 +30,7 @@ from pathlib import Path
 TOOLS = shlex.quote(str(Path(__file__).resolve().parent / "tools.sh"))
 DEFAULTS = "rules=(); flags=(); needs=(); intended=(); fixable=yes; by_symbol=no; nameless=no; observe() { ./app; }"
 DROPPED = {"dropped-member", "dropped-library", "dropped-section"}
-REGISTRY = {"duplicate-registration", "split-registry", "init-order"}
+REGISTRY = {"duplicate-registration", "split-registry", "init-order", "unloadable-module"}
 NAMELESS = {"ineffective-flag", "cpu-unsupported"}
 SILENCERS = re.compile(r"muldefs|allow-multiple|unresolved-symbols|noinhibit-exec|dynamic_lookup|[/-]force(:|$)", re.I)
 
@@ -89,6 +92,14 @@ def audit(case, regaudit, command):
         raise Failed(f"no readable report: {error!r}") from None
 
 
+def check_premise(case, lost):
+    healthy = "healthy" in case.path.stem.split("-")
+    if healthy and lost:
+        raise Failed(f"the case is called healthy, but loses {lost}")
+    if not healthy and not lost:
+        raise Failed("the case loses nothing, and is not called healthy")
+
+
 def check_findings(case, loud, lost, observed):
     rules = set(case.array("rules"))
     by_symbol = case.array("by_symbol") == ["yes"]
@@ -147,6 +158,7 @@ def judge(case, regaudit):
     must(case.command(link), "the link")
     observed = case.observe()
     lost = [name for name in case.array("intended") if name not in observed]
+    check_premise(case, lost)
     if not regaudit:
         return f"lost={lost} observed={observed} rules={case.array('rules')}"
 

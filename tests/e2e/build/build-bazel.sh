@@ -47,7 +47,7 @@ apply_buildozer
 builds 0 bazel "${audit[@]}" //wheel:app
 prints DIRECT_SESSION bazel-bin/wheel/app
 
-[ "$bazel_version" -ge 7 ] || exit 0
+[ "$bazel_version" -ge 7 ] || { echo "needs Bazel 7 for bzlmod"; exit 77; }
 
 # The same under bzlmod, with a bundle of regaudit that is not on PATH. It lies outside the
 # scratch folder, which is the only part of /tmp that the sandbox shows.

@@ -18,7 +18,8 @@ for command in build check link why scan report cpu-flags; do
   done < <(grep -oE '^  (-., )?--[a-z-]+' stdout | grep -oE -e '--[a-z-]+')
 done
 
-if command -v mandoc >/dev/null; then mandoc -T lint -W warning "$top"/doc/man/*; fi
+needs mandoc
+mandoc -T lint -W warning "$top"/doc/man/*
 
 run 2 regaudit
 run 2 regaudit lnik -- true
