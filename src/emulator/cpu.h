@@ -22,6 +22,9 @@ enum {
   VECTOR_SIZE = 64
 };
 
+// A bit a general register, then the flags, then the vector registers, of which the last two share.
+typedef uint64_t RegisterSet;
+
 typedef union Vector {
   uint8_t u8[VECTOR_SIZE];
   uint16_t u16[VECTOR_SIZE / 2];
@@ -85,6 +88,15 @@ static inline void cpu_store(Cpu *cpu, Address address, unsigned size, uint64_t 
   else
     cpu_store_slowly(cpu, address, size, value);
 }
+
+// For an instruction that moves several registers at once, such as a push. Each keeps its own state
+// of being known, so that an unknown one does not spoil the return address beside it. The Dataflow
+// lists what is reloaded as written, and what is spilled not at all.
+void cpu_spill(Cpu *cpu, Address address, unsigned size, uint64_t value, RegisterSet source);
+uint64_t cpu_reload(Cpu *cpu, Address address, unsigned size, RegisterSet destination);
+
+// The running instruction writes nothing after all, since its condition fails.
+void cpu_skip(Cpu *cpu);
 
 // What the running instruction writes, by its Dataflow and by any store that it makes after this
 // call, is unknown. The run goes on until such a value decides a branch or an address. `what`

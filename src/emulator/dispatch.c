@@ -20,6 +20,29 @@ void cpu_unknown_result(Cpu *cpu, const char *what) {
   dispatch_taint(cpu->guest);
 }
 
+void cpu_spill(Cpu *cpu, Address address, unsigned size, uint64_t value, RegisterSet source) {
+  Guest *guest = cpu->guest;
+  const bool was_tainted = guest->is_tainted;
+  if (guest->unknown & source)
+    dispatch_taint(guest);
+  cpu_store(cpu, address, size, value);
+  guest->is_tainted = was_tainted;
+}
+
+uint64_t cpu_reload(Cpu *cpu, Address address, unsigned size, RegisterSet destination) {
+  Guest *guest = cpu->guest;
+  const bool was_tainted = guest->is_tainted;
+  const uint64_t value = cpu_load(cpu, address, size);
+  if (guest->is_tainted)
+    guest->stays_unknown |= destination;
+  guest->is_tainted = was_tainted;
+  return value;
+}
+
+void cpu_skip(Cpu *cpu) {
+  cpu->guest->stays_unknown = cpu->guest->unknown;
+}
+
 // A conditional branch has two ways on, and either can be taken. A computed one has none.
 static void undecided(Guest *guest, const Block *block, const Dataflow *dataflow) {
   const Address pc = guest->cpu->pc;
@@ -31,10 +54,10 @@ static void undecided(Guest *guest, const Block *block, const Dataflow *dataflow
 
 static void spread(Guest *guest, const Block *block, size_t index) {
   const Dataflow *dataflow = &block->dataflow[index];
-  if (!guest->is_tainted) {
-    guest->unknown &= ~dataflow->writes;
+  guest->unknown = (guest->unknown & ~dataflow->writes) | guest->stays_unknown;
+  guest->stays_unknown = 0;
+  if (!guest->is_tainted)
     return;
-  }
   guest->is_tainted = false;
   guest->unknown |= dataflow->writes & ~REGISTER_BIT(guest->space->platform.abi->stack_pointer);
   if (index + 1 == block->count && block->flow != FLOW_NEXT)
@@ -69,7 +92,7 @@ static inline void run_block(Guest *guest, Cpu *cpu, Block *block) {
     cpu->instruction = instruction;
     instruction->handler(cpu, instruction);
   } while ((uintptr_t)++instruction < (uintptr_t)guest->block_end);
-  if (__builtin_expect(guest->is_tainted, 0))
+  if (__builtin_expect(!guest->block_end, 0))
     run_carefully(guest, block, (size_t)(instruction - block->instructions));
 }
 

@@ -1,7 +1,10 @@
 // The instruction sets that can be emulated.
 #include "emulator/processor.h"
 #include "emulator/aarch64/processor.h"
+#include "emulator/arm/processor.h"
+#include "emulator/riscv/processor.h"
 #include "emulator/x86/processor.h"
+#include "object/elf/constants.h"
 
 const Processor *processor_for(const Object *object) {
   if (object->order != ORDER_LITTLE || order_is_foreign(ORDER_LITTLE))
@@ -10,5 +13,9 @@ const Processor *processor_for(const Object *object) {
     return &X86_64_PROCESSOR;
   if (object->machine == MACHINE_AARCH64 && object->pointer_size == 8)
     return &AARCH64_PROCESSOR;
+  if (object->format == FORMAT_ELF && object->format_machine == EM_ARM && object->pointer_size == 4)
+    return &ARM_PROCESSOR;
+  if (object->format == FORMAT_ELF && object->format_machine == EM_RISCV)
+    return object->pointer_size == 8 ? &RISCV64_PROCESSOR : &RISCV32_PROCESSOR;
   return NULL;
 }

@@ -34,9 +34,6 @@ struct Instruction {
   int64_t displacement;
 };
 
-// A bit a general register, then the flags, then the vector registers, of which the last two share.
-typedef uint64_t RegisterSet;
-
 #define REGISTER_BIT(number) ((RegisterSet)1 << (number))
 #define FLAGS_BIT REGISTER_BIT(GENERAL_REGISTERS)
 #define VECTOR_BIT(number) REGISTER_BIT(GENERAL_REGISTERS + 1 + ((number) < 30 ? (number) : 30))
@@ -81,6 +78,8 @@ typedef struct Abi {
   uint8_t home_space;           // bytes that a caller leaves below the stack arguments
   uint8_t float_argument_count; // in vectors[0] and up; 0 if they travel as integers
   uint8_t first_float;          // the number of the first such vector
+  bool packs_singles;           // two to a vector
+  bool doubles_as_integers;     // though singles have registers
   bool positional;              // the Nth argument takes the Nth register of its class
   bool variadic_floats_as_integers;
   bool variadics_on_stack;

@@ -47,7 +47,7 @@ static void begin(Guest *guest, Arena *arena, const RunRequest *request) {
   guest->run_arena = arena;
   guest->request = request;
   guest->steps_left = (int64_t)request->most_steps;
-  guest->unknown = 0;
+  guest->unknown = guest->stays_unknown = 0;
   guest->is_tainted = guest->in_model = false;
   guest->unknown_source = "an unknown value";
   guest->calling_block = guest->last_jump = NULL;

@@ -50,6 +50,19 @@ static void store_doubleword(Cpu *cpu, const Instruction *instruction) {
   cpu_store(cpu, REGISTER(RN) + (uint64_t)instruction->displacement, 8, REGISTER(RD));
 }
 
+// As in a prologue and an epilogue.
+static void spill_pair(Cpu *cpu, const Instruction *instruction) {
+  const Address address = take_address(cpu, instruction);
+  cpu_spill(cpu, address, 8, REGISTER(RD), register_set_of(OPERAND(RD)));
+  cpu_spill(cpu, address + 8, 8, REGISTER(RA), register_set_of(OPERAND(RA)));
+}
+
+static void reload_pair(Cpu *cpu, const Instruction *instruction) {
+  const Address address = take_address(cpu, instruction);
+  REGISTER(RD) = cpu_reload(cpu, address, 8, register_set_of(OPERAND(RD)));
+  REGISTER(RA) = cpu_reload(cpu, address + 8, 8, register_set_of(OPERAND(RA)));
+}
+
 static void load_vectors(Cpu *cpu, const Instruction *instruction) {
   Address address = take_address(cpu, instruction);
   for (unsigned i = 0; i <= OPERAND(IS_PAIR); i++, address += OPERAND(SIZE)) {
@@ -166,7 +179,11 @@ static bool decode_pair(Decoding *decoding) {
   access.loads = flag(decoding, 22);
   access.is_pair = true;
   use_offset(decoding, signed_field(decoding, 15, 7) * (1 << access.scale), field(decoding, 23, 2));
-  return decode_access(decoding, access);
+  const bool is_valid = decode_access(decoding, access);
+  if (access.is_vector || access.scale != 3)
+    return is_valid;
+  decoding->dataflow.reads = 0;
+  return run_by(decoding, access.loads ? reload_pair : spill_pair);
 }
 
 // ldraa and ldrab

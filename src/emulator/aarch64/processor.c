@@ -22,10 +22,7 @@ static bool decode(Decoder *decoder, Instruction *instruction) {
                        .pc = decoder->pc,
                        .instruction = instruction};
   instruction->length = 4;
-  const bool valid = decode_by_table(&decoding, GROUPS);
-  if (decoder->dataflow)
-    *decoder->dataflow = decoding.dataflow;
-  return valid;
+  return decode_by_table(&decoding, GROUPS) && report_dataflow(decoder, &decoding);
 }
 
 // x19 to x29, the stack pointer, and v8 to v15.

@@ -73,7 +73,6 @@ static const Row ELF_ROWS[] = {
     {567, 569, {NOTHING, TO_TABLE, FROM_ZERO, 0}},        // marks for relaxation
     {570, 573, LOW(TO_TLS_OFFSET)},                       // LDST128
     {580, 580, {DATA64, TO_SYMBOL, FROM_ZERO, 0}},        // AUTH_ABS64
-    {1028, 1028, {DATA64, TO_TLS_MODULE, FROM_ZERO, 0}},
     {1029, 1030, {DATA64, TO_TLS_OFFSET, FROM_ZERO, 0}},
 };
 
@@ -94,6 +93,7 @@ static const Formula COFF_FORMULAS[] = {
 // clang-format on
 
 enum {
+  ELF_TLS_DTPMOD = 1028,
   ELF_TLSDESC = 1031,
   MACHO_POINTER_TO_GOT = 7
 };
@@ -177,6 +177,8 @@ static bool patch(Fixup *fixup, FieldEncoding encoding, int64_t value) {
 bool aarch64_relocate(Fixup *fixup) {
   const Reference *reference = fixup->reference;
   const Format format = fixup->object->format;
+  if (format == FORMAT_ELF && reference->type == ELF_TLS_DTPMOD)
+    return patch_tls_module(fixup, 0);
   if (format == FORMAT_ELF && reference->type == ELF_TLSDESC)
     return patch_tls_descriptor(fixup, reference->addend, false);
   const Formula formula = format == FORMAT_ELF     ? elf_formula(reference)

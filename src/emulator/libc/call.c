@@ -123,9 +123,13 @@ uint64_t next_integer(Arguments *arguments, unsigned size) {
   return halves[0] | halves[1] << 32;
 }
 
-static bool floats_are_integers(const Arguments *arguments) {
+static bool has_float_registers(const Abi *abi, unsigned size) {
+  return abi->float_argument_count && !(abi->doubles_as_integers && size > sizeof(float));
+}
+
+static bool floats_are_integers(const Arguments *arguments, unsigned size) {
   const Abi *abi = guest_abi(arguments->guest);
-  return !abi->float_argument_count || (arguments->variadic && abi->variadic_floats_as_integers);
+  return !has_float_registers(abi, size) || (arguments->variadic && abi->variadic_floats_as_integers);
 }
 
 static void next_in_vector(Arguments *arguments, void *value, unsigned size) {
@@ -137,13 +141,16 @@ static void next_in_vector(Arguments *arguments, void *value, unsigned size) {
              size);
     return;
   }
-  const unsigned number = abi->first_float + (*used)++;
+  // No model takes both singles and doubles.
+  const unsigned sharing = abi->packs_singles && size == sizeof(float) ? 2 : 1;
+  const unsigned number = abi->first_float + *used / sharing;
   if (may_read(arguments, VECTOR_BIT(number)))
-    memcpy(value, cpu->vectors[number].u8, size);
+    memcpy(value, &cpu->vectors[number].u32[*used % sharing], size);
+  ++*used;
 }
 
 static void next_real(Arguments *arguments, void *value, unsigned size) {
-  if (floats_are_integers(arguments)) {
+  if (floats_are_integers(arguments, size)) {
     const uint64_t bits = next_integer(arguments, size);
     memcpy(value, &bits, size);
   } else {
@@ -182,7 +189,7 @@ double next_long_double(Arguments *arguments) {
     return double_of_extended(cpu_load(cpu, at, 8), (unsigned)cpu_load(cpu, at + 8, 2));
   }
   uint64_t halves[2] = {0};
-  if (floats_are_integers(arguments))
+  if (floats_are_integers(arguments, sizeof halves))
     next_two_words(arguments, halves);
   else
     next_in_vector(arguments, halves, sizeof halves);
@@ -214,9 +221,9 @@ void return_int64(Guest *guest, uint64_t value) {
     return_pair(guest, value, value >> 32);
 }
 
-static void return_real(Guest *guest, uint64_t bits) {
+static void return_real(Guest *guest, uint64_t bits, unsigned size) {
   const Abi *abi = guest_abi(guest);
-  if (!abi->float_argument_count) {
+  if (!has_float_registers(abi, size)) {
     return_int64(guest, bits);
     return;
   }
@@ -228,13 +235,13 @@ static void return_real(Guest *guest, uint64_t bits) {
 void return_float(Guest *guest, float value) {
   uint64_t bits = UINT64_MAX;
   memcpy(&bits, &value, sizeof value);
-  return_real(guest, bits);
+  return_real(guest, bits, sizeof value);
 }
 
 void return_double(Guest *guest, double value) {
   uint64_t bits = 0;
   memcpy(&bits, &value, sizeof value);
-  return_real(guest, bits);
+  return_real(guest, bits, sizeof value);
 }
 
 void return_unknown(Guest *guest, const char *what) {

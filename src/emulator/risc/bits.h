@@ -66,4 +66,25 @@ static inline uint64_t replicated(uint64_t value, unsigned bits) {
   return (value & low_mask(bits)) * (UINT64_MAX / low_mask(bits));
 }
 
+// An immediate that is scattered over an instruction is a list of these, from its highest bit down.
+// The list ends with one that has no bits.
+typedef struct BitRun {
+  uint8_t in_word, bits, in_value;
+} BitRun;
+
+static inline int64_t gathered(uint32_t word, const BitRun *runs, bool is_signed) {
+  uint64_t value = 0;
+  for (const BitRun *run = runs; run->bits; run++)
+    value |= (uint64_t)bits_at(word, run->in_word, run->bits) << run->in_value;
+  return (int64_t)extended(value, runs->in_value + runs->bits, is_signed);
+}
+
+static inline uint32_t scattered(uint32_t word, const BitRun *runs, int64_t value) {
+  for (const BitRun *run = runs; run->bits; run++) {
+    word &= ~(uint32_t)(low_mask(run->bits) << run->in_word);
+    word |= bits_at((uint64_t)value, run->in_value, run->bits) << run->in_word;
+  }
+  return word;
+}
+
 #endif

@@ -105,6 +105,12 @@ static inline bool branch_by(Decoding *decoding, Handler *handler, Flow flow) {
   return run_by(decoding, handler);
 }
 
+static inline bool report_dataflow(const Decoder *decoder, const Decoding *decoding) {
+  if (decoder->dataflow)
+    *decoder->dataflow = decoding->dataflow;
+  return true;
+}
+
 bool decode_as_constant(Decoding *decoding, uint64_t value); // into RD
 bool decode_as_no_operation(Decoding *decoding);
 bool decode_as_trap(Decoding *decoding);

@@ -6,8 +6,6 @@ static uint64_t referent_of(Referent referent, const Fixup *fixup, int64_t adden
     return fixup_callee(fixup, addend);
   if (referent == TO_TABLE)
     return GLOBAL_OFFSET_TABLE + (uint64_t)addend;
-  if (referent == TO_TLS_MODULE)
-    return 1;
   if (referent == TO_TLS_MODULE_PAIR)
     return fixup_slot_pair(fixup, 1, 0);
   const uint64_t target = fixup_symbol(fixup) + (uint64_t)addend;
@@ -46,6 +44,26 @@ bool patch_bits(Fixup *fixup, unsigned low, unsigned bits, int64_t value) {
   const uint64_t old = load_u64(fixup->field, ORDER_LITTLE);
   const uint64_t changed = (old ^ (uint64_t)value << low) & low_mask(bits) << low;
   return patch_bytes(fixup, sizeof old, (int64_t)(old ^ changed));
+}
+
+bool patch_tls_module(Fixup *fixup, unsigned bias) {
+  const size_t size = fixup->object->pointer_size;
+  uint64_t offset = 0;
+  memcpy(&offset, fixup->field + size, size);
+  if (fixup->reference->symbol == NO_INDEX)
+    offset += referent_of(TO_TLS_OFFSET, fixup, bias);
+  memcpy(fixup->field + size, &offset, size);
+  return patch_bytes(fixup, (unsigned)size, 1);
+}
+
+uint64_t original_field(const Fixup *fixup) {
+  const Bytes bytes = object_contents(fixup->object)->sections.items[fixup->section].bytes;
+  const uint64_t offset = fixup->reference->offset;
+  uint64_t field = 0;
+  if (offset < bytes.size)
+    memcpy(&field, bytes.data + offset,
+           bytes.size - offset < sizeof field ? bytes.size - offset : sizeof field);
+  return field;
 }
 
 bool patch_tls_descriptor(Fixup *fixup, int64_t addend, bool offset_first) {

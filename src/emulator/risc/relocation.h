@@ -11,7 +11,6 @@ typedef enum Referent {
   TO_CALLEE,
   TO_SLOT,
   TO_TABLE,           // the global offset table
-  TO_TLS_MODULE,      // its number
   TO_TLS_OFFSET,      // local exec, and the second step of local dynamic
   TO_TLS_OFFSET_SLOT, // initial exec
   TO_TLS_PAIR,        // general dynamic
@@ -37,9 +36,16 @@ typedef struct Formula {
 // `addend` goes to the symbol, and so into a slot's contents.
 int64_t formula_value(Formula formula, const Fixup *fixup, int64_t addend);
 
+// The field's 8 bytes as the file has them.
+uint64_t original_field(const Fixup *fixup);
+
 // These return true, to end a relocate function.
 bool patch_bytes(Fixup *fixup, unsigned size, int64_t value);
 bool patch_bits(Fixup *fixup, unsigned low, unsigned bits, int64_t value);
+
+// The first word of a pair for __tls_get_addr, in a linked image. Without a symbol, the linker has
+// put into the second word an offset within the image's own variables, less `bias`.
+bool patch_tls_module(Fixup *fixup, unsigned bias);
 
 // Fills in the two words of a TLS descriptor in a linked image.
 bool patch_tls_descriptor(Fixup *fixup, int64_t addend, bool offset_first);

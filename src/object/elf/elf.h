@@ -53,6 +53,12 @@ typedef struct ElfImage {
   struct ImageRelocations *relocations;
 } ElfImage;
 
+// The places where ARM or Thumb code is known to start.
+typedef struct ArmModes {
+  VEC(uint64_t) marks;
+  bool is_sorted;
+} ArmModes;
+
 typedef struct Elf {
   Object *object;
   Arena *arena;
@@ -71,6 +77,7 @@ typedef struct Elf {
   uint32_t *listed_as;           // by ELF index: the index in Contents.sections, or NO_INDEX
   uint32_t *relocation_sections; // by index in Contents.sections: an ELF index, or 0 for none
   uint64_t *search_budget;       // instructions that may still be read to explain ARM literals
+  ArmModes *modes;               // NULL on other machines
   const Contents *contents;      // once they are read
   ElfImage *image;               // NULL for a relocatable object
 } Elf;
@@ -140,6 +147,9 @@ bool elf_read_symbols(const Elf *elf, Contents *contents, Error *error);
 bool elf_has_global(const Elf *elf, const char *name);
 // Splits "f@V" or "f@@V" into the global's name and version.
 void elf_name_global(Loader *loader, const char *text, size_t length, Global *global);
+
+// variants.c
+void elf_note_mode(const Elf *elf, Place place, bool is_thumb);
 
 // versions.c
 bool elf_apply_versions(const Elf *elf, Globals *globals, Error *error);

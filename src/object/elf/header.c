@@ -232,6 +232,7 @@ static bool open_elf(Object *object, Error *error) {
   if (!read_identity(elf, error) || !locate_sections(elf, error))
     return false;
   if (elf->machine == EM_ARM) {
+    elf->modes = ARENA_NEW(arena, ArmModes);
     elf->search_budget = ARENA_NEW(arena, uint64_t);
     *elf->search_budget = 64 * (uint64_t)elf->bytes.size;
   }

@@ -85,6 +85,7 @@ static bool read_image_entry(const Elf *elf, Place entry, Stage stage, Contents 
   if (!object_place_of(elf->object, without_mode_bit(elf, address), &initializer.function))
     return error_set(error, "the initializer at address 0x%" PRIx64 " is outside the image",
                      address);
+  elf_note_mode(elf, initializer.function, address & 1);
   return add(elf, initializer, contents, error);
 }
 
@@ -118,6 +119,7 @@ static bool read_init_function(const Elf *elf, Contents *contents, Error *error)
   if (!elf->image->init.address ||
       !object_place_of(elf->object, without_mode_bit(elf, elf->image->init.address), &place))
     return true;
+  elf_note_mode(elf, place, elf->image->init.address & 1);
   const Place code = behind_descriptor(elf, place);
   if (code.section == NO_INDEX || str_equal(contents->sections.items[code.section].name, ".init"))
     return true;

@@ -167,9 +167,13 @@ bool elf_read_globals(Object *object, Globals *globals, Error *error) {
   return !elf->image || elf_apply_versions(elf, globals, error);
 }
 
+static bool is_function(const ElfSymbol *symbol) {
+  return symbol->type == STT_FUNC || symbol->type == STT_GNU_IFUNC;
+}
+
 // The lowest bit of a function's value selects Thumb or microMIPS code.
 static uint64_t address_of(const Elf *elf, const ElfSymbol *symbol) {
-  if ((elf->machine == EM_ARM || elf->machine == EM_MIPS) && symbol->type == STT_FUNC)
+  if ((elf->machine == EM_ARM || elf->machine == EM_MIPS) && is_function(symbol))
     return symbol->value & ~(uint64_t)1;
   const ElfSegment *tls =
       elf->image && symbol->type == STT_TLS ? elf_find_segment(elf, PT_TLS) : NULL;
@@ -239,8 +243,11 @@ static bool read_symbol(const Elf *elf, const SymbolTable *table, uint32_t index
                      .binding = binding_of(raw.binding),
                      .visibility = visibilities[raw.visibility],
                      .type = types[raw.type]};
-  return symbol->definition != SYMBOL_DEFINED ||
-         place_symbol(elf, table, index, &raw, symbol, error);
+  if (symbol->definition == SYMBOL_DEFINED && !place_symbol(elf, table, index, &raw, symbol, error))
+    return false;
+  if (elf->modes && (is_function(&raw) || is_mapping_symbol(elf, &raw, name)))
+    elf_note_mode(elf, symbol->place, is_function(&raw) ? raw.value & 1 : name[1] == 't');
+  return true;
 }
 
 static bool read_table(const Elf *elf, const SymbolTable *table, Contents *contents, Error *error) {
