@@ -87,27 +87,28 @@ static void mark_roots_of(CoffLink *coff, const Unit *unit) {
 }
 
 // For each section, the first section that is associated with it, and the next with its parent.
-typedef struct Family {
+typedef struct Associates {
   uint32_t first_child;
   uint32_t next_sibling;
-} Family;
+} Associates;
 
-static const Family *families_of(CoffLink *coff, const Contents *contents, Family **cached) {
+static const Associates *associates_of(CoffLink *coff, const Contents *contents,
+                                       Associates **cached) {
   if (*cached)
     return *cached;
-  Family *families = *cached = ARENA_ARRAY(coff->arena, Family, contents->sections.count);
-  memset(families, 0xff, contents->sections.count * sizeof(Family));
+  Associates *associates = *cached = ARENA_ARRAY(coff->arena, Associates, contents->sections.count);
+  memset(associates, 0xff, contents->sections.count * sizeof(Associates));
   for (uint32_t i = 0; i < contents->sections.count; i++) {
     const uint32_t parent = contents->sections.items[i].parent;
     if (parent != NO_INDEX) {
-      families[i].next_sibling = families[parent].first_child;
-      families[parent].first_child = i;
+      associates[i].next_sibling = associates[parent].first_child;
+      associates[parent].first_child = i;
     }
   }
-  return families;
+  return associates;
 }
 
-static void follow(CoffLink *coff, GcNode part, Family **cached) {
+static void follow(CoffLink *coff, GcNode part, Associates **cached) {
   Object *object = unit_object(part.unit);
   const Contents *contents = object_contents(object);
   if (part.index >= contents->sections.count ||
@@ -122,8 +123,9 @@ static void follow(CoffLink *coff, GcNode part, Family **cached) {
   }
   if (coff->traits.collects_all)
     return;
-  const Family *families = families_of(coff, contents, cached);
-  for (uint32_t i = families[part.index].first_child; i != NO_INDEX; i = families[i].next_sibling)
+  const Associates *associates = associates_of(coff, contents, cached);
+  for (uint32_t i = associates[part.index].first_child; i != NO_INDEX;
+       i = associates[i].next_sibling)
     marker_mark(coff->marker, part.unit, i);
 }
 
@@ -135,10 +137,10 @@ const Marker *coff_live_sections(CoffLink *coff) {
     mark_definer(coff, coff_definer(coff, *name));
   VEC_EACH (unit, &coff->loaded)
     mark_roots_of(coff, *unit);
-  Family **families = ARENA_ARRAY(coff->arena, Family *, coff->link->units.count);
+  Associates **associates = ARENA_ARRAY(coff->arena, Associates *, coff->link->units.count);
   for (GcNode part; marker_next(coff->marker, &part);)
     if (!unit_is_shared(part.unit))
-      follow(coff, part, &families[part.unit->index]);
+      follow(coff, part, &associates[part.unit->index]);
   return coff->marker;
 }
 

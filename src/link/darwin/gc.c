@@ -21,12 +21,12 @@ typedef struct Atoms {
   Map by_name;      // for code compiled from bitcode: Name -> Symbol
 } Atoms;
 
-typedef struct Stripper {
+typedef struct Collector {
   Darwin *darwin;
   Marker *marker;
   Atoms *atoms; // by unit
   NameTable live_names;
-} Stripper;
+} Collector;
 
 static void add_atom(Arena *arena, Atoms *atoms, Place start, uint64_t section_size) {
   if (start.offset > 0) {
@@ -55,9 +55,9 @@ static void cut_section(Arena *arena, Atoms *atoms, uint32_t index) {
   }
 }
 
-static void cut_unit(Stripper *stripper, const Unit *unit) {
-  Arena *arena = stripper->darwin->arena;
-  Atoms *atoms = &stripper->atoms[unit->index];
+static void cut_unit(Collector *collector, const Unit *unit) {
+  Arena *arena = collector->darwin->arena;
+  Atoms *atoms = &collector->atoms[unit->index];
   atoms->object = unit_native(unit);
   if (!atoms->object)
     return;
@@ -89,12 +89,12 @@ static uint32_t atom_at(const Atoms *atoms, Place place) {
   return low - 1;
 }
 
-static void mark_place(Stripper *stripper, const Unit *unit, Place place) {
-  marker_mark(stripper->marker, unit, atom_at(&stripper->atoms[unit->index], place));
+static void mark_place(Collector *collector, const Unit *unit, Place place) {
+  marker_mark(collector->marker, unit, atom_at(&collector->atoms[unit->index], place));
 }
 
-static const Symbol *defining_symbol(const Stripper *stripper, Definer definer) {
-  const Atoms *atoms = &stripper->atoms[definer.unit->index];
+static const Symbol *defining_symbol(const Collector *collector, Definer definer) {
+  const Atoms *atoms = &collector->atoms[definer.unit->index];
   if (definer.global->symbol == NO_INDEX)
     return map_get(&atoms->by_name, &definer.global->name, sizeof definer.global->name);
   const Contents *contents = object_contents(atoms->object);
@@ -103,23 +103,23 @@ static const Symbol *defining_symbol(const Stripper *stripper, Definer definer) 
              : NULL;
 }
 
-static void mark_name(Stripper *stripper, Name name) {
-  bool *live = name_table_at(&stripper->live_names, name);
+static void mark_name(Collector *collector, Name name) {
+  bool *live = name_table_at(&collector->live_names, name);
   if (*live)
     return;
   *live = true;
-  const Definer definer = darwin_entry(stripper->darwin, name)->definer;
-  const Symbol *symbol = definer.unit ? defining_symbol(stripper, definer) : NULL;
+  const Definer definer = darwin_entry(collector->darwin, name)->definer;
+  const Symbol *symbol = definer.unit ? defining_symbol(collector, definer) : NULL;
   if (symbol)
-    mark_place(stripper, definer.unit, symbol->place);
+    mark_place(collector, definer.unit, symbol->place);
 }
 
-static void mark_symbol(Stripper *stripper, const Unit *unit, const Symbol *symbol) {
+static void mark_symbol(Collector *collector, const Unit *unit, const Symbol *symbol) {
   if (symbol->global == NO_INDEX)
-    mark_place(stripper, unit, symbol->place);
+    mark_place(collector, unit, symbol->place);
   else
-    mark_name(stripper,
-              object_globals(stripper->atoms[unit->index].object)->items[symbol->global].name);
+    mark_name(collector,
+              object_globals(collector->atoms[unit->index].object)->items[symbol->global].name);
 }
 
 static Place target_of(const Atoms *atoms, const Reference *reference) {
@@ -130,19 +130,19 @@ static Place target_of(const Atoms *atoms, const Reference *reference) {
   return place;
 }
 
-static void follow(Stripper *stripper, GcNode part) {
-  const Atoms *atoms = &stripper->atoms[part.unit->index];
+static void follow(Collector *collector, GcNode part) {
+  const Atoms *atoms = &collector->atoms[part.unit->index];
   const Atom *atom = &atoms->list.items[part.index];
   const References references = object_references_in(atoms->object, atom->extent);
   VEC_EACH (reference, &references) {
     const Symbol *symbol = &object_contents(atoms->object)->symbols.items[reference->symbol];
     if (symbol->global == NO_INDEX)
-      mark_place(stripper, part.unit, target_of(atoms, reference));
+      mark_place(collector, part.unit, target_of(atoms, reference));
     else
-      mark_symbol(stripper, part.unit, symbol);
+      mark_symbol(collector, part.unit, symbol);
   }
   VEC_EACH (follower, &atom->followers)
-    marker_mark(stripper->marker, part.unit, *follower);
+    marker_mark(collector->marker, part.unit, *follower);
 }
 
 // An unwind entry follows its function, which it names first; live-support data follows anything of
@@ -158,48 +158,48 @@ static void attach_follower(Arena *arena, Atoms *atoms, uint32_t follower, bool 
   }
 }
 
-static void mark_section_roots(Stripper *stripper, const Unit *unit, uint32_t index) {
-  Atoms *atoms = &stripper->atoms[unit->index];
+static void mark_section_roots(Collector *collector, const Unit *unit, uint32_t index) {
+  Atoms *atoms = &collector->atoms[unit->index];
   const Section *section = &object_contents(atoms->object)->sections.items[index];
   const bool unwinds = str_equal(section->name, "__LD,__compact_unwind");
   if (section->kind == SECTION_OTHER || str_equal(section->name, "__TEXT,__eh_frame"))
     return;
   const bool kept_whole =
-      stripper->darwin->linker->strips_only_split_code && !macho_splits_at_symbols(atoms->object);
+      collector->darwin->linker->strips_only_split_code && !macho_splits_at_symbols(atoms->object);
   for (uint32_t atom = atoms->starts[index]; atom < atoms->starts[index + 1]; atom++) {
     if (!unwinds && (section->retained || section->stage != STAGE_NONE || kept_whole))
-      marker_mark(stripper->marker, unit, atom);
+      marker_mark(collector->marker, unit, atom);
     else if (unwinds || macho_section_follows_targets(section))
-      attach_follower(stripper->darwin->arena, atoms, atom, unwinds);
+      attach_follower(collector->darwin->arena, atoms, atom, unwinds);
   }
 }
 
-static void mark_unit_roots(Stripper *stripper, const Unit *unit, bool exports_are_roots) {
-  Object *object = stripper->atoms[unit->index].object;
+static void mark_unit_roots(Collector *collector, const Unit *unit, bool exports_are_roots) {
+  Object *object = collector->atoms[unit->index].object;
   if (!object)
     return;
   const Contents *contents = object_contents(object);
   for (uint32_t i = 0; i < contents->sections.count; i++)
-    mark_section_roots(stripper, unit, i);
+    mark_section_roots(collector, unit, i);
   for (uint32_t i = 0; i < contents->symbols.count; i++)
     if (macho_symbol_is_retained(object, i) &&
         contents->symbols.items[i].definition != SYMBOL_UNDEFINED)
-      mark_symbol(stripper, unit, &contents->symbols.items[i]);
+      mark_symbol(collector, unit, &contents->symbols.items[i]);
   VEC_EACH (global, object_globals(object))
-    if (exports_are_roots && darwin_may_export(stripper->darwin, global->name))
-      mark_name(stripper, global->name);
+    if (exports_are_roots && darwin_may_export(collector->darwin, global->name))
+      mark_name(collector, global->name);
 }
 
-static void mark_option_roots(Stripper *stripper) {
-  Darwin *darwin = stripper->darwin;
+static void mark_option_roots(Collector *collector) {
+  Darwin *darwin = collector->darwin;
   if (darwin->options->entry)
-    mark_name(stripper, darwin_name(darwin, darwin->options->entry));
+    mark_name(collector, darwin_name(darwin, darwin->options->entry));
   VEC_EACH (name, &darwin->options->required)
-    mark_name(stripper, darwin_name(darwin, *name));
+    mark_name(collector, darwin_name(darwin, *name));
   VEC_EACH (name, &darwin->options->exported_names)
-    mark_name(stripper, darwin_name(darwin, *name));
+    mark_name(collector, darwin_name(darwin, *name));
   VEC_EACH (alias, &darwin->options->aliases)
-    mark_name(stripper, darwin_name(darwin, alias->symbol));
+    mark_name(collector, darwin_name(darwin, alias->symbol));
 }
 
 static Units output_units(const Darwin *darwin) {
@@ -215,40 +215,40 @@ static Units output_units(const Darwin *darwin) {
   return units;
 }
 
-static Stripper *stripper_of(Darwin *darwin) {
-  if (darwin->stripper)
-    return darwin->stripper;
-  Stripper *stripper = darwin->stripper = ARENA_NEW(darwin->arena, Stripper);
-  *stripper = (Stripper){.darwin = darwin,
-                         .marker = marker_create(darwin->link),
-                         .atoms = ARENA_ARRAY(darwin->arena, Atoms, darwin->link->units.count),
-                         .live_names = {.arena = darwin->arena, .record_size = sizeof(bool)}};
+static Collector *collector_of(Darwin *darwin) {
+  if (darwin->collector)
+    return darwin->collector;
+  Collector *collector = darwin->collector = ARENA_NEW(darwin->arena, Collector);
+  *collector = (Collector){.darwin = darwin,
+                           .marker = marker_create(darwin->link),
+                           .atoms = ARENA_ARRAY(darwin->arena, Atoms, darwin->link->units.count),
+                           .live_names = {.arena = darwin->arena, .record_size = sizeof(bool)}};
   const bool exports_are_roots = darwin->link->command->output_kind != OUTPUT_PROGRAM ||
                                  darwin->options->export_dynamic ||
                                  darwin->options->restricts_exports;
   const Units units = output_units(darwin);
   VEC_EACH (unit, &units)
-    cut_unit(stripper, *unit);
+    cut_unit(collector, *unit);
   VEC_EACH (unit, &units)
-    mark_unit_roots(stripper, *unit, exports_are_roots);
-  mark_option_roots(stripper);
-  for (GcNode part; marker_next(stripper->marker, &part);)
-    follow(stripper, part);
-  return stripper;
+    mark_unit_roots(collector, *unit, exports_are_roots);
+  mark_option_roots(collector);
+  for (GcNode part; marker_next(collector->marker, &part);)
+    follow(collector, part);
+  return collector;
 }
 
 bool darwin_is_live(Darwin *darwin, const Unit *unit, Place place) {
-  const Stripper *stripper = stripper_of(darwin);
-  const uint32_t atom = atom_at(&stripper->atoms[unit->index], place);
-  return atom == NO_INDEX || marker_is_live(stripper->marker, unit, atom);
+  const Collector *collector = collector_of(darwin);
+  const uint32_t atom = atom_at(&collector->atoms[unit->index], place);
+  return atom == NO_INDEX || marker_is_live(collector->marker, unit, atom);
 }
 
 bool darwin_name_is_live(Darwin *darwin, Name name) {
-  Stripper *stripper = stripper_of(darwin);
-  if (*(bool *)name_table_at(&stripper->live_names, name))
+  Collector *collector = collector_of(darwin);
+  if (*(bool *)name_table_at(&collector->live_names, name))
     return true;
   const Definer definer = darwin_entry(darwin, name)->definer;
-  const Symbol *symbol = definer.unit ? defining_symbol(stripper, definer) : NULL;
+  const Symbol *symbol = definer.unit ? defining_symbol(collector, definer) : NULL;
   return symbol && symbol->place.section != NO_INDEX &&
          darwin_is_live(darwin, definer.unit, symbol->place);
 }

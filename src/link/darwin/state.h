@@ -94,7 +94,7 @@ struct Darwin {
 
   // Worked out when first needed.
   struct Runtime *runtime;
-  struct Stripper *stripper;
+  struct Collector *collector;
   Map *tables;
 };
 

@@ -2,6 +2,13 @@
 // reached from a root is removed. The roots are the entry point, what options ask for, what the
 // output exports, and sections that are kept for their name, type or flags.
 //
+//   .init_array (a root) -> .text.register_add -> .text.make_add      all live
+//   section "plugins"    -> .text.make_mul                            dead, unless something keeps
+//                                                                     the table entry itself
+//
+// Marking stops as soon as the section in question is reached, and goes on at the next question.
+// There is no sweep, since nothing is written.
+//
 // IR has no sections until it is compiled, which is slow. So all that an IR unit refers to counts
 // as live, and the unit is compiled only when one of its own sections is asked about.
 #include "link/elf/gc.h"

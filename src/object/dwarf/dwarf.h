@@ -53,7 +53,7 @@ typedef struct SourceFile {
 typedef struct Dwarf Dwarf;
 
 // What one source file compiled to.
-typedef struct Unit {
+typedef struct DwarfUnit {
   Dwarf *dwarf;
   uint64_t offset;
   uint64_t first_entry;
@@ -70,7 +70,7 @@ typedef struct Unit {
   VEC(SourceFile) files;
   Ranges lines;
   Ranges inlined; // with the file and line of the call
-} Unit;
+} DwarfUnit;
 
 struct Dwarf {
   Object *object; // that holds the sections: perhaps a separate debug file
@@ -80,14 +80,14 @@ struct Dwarf {
   // Units may share tables, so a small file could ask for endless work. Each step costs one.
   uint64_t budget;
   Map abbreviations; // by offset
-  VEC(Unit) units;
+  VEC(DwarfUnit) units;
   Ranges unit_ranges;
   Map declarations; // from an address to the offset of its variable's or function's entry
   bool all_entries_read;
 };
 
 typedef struct DwarfReader {
-  const Unit *unit;
+  const DwarfUnit *unit;
   DebugKind kind;
   Cursor cursor;
 } DwarfReader;
@@ -119,7 +119,7 @@ uint64_t dwarf_address_of(Object *object, Place place);
 
 // values.c
 void dwarf_spend(Dwarf *dwarf, uint64_t steps);
-DwarfReader reader_at(const Unit *unit, DebugKind kind, uint64_t offset);
+DwarfReader reader_at(const DwarfUnit *unit, DebugKind kind, uint64_t offset);
 // Spends one step. False once the reader has run out of bytes, or the budget is gone.
 bool reader_goes_on(DwarfReader *reader);
 void reader_skip(DwarfReader *reader, uint64_t size);
@@ -130,30 +130,31 @@ uint64_t read_relocated_uleb(DwarfReader *reader);
 uint8_t read_length(DwarfReader *reader);
 const char *read_string(DwarfReader *reader);
 Value read_value(DwarfReader *reader, uint64_t form);
-uint64_t value_number(const Unit *unit, Value value);
-const char *value_string(const Unit *unit, Value value);
+uint64_t value_number(const DwarfUnit *unit, Value value);
+const char *value_string(const DwarfUnit *unit, Value value);
 bool value_is_address(Value value);
-uint64_t value_address(const Unit *unit, Value value);
-uint64_t indexed_address(const Unit *unit, uint64_t index);
+uint64_t value_address(const DwarfUnit *unit, Value value);
+uint64_t indexed_address(const DwarfUnit *unit, uint64_t index);
 // The offset in .debug_info of the entry that it refers to; 0 if it is in another file.
-uint64_t value_entry(const Unit *unit, Value value);
+uint64_t value_entry(const DwarfUnit *unit, Value value);
 // The address of a variable whose location is a fixed one; 0 otherwise.
-uint64_t value_location(const Unit *unit, Value value);
+uint64_t value_location(const DwarfUnit *unit, Value value);
 
 // units.c
 void dwarf_read_units(Dwarf *dwarf);
 bool read_entry(DwarfReader *reader, DwarfEntry *entry);
 // The unit that holds an offset of .debug_info, or NULL.
-Unit *dwarf_unit_at(const Dwarf *dwarf, uint64_t offset);
+DwarfUnit *dwarf_unit_at(const Dwarf *dwarf, uint64_t offset);
 
 // ranges.c
 void ranges_add(Dwarf *dwarf, Ranges *ranges, Range range);
 // Appends `meaning` once for each range of the entry's code.
-void entry_add_ranges(const Unit *unit, const DwarfEntry *entry, Range meaning, Ranges *ranges);
+void entry_add_ranges(const DwarfUnit *unit, const DwarfEntry *entry, Range meaning,
+                      Ranges *ranges);
 void ranges_sort(Ranges *ranges);
 const Range *ranges_find(const Ranges *ranges, uint64_t address);
 
 // lines.c
-void unit_read_lines(Unit *unit);
+void unit_read_lines(DwarfUnit *unit);
 
 #endif

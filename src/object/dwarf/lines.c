@@ -17,7 +17,7 @@ enum {
 };
 
 typedef struct Program {
-  Unit *unit;
+  DwarfUnit *unit;
   DwarfReader reader;
   uint8_t instruction_size;
   int8_t line_base;
@@ -29,14 +29,14 @@ typedef struct Program {
 } Program;
 
 // The entry for the compiler's own folder is left NULL, as the older versions have none.
-static void add_file(Unit *unit, const Strings *folders, uint64_t folder, const char *name) {
+static void add_file(DwarfUnit *unit, const Strings *folders, uint64_t folder, const char *name) {
   const SourceFile file = {folder && folder < folders->count ? folders->items[folder] : NULL, name,
                            NULL};
   dwarf_spend(unit->dwarf, 4);
   VEC_PUSH(unit->dwarf->arena, &unit->files, file);
 }
 
-static void read_old_files(DwarfReader *reader, Unit *unit) {
+static void read_old_files(DwarfReader *reader, DwarfUnit *unit) {
   Strings folders = {0};
   VEC_PUSH(unit->dwarf->arena, &folders, NULL);
   for (const char *name; reader_goes_on(reader) && *(name = read_string(reader));)
@@ -64,7 +64,7 @@ static const char *read_path(DwarfReader *reader, Cursor layout, unsigned fields
   return path;
 }
 
-static void read_new_list(DwarfReader *reader, Unit *unit, Strings *folders, bool of_files) {
+static void read_new_list(DwarfReader *reader, DwarfUnit *unit, Strings *folders, bool of_files) {
   const unsigned fields = cursor_byte(&reader->cursor);
   const Cursor layout = reader->cursor;
   for (unsigned i = 0; i < 2 * fields; i++)
@@ -81,7 +81,7 @@ static void read_new_list(DwarfReader *reader, Unit *unit, Strings *folders, boo
   }
 }
 
-static bool read_header(Program *program, Unit *encoding) {
+static bool read_header(Program *program, DwarfUnit *encoding) {
   DwarfReader *reader = &program->reader;
   encoding->offset_size = read_length(reader);
   const uint64_t version = read_plain(reader, 2);
@@ -183,11 +183,11 @@ static void run(Program *program) {
   }
 }
 
-void unit_read_lines(Unit *unit) {
+void unit_read_lines(DwarfUnit *unit) {
   if (unit->lines_read || !unit->has_line_table || !unit->dwarf->sections[DEBUG_LINE].bytes.size)
     return;
   unit->lines_read = true;
-  Unit encoding = *unit; // the assembler may write the table with offsets of another size
+  DwarfUnit encoding = *unit; // the assembler may write the table with offsets of another size
   Program program = {.unit = unit,
                      .reader = reader_at(&encoding, DEBUG_LINE, unit->line_table),
                      .row = {.file = 1, .line = 1}};

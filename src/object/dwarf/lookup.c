@@ -17,7 +17,7 @@ enum {
 };
 
 // Replaces an entry by the one that it completes.
-static bool follow_origin(Unit **unit, DwarfEntry *entry) {
+static bool follow_origin(DwarfUnit **unit, DwarfEntry *entry) {
   const uint64_t offset = value_entry(*unit, entry->origin);
   *unit = offset ? dwarf_unit_at((*unit)->dwarf, offset) : NULL;
   if (!*unit)
@@ -27,7 +27,7 @@ static bool follow_origin(Unit **unit, DwarfEntry *entry) {
 }
 
 // Compilers call the functions that construct statics from no line, or from the file's last.
-static bool is_call_by_compiler(Unit *unit, DwarfEntry call) {
+static bool is_call_by_compiler(DwarfUnit *unit, DwarfEntry call) {
   static const char *const made[] = {"__static_initialization_and_destruction",
                                      "__cxx_global_var_init", "_GLOBAL__", NULL};
   if (call.call_line.number == 0)
@@ -40,7 +40,7 @@ static bool is_call_by_compiler(Unit *unit, DwarfEntry call) {
   return false;
 }
 
-static void note_declaration(const Unit *unit, const DwarfEntry *entry, uint64_t offset) {
+static void note_declaration(const DwarfUnit *unit, const DwarfEntry *entry, uint64_t offset) {
   Dwarf *dwarf = unit->dwarf;
   Ranges code = {0};
   if (entry->tag == TAG_FUNCTION)
@@ -53,7 +53,7 @@ static void note_declaration(const Unit *unit, const DwarfEntry *entry, uint64_t
   *map_slot(dwarf->arena, &dwarf->declarations, &address, sizeof address) = kept;
 }
 
-static bool note_inlined_call(Unit *unit, const DwarfEntry *entry) {
+static bool note_inlined_call(DwarfUnit *unit, const DwarfEntry *entry) {
   if (is_call_by_compiler(unit, *entry))
     return false;
   const Range call = {.file = (uint32_t)entry->call_file.number,
@@ -63,7 +63,7 @@ static bool note_inlined_call(Unit *unit, const DwarfEntry *entry) {
 }
 
 // Only the outermost inlined calls are noted, so their ranges do not overlap.
-static void read_entries(Unit *unit) {
+static void read_entries(DwarfUnit *unit) {
   if (unit->entries_read)
     return;
   unit->entries_read = true;
@@ -100,7 +100,7 @@ static Dwarf *dwarf_of(Object *object) {
   return dwarf;
 }
 
-static SourceLine line_in(Unit *unit, uint64_t index, uint64_t line) {
+static SourceLine line_in(DwarfUnit *unit, uint64_t index, uint64_t line) {
   unit_read_lines(unit);
   SourceFile *file = index < unit->files.count ? &unit->files.items[index] : NULL;
   if (!file || !file->name || line == 0)
@@ -114,16 +114,16 @@ static SourceLine line_in(Unit *unit, uint64_t index, uint64_t line) {
 }
 
 // The unit whose code covers `address`, with its entries read; NULL if there is none.
-static Unit *unit_around(const Dwarf *dwarf, uint64_t address) {
+static DwarfUnit *unit_around(const Dwarf *dwarf, uint64_t address) {
   const Range *range = ranges_find(&dwarf->unit_ranges, address);
-  Unit *unit = range ? dwarf_unit_at(dwarf, range->offset) : NULL;
+  DwarfUnit *unit = range ? dwarf_unit_at(dwarf, range->offset) : NULL;
   if (unit)
     read_entries(unit);
   return unit;
 }
 
 // Without a unit's entries, a line of any other file may be deep inside an inlined call.
-static bool is_main_file(const Unit *unit, uint32_t file) {
+static bool is_main_file(const DwarfUnit *unit, uint32_t file) {
   return file < unit->files.count &&
          str_equal(unit->files.items[file].name, unit->files.items[0].name);
 }
@@ -133,7 +133,7 @@ SourceLine object_code_line(Object *object, Place place) {
     return (SourceLine){0};
   const Dwarf *dwarf = dwarf_of(object);
   const uint64_t address = dwarf_address_of(object, place);
-  Unit *unit = unit_around(dwarf, address);
+  DwarfUnit *unit = unit_around(dwarf, address);
   if (!unit)
     return (SourceLine){0};
   unit_read_lines(unit);
@@ -146,7 +146,7 @@ SourceLine object_code_line(Object *object, Place place) {
 
 // An entry leaves out the file or the line where it is the same as in the entry that it completes.
 static SourceLine declared_at(const Dwarf *dwarf, uint64_t offset) {
-  Unit *unit = dwarf_unit_at(dwarf, offset);
+  DwarfUnit *unit = dwarf_unit_at(dwarf, offset);
   DwarfReader reader = reader_at(unit, DEBUG_INFO, offset);
   DwarfEntry entry;
   uint64_t line = 0;

@@ -50,7 +50,7 @@ static void read_old_list(List *list) {
 }
 
 static uint64_t read_address(List *list, bool indexed) {
-  const Unit *unit = list->reader.unit;
+  const DwarfUnit *unit = list->reader.unit;
   return indexed ? indexed_address(unit, cursor_uleb(&list->reader.cursor))
                  : read_relocated(&list->reader, unit->address_size);
 }
@@ -73,7 +73,7 @@ static void read_new_list(List *list) {
   }
 }
 
-static uint64_t list_offset(const Unit *unit, Value value) {
+static uint64_t list_offset(const DwarfUnit *unit, Value value) {
   if (value.form != FORM_RNGLISTX)
     return value_number(unit, value);
   DwarfReader offsets =
@@ -81,7 +81,8 @@ static uint64_t list_offset(const Unit *unit, Value value) {
   return unit->ranges_base + read_relocated(&offsets, unit->offset_size);
 }
 
-void entry_add_ranges(const Unit *unit, const DwarfEntry *entry, Range meaning, Ranges *ranges) {
+void entry_add_ranges(const DwarfUnit *unit, const DwarfEntry *entry, Range meaning,
+                      Ranges *ranges) {
   const DebugKind kind = unit->version >= 5 ? DEBUG_RNGLISTS : DEBUG_RANGES;
   List list = {reader_at(unit, kind, list_offset(unit, entry->ranges)), unit->base_address, meaning,
                ranges};

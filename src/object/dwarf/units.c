@@ -42,7 +42,7 @@ static void read_attributes(DwarfReader *reader, Abbreviation *abbreviation) {
   }
 }
 
-static const Abbreviations *abbreviations_at(const Unit *unit, uint64_t offset) {
+static const Abbreviations *abbreviations_at(const DwarfUnit *unit, uint64_t offset) {
   Dwarf *dwarf = unit->dwarf;
   void **known = map_slot(dwarf->arena, &dwarf->abbreviations, &offset, sizeof offset);
   if (*known)
@@ -117,7 +117,7 @@ bool read_entry(DwarfReader *reader, DwarfEntry *entry) {
 }
 
 // False for a unit that describes no code.
-static bool read_header(DwarfReader *reader, Unit *unit) {
+static bool read_header(DwarfReader *reader, DwarfUnit *unit) {
   unit->version = (uint16_t)read_plain(reader, 2);
   const uint64_t type = unit->version >= 5 ? read_plain(reader, 1) : UNIT_COMPILE;
   if (unit->version >= 5)
@@ -136,7 +136,7 @@ static bool read_header(DwarfReader *reader, Unit *unit) {
 }
 
 // The bases come first, since the other attributes may be indexes from them.
-static void take_root(Unit *unit, const DwarfEntry *root) {
+static void take_root(DwarfUnit *unit, const DwarfEntry *root) {
   unit->strings_base = value_number(unit, root->strings_base);
   unit->addresses_base = value_number(unit, root->addresses_base);
   unit->ranges_base = value_number(unit, root->ranges_base);
@@ -149,7 +149,7 @@ static void take_root(Unit *unit, const DwarfEntry *root) {
 
 void dwarf_read_units(Dwarf *dwarf) {
   for (uint64_t offset = 0; offset < dwarf->sections[DEBUG_INFO].bytes.size;) {
-    Unit unit = {.dwarf = dwarf, .offset = offset};
+    DwarfUnit unit = {.dwarf = dwarf, .offset = offset};
     DwarfReader reader = reader_at(&unit, DEBUG_INFO, offset);
     unit.offset_size = read_length(&reader);
     if (!reader_goes_on(&reader))
@@ -166,13 +166,13 @@ void dwarf_read_units(Dwarf *dwarf) {
 
 static int compare_offset_to_unit(const void *key, const void *item) {
   const uint64_t offset = *(const uint64_t *)key;
-  const Unit *unit = item;
+  const DwarfUnit *unit = item;
   return offset < unit->offset ? -1 : offset >= unit->end;
 }
 
-Unit *dwarf_unit_at(const Dwarf *dwarf, uint64_t offset) {
+DwarfUnit *dwarf_unit_at(const Dwarf *dwarf, uint64_t offset) {
   if (dwarf->units.count == 0)
     return NULL;
-  return bsearch(&offset, dwarf->units.items, dwarf->units.count, sizeof(Unit),
+  return bsearch(&offset, dwarf->units.items, dwarf->units.count, sizeof(DwarfUnit),
                  compare_offset_to_unit);
 }

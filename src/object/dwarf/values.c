@@ -8,7 +8,7 @@ enum {
   LONGEST_STRING = 4096 // only paths and the start of a function's name are wanted
 };
 
-DwarfReader reader_at(const Unit *unit, DebugKind kind, uint64_t offset) {
+DwarfReader reader_at(const DwarfUnit *unit, DebugKind kind, uint64_t offset) {
   DwarfReader reader = {unit, kind, {.bytes = unit->dwarf->sections[kind].bytes}};
   reader_skip(&reader, offset);
   return reader;
@@ -93,7 +93,7 @@ const char *read_string(DwarfReader *reader) {
 }
 
 // 0 for a form that is not a number of a fixed size.
-static unsigned fixed_size(const Unit *unit, uint64_t form) {
+static unsigned fixed_size(const DwarfUnit *unit, uint64_t form) {
   static const uint8_t sizes[] = {
       [FORM_DATA1] = 1,  [FORM_DATA2] = 2,    [FORM_DATA4] = 4,    [FORM_DATA8] = 8,
       [FORM_REF1] = 1,   [FORM_REF2] = 2,     [FORM_REF4] = 4,     [FORM_REF8] = 8,
@@ -162,19 +162,19 @@ Value read_value(DwarfReader *reader, uint64_t form) {
   return value;
 }
 
-uint64_t value_number(const Unit *unit, Value value) {
+uint64_t value_number(const DwarfUnit *unit, Value value) {
   return fixed_size(unit, value.form) ? relocate(unit->dwarf, value.kind, value.at, value.number)
                                       : value.number;
 }
 
-static const char *string_at(const Unit *unit, DebugKind kind, uint64_t offset) {
+static const char *string_at(const DwarfUnit *unit, DebugKind kind, uint64_t offset) {
   Bytes rest = unit->dwarf->sections[kind].bytes;
   if (offset < rest.size && rest.size - offset > LONGEST_STRING)
     rest.size = (size_t)offset + LONGEST_STRING;
   return bytes_string(rest, offset);
 }
 
-const char *value_string(const Unit *unit, Value value) {
+const char *value_string(const DwarfUnit *unit, Value value) {
   if (value.form == FORM_STRING)
     return string_at(unit, value.kind, value.at);
   if (value.form == FORM_STRP || value.form == FORM_LINE_STRP)
@@ -193,25 +193,25 @@ bool value_is_address(Value value) {
          (value.form >= FORM_ADDRX1 && value.form <= FORM_ADDRX4);
 }
 
-uint64_t indexed_address(const Unit *unit, uint64_t index) {
+uint64_t indexed_address(const DwarfUnit *unit, uint64_t index) {
   DwarfReader reader =
       reader_at(unit, DEBUG_ADDR, unit->addresses_base + index * unit->address_size);
   return read_relocated(&reader, unit->address_size);
 }
 
-uint64_t value_address(const Unit *unit, Value value) {
+uint64_t value_address(const DwarfUnit *unit, Value value) {
   if (!value_is_address(value))
     return 0;
   return value.form == FORM_ADDR ? value_number(unit, value) : indexed_address(unit, value.number);
 }
 
-uint64_t value_entry(const Unit *unit, Value value) {
+uint64_t value_entry(const DwarfUnit *unit, Value value) {
   if (value.form == FORM_REF_ADDR)
     return value_number(unit, value);
   return value.form >= FORM_REF1 && value.form <= FORM_REF_UDATA ? unit->offset + value.number : 0;
 }
 
-uint64_t value_location(const Unit *unit, Value value) {
+uint64_t value_location(const DwarfUnit *unit, Value value) {
   if (value.form != FORM_BLOCK || value.number == 0)
     return 0;
   DwarfReader reader = reader_at(unit, value.kind, value.at);
