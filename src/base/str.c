@@ -164,3 +164,12 @@ Strings str_split(Arena *arena, const char *text, char separator) {
   VEC_PUSH(arena, &pieces, str_copy(arena, text));
   return pieces;
 }
+
+int strings_compare(const Strings *a, const Strings *b) {
+  for (size_t i = 0; i < a->count && i < b->count; i++) {
+    const int order = strcmp(a->items[i], b->items[i]);
+    if (order)
+      return order;
+  }
+  return ORDER_OF(a->count, b->count);
+}

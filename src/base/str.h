@@ -38,6 +38,7 @@ bool str_starts_with_any(const char *text, const char *const *table);
 // The candidates that a typing slip could have turned into `word`: at most `limit`, nearest first.
 Strings str_nearest(Arena *arena, const char *word, const Strings *candidates, size_t limit);
 
+int strings_compare(const Strings *a, const Strings *b);
 bool strings_contain(const Strings *list, const char *text);
 void strings_add_once(Arena *arena, Strings *list, const char *text);
 void strings_append(Arena *arena, Strings *list, const Strings *more);

@@ -188,3 +188,12 @@ bool shell_split(Arena *arena, const char *line, Strings *words, Error *error) {
   }
   return true;
 }
+
+const char *text_size(Arena *arena, uint64_t bytes) {
+  if (bytes < 1024)
+    return str_format(arena, "%u bytes", (unsigned)bytes);
+  const bool large = bytes >= 1 << 20;
+  const uint64_t tenths = bytes * 10 >> (large ? 20 : 10);
+  return str_format(arena, "%ju.%ju %s", (uintmax_t)(tenths / 10), (uintmax_t)(tenths % 10),
+                    large ? "MiB" : "KiB");
+}

@@ -40,6 +40,9 @@ const char *text_shorten(Arena *arena, const char *text, size_t width);
 // "s" unless `count` is 1.
 const char *text_plural(size_t count);
 
+// "12 bytes", "3.1 KiB" or "40.0 MiB".
+const char *text_size(Arena *arena, uint64_t bytes);
+
 // One shell word that stands for exactly these bytes, and is safe for a terminal. Unprintable
 // bytes need the $'...' form of bash, zsh and POSIX.1-2024; all else works in any sh.
 const char *shell_quote(Arena *arena, const char *word);

@@ -7,6 +7,8 @@
 
 int run_build(Arena *arena, const Options *options);
 int run_check(Arena *arena, const Options *options);
+int run_diff(Arena *arena, const Options *options);
+int run_keep(Arena *arena, const Options *options);
 int run_link(Arena *arena, const Options *options);
 int run_report(Arena *arena, const Options *options);
 int run_why(Arena *arena, const Options *options);

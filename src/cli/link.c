@@ -7,6 +7,7 @@
 #include "cli/build_probe.h"
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "cli/repair.h"
 #include "cli/supervisor.h"
 #include "cli/verdict.h"
 
@@ -153,6 +154,8 @@ int run_link(Arena *arena, const Options *options) {
                                    .context = &job,
                                    .timeout = options->timeout ? options->timeout : DEFAULT_TIMEOUT,
                                    .verbose = options->verbose};
-  const Outcome outcome = supervise(arena, &supervision);
+  Outcome outcome;
+  if (!options->repair || !repair_supervise(&job, &supervision, &outcome))
+    outcome = supervise(arena, &supervision);
   return conclude(&job, &outcome, stamp_before);
 }

@@ -18,6 +18,7 @@ typedef struct LinkJob {
   Baseline baseline;
   Owners *owners;            // or NULL
   const char *likely_output; // from a plain -o, for when the command is not understood; or NULL
+  const char *repair_folder; // set for the audit of a --repair: where it may copy members to
 } LinkJob;
 
 // Reads the files that the options name. Complains and is false on failure.

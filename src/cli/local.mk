@@ -33,12 +33,17 @@ libregaudit_a_SOURCES += src/cli/process_tree.c src/cli/process_tree.h
 libregaudit_a_SOURCES += src/cli/program.c src/cli/program.h
 libregaudit_a_SOURCES += src/cli/program_link.c src/cli/program_link.h
 libregaudit_a_SOURCES += src/cli/progress.c src/cli/progress.h
+libregaudit_a_SOURCES += src/cli/repair.c src/cli/repair.h
 libregaudit_a_SOURCES += src/cli/saved_name.c src/cli/saved_name.h
 libregaudit_a_SOURCES += src/cli/scan.c
 libregaudit_a_SOURCES += src/cli/shrunk_input.c src/cli/shrunk_input.h
 libregaudit_a_SOURCES += src/cli/supervisor.c src/cli/supervisor.h
 libregaudit_a_SOURCES += src/cli/tracer.c src/cli/tracer.h
 libregaudit_a_SOURCES += src/cli/verdict.c src/cli/verdict.h
+libregaudit_a_SOURCES += src/cli/binaries.c src/cli/binaries.h
+libregaudit_a_SOURCES += src/cli/diff.c
+libregaudit_a_SOURCES += src/cli/keep.c
+libregaudit_a_SOURCES += src/cli/saved_reports.c src/cli/saved_reports.h
 libregaudit_a_SOURCES += src/cli/why.c
 libregaudit_a_SOURCES += src/cli/workers.c src/cli/workers.h
 

@@ -61,9 +61,26 @@ static const Subcommand subcommands[] = {
      "list what archives, objects, libraries, programs or folders register",
      "Examples:\n"
      "  regaudit scan libkernels.a\n"
+     "  regaudit scan --as-consumer --fail-on warning libkernels.a\n"
      "  regaudit scan --name 'Conv*' /usr/local/lib\n\n"
      "Exit status: 1 for findings at or above --fail-on, or if nothing matches --name;\n"
      "2 for bad usage; else 0.\n"},
+    {"diff", VERB_DIFF, run_diff, "OLD", 2, "[OPTIONS] OLD NEW",
+     "list the registrations that are gained and lost between two builds",
+     "Each of OLD and NEW is a program with what it loads, a library, a folder, or a saved report\n"
+     "that lists registrations.\n\n"
+     "Examples:\n"
+     "  regaudit diff release/app build/app\n"
+     "  regaudit diff --format markdown old-audits new-audits\n\n"
+     "Exit status: 1 if any registration is removed, 2 for bad usage or input, else 0.\n"},
+    {"keep", VERB_KEEP, run_keep, "ARCHIVE", SIZE_MAX, "[OPTIONS] ARCHIVE... -o OUT",
+     "write a stand-in for an archive, whose registrars survive a plain link",
+     "Several archives become one. It says so if OUT has files beside it, or needs a flag.\n\n"
+     "Examples:\n"
+     "  regaudit keep libkernels.a -o dist/libkernels.a\n"
+     "  regaudit keep --expect-file model.ops libkernels.a -o small/libkernels.a\n\n"
+     "Exit status: 1 if a name is not found or the stand-in fails its audit, 2 for bad usage\n"
+     "or input, else 0. OUT is written only with 0.\n"},
     {"report", VERB_REPORT, run_report, "REPORT.json", SIZE_MAX, "[OPTIONS] REPORT.json...",
      "merge saved reports into one, in any format",
      "A folder stands for the .json files in it, and - for standard input.\n\n"

@@ -32,7 +32,7 @@ enum {
   FOR_ONE = VERB_LINK | VERB_CHECK, // the audit of one program
   FOR_AUDITS = FOR_ONE | VERB_BUILD,
   FOR_REPORTS = FOR_AUDITS | VERB_SCAN | VERB_REPORT,
-  FOR_ALL = FOR_REPORTS | VERB_WHY | VERB_CPU_FLAGS,
+  FOR_ALL = FOR_REPORTS | VERB_WHY | VERB_CPU_FLAGS | VERB_DIFF | VERB_KEEP,
   LARGEST_NUMBER = 1000000,
   HELP_COLUMN = 26
 };
@@ -44,24 +44,31 @@ static const Option table[] = {
      "the form of the report (default: text)"},
     {"--format", NULL, VERB_WHY, VALUE_ENUM, FIELD(format), "text|json",
      "the form of the answer (default: text)"},
-    {"--output", "-o", FOR_REPORTS | VERB_WHY, VALUE_TEXT, FIELD(output), "FILE",
+    {"--format", NULL, VERB_DIFF, VALUE_ENUM, FIELD(diff_format), "text|json|markdown",
+     "the form of the changes (default: text)"},
+    {"--output", "-o", FOR_REPORTS | VERB_WHY | VERB_DIFF, VALUE_TEXT, FIELD(output), "FILE",
      "write to FILE; - is standard output"},
+    {"--output", "-o", VERB_KEEP, VALUE_TEXT, FIELD(output), "FILE", "the stand-in to write"},
     {"--output-dir", NULL, FOR_ONE, VALUE_TEXT, FIELD(output_dir), "DIR",
      "also save a JSON report in DIR, for 'regaudit report'"},
     {"--fail-on", NULL, FOR_REPORTS, VALUE_ENUM, FIELD(fail_on), "error|warning|never",
      "the lowest severity that gives exit 1 (default: error)"},
     {"--dry-run", NULL, VERB_LINK, VALUE_NONE, FIELD(dry_run), NULL, "audit without linking"},
+    {"--repair", NULL, VERB_LINK, VALUE_NONE, FIELD(repair), NULL,
+     "link the mended command, with only the members that register"},
     {"--expect", NULL, FOR_ONE, VALUE_LIST, FIELD(expected), "NAME",
      "it is an error if NAME will not be registered"},
     {"--expect-file", NULL, FOR_ONE, VALUE_LIST, FIELD(expect_files), "FILE",
      "the same for each line of FILE; # starts a comment"},
+    {"--expect-file", NULL, VERB_KEEP, VALUE_LIST, FIELD(expect_files), "FILE",
+     "only the registrations that FILE names, one a line"},
     {"--load", NULL, FOR_ONE | VERB_WHY, VALUE_MODULE, FIELD(modules), "FILE",
      "the program opens this module with dlopen; repeat in order"},
     {"--load-global", NULL, FOR_ONE | VERB_WHY, VALUE_GLOBAL, FIELD(modules), "FILE",
      "the same, with RTLD_GLOBAL"},
     {"--sysroot", NULL, VERB_CHECK | VERB_WHY, VALUE_TEXT, FIELD(sysroot), "DIR",
      "the root of the machine that PROGRAM runs on"},
-    {"--baseline", NULL, FOR_AUDITS | VERB_REPORT, VALUE_LIST, FIELD(baselines), "FILE",
+    {"--baseline", NULL, FOR_REPORTS | VERB_KEEP, VALUE_LIST, FIELD(baselines), "FILE",
      "accept the findings that FILE lists"},
     {"--write-baseline", NULL, FOR_AUDITS | VERB_REPORT, VALUE_TEXT, FIELD(write_baseline), "FILE",
      "accept the present findings, and add them to FILE"},
@@ -79,15 +86,19 @@ static const Option table[] = {
      "list every object, member and library in the JSON"},
     {"--list-registrations", NULL, FOR_AUDITS, VALUE_NONE, FIELD(list_registrations), NULL,
      "list every registration, kept or lost, in the JSON"},
-    {"--name", NULL, VERB_SCAN, VALUE_LIST, FIELD(name_globs), "GLOB",
+    {"--name", NULL, VERB_SCAN | VERB_KEEP, VALUE_LIST, FIELD(name_globs), "GLOB",
      "only registrations with a matching name"},
+    {"--as-consumer", NULL, VERB_SCAN, VALUE_NONE, FIELD(as_consumer), NULL,
+     "warn of each member that a plain link would lose"},
+    {"--anchor", NULL, VERB_KEEP, VALUE_TEXT, FIELD(anchor), "SYMBOL",
+     "write one archive, whose registrars -u SYMBOL brings in"},
     {"--for", NULL, VERB_CPU_FLAGS, VALUE_WORD, FIELD(flags_for), "gcc|clang|bazel|cmake",
      "how to spell the flags (default: gcc)"},
     {"--probe", NULL, VERB_CPU_FLAGS, VALUE_TEXT, FIELD(probe), "CC",
      "check that CC and its assembler accept the flags"},
     {"--tune", NULL, VERB_CPU_FLAGS, VALUE_NONE, FIELD(tune), NULL, "add tuning and cache sizes"},
-    {"--jobs", "-j", FOR_AUDITS | VERB_WHY | VERB_SCAN, VALUE_NUMBER, FIELD(jobs), "N",
-     "use at most N processors (default: all)"},
+    {"--jobs", "-j", FOR_AUDITS | VERB_WHY | VERB_SCAN | VERB_DIFF | VERB_KEEP, VALUE_NUMBER,
+     FIELD(jobs), "N", "use at most N processors (default: all)"},
     {"--timeout", NULL, VERB_LINK | VERB_BUILD, VALUE_NUMBER, FIELD(timeout), "SECONDS",
      "give up an audit this long after the link (default: 300)"},
     {"--verbose", "-v", FOR_ALL, VALUE_NONE, FIELD(verbose), NULL, "show notes, and cut no list"},
@@ -271,6 +282,11 @@ bool options_parse(Arena *arena, Verb verb, const char *defaults, const Strings 
   *options = (Options){.verb = verb};
   if (defaults && !parse_defaults(arena, defaults, options, error))
     return false;
+  // Defaults are meant for reports and links, and must not decide what a library holds.
+  if (verb == VERB_KEEP) {
+    options->output = NULL;
+    options->expect_files = options->name_globs = (Strings){0};
+  }
   const char *default_linker = options->linker;
   Parser parser = {arena, options, error, words, 0, false};
   if (!parse_words(&parser))

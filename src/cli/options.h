@@ -2,6 +2,7 @@
 #ifndef REGAUDIT_CLI_OPTIONS_H
 #define REGAUDIT_CLI_OPTIONS_H
 
+#include "report/diff.h"
 #include "report/report.h"
 
 // The exit statuses that are regaudit's own.
@@ -15,6 +16,8 @@ enum {
 typedef enum Verb {
   VERB_BUILD = 256,
   VERB_CHECK = 128,
+  VERB_DIFF = 64,
+  VERB_KEEP = 32,
   VERB_LINK = 1,
   VERB_WHY = 2,
   VERB_SCAN = 4,
@@ -40,10 +43,12 @@ typedef struct Options {
   Strings operands; // the NAME of `why`, the paths of `scan` and `report`, the FILE of `cpu-flags`
   Strings command;  // what follows "--", for `link` and `why`
   ReportFormat format;
+  DiffFormat diff_format;
   const char *output;
   const char *output_dir;
   FailOn fail_on;
   bool dry_run;
+  bool repair;
   Strings expected;
   Strings expect_files;
   Strings baselines;
@@ -58,6 +63,8 @@ typedef struct Options {
   bool list_inputs;
   bool list_registrations;
   Strings name_globs;
+  bool as_consumer;
+  const char *anchor;
   const char *flags_for; // "gcc", "clang", "bazel" or "cmake"
   const char *probe;
   bool tune;

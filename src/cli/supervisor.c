@@ -257,10 +257,11 @@ static void end_audit(Supervisor *supervisor) {
 }
 
 Outcome supervise(Arena *arena, const Supervision *supervision) {
-  Supervisor supervisor = {.arena = arena, .supervision = supervision};
+  Supervisor supervisor = {.arena = arena, .supervision = supervision, .channel = -1};
   watch_signals(&supervisor);
   const pid_t command = supervision->argv ? start_command(&supervisor) : -1;
-  start_audit(&supervisor);
+  if (supervision->audit)
+    start_audit(&supervisor);
   if (command > 0)
     await_command(&supervisor, command);
   if (supervisor.audit > 0 && !supervisor.outcome.signal_number)

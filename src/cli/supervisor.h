@@ -7,8 +7,9 @@
 #include "base/str.h"
 
 typedef struct Supervision {
-  const Strings *argv;                       // NULL to run only the audit
-  void (*audit)(void *context, int channel); // writes strings, each with its NUL, to `channel`
+  const Strings *argv; // NULL to run only the audit
+  // Writes strings, each with its NUL, to `channel`. NULL to run only the command.
+  void (*audit)(void *context, int channel);
   void *context;
   unsigned timeout; // seconds that the audit may go on after the command
   bool verbose;     // lets the audit use stderr

@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "cli/output.h"
+#include "cli/repair.h"
 #include "fix/build_system.h"
 #include "fix/plan.h"
 #include "report/writers.h"
@@ -77,6 +78,19 @@ static ListedInputs list_inputs(Arena *arena, const Link *link) {
   return inputs;
 }
 
+// It costs a further simulation, which is spared where no one would see the notes.
+static void add_needless_keeps(LinkJob *job, Audit *audit, Report *report) {
+  const Options *options = job->options;
+  if (options->format == AS_TEXT && !options->verbose && !options->output_dir &&
+      options->verb == VERB_LINK)
+    return;
+  Findings notes = {0};
+  report->linked_whole = needless_keeps_find(audit, job->invocation, job->owners, &notes);
+  baseline_apply(&job->baseline, report->output, &notes);
+  VEC_EACH (note, &notes)
+    VEC_PUSH(job->arena, &report->findings, *note);
+}
+
 Report verdict_report(LinkJob *job, Audit *audit, const char **accepted) {
   const Link *link = audit->link;
   const Linker *linker = &link->command->linker;
@@ -93,14 +107,31 @@ Report verdict_report(LinkJob *job, Audit *audit, const char **accepted) {
   if (report.lists_registrations)
     report.registrations = audit_registrations(audit);
   report.findings = audit->findings;
+  VEC_MOVE(job->arena, &report.findings);
+  if (job->invocation)
+    add_needless_keeps(job, audit, &report);
+  return report;
+}
+
+// The report is about the link that is made, whose line is not the user's to edit.
+static Report report_repair(LinkJob *job, Audit *audit, const Mending *mending, Verdict *verdict) {
+  LinkJob linked = *job;
+  linked.invocation = NULL;
+  Report report = verdict_report(&linked, mending->audit, &verdict->parts[PART_ACCEPTED]);
+  repair_describe(job, mending, &report, verdict);
+  add_needless_keeps(job, audit, &report);
   return report;
 }
 
 static void judge(LinkJob *job, Audit *audit, Verdict *verdict) {
-  Report report = verdict_report(job, audit, &verdict->parts[PART_ACCEPTED]);
+  Mending *mending = repair_plan(job, audit);
+  Report report = mending ? report_repair(job, audit, mending, verdict)
+                          : verdict_report(job, audit, &verdict->parts[PART_ACCEPTED]);
   const Findings explanation =
       job->options->dry_run ? (Findings){0} : ineffective_flag_explain_failure(audit);
   render_verdict(job, &report, explanation, verdict);
+  if (mending)
+    mending_free(mending);
 }
 
 // A part ends with its NUL. If the wrapper is gone, no one is left to tell.
@@ -115,7 +146,7 @@ void verdict_send(void *context, int channel) {
   if (!job->invocation->may_link)
     return;
   send_part(channel, command && command->output ? command->output : "");
-  Verdict verdict = {0};
+  Verdict verdict = {.parts = {[PART_REPAIR] = "", [PART_COMMAND] = ""}};
   if (command) {
     Link *link = pipeline_simulate(job->arena, job->options, job->invocation, command);
     judge(job, audit_run(job->arena, link, job->audit_options), &verdict);

@@ -11,6 +11,8 @@ typedef enum Part {
   PART_SAVED,           // the report for --output-dir
   PART_SHOWN_IF_FAILED, // these two again, for a link that failed
   PART_SAVED_IF_FAILED,
+  PART_REPAIR,   // the line that says what --repair did, or empty
+  PART_COMMAND,  // what it is to run
   PART_ACCEPTED, // lines for --write-baseline
   PART_FAILING,  // "2 warnings" if the findings reach --fail-on, else empty
   PART_COUNT

@@ -10,6 +10,10 @@ static Pieces want_symbol(Arena *arena, const char *symbol) {
   return OPTIONS(arena, "-u", symbol);
 }
 
+static Pieces whole_archive(const Proposals *proposals, const char *path) {
+  return OPTIONS(proposals->arena, "-force_load", path);
+}
+
 static const DarwinInput *naming_of(const Proposals *proposals, const Input *input) {
   return darwin_input(proposals->link->command, input);
 }
@@ -29,7 +33,7 @@ static bool is_editable(const Proposals *proposals, const Input *input) {
 
 // An autolinked library has no mention on the line.
 static const Input *first_mention(Proposals *proposals, const Unit *unit) {
-  const Mentions mentions = trial_mentions(proposals->trial, unit);
+  const InputList mentions = trial_mentions(proposals->trial, unit);
   return mentions.count ? mentions.items[0] : unit->input;
 }
 
@@ -37,7 +41,7 @@ static const Input *first_mention(Proposals *proposals, const Unit *unit) {
 // mention that is not the user's own, as in a file list, stays: the new one in front of it wins.
 static void rewrite_mentions(Proposals *proposals, Attempt *attempt, const Unit *unit,
                              Pieces words) {
-  const Mentions mentions = trial_mentions(proposals->trial, unit);
+  const InputList mentions = trial_mentions(proposals->trial, unit);
   const Input *first = first_mention(proposals, unit);
   if (is_editable(proposals, first))
     attempt_replace(proposals, attempt, first->words, words);
@@ -82,7 +86,7 @@ static void keep_archive(Proposals *proposals, const Unit *unit) {
   }
   const char *path = first_mention(proposals, unit)->path;
   rewrite_mentions(proposals, propose(proposals, FIX_KEEP_ARCHIVE, "link %s whole", path), unit,
-                   OPTIONS(arena, "-force_load", path));
+                   whole_archive(proposals, path));
 }
 
 // The option that keeps a dylib, found in the same way as before.
@@ -122,7 +126,7 @@ static void release_archive(Proposals *proposals, const Unit *unit) {
     return;
   }
   Attempt *attempt = propose(proposals, FIX_OTHER, "stop linking %s whole", unit->file);
-  const Mentions mentions = trial_mentions(proposals->trial, unit);
+  const InputList mentions = trial_mentions(proposals->trial, unit);
   VEC_EACH (mention, &mentions)
     if ((*mention)->whole_archive)
       attempt_replace(proposals, attempt, (*mention)->words,
@@ -144,6 +148,7 @@ static void mend_flag(Proposals *proposals, const Remedy *remedy) {
 }
 
 const Dialect darwin_dialect = {.want_symbol = want_symbol,
+                                .whole_archive = whole_archive,
                                 .keep_archive = keep_archive,
                                 .keep_library = keep_library,
                                 .add_library = add_library,

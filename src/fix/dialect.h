@@ -8,6 +8,8 @@
 typedef struct Dialect {
   // The option that makes the linker look for a symbol, which is spelled as in the object.
   Pieces (*want_symbol)(Arena *arena, const char *symbol);
+  // The words that link all of an archive that the line does not name.
+  Pieces (*whole_archive)(const Proposals *proposals, const char *path);
   // Link all of the archive (or --start-lib range) that `unit` is in. See trial_mentions().
   void (*keep_archive)(Proposals *proposals, const Unit *unit);
   // Keep a shared library that is on the line.
@@ -31,6 +33,17 @@ extern const Dialect darwin_dialect;
 extern const Dialect gnu_dialect;
 extern const Dialect mingw_dialect;
 extern const Dialect msvc_dialect;
+
+// Inputs that stop being linked whole together. Where they are all that a pair of flags encloses,
+// the pair goes.
+typedef struct Release {
+  PairMap inputs;
+  PairMap ranges; // from a --whole-archive to what is known of it
+} Release;
+
+// `inputs` are the mentions of one archive, or a row of objects, which become lazy.
+void gnu_release_inputs(Proposals *proposals, Attempt *attempt, const InputList *inputs,
+                        Release *release);
 
 // The cures that the two dialects for Windows share.
 void windows_keep_dll(Proposals *proposals, const Unit *unit);

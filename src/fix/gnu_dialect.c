@@ -34,6 +34,10 @@ static Pieces enclosed(const Proposals *proposals, const char *flag, Pieces inpu
                      closing(proposals, flag));
 }
 
+static Pieces whole_archive(const Proposals *proposals, const char *path) {
+  return enclosed(proposals, "--whole-archive", pieces_of_input(proposals->arena, path));
+}
+
 static Pieces library_word(const Proposals *proposals, const char *path, bool static_only) {
   return pieces_of_input(proposals->arena, proposals_library_word(proposals, path, static_only));
 }
@@ -87,7 +91,7 @@ static void keep_lazy_range(Proposals *proposals, const Unit *unit) {
 // Where a later mention already asks for the right thing, those before it are in the way.
 static void propose_dropping_earlier_mentions(Proposals *proposals, const Unit *unit,
                                               FixKind kind) {
-  const Mentions mentions = trial_mentions(proposals->trial, unit);
+  const InputList mentions = trial_mentions(proposals->trial, unit);
   size_t good = 0;
   while (good < mentions.count &&
          (unit->member ? !mentions.items[good]->whole_archive : mentions.items[good]->as_needed))
@@ -139,7 +143,7 @@ static void add_library(Proposals *proposals, const char *path, bool is_archive)
 // If that leaves a pair around nothing, the next round tidies it.
 static void release_archive(Proposals *proposals, const Unit *unit) {
   Attempt *attempt = propose(proposals, FIX_OTHER, "stop linking %s whole", short_name(unit->file));
-  const Mentions mentions = trial_mentions(proposals->trial, unit);
+  const InputList mentions = trial_mentions(proposals->trial, unit);
   VEC_EACH (mention, &mentions)
     if ((*mention)->whole_archive)
       attempt_wrap(proposals, attempt, (*mention)->words, opening(proposals, "--no-whole-archive"),
@@ -233,6 +237,51 @@ static void remove_range(Proposals *proposals, Attempt *attempt, const WholeRang
   }
 }
 
+// The --whole-archive that reaches `input`, if it can go; else NULL.
+static const WholeRange *spare_range(Proposals *proposals, const Input *input, Release *release) {
+  const Command *command = proposals->link->command;
+  size_t index = first_flag_after(command->gnu, input->words.first);
+  while (index > 0 && command->gnu->flags.items[index - 1].kind != GNU_WHOLE_ARCHIVE)
+    index--;
+  if (index == 0)
+    return NULL;
+  void **slot = pair_map_slot(proposals->arena, &release->ranges, index, 0);
+  if (!*slot) {
+    WholeRange *range = *slot = ARENA_NEW(proposals->arena, WholeRange);
+    *range = whole_range_at(proposals->link, index - 1);
+    for (size_t i = range->open->next_input; range->close && i < range->close->next_input; i++) {
+      const Input *inside = &command->inputs.items[i];
+      if (inside->whole_archive && !pair_map_get_pointer(&release->inputs, inside) &&
+          loader_open(proposals->link->loader, inside->path)->kind == FILE_ARCHIVE)
+        range->close = NULL;
+    }
+  }
+  const WholeRange *range = *slot;
+  return range->close && input < command->inputs.items + range->close->next_input ? range : NULL;
+}
+
+void gnu_release_inputs(Proposals *proposals, Attempt *attempt, const InputList *inputs,
+                        Release *release) {
+  const bool are_objects =
+      loader_open(proposals->link->loader, inputs->items[0]->path)->kind == FILE_OBJECT;
+  VEC_EACH (each, inputs) {
+    const Input *input = *each;
+    const WholeRange *range = input->whole_archive ? spare_range(proposals, input, release) : NULL;
+    attempt->impossible |= input->script != NULL;
+    if (range)
+      remove_range(proposals, attempt, range);
+    else if (input->whole_archive && !are_objects)
+      put_under(proposals, attempt, input, "--no-whole-archive");
+  }
+  if (!are_objects)
+    return;
+  const Input *last = VEC_LAST(inputs);
+  attempt->impossible |= last != inputs->items[0] + inputs->count - 1;
+  attempt_wrap(proposals, attempt, inputs->items[0]->words,
+               OPTIONS(proposals->arena, "--start-lib"), NO_PIECES);
+  attempt_wrap(proposals, attempt, last->words, NO_PIECES, OPTIONS(proposals->arena, "--end-lib"));
+}
+
 // If the link lacks a symbol that an archive on the line has, the flag was meant for that archive.
 static void propose_moving_range(Proposals *proposals, const WholeRange *range) {
   const Unit *member = missed_member(proposals->link);
@@ -282,6 +331,7 @@ static Pieces search_again(Proposals *proposals, const Input *place, const Strin
 }
 
 const Dialect gnu_dialect = {.want_symbol = want_symbol,
+                             .whole_archive = whole_archive,
                              .keep_archive = keep_archive,
                              .keep_library = keep_library,
                              .add_library = add_library,
@@ -293,6 +343,7 @@ const Dialect gnu_dialect = {.want_symbol = want_symbol,
                              .search_again = search_again};
 
 const Dialect mingw_dialect = {.want_symbol = want_symbol,
+                               .whole_archive = whole_archive,
                                .keep_archive = keep_archive,
                                .keep_library = windows_keep_dll,
                                .add_library = add_library,

@@ -69,6 +69,9 @@ static void propose_keep_unit(Goal *goal, const Unit *unit) {
   Proposals *proposals = &goal->proposals;
   if (unit->kind == UNIT_DEPENDENCY)
     unit = library_that_loads(proposals->trial->arena, proposals->link, unit);
+  // A repair can ask for any member, so it never needs the whole archive.
+  if (unit && unit->member && proposals->trial->excerpts)
+    return;
   if (unit && is_lazy(unit))
     goal->dialect->keep_archive(proposals, unit);
   else if (unit && unit->kind == UNIT_LIBRARY)
@@ -79,7 +82,8 @@ static void propose_keep_unit(Goal *goal, const Unit *unit) {
 static void propose_add_library(Goal *goal, const char *path) {
   Proposals *proposals = &goal->proposals;
   const bool is_archive = loader_open(proposals->link->loader, path)->kind == FILE_ARCHIVE;
-  goal->dialect->add_library(proposals, path, is_archive);
+  if (!is_archive || !proposals->trial->excerpts)
+    goal->dialect->add_library(proposals, path, is_archive);
   if (is_archive)
     attempt_append(
         proposals, propose(proposals, FIX_OTHER, "add %s", short_name(path)),
@@ -129,63 +133,6 @@ void goal_propose(Goal *goal) {
   case REMEDY_NONE:
     break;
   }
-}
-
-// A strong symbol is less likely than a weak one to turn up in another object one day.
-static bool is_better_symbol(const Names *names, const Global *global, const Global *best) {
-  if (!best || (global->binding == BINDING_STRONG) != (best->binding == BINDING_STRONG))
-    return !best || global->binding == BINDING_STRONG;
-  return strlen(names_text(names, global->name)) < strlen(names_text(names, best->name));
-}
-
-const char *unit_own_symbol(Link *link, const Unit *unit) {
-  const Names *names = loader_names(link->loader);
-  const Global *best = NULL;
-  VEC_EACH (global, unit_globals(unit)) {
-    // A word that starts with @ would be read as a response file.
-    if (global->definition == SYMBOL_DEFINED && !global->version_hidden &&
-        names_text(names, global->name)[0] != '@' && is_better_symbol(names, global, best) &&
-        !link_bind(link, NULL, global->name).unit &&
-        link_dropped_definer(link, global->name).unit == unit)
-      best = global;
-  }
-  return best ? names_text(names, best->name) : NULL;
-}
-
-Attempt *goal_narrow_attempt(Goal *goal, bool partly) {
-  Proposals scratch = goal->proposals;
-  scratch.attempts = (Attempts){0};
-  const Unit *first = goal_remedy(goal)->unit;
-  Pieces options = {0};
-  PairMap asked = {0};
-  size_t count = 0;
-  VEC_EACH (target, &goal->targets) {
-    const Unit *unit = target->finding->remedy.unit;
-    const char *symbol = target->abandoned ? NULL : unit_own_symbol(scratch.link, unit);
-    if (!symbol && !partly)
-      return NULL;
-    target->abandoned = !symbol;
-    void **slot = pair_map_slot_pointer(scratch.arena, &asked, unit);
-    if (!symbol || *slot)
-      continue;
-    *slot = goal;
-    first = count++ ? first : unit;
-    const Pieces option = goal->dialect->want_symbol(scratch.arena, symbol);
-    VEC_EACH (piece, &option)
-      VEC_PUSH(scratch.arena, &options, *piece);
-  }
-  if (count == 0)
-    return NULL;
-  Attempt *attempt =
-      count == 1
-          ? propose(&scratch, FIX_ADD_OPTIONS, "ask for %s by one of its symbols",
-                    unit_describe(scratch.arena, first))
-          : propose(&scratch, FIX_ADD_OPTIONS, "ask for %zu members%s%s by their symbols", count,
-                    first->member ? " of " : "", first->member ? short_name(first->file) : "");
-  attempt_insert(&scratch, attempt, first->input->words, options);
-  VEC_EACH (piece, &options)
-    VEC_PUSH(scratch.arena, &attempt->options, piece->text);
-  return attempt;
 }
 
 static Attempt *next_proposal(Goal *goal) {

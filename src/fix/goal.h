@@ -20,6 +20,13 @@ typedef struct Growth {
   uint64_t bytes;
 } Growth;
 
+// Where an excerpt stands beside its archive. They are tried in this order.
+typedef enum Placement {
+  PLACE_AFTER, // so that what the archive gives anyway, such as the registry, starts first
+  PLACE_BEFORE,
+  PLACE_LAST
+} Placement;
+
 typedef struct Goal {
   const Dialect *dialect;
   Proposals proposals;
@@ -28,8 +35,9 @@ typedef struct Goal {
   Attempt *attempt; // the one being tried, or taken; NULL once all have failed
   Attempt repairs;  // further edits that `attempt` turned out to need
   unsigned repair_count;
-  bool is_narrow;    // `attempt` asks for single members by symbol
+  bool is_narrow;    // `attempt` asks for single members
   bool narrow_first; // the archive holds a member that the user has agreed to lose
+  Placement placement;
   bool failed_on_order;
   bool is_accepted;
   const char *objection; // why the best attempt failed, as a sentence; or NULL
@@ -54,11 +62,15 @@ void goal_propose(Goal *goal);
 // Moves on to the next attempt that is possible, if there is one.
 void goal_advance(Goal *goal);
 
-// Asks for each target that is not abandoned by a symbol of its own. NULL if that cannot be done
-// for all of them, or with `partly`, for any: then those without a symbol are abandoned.
+// Asks for each target that is not abandoned. NULL if that cannot be done for all of them, or with
+// `partly`, for any: then those that cannot be asked for are abandoned.
 Attempt *goal_narrow_attempt(Goal *goal, bool partly);
 
-// A symbol that would bring in `unit` and nothing else in its place, or NULL.
+// The units are lazy, and of one archive or range.
+bool can_ask_for(const Proposals *proposals, const Unit *unit);
+void attempt_ask_for(Goal *goal, Proposals *proposals, Attempt *attempt, const UnitList *units);
+
+// A strong symbol of the user's that would bring in `unit` and nothing else in its place, or NULL.
 const char *unit_own_symbol(Link *link, const Unit *unit);
 
 // Attempts that remove, replace or move inputs, for the remedies of the same names.

@@ -66,6 +66,17 @@ static void find_further_culprits(Case *c, const Map *faults) {
   }
 }
 
+// Were the original pulled in too, no linker would object: the member has no strong symbol.
+static void check_copies(Case *c) {
+  VEC_EACH (unit, &c->after->link->units) {
+    const Unit *copy = pair_map_get_pointer(&c->after->copies, unit_identity(*unit));
+    if (copy && (*unit)->loaded)
+      object(c, (Objection){.kind = OBJECTION_ORDER,
+                            .unit = copy,
+                            .text = str_format(c->arena, "link %s twice", describe(c, copy))});
+  }
+}
+
 static void check_faults(Case *c) {
   Map faults = {0};
   VEC_EACH (fault, link_faults(c->after->link)) {
@@ -303,7 +314,9 @@ static void check_findings(Case *c) {
 
 Objections judge(Trial *before, Trial *after, Losses losses) {
   Case c = {.arena = after->arena, .before = before, .after = after};
-  check_faults(&c);
+  check_copies(&c);
+  if (c.objections.count == 0)
+    check_faults(&c);
   if (c.objections.count == 0)
     check_new_units(&c);
   if (c.objections.count == 0)

@@ -7,7 +7,7 @@
 typedef enum ObjectionKind {
   OBJECTION_UNDEFINED, // `unit` needs `symbol`
   OBJECTION_LOST,      // `unit`, of the earlier trial, is gone; `other` took its place, if known
-  OBJECTION_ORDER,     // a registrar would run too early
+  OBJECTION_ORDER,     // a registrar would run too early, or stand in the wrong place
   OBJECTION_OTHER
 } ObjectionKind;
 

@@ -45,7 +45,9 @@ static Goal *new_goal(Planner *planner, const Accepted *accepted, const Remedy *
                                 .trial = planner->best,
                                 .link = planner->best->link};
   goal->narrow_first =
-      remedy->unit && pair_map_get_pointer(&accepted->homes, unit_home(remedy->unit));
+      remedy->unit &&
+      (planner->mend ? remedy->unit->kind == UNIT_LAZY_OBJECT
+                     : pair_map_get_pointer(&accepted->homes, unit_home(remedy->unit)) != NULL);
   return goal;
 }
 
@@ -87,6 +89,8 @@ static int compare_goals(const void *left, const void *right) {
 }
 
 static bool run_round(Planner *planner, const Accepted *accepted, Losses losses) {
+  if (planner->mend)
+    planner->mend->suppress(planner->mend->context, trial_audit(planner->best));
   Goals goals = find_goals(planner, accepted, losses);
   VEC_SORT(&goals, compare_goals);
   VEC_EACH (goal, &goals) {
@@ -111,24 +115,65 @@ static size_t trial_budget(const Link *link) {
   return trials < MOST_TRIALS ? trials : MOST_TRIALS;
 }
 
-Strings fix_plan(Audit *audit, const Invocation *invocation) {
-  Planner planner = {.arena = audit->arena,
-                     .invocation = invocation,
-                     .dialect = dialect_of(&invocation->linker),
-                     .trials_left = trial_budget(audit->link)};
+// NULL if there is nothing to try.
+static Planner *run_planner(Audit *audit, const Invocation *invocation, const MendOptions *mend) {
+  Planner *planner = ARENA_NEW(audit->arena, Planner);
+  *planner = (Planner){.arena = audit->arena,
+                       .invocation = invocation,
+                       .dialect = dialect_of(&invocation->linker),
+                       .mend = mend,
+                       .trials_left = trial_budget(audit->link)};
   // Each trial would run into the same limit, and take as long.
-  if (!planner.dialect || !has_work(audit) || audit->link->problems.past_limit)
-    return (Strings){0};
-  planner.first = planner.best = trial_of_audit(audit);
-  const Accepted accepted = find_accepted(&planner);
+  if (!planner->dialect || !has_work(audit) || audit->link->problems.past_limit)
+    return NULL;
+  planner->first = planner->best = trial_of_audit(audit);
+  if (mend) {
+    planner->first->excerpts = ARENA_NEW(audit->arena, Excerpts);
+    *planner->first->excerpts = (Excerpts){.arena = audit->arena, .folder = mend->folder};
+  }
+  const Accepted accepted = find_accepted(planner);
   for (int round = 0; round < MOST_ROUNDS; round++)
-    if (!run_round(&planner, &accepted, LOSE_SPARE_CODE) &&
-        !run_round(&planner, &accepted, LOSE_NOTHING))
+    if (!run_round(planner, &accepted, LOSE_SPARE_CODE) &&
+        !run_round(planner, &accepted, LOSE_NOTHING))
       break;
-  search_smaller_forms(&planner);
-  present_fixes(&planner);
-  VEC_EACH (trial, &planner.trials)
+  return planner;
+}
+
+static void free_trials(Planner *planner) {
+  VEC_EACH (trial, &planner->trials)
     trial_free(*trial);
-  const Edits edits = goals_edits(planner.arena, &planner.accepted);
-  return edits.count ? edits_line(planner.arena, invocation, &edits) : (Strings){0};
+}
+
+static Strings edited_line(const Planner *planner) {
+  const Edits edits = goals_edits(planner->arena, &planner->accepted);
+  return edits.count ? edits_line(planner->arena, planner->invocation, &edits) : (Strings){0};
+}
+
+Strings fix_plan(Audit *audit, const Invocation *invocation) {
+  Planner *planner = run_planner(audit, invocation, NULL);
+  if (!planner)
+    return (Strings){0};
+  search_smaller_forms(planner);
+  present_fixes(planner);
+  free_trials(planner);
+  return edited_line(planner);
+}
+
+Mending *fix_mend(Audit *audit, const Invocation *invocation, const MendOptions *options) {
+  Planner *planner = run_planner(audit, invocation, options);
+  if (!planner || planner->accepted.count == 0)
+    return NULL;
+  Mending *mending = ARENA_NEW(audit->arena, Mending);
+  *mending = (Mending){
+      .command = edited_line(planner), .audit = trial_audit(planner->best), .planner = planner};
+  present_repair(planner, mending);
+  return mending;
+}
+
+void mending_free(Mending *mending) {
+  free_trials(mending->planner);
+}
+
+bool mending_copies(const Mending *mending, const Unit *unit) {
+  return pair_map_get_pointer(&mending->planner->best->copies, unit_identity(unit)) != NULL;
 }

@@ -5,6 +5,7 @@
 
 #include "fix/goal.h"
 #include "fix/judge.h"
+#include "fix/plan.h"
 
 typedef struct Planner {
   Arena *arena;
@@ -15,6 +16,7 @@ typedef struct Planner {
   VEC(Trial *) trials; // those that were accepted; goals point into them
   Goals accepted;
   PairMap goal_of_finding; // FindingKey: the goal that tried it, or that mended it in passing
+  const MendOptions *mend; // NULL unless this is a repair
   size_t trials_left;
 } Planner;
 
@@ -29,5 +31,8 @@ Edits goals_edits(Arena *arena, const Goals *goals);
 
 // Sets `fix` or `advice` on the loud findings of the first trial.
 void present_fixes(Planner *planner);
+
+// Words a repair, and sets `advice` on the loud findings that are left in its audit.
+void present_repair(Planner *planner, Mending *mending);
 
 #endif

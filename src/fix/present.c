@@ -3,21 +3,16 @@
 #include "fix/planner.h"
 #include "link/family.h"
 
-static const char *describe_size(Arena *arena, uint64_t bytes) {
-  if (bytes < 1024)
-    return str_format(arena, "%u bytes", (unsigned)bytes);
-  const bool large = bytes >= 1 << 20;
-  const uint64_t tenths = bytes * 10 >> (large ? 20 : 10);
-  return str_format(arena, "%ju.%ju %s", (uintmax_t)(tenths / 10), (uintmax_t)(tenths % 10),
-                    large ? "MiB" : "KiB");
-}
+enum {
+  MOST_NAMED = 3 // edits, in one summary
+};
 
 static const char *describe_growth(Arena *arena, const Growth *growth) {
   Strings parts = {0};
   if (growth->members)
     VEC_PUSH(arena, &parts,
              str_format(arena, "adds %zu member%s (%s)", growth->members,
-                        text_plural(growth->members), describe_size(arena, growth->bytes)));
+                        text_plural(growth->members), text_size(arena, growth->bytes)));
   if (growth->libraries)
     VEC_PUSH(arena, &parts,
              str_format(arena, "loads %zu more shared librar%s", growth->libraries,
@@ -34,6 +29,13 @@ static const char *describe_effect(Planner *planner, const Goal *goal, bool has_
                         describe_growth(arena, &goal->smaller_growth));
   if (growth[0])
     VEC_PUSH(arena, &parts, growth);
+  size_t abandoned = 0;
+  VEC_EACH (target, &goal->targets)
+    abandoned += target->abandoned && trial_has_finding(planner->best, target->key);
+  if (abandoned)
+    VEC_PUSH(arena, &parts,
+             str_format(arena, "mends only %zu of %zu findings", goal->targets.count - abandoned,
+                        goal->targets.count));
   if (goal->is_narrow && goal->objection)
     VEC_PUSH(arena, &parts, goal->objection);
   VEC_PUSH(arena, &parts,
@@ -92,14 +94,19 @@ static bool continues_run(const Planner *planner, const Goal *last, const Goal *
   return words.count && words.first + words.count == next->attempt->edits.items[0].words.first;
 }
 
+static Growth growth_of(const Goals *goals) {
+  Growth sum = {0};
+  VEC_EACH (goal, goals) {
+    sum.members += (*goal)->growth.members;
+    sum.libraries += (*goal)->growth.libraries;
+    sum.bytes += (*goal)->growth.bytes;
+  }
+  return sum;
+}
+
 static void share_fix(Planner *planner, Goals run) {
   Arena *arena = planner->arena;
-  Goal whole = {0};
-  VEC_EACH (goal, &run) {
-    whole.growth.members += (*goal)->growth.members;
-    whole.growth.libraries += (*goal)->growth.libraries;
-    whole.growth.bytes += (*goal)->growth.bytes;
-  }
+  const Goal whole = {.growth = growth_of(&run)};
   const Edits edits = goals_edits(arena, &run);
   const Rewrite rewrite = edits_rewrite(arena, planner->invocation, &edits);
   Fix *fix = ARENA_NEW(arena, Fix);
@@ -128,9 +135,6 @@ static void share_fixes_of_runs(Planner *planner) {
 
 // Goals that only came up once others were mended have no finding to be shown with.
 static void add_follow_ups(Planner *planner) {
-  enum {
-    MOST_NAMED = 3
-  };
   Arena *arena = planner->arena;
   Strings summaries = {0};
   size_t count = 0;
@@ -164,7 +168,7 @@ static const char *advise_on_member(Arena *arena, const Unit *unit, const char *
     return str_format(arena, "%s alone would %s; mend that in its source first", name, objection);
   return str_format(arena,
                     "name %s itself on the line, or give it a global symbol and refer to that "
-                    "from the program",
+                    "from the program; 'regaudit link --repair' needs neither",
                     name);
 }
 
@@ -214,11 +218,11 @@ static const char *advise(Arena *arena, Link *link, const Remedy *remedy, const 
 }
 
 // The rule that raised a finding knows its source better, so its own advice stays.
-static void add_advice(Planner *planner, Finding *finding, const Goal *goal, const Target *target) {
+static void add_advice(Planner *planner, Link *link, Finding *finding, const Goal *goal,
+                       const Target *target) {
   Arena *arena = planner->arena;
-  const char *advice = finding->advice
-                           ? finding->advice
-                           : advise(arena, planner->first->link, &finding->remedy, target);
+  const char *advice =
+      finding->advice ? finding->advice : advise(arena, link, &finding->remedy, target);
   if (goal && goal->attempt && !goal->is_accepted && planner->trials_left == 0)
     advice = str_format(arena, "the search for a safe edit reached its limit; %s", advice);
   else if (goal && goal->objection && !(target && target->objection))
@@ -242,13 +246,54 @@ void present_fixes(Planner *planner) {
       continue;
     const FindingKey key = trial_key(planner->first, finding);
     Goal *goal = pair_map_get(&planner->goal_of_finding, key, 0);
-    if (goal && goal->is_accepted && !trial_has_finding(planner->best, key)) {
+    const Finding *rest =
+        goal && goal->is_accepted ? trial_still_loses(planner->best, finding) : NULL;
+    if (rest && !trial_has_finding(planner->best, key)) {
+      finding->advice =
+          str_format(planner->arena, "to %s is not enough; also %s", goal->attempt->summary,
+                     advise(planner->arena, planner->best->link, &rest->remedy, NULL));
+    } else if (goal && goal->is_accepted && !trial_has_finding(planner->best, key)) {
       goal->fix = goal->fix ? goal->fix : make_fix(planner, goal);
       finding->fix = goal->fix;
       finding->advice = goal->attempt->advice ? goal->attempt->advice : finding->advice;
     } else if (finding->remedy.kind != REMEDY_NONE) {
-      add_advice(planner, finding, goal, find_target(planner, &targets, goal, key));
+      add_advice(planner, planner->first->link, finding, goal,
+                 find_target(planner, &targets, goal, key));
     }
   }
   add_follow_ups(planner);
+}
+
+static const char *describe_repair(Planner *planner) {
+  Arena *arena = planner->arena;
+  const Goals *goals = &planner->accepted;
+  Strings parts = {0};
+  for (size_t i = 0; i < goals->count && i < MOST_NAMED; i++)
+    VEC_PUSH(arena, &parts, summary_of(arena, goals->items[i]));
+  if (goals->count > MOST_NAMED)
+    VEC_PUSH(arena, &parts,
+             str_format(arena, "%zu more edit%s", goals->count - MOST_NAMED,
+                        text_plural(goals->count - MOST_NAMED)));
+  const Growth growth = growth_of(goals);
+  if (growth.members || growth.libraries)
+    VEC_PUSH(arena, &parts, describe_growth(arena, &growth));
+  return strings_join(arena, &parts, "; ");
+}
+
+void present_repair(Planner *planner, Mending *mending) {
+  mending->summary = describe_repair(planner);
+  VEC_EACH (goal, &planner->accepted)
+    VEC_EACH (target, &(*goal)->targets)
+      if (!trial_has_finding(planner->best, target->key) &&
+          !trial_still_loses(planner->best, target->finding))
+        strings_append(planner->arena, &mending->names, finding_entries(target->finding));
+  strings_sort_unique(&mending->names);
+  PairMap targets = {0};
+  VEC_EACH (finding, &mending->audit->findings) {
+    const FindingKey key = trial_key(planner->best, finding);
+    const Goal *goal = pair_map_get(&planner->goal_of_finding, key, 0);
+    if (finding_is_loud(finding) && finding->remedy.kind != REMEDY_NONE)
+      add_advice(planner, planner->best->link, finding, goal,
+                 find_target(planner, &targets, goal, key));
+  }
 }

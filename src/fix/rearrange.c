@@ -9,7 +9,7 @@ static bool stands_alone(const Input *input) {
 // Removes the mentions from number `first` on.
 static void remove_mentions(Proposals *proposals, Attempt *attempt, const Unit *unit,
                             size_t first) {
-  const Mentions mentions = trial_mentions(proposals->trial, unit);
+  const InputList mentions = trial_mentions(proposals->trial, unit);
   attempt->impossible |= mentions.count <= first;
   for (size_t i = first; i < mentions.count; i++) {
     attempt->impossible |= !stands_alone(mentions.items[i]);

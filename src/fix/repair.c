@@ -56,12 +56,11 @@ static bool keep_again(Repair *r, const Unit *lost) {
       lost->reason.unit && pair_map_get_pointer(r->claimed, unit_identity(lost->reason.unit));
   if (!claim(r, unit_identity(unit)) || follows)
     return true;
-  const char *symbol = unit_is_shared(unit) ? NULL : unit_own_symbol(proposals->link, unit);
-  if (symbol)
-    attempt_insert(
-        proposals,
+  if (!unit_is_shared(unit) && can_ask_for(proposals, unit))
+    attempt_ask_for(
+        r->goal, proposals,
         propose(proposals, FIX_OTHER, "ask for %s", unit_describe(proposals->arena, unit)),
-        unit->input->words, r->goal->dialect->want_symbol(proposals->arena, symbol));
+        &(UnitList){&unit, 1, 0});
   else if (unit_is_shared(unit))
     r->goal->dialect->keep_library(proposals, unit);
   else if (claim(r, unit_home(unit)))
@@ -108,7 +107,7 @@ static bool supply_needed(Repair *r, size_t directly_needed) {
   PairMap listed = {0};
   for (size_t i = 0; i < r->needed.count; i++) {
     const Unit *unit = r->needed.items[i];
-    const Mentions mentions = trial_mentions(r->proposals.trial, unit);
+    const InputList mentions = trial_mentions(r->proposals.trial, unit);
     const bool passed = r->last_referrer && VEC_LAST(&mentions) <= r->last_referrer;
     void **slot = pair_map_slot_pointer(arena, &listed, unit_home(unit));
     if (*slot || (!passed && i >= directly_needed))

@@ -125,9 +125,10 @@ static Cause cause_of(Batch *batch, const Unit *unit) {
   Cause cause = {.goal = batch->goals.count == 1 ? batch->goals.items[0] : NULL};
   for (size_t steps = 0; unit && steps < LONGEST_CHAIN && !trial_loads(batch->before, unit);
        steps++, unit = unit->reason.unit) {
-    Goal *goal = pair_map_get_pointer(&batch->goal_of_home, unit_home(unit));
+    const Unit *original = excerpt_original(batch->trial->excerpts, unit);
+    Goal *goal = pair_map_get_pointer(&batch->goal_of_home, unit_home(original));
     if (goal)
-      cause = (Cause){goal, unit};
+      cause = (Cause){goal, original};
   }
   return cause;
 }
@@ -155,9 +156,13 @@ static void charge(Batch *batch, Goal *goal, Objection objection) {
   VEC_PUSH(arena, (Objections *)*slot, objection);
 }
 
+// A name that is now lost for another cause is left to the next round.
 static bool is_mended(Trial *trial, const Target *target) {
   const Remedy *remedy = &target->finding->remedy;
-  return !trial_has_finding(trial, target->key) &&
+  const Finding *rest = trial_still_loses(trial, target->finding);
+  const bool is_partial =
+      rest && remedy->kind == REMEDY_KEEP_SECTION && rest->remedy.kind == remedy->kind;
+  return !trial_has_finding(trial, target->key) && !is_partial &&
          (remedy->kind != REMEDY_KEEP_UNIT || trial_loads(trial, remedy->unit));
 }
 
@@ -207,6 +212,14 @@ static bool is_narrow_in_effect(const Batch *batch, const Goal *goal,
   return true;
 }
 
+static bool move_excerpt(Goal *goal, const Objection *objection) {
+  if (!goal->proposals.trial->excerpts || objection->kind != OBJECTION_ORDER ||
+      goal->placement == PLACE_LAST)
+    return false;
+  goal->placement++;
+  return true;
+}
+
 static void answer(Batch *batch, Goal *goal, const Objections *objections, PairMap *claimed) {
   if (repair(goal, batch->trial, objections, claimed))
     return;
@@ -216,7 +229,7 @@ static void answer(Batch *batch, Goal *goal, const Objections *objections, PairM
     goal->objection =
         str_format(batch->planner->arena, "to %s would %s", goal->attempt->summary, first->text);
   if (goal->is_narrow && goal->next > goal->proposals.attempts.count &&
-      abandon_culprits(batch, goal, objections))
+      (move_excerpt(goal, first) || abandon_culprits(batch, goal, objections)))
     goal->next--;
   else if (is_narrow_in_effect(batch, goal, objections))
     abandon_culprits(batch, goal, objections);

@@ -16,8 +16,8 @@ static Pieces wanting(const Proposals *proposals, const char *symbol) {
   return dialect_of(&proposals->link->command->linker)->want_symbol(proposals->arena, symbol);
 }
 
-static Pieces whole_archive(Arena *arena, const char *name) {
-  return OPTIONS(arena, str_format(arena, "/WHOLEARCHIVE:%s", name));
+static Pieces whole_archive(const Proposals *proposals, const char *name) {
+  return OPTIONS(proposals->arena, str_format(proposals->arena, "/WHOLEARCHIVE:%s", name));
 }
 
 static const char *word_of(const Proposals *proposals, const Input *input) {
@@ -82,25 +82,25 @@ static void keep_archive(Proposals *proposals, const Unit *unit) {
     name = input->path;
   Attempt *attempt = propose(proposals, FIX_KEEP_ARCHIVE, "link %s whole", unit->file);
   if (plain && proposals_can_edit(proposals, input->words))
-    attempt_replace(proposals, attempt, input->words, whole_archive(proposals->arena, name));
+    attempt_replace(proposals, attempt, input->words, whole_archive(proposals, name));
   else
-    attempt_append(proposals, attempt, whole_archive(proposals->arena, name));
+    attempt_append(proposals, attempt, whole_archive(proposals, name));
   // Its registrars then run after all else, and so after their registry's constructor.
   Attempt *last = propose(proposals, FIX_OTHER, "link %s whole, and last", unit->file);
   last->for_order = true;
   attempt_replace(proposals, last, input->words, NO_PIECES);
-  attempt_append(proposals, last, whole_archive(proposals->arena, name));
+  attempt_append(proposals, last, whole_archive(proposals, name));
 }
 
 static void add_library(Proposals *proposals, const char *path, bool is_archive) {
   if (is_archive)
     attempt_append(proposals, propose(proposals, FIX_ADD_LIBRARY, "add %s, and keep it", path),
-                   whole_archive(proposals->arena, path));
+                   whole_archive(proposals, path));
 }
 
 static void release_archive(Proposals *proposals, const Unit *unit) {
   Attempt *attempt = propose(proposals, FIX_OTHER, "stop linking %s whole", unit->file);
-  const Mentions mentions = trial_mentions(proposals->trial, unit);
+  const InputList mentions = trial_mentions(proposals->trial, unit);
   VEC_EACH (mention, &mentions) {
     const char *word = word_of(proposals, *mention);
     const char *name = word ? msvc_option_value(word, "wholearchive") : NULL;
@@ -137,6 +137,7 @@ static void mend_flag(Proposals *proposals, const Remedy *remedy) {
 }
 
 const Dialect msvc_dialect = {.want_symbol = include_symbol,
+                              .whole_archive = whole_archive,
                               .keep_archive = keep_archive,
                               .keep_library = windows_keep_dll,
                               .add_library = add_library,

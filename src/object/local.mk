@@ -1,5 +1,7 @@
 libregaudit_a_SOURCES += src/object/archive.c src/object/archive.h
 libregaudit_a_SOURCES += src/object/archive_index.c
+libregaudit_a_SOURCES += src/object/archive_write.c src/object/archive_write.h
+libregaudit_a_SOURCES += src/object/buffer.c src/object/buffer.h
 libregaudit_a_SOURCES += src/object/cache.h
 libregaudit_a_SOURCES += src/object/demangle.c
 libregaudit_a_SOURCES += src/object/describe.h
@@ -17,6 +19,7 @@ libregaudit_a_SOURCES += src/object/source_path.c src/object/source_path.h
 libregaudit_a_SOURCES += src/object/unpack.c src/object/unpack.h
 libregaudit_a_SOURCES += src/object/occurrences.c src/object/occurrences.h
 libregaudit_a_SOURCES += src/object/referrers.c src/object/referrers.h
+libregaudit_a_SOURCES += src/object/anchor.c src/object/anchor.h
 libregaudit_a_SOURCES += src/object/uses.c src/object/uses.h
 
 include src/object/coff/local.mk

@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "report/html.h"
+#include "report/whole_totals.h"
 #include "report/writers.h"
 
 static const char *entity_for(char c) {
@@ -69,7 +70,10 @@ static void write_summary(const HtmlPage *page, const char *title) {
                  severity_id((Severity)severity));
   write_figure(page, tally.accepted, "accepted finding", "");
   fputs("</ul>\n", page->out);
-  const Strings remarks = merge_remarks(page->arena, page->document, &page->labels);
+  Strings remarks = merge_remarks(page->arena, page->document, &page->labels);
+  const WholeTotals totals = whole_totals(page->arena, page->document);
+  for (size_t i = 0; page->document->merged && i < totals.count; i++)
+    VEC_PUSH(page->arena, &remarks, whole_total_describe(page->arena, &totals.items[i]));
   VEC_EACH (remark, &remarks)
     fprintf(page->out, "<p class=\"remark\">%s</p>\n", html_text(page, *remark));
   fputs("</header>\n<nav><a href=\"#links\">Links</a><a href=\"#findings\">Findings</a>"

@@ -33,6 +33,7 @@ json_t *json_parse(Arena *arena, const char *text, Error *error);
 
 // Parts of the report format. `fix` may be NULL.
 json_t *json_from_source(SourceLine source);
+json_t *json_from_registration(const ListedRegistration *registration);
 json_t *json_from_fix(const Fix *fix);
 json_t *json_from_finding(const Finding *finding); // without its fix
 

@@ -144,6 +144,21 @@ static void read_listings(Reader *reader, const json_t *object, Report *report) 
   }
 }
 
+static void read_mending(Reader *reader, const json_t *object, Report *report) {
+  const json_t *repair = field(reader, object, "repair", JSON_OBJECT);
+  report->repair =
+      (ReportRepair){read_text(reader, repair, "summary"), read_list(reader, repair, "names"),
+                     read_list(reader, repair, "command")};
+  const json_t *wholes = field(reader, object, "linked_whole", JSON_ARRAY);
+  for (size_t i = 0; i < json_array_size(wholes); i++) {
+    const json_t *item = json_array_get(wholes, i);
+    const json_int_t bytes = json_integer_value(field(reader, item, "bytes", JSON_INTEGER));
+    VEC_PUSH(reader->arena, &report->linked_whole,
+             (WholeLibrary){read_required(reader, item, "library"),
+                            read_flag(reader, item, "needless"), bytes > 0 ? (uint64_t)bytes : 0});
+  }
+}
+
 static void check_schema(Reader *reader, const json_t *object) {
   const json_int_t schema = json_integer_value(field(reader, object, "schema", JSON_INTEGER));
   if (schema < 1)
@@ -171,6 +186,7 @@ static Report read_report(Reader *reader, const json_t *object) {
     refuse(reader, "findings", "is missing");
   for (size_t i = 0; i < json_array_size(findings) && !reader->failed; i++)
     VEC_PUSH(reader->arena, &report.findings, read_finding(reader, json_array_get(findings, i)));
+  read_mending(reader, object, &report);
   read_listings(reader, object, &report);
   return report;
 }

@@ -2,6 +2,7 @@
 // own, so that a huge report needs little memory and two reports can be compared with diff.
 #include "base/pair_map.h"
 #include "report/json.h"
+#include "report/whole_totals.h"
 #include "report/writers.h"
 #include "rules/descriptor.h"
 
@@ -50,7 +51,7 @@ json_t *json_from_finding(const Finding *finding) {
       json_from_prose(finding->owner), "suppressed", finding->suppressed);
 }
 
-static json_t *json_from_registration(const ListedRegistration *registration) {
+json_t *json_from_registration(const ListedRegistration *registration) {
   return json_pack("{so so so so so sb}", "file", json_from_path(registration->file), "member",
                    json_from_path(registration->member), "names",
                    json_from_prose_list(&registration->names), "registry",
@@ -136,6 +137,35 @@ static json_t *json_from_linker(const ReportLinker *linker) {
                    "exact", linker->exact);
 }
 
+static void write_mending(const Report *report, FILE *out) {
+  const ReportRepair *repair = &report->repair;
+  if (repair->summary)
+    write_field("repair",
+                json_pack("{so so so}", "summary", json_from_prose(repair->summary), "names",
+                          json_from_prose_list(&repair->names), "command",
+                          json_from_path_list(&repair->command)),
+                out);
+  if (report->linked_whole.count == 0)
+    return;
+  fputs(",\n \"linked_whole\": [", out);
+  VEC_EACH (whole, &report->linked_whole)
+    write_element(json_pack("{so sb sI}", "library", json_from_path(whole->name), "needless",
+                            whole->needless, "bytes", (json_int_t)whole->bytes),
+                  whole == report->linked_whole.items, out);
+  fputc(']', out);
+}
+
+static void write_whole_totals(Arena *arena, const Document *document, FILE *out) {
+  const WholeTotals totals = whole_totals(arena, document);
+  fputs(",\n \"needless_keeps\": [", out);
+  VEC_EACH (total, &totals)
+    write_element(json_pack("{so sI sI sI}", "library", json_from_path(total->library), "links",
+                            (json_int_t)total->links, "needless", (json_int_t)total->needless,
+                            "bytes", (json_int_t)total->bytes),
+                  total == totals.items, out);
+  fputc(']', out);
+}
+
 static void write_report(Arena *arena, const Report *report, FILE *out) {
   const Strings *fixed = &report->fixed_command;
   fprintf(out, "{\"schema\": %d", JSON_SCHEMA);
@@ -147,6 +177,7 @@ static void write_report(Arena *arena, const Report *report, FILE *out) {
   write_findings(arena, &report->findings, out);
   if (report->kind == REPORT_LINK)
     write_field("fixed_command", fixed->count ? json_from_path_list(fixed) : json_null(), out);
+  write_mending(report, out);
   write_listings(report, out);
   fputc('}', out);
 }
@@ -160,6 +191,7 @@ void write_json(Arena *arena, const Document *document, FILE *out) {
   }
   if (document->merged) {
     fputc(']', out);
+    write_whole_totals(arena, document, out);
     write_field("stale_baseline_entries", json_from_prose_list(&document->stale), out);
     fputc('}', out);
   }

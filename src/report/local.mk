@@ -15,10 +15,12 @@ libregaudit_a_SOURCES += src/report/text_fix.c
 libregaudit_a_SOURCES += src/report/text_group.c src/report/text_group.h
 libregaudit_a_SOURCES += src/report/text_parts.c
 libregaudit_a_SOURCES += src/report/text_scan.c
+libregaudit_a_SOURCES += src/report/whole_totals.c src/report/whole_totals.h
 libregaudit_a_SOURCES += src/report/why.c src/report/why.h
 libregaudit_a_SOURCES += src/report/writers.h
 libregaudit_a_SOURCES += src/report/baseline.c src/report/baseline.h
 libregaudit_a_SOURCES += src/report/baseline_former.c
+libregaudit_a_SOURCES += src/report/diff.c src/report/diff.h
 libregaudit_a_SOURCES += src/report/baseline_write.c
 
 # The HTML report is one file, so the program carries its style sheet and script.

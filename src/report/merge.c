@@ -134,6 +134,9 @@ Strings merge_remarks(Arena *arena, const Document *document, const Strings *lab
     const char *caveat = model_caveat(arena, report);
     if (caveat && map_add_str(arena, &said, caveat))
       VEC_PUSH(arena, &remarks, caveat);
+    if (report->repair.summary && document->merged)
+      VEC_PUSH(arena, &remarks,
+               str_format(arena, "%s was repaired: %s", labels->items[i], report->repair.summary));
     if (report->link_failed && document->merged)
       VEC_PUSH(arena, &remarks,
                str_format(arena, "%s is not audited, because its link failed", labels->items[i]));

@@ -4,15 +4,6 @@
 #include "base/text.h"
 #include "report/writers.h"
 
-static int compare_names(const Strings *a, const Strings *b) {
-  for (size_t i = 0; i < a->count && i < b->count; i++) {
-    const int order = strcmp(a->items[i], b->items[i]);
-    if (order)
-      return order;
-  }
-  return ORDER_OF(a->count, b->count);
-}
-
 static int compare_sources(SourceLine a, SourceLine b) {
   const int order = str_compare(a.path, b.path);
   return order ? order : ORDER_OF(a.line, b.line);
@@ -26,11 +17,11 @@ int finding_compare(const void *left, const void *right) {
   order = order ? order : ORDER_OF(a->rule, b->rule);
   order = order ? order : str_compare(a->file, b->file);
   order = order ? order : str_compare(a->member, b->member);
-  order = order ? order : compare_names(&a->names, &b->names);
+  order = order ? order : strings_compare(&a->names, &b->names);
   order = order ? order : str_compare(a->registry, b->registry);
   order = order ? order : str_compare(a->message, b->message);
   order = order ? order : compare_sources(a->source, b->source);
-  return order ? order : compare_names(&a->details, &b->details);
+  return order ? order : strings_compare(&a->details, &b->details);
 }
 
 static int compare_inputs(const void *left, const void *right) {
@@ -46,7 +37,7 @@ static int compare_registrations(const void *left, const void *right) {
   const ListedRegistration *b = right;
   int order = str_compare(a->file, b->file);
   order = order ? order : str_compare(a->member, b->member);
-  order = order ? order : compare_names(&a->names, &b->names);
+  order = order ? order : strings_compare(&a->names, &b->names);
   order = order ? order : str_compare(a->registry, b->registry);
   order = order ? order : compare_sources(a->source, b->source);
   return order ? order : ORDER_OF(b->kept, a->kept);

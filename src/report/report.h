@@ -4,6 +4,7 @@
 #define REGAUDIT_REPORT_REPORT_H
 
 #include "audit/finding.h"
+#include "fix/needless.h"
 #include "query/cpu_scan.h"
 
 #include <stdio.h>
@@ -28,6 +29,13 @@ typedef struct ListedInput {
 
 typedef VEC(ListedInput) ListedInputs;
 
+// What --repair did. The rest of the report is about the link that it made.
+typedef struct ReportRepair {
+  const char *summary; // NULL if it did nothing
+  Strings names;
+  Strings command;
+} ReportRepair;
+
 // A scan fills in `kind`, `findings` and `registrations`, and sets `lists_registrations`.
 typedef struct Report {
   ReportKind kind;
@@ -36,6 +44,8 @@ typedef struct Report {
   bool link_failed; // then only findings that explain the failure are given
   Findings findings;
   Strings fixed_command; // empty if there is none
+  ReportRepair repair;
+  WholeLibraries linked_whole;
   bool lists_inputs;
   ListedInputs inputs;
   bool lists_registrations;

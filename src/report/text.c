@@ -1,6 +1,7 @@
 // The text report, in the manner of a compiler: the place, the severity, one sentence, the rule.
 #include "base/text.h"
 #include "report/text_group.h"
+#include "report/whole_totals.h"
 #include "report/writers.h"
 #include "rules/descriptor.h"
 
@@ -58,6 +59,19 @@ static void write_fixed_command(const GroupWriter *writer, const Report *report)
             text_tinted(printer, TINT_PASTE, command));
 }
 
+static void write_whole_totals(const GroupWriter *writer) {
+  const Printer *printer = &writer->printer;
+  const WholeTotals totals = whole_totals(printer->arena, writer->document);
+  const size_t shown = text_fitting(printer, totals.count, MOST_GROUPS);
+  for (size_t i = 0; i < shown; i++)
+    write_note(printer, "regaudit",
+               str_format(printer->arena, "%s [%s]",
+                          whole_total_describe(printer->arena, &totals.items[i]),
+                          rule_id(RULE_NEEDLESS_KEEP)));
+  if (shown < totals.count)
+    text_line(printer, "... and %zu more such libraries (-v lists all)", totals.count - shown);
+}
+
 static void write_build_summary(const GroupWriter *writer, const MergedFindings *all) {
   const Printer *printer = &writer->printer;
   const Reports *reports = &writer->document->reports;
@@ -111,6 +125,7 @@ void write_plain(Arena *arena, const Document *document, Style style, FILE *out)
   VEC_EACH (kind, &kinds)
     write_kind(&writer, *kind);
   if (document->merged) {
+    write_whole_totals(&writer);
     write_build_summary(&writer, &all);
   } else {
     write_accepted(&writer, &document->reports.items[0]);

@@ -60,6 +60,8 @@ typedef VEC(const Fix *) FixList;
 // Any number of fixes, briefly if they are many, and then their edits to the build.
 void text_write_fixes(const Printer *printer, const FixList *fixes);
 
+Row text_registration_row(Arena *arena, const ListedRegistration *registration);
+
 // What a scan found, by registry.
 void text_write_registrations(const Printer *printer, const Report *report);
 

@@ -16,7 +16,7 @@ static bool needs_whole_archive(const ListedRegistration *registration) {
   return registration->member && !registration->kept;
 }
 
-static Row row_of(Arena *arena, const ListedRegistration *registration) {
+Row text_registration_row(Arena *arena, const ListedRegistration *registration) {
   const char *unit = text_unit(arena, registration->file, registration->member);
   const Strings *names = &registration->names;
   return (Row){.name = names->count
@@ -31,7 +31,7 @@ static void write_registries(const Printer *printer, const Listing *listing) {
     const char *registry = listing->items[next]->registry;
     Rows rows = {0};
     for (; next < listing->count && str_equal(listing->items[next]->registry, registry); next++)
-      VEC_PUSH(printer->arena, &rows, row_of(printer->arena, listing->items[next]));
+      VEC_PUSH(printer->arena, &rows, text_registration_row(printer->arena, listing->items[next]));
     fprintf(printer->out, "%s: %zu registration%s\n",
             text_tinted(printer, TINT_STRONG, registry ? registry : "(unnamed registry)"),
             rows.count, text_plural(rows.count));

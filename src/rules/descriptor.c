@@ -75,6 +75,12 @@ static const RuleDescriptor descriptors[RULE_COUNT] = {
                                "without a finding. The link's own result stands.",
                                "Mend or replace the named input. If it is known to register "
                                "nothing, accept the finding in a baseline."},
+    [RULE_NEEDLESS_KEEP] =
+        {"needless-keep", "NeedlessKeep", SEVERITY_NOTE, "A library is linked whole for nothing",
+         "What --whole-archive or alwayslink adds to this link neither registers anything nor is "
+         "exported. It only makes the output larger.",
+         "Link the library plainly. Where the flag belongs to the library, first see in 'regaudit "
+         "report' that no other program needs it."},
 };
 
 const RuleDescriptor *rule_descriptor(Rule rule) {

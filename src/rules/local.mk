@@ -5,6 +5,7 @@ libregaudit_a_SOURCES += src/rules/cpu_finding.c src/rules/cpu_finding.h
 libregaudit_a_SOURCES += src/rules/cpu_unsupported.c
 libregaudit_a_SOURCES += src/rules/ineffective_flag.c src/rules/ineffective_flag.h
 libregaudit_a_SOURCES += src/rules/unloadable_module.c
+libregaudit_a_SOURCES += src/rules/needless_keep.c src/rules/needless_keep.h
 libregaudit_a_SOURCES += src/rules/whole_range.c src/rules/whole_range.h
 libregaudit_a_SOURCES += src/rules/windows_flags.c src/rules/windows_flags.h
 libregaudit_a_SOURCES += src/rules/darwin_flags.c src/rules/darwin_flags.h

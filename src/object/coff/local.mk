@@ -17,5 +17,6 @@ libregaudit_a_SOURCES += src/object/coff/references.c
 libregaudit_a_SOURCES += src/object/coff/relocatable.c
 libregaudit_a_SOURCES += src/object/coff/sections.c
 libregaudit_a_SOURCES += src/object/coff/tables.c
+libregaudit_a_SOURCES += src/object/coff/anchor.c
 libregaudit_a_SOURCES += src/object/coff/tables_bfd.c
 unit_tests += tests/unit/coff_test

@@ -13,4 +13,5 @@ libregaudit_a_SOURCES += src/object/elf/sections.c
 libregaudit_a_SOURCES += src/object/elf/symbols.c
 libregaudit_a_SOURCES += src/object/elf/unwind.c
 libregaudit_a_SOURCES += src/object/elf/variants.c src/object/elf/variants.h
+libregaudit_a_SOURCES += src/object/elf/anchor.c
 libregaudit_a_SOURCES += src/object/elf/versions.c

@@ -17,4 +17,5 @@ libregaudit_a_SOURCES += src/object/macho/stub.c
 libregaudit_a_SOURCES += src/object/macho/stub.h
 libregaudit_a_SOURCES += src/object/macho/stub_json.c
 libregaudit_a_SOURCES += src/object/macho/stub_yaml.c
+libregaudit_a_SOURCES += src/object/macho/anchor.c
 libregaudit_a_SOURCES += src/object/macho/symbols.c

@@ -21,6 +21,8 @@ offers '--expect --expect-file' link --exp
 offers '' scan --exp
 offers 'text json sarif html' link --format ''
 offers 'text json' why --format ''
+offers 'text json markdown' diff --format ''
+offers --anchor keep --an
 offers warning link --fail-on = w
 
 cat >type.zsh <<'EOF'

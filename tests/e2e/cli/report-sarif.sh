@@ -14,7 +14,7 @@ run 0 regaudit link --dry-run --format sarif -o ../first.sarif -- gcc ../main.o 
 cd ..
 json_is first.sarif '[.version, .runs[0].tool.driver.name]' '["2.1.0","regaudit"]'
 json_is first.sarif '[.runs[0].tool.driver.rules[] |
-  select(.shortDescription.text and .fullDescription.text and .help.text)] | length' 11
+  select(.shortDescription.text and .fullDescription.text and .help.text)] | length' 12
 # shellcheck disable=SC2016
 json_is first.sarif '.runs[0] | .tool.driver.rules as $rules |
   [.results[] | $rules[.ruleIndex].id == .ruleId and (.message.text | contains("whole-archive"))]' '[true,true]'

@@ -5,7 +5,7 @@ source "$(dirname "$0")/../../lib/base.sh"
 
 run 0 regaudit --version
 has stdout 'regaudit 0.'
-for command in build check link why scan report cpu-flags; do
+for command in build check link why scan diff keep report cpu-flags; do
   run 0 regaudit --help
   has stdout "  $command "
   run 0 regaudit "$command" --help
