@@ -6,6 +6,8 @@
 #
 # Both put regaudit in front of the target's link, as its linker launcher. The work is deferred to
 # the end of the top CMakeLists.txt, when every target that can own a library is known.
+#
+# It also gives regaudit_keep(), for a library: see keep.cmake.
 
 if(CMAKE_VERSION VERSION_LESS 3.21)
   set(regaudit_FOUND FALSE)
@@ -27,6 +29,7 @@ set(REGAUDIT_REPORT_DIR "" CACHE PATH "Where to save a JSON report of each link"
 
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.21)
+include("${CMAKE_CURRENT_LIST_DIR}/keep.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/owners.cmake")
 
 function(regaudit_audit target)
