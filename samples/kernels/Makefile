@@ -6,3 +6,11 @@ app: main.o libkernels.a
 
 libkernels.a: registry.o add.o mul.o
 	$(AR) rcs $@ $^
+
+# The stand-in needs no flag.
+kept: main.o dist/libkernels.a
+	$(CXX) main.o -Ldist -lkernels -o $@
+
+dist/libkernels.a: libkernels.a
+	@mkdir -p dist
+	regaudit keep $< -o $@
