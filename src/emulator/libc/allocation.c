@@ -1,5 +1,6 @@
 // malloc and its kin, operator new and delete, and anonymous mappings.
 #include "emulator/libc/table.h"
+#include "emulator/libc/type_info.h"
 
 // Whether a real allocator would refuse it too.
 static bool is_absurd(const Guest *guest, uint64_t size) {
@@ -51,7 +52,7 @@ static void run_posix_memalign(Guest *guest) {
 static void run_new(Guest *guest) {
   const Address block = allocate_aligned(guest, argument(guest, 0), 0);
   if (!block)
-    guest_give_up(guest, "throws std::bad_alloc");
+    throw_standard(guest, "bad_alloc", NULL);
   return_word(guest, block);
 }
 

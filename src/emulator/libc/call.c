@@ -197,6 +197,11 @@ double next_long_double(Arguments *arguments) {
   return double_of_extended((uint64_t)1 << 63 | fraction >> 1, (unsigned)(halves[1] >> 48));
 }
 
+Address result_address(Guest *guest) {
+  return result_arguments(guest) ? argument(guest, 0)
+                                 : guest_cpu(guest)->registers[guest_abi(guest)->indirect_result];
+}
+
 void return_word(Guest *guest, uint64_t value) {
   const Platform *platform = guest_platform(guest);
   guest_cpu(guest)->registers[platform->abi->results[0]] =

@@ -81,6 +81,14 @@ double next_long_double(Arguments *arguments); // rounded
 
 // ---- Results
 
+// Of a function that returns a C++ object: where it goes, and by how many that shifts the
+// arguments.
+Address result_address(Guest *guest);
+
+static inline unsigned result_arguments(const Guest *guest) {
+  return guest_abi(guest)->indirect_result == NO_REGISTER;
+}
+
 void return_word(Guest *guest, uint64_t value);
 void return_int(Guest *guest, int32_t value);
 void return_int64(Guest *guest, uint64_t value);

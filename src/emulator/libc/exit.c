@@ -33,10 +33,6 @@ static void run_exit(Guest *guest) {
   guest_die(guest, "exits with status %d", int_argument(guest, 0));
 }
 
-static void run_terminate(Guest *guest) {
-  guest_die(guest, "calls std::terminate");
-}
-
 static void run_pure_virtual(Guest *guest) {
   guest_die(guest, "calls a pure virtual function");
 }
@@ -65,9 +61,6 @@ const Model exit_models[] = {
     FUNCTION("_onexit", run_onexit),
     FUNCTION("abort", run_abort),
     FUNCTION("{,_,quick_}exit _Exit ExitProcess", run_exit),
-    FUNCTION("_ZSt9terminatev __cxa_call_{terminate,unexpected} {,__std_}terminate "
-             "?terminate@@YAXXZ",
-             run_terminate),
     FUNCTION("__cxa_{pure,deleted}_virtual _purecall", run_pure_virtual),
     FUNCTION("__stack_chk_fail{,_local} __{chk,fortify}_fail _invalid_parameter_noinfo_noreturn "
              "_invoke_watson",

@@ -52,6 +52,13 @@ uint32_t read_count(const char **format) {
   return count;
 }
 
+const char *read_identifier(Guest *guest, const char **mangled) {
+  const uint32_t count = read_count(mangled);
+  const size_t length = strnlen(*mangled, count);
+  *mangled += length;
+  return str_copy_n(guest_scratch(guest), *mangled - length, length);
+}
+
 static bool accept(const char **format, char wanted) {
   const bool found = **format == wanted;
   *format += found;
@@ -222,6 +229,27 @@ static void add_value(Guest *guest, Buffer *output, Conversion conversion, Value
     conversion.zeroes = false;
     add_padded(guest, output, &conversion, "", 0, text);
   }
+}
+
+Bytes format_number(Guest *guest, char type, NumberStyle style, Arguments *arguments) {
+  const char plain = strchr("fde", type) ? 'f' : strchr("silx", type) ? 'd' : 'u';
+  const Conversion conversion = {.letter = type == 'P'    ? 'p'
+                                           : style.letter ? style.letter
+                                                          : plain,
+                                 .precision = style.precision,
+                                 .plus = style.plus,
+                                 .alternate = style.alternate,
+                                 .is_long_double = type == 'e',
+                                 .size = type == 'b'          ? 1
+                                         : strchr("st", type) ? 2
+                                         : strchr("ij", type) ? 4
+                                         : strchr("lm", type) ? guest_abi(guest)->long_size
+                                                              : 8};
+  Buffer output = {0};
+  add_value(guest, &output, conversion,
+            type == 'f' ? (Value){.real = next_float(arguments)}
+                        : next_value(&conversion, arguments));
+  return buffer_bytes(&output);
 }
 
 static void read_stars(Conversion *conversion, Arguments *arguments) {

@@ -1,23 +1,29 @@
 // Finds a name in the tables, whose patterns are spelled out once, on first use.
 #include "emulator/libc/table.h"
 
-#include "base/map.h"
+#include "emulator/space.h"
 
-static const Model *const tables[] = {allocation_models,      arithmetic_models, atomic_models,
-                                      clock_models,           container_models,  exit_models,
-                                      instrumentation_models, locale_models,     math_models,
-                                      number_models,          printf_models,     search_models,
-                                      stream_models,          system_models,     text_models,
-                                      thread_models,          wide_models};
+static const Model *const tables[] = {allocation_models, arithmetic_models,      atomic_models,
+                                      clock_models,      exception_models,       iostream_models,
+                                      string_models,     type_info_models,       container_models,
+                                      exit_models,       instrumentation_models, locale_models,
+                                      math_models,       number_models,          printf_models,
+                                      search_models,     stream_models,          system_models,
+                                      text_models,       thread_models,          wide_models};
 
 enum {
   LONGEST_NAME = 255
 };
 
+typedef struct Prefix {
+  const Model *model;
+  const struct Prefix *shorter; // the longest other one that it starts with
+} Prefix;
+
 static struct {
   Arena *arena;
   Map exact;
-  VEC(const Model *) prefixes;
+  VEC(Prefix) prefixes; // sorted
 } known;
 
 // Spells out the pattern's `choice`th name, counting as an odometer does. False past the last.
@@ -51,7 +57,7 @@ static void add_name(const Model *row, char *name) {
   *model = *row;
   model->name = str_copy(known.arena, name);
   if (star)
-    VEC_PUSH(known.arena, &known.prefixes, model);
+    VEC_PUSH(known.arena, &known.prefixes, (Prefix){model, NULL});
   else
     *map_slot_str(known.arena, &known.exact, name) = model;
 }
@@ -75,27 +81,55 @@ static bool is_in_own_namespace(const char *name) {
          !str_starts_with(rest, "10__cxxabiv1");
 }
 
+static int compare_prefixes(const void *left, const void *right) {
+  return strcmp(((const Prefix *)left)->model->name, ((const Prefix *)right)->model->name);
+}
+
+// Each prefix of a name is one of the last that sorts before it, too.
+static const Prefix *longest_prefix(size_t sorted_before, const char *name) {
+  const Prefix *prefix = sorted_before ? &known.prefixes.items[sorted_before - 1] : NULL;
+  while (prefix && !str_starts_with(name, prefix->model->name))
+    prefix = prefix->shorter;
+  return prefix;
+}
+
+static void spell_tables(void) {
+  known.arena = arena_create();
+  for (size_t i = 0; i < COUNT_OF(tables); i++)
+    for (const Model *row = tables[i]; row->name; row++)
+      add_row(row);
+  VEC_SORT(&known.prefixes, compare_prefixes);
+  for (size_t i = 0; i < known.prefixes.count; i++)
+    known.prefixes.items[i].shorter = longest_prefix(i, known.prefixes.items[i].model->name);
+}
+
 const Model *model_find(const Platform *platform, const char *name) {
   (void)platform;
   if (is_in_own_namespace(name))
     return NULL;
-  if (!known.arena) {
-    known.arena = arena_create();
-    for (size_t i = 0; i < COUNT_OF(tables); i++)
-      for (const Model *row = tables[i]; row->name; row++)
-        add_row(row);
-  }
+  if (!known.arena)
+    spell_tables();
   const Model *model = map_get_str(&known.exact, name);
   if (model)
     return model;
-  VEC_EACH (prefix, &known.prefixes)
-    if (str_starts_with(name, (*prefix)->name))
-      return *prefix;
-  return NULL;
+  size_t low = 0;
+  for (size_t high = known.prefixes.count; low < high;) {
+    const size_t middle = low + (high - low) / 2;
+    if (strcmp(known.prefixes.items[middle].model->name, name) <= 0)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  const Prefix *prefix = longest_prefix(low, name);
+  return prefix ? prefix->model : NULL;
 }
 
 void variable_set(const Variable *variable, size_t index, uint64_t value) {
   memcpy(variable->bytes + index * variable->word, &value, variable->word);
+}
+
+Address variable_symbol(const Variable *variable, const char *name) {
+  return space_bind_name(variable->space, name);
 }
 
 void variable_point(const Variable *variable, size_t index, size_t offset) {

@@ -18,13 +18,6 @@ GuestString string_at(Guest *guest, Address address) {
   return (GuestString){guest, layout, address};
 }
 
-GuestString string_result(Guest *guest, unsigned *hidden_arguments) {
-  const uint8_t number = guest_abi(guest)->indirect_result;
-  *hidden_arguments = number == NO_REGISTER;
-  return string_at(guest,
-                   *hidden_arguments ? argument(guest, 0) : guest_cpu(guest)->registers[number]);
-}
-
 static uint64_t field(GuestString string, unsigned index) {
   return load_field(string.guest, string.address, index);
 }

@@ -27,10 +27,6 @@ typedef struct GuestString {
 // The layout is the one that the running function's name speaks of.
 GuestString string_at(Guest *guest, Address address);
 
-// Where a function that returns a string by value is to construct it, and how many argument
-// registers that takes. It also sets the function's result.
-GuestString string_result(Guest *guest, unsigned *hidden_arguments);
-
 Span string_text(GuestString string);
 uint64_t string_capacity(GuestString string);
 

@@ -2,7 +2,7 @@
 //
 // There a Model's name is a list of patterns, between spaces. As in a shell, `str{,n}cpy` is both
 // names. A pattern that ends in `*` covers all names that start so, and that no other names
-// exactly.
+// more closely.
 #ifndef REGAUDIT_EMULATOR_LIBC_TABLE_H
 #define REGAUDIT_EMULATOR_LIBC_TABLE_H
 
@@ -17,6 +17,8 @@
   { .name = names, .run = function, .precedence = MODEL_ALWAYS }
 #define VARIABLE(names, bytes, filler)                                                             \
   { .name = names, .precedence = MODEL_OVER_RUNTIME, .size = bytes, .contents = filler }
+#define MISSING_VARIABLE(names, bytes, filler)                                                     \
+  { .name = names, .precedence = MODEL_IF_MISSING, .size = bytes, .contents = filler }
 #define END_OF_MODELS                                                                              \
   { .name = NULL }
 
@@ -27,10 +29,17 @@
 void variable_set(const Variable *variable, size_t index, uint64_t value);
 void variable_point(const Variable *variable, size_t index, size_t offset);
 
+// As guest_symbol().
+Address variable_symbol(const Variable *variable, const char *name);
+
 extern const Model allocation_models[];
 extern const Model arithmetic_models[];
 extern const Model atomic_models[];
 extern const Model clock_models[];
+extern const Model exception_models[];
+extern const Model iostream_models[];
+extern const Model string_models[];
+extern const Model type_info_models[];
 extern const Model container_models[];
 extern const Model exit_models[];
 extern const Model instrumentation_models[];

@@ -61,6 +61,11 @@ static void run_pthread_once(Guest *guest) {
   return_int(guest, 0);
 }
 
+// std::call_once leaves its function in a thread-local variable, and gives pthread_once this one.
+static void run_once_proxy(Guest *guest) {
+  continue_in(guest, load_word(guest, guest_symbol(guest, "_ZSt11__once_call")));
+}
+
 static void call_once_with(Guest *guest, Address function, uint64_t context) {
   const Address flag = argument(guest, 0);
   if (load_word(guest, flag) == unsigned_of_size(UINT64_MAX, word_size(guest)))
@@ -162,6 +167,22 @@ static void run_tls_get_addr(Guest *guest) {
 static void run_tls_descriptor(Guest *guest) {
   const Address descriptor = guest_cpu(guest)->registers[guest_abi(guest)->results[0]];
   return_word(guest, load_field(guest, descriptor, word_size(guest) == 8));
+}
+
+// Mach-O's descriptor ends in the variable's address in an object, and in an image in its offset
+// among the image's thread-local sections. The first copy serves the one thread.
+static void run_tlv_get_address(Guest *guest) {
+  const Address descriptor = argument(guest, 0);
+  Object *object = guest_target(guest, descriptor).object;
+  Address first = 0;
+  for (uint32_t i = 0; object && object->kind != OBJECT_RELOCATABLE && !first &&
+                       i < object_contents(object)->sections.count;
+       i++) {
+    const Section *section = &object_contents(object)->sections.items[i];
+    if (section->thread_local && !str_ends_with(section->name, "__thread_vars"))
+      first = guest_address(guest, object, (Place){i, 0});
+  }
+  return_word(guest, first + load_field(guest, descriptor, 2));
 }
 
 static void run_thread_pointer(Guest *guest) {
@@ -284,6 +305,16 @@ const Model thread_models[] = {
     FUNCTION("os_unfair_lock_trylock TryEnterCriticalSection TryAcquireSRWLock{Shared,Exclusive} "
              "InitializeCriticalSection{Ex,AndSpinCount} {Tls,Fls}Free pthread_main_np",
              return_one),
+    IF_MISSING(
+        "_ZNSt3__1{5,15recursive_,11timed_,21recursive_timed_}mutex{C1Ev,C2Ev,D1Ev,D2Ev,4lockEv,"
+        "6unlockEv} "
+        "_ZNSt3__1{19__shared_mutex_base,18shared_timed_mutex}{C1Ev,C2Ev,4lockEv,6unlockEv,11lock_"
+        "sharedEv,13unlock_sharedEv} "
+        "_ZNSt{,3__1}18condition_variable{C1Ev,C2Ev,D1Ev,D2Ev,10notify_oneEv,10notify_allEv}",
+        return_first_argument),
+    IF_MISSING("_ZNSt3__1{5,15recursive_}mutex8try_lockEv", return_one),
+    IF_MISSING("__once_proxy", run_once_proxy),
+    MISSING_VARIABLE("_ZSt11__once_call _ZSt15__once_callable", 8, NULL),
     FUNCTION("{,__}pthread_key_create tss_create", run_key_create),
     FUNCTION("{Tls,Fls}Alloc", run_tls_alloc),
     FUNCTION("pthread_getspecific tss_get {Tls,Fls}GetValue", run_getspecific),
@@ -291,6 +322,7 @@ const Model thread_models[] = {
     FUNCTION("{Tls,Fls}SetValue", run_tls_set_value),
     ALWAYS("__tls_get_addr", run_tls_get_addr),
     ALWAYS(TLS_DESCRIPTOR_MODEL, run_tls_descriptor),
+    ALWAYS("_tlv_bootstrap", run_tlv_get_address),
     ALWAYS("__emutls_get_address", run_emutls_get_address),
     FUNCTION("pthread_self thrd_current __aeabi_read_tp", run_thread_pointer),
     FUNCTION("pthread_create thrd_create", run_pthread_create),
