@@ -104,14 +104,15 @@ static Address provided_definition(Space *space, const Provider *provider) {
 }
 
 static void note_stream(Space *space, const char *name, Address address) {
-  static const char *const names[STREAM_COUNT] = {"_ZSt3cin",   "_ZSt4cout", "_ZSt4cerr",
-                                                  "_ZSt4clog",  "_ZSt4wcin", "_ZSt5wcout",
-                                                  "_ZSt5wcerr", "_ZSt5wclog"};
-  if (!str_starts_with(name, "_ZSt"))
-    return;
-  for (size_t i = 0; i < STREAM_COUNT; i++)
-    if (str_equal(name, names[i]))
+  static const char *const names[STREAM_COUNT] = {"3cin",  "4cout",  "4cerr",  "4clog",
+                                                  "4wcin", "5wcout", "5wcerr", "5wclog"};
+  const char *in_llvm = str_after(name, "_ZNSt3__1");
+  const char *rest = in_llvm ? in_llvm : str_after(name, "_ZSt");
+  for (size_t i = 0; rest && i < STREAM_COUNT; i++)
+    if (str_equal(str_after(rest, names[i]), in_llvm ? "E" : "")) {
       space->streams[i] = address;
+      space->streams_set_up = in_llvm ? "_ZNSt3__18ios_base4InitC1Ev" : "_ZNSt8ios_base4InitC1Ev";
+    }
 }
 
 // The scope lets a name lead to a unit that was left out, so that such a unit can be run. A weak

@@ -127,6 +127,7 @@ static void call_missing(Guest *guest, const Block *block) {
     request->calls_missing(request->context, guest->run, function, guest_moment(guest));
   if (function.name && runtime_never_returns(function.name))
     guest_give_up(guest, "calls %s, which does not return", function.name);
+  guest_note_assumption(guest, "that the functions which are not at hand change no memory");
   for (size_t i = 0; i < abi->argument_count; i++)
     guest->cpu->registers[abi->arguments[i]] = 0;
   guest->cpu->registers[abi->results[0]] = guest->cpu->registers[abi->results[1]] = 0;

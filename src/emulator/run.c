@@ -83,7 +83,7 @@ void guest_require_streams(Guest *guest) {
     cpu_store(guest->cpu, flag, 1, 1);
   if (guest_peek_word(guest, EPOCH_NOW, flag) || guest->has_tried_streams)
     return;
-  guest->required = space_real_code(guest->space, "_ZNSt8ios_base4InitC1Ev");
+  guest->required = space_real_code(guest->space, guest->space->streams_set_up);
   if (guest->required)
     guest_demand(guest, NULL);
 }

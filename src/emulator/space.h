@@ -97,6 +97,7 @@ typedef struct Space {
   Map tables;                    // name -> Region
   Map model_stubs;               // name -> address
   Address streams[STREAM_COUNT]; // std::cout and its kin, as far as they have been bound
+  const char *streams_set_up;    // the function that constructs them
   PairMap blocks;                // pc -> Block
   struct BlockSlot *recent_blocks;
   uint32_t runs;          // how many there have been, in all guests

@@ -15,11 +15,13 @@
 #define GNU_STRING_BUFFER "St7__cxx1115basic_stringbuf" GNU_STRING_ARGUMENTS
 #define GNU_CTYPE_SYMBOL "_ZSt7ctype_c"
 #define CONSOLE_SYMBOL "_ZN9__gnu_cxx18stdio_sync_filebufIcSt11char_traitsIcEE6xsputnEPKcl"
+#define OLD_STRING_BUFFER "St15basic_stringbuf" GNU_STRING_ARGUMENTS
 #define LLVM_BUFFER "St3__115basic_streambuf" TRAITS
 #define LLVM_STRING_BUFFER "St3__115basic_stringbuf" LLVM_STRING_ARGUMENTS
+#define STRING_BUFFERS "{" GNU_STRING_BUFFER "," OLD_STRING_BUFFER "," LLVM_STRING_BUFFER "}"
 #define LLVM_OSTREAM "St3__113basic_ostream" TRAITS
 #define STRING_STREAMS(library, arguments) library "{19basic_o,18basic_}stringstream" arguments
-#define GNU_STRING_STREAMS STRING_STREAMS("St7__cxx11", GNU_STRING_ARGUMENTS)
+#define GNU_STRING_STREAMS STRING_STREAMS("St{7__cxx11,}", GNU_STRING_ARGUMENTS)
 #define LLVM_STRING_STREAMS STRING_STREAMS("St3__1", LLVM_STRING_ARGUMENTS)
 
 enum {
@@ -64,7 +66,7 @@ static Layout layout_for(const char *name, unsigned word) {
                   4 * word,
                   9 * word,
                   3 * word,
-                  11 * word + 16};
+                  strstr(name, "__cxx11") ? 11 * word + 16 : 10 * word};
 }
 
 static Layout running_layout(Guest *guest) {
@@ -141,6 +143,15 @@ static void run_synchronize(Guest *guest) {
   set_position(guest, argument(guest, 0), argument(guest, 3));
 }
 
+static void run_rewind(Guest *guest) {
+  enum {
+    MODE_AT_END = 3 // `app` or `ate`
+  };
+  const Address buffer = argument(guest, 0);
+  const uint64_t size = string_text(string_of_buffer(guest, buffer)).size;
+  set_position(guest, buffer, argument(guest, 1) & MODE_AT_END ? size : 0);
+}
+
 static void run_construct_buffer(Guest *guest) {
   guest_fill(guest, argument(guest, 0), 0, field_address(guest, 0, 8));
   return_first_argument(guest);
@@ -148,17 +159,24 @@ static void run_construct_buffer(Guest *guest) {
 
 static void fill_string_buffer_vtable(const Variable *vtable) {
   const bool is_gnu = layout_for(vtable->name, vtable->word).is_gnu;
+  const char *gnu_overflow = strstr(vtable->name, "__cxx11") ? "_ZN" GNU_STRING_BUFFER "8overflowEi"
+                                                             : "_ZN" OLD_STRING_BUFFER
+                                                               "8overflowEi";
   variable_set(vtable, 2 + VIRTUAL_PUT_TEXT,
                variable_symbol(vtable, is_gnu ? "_ZN" GNU_BUFFER "6xsputnEPKcl"
                                               : "_ZN" LLVM_BUFFER "6xsputnEPKcl"));
-  variable_set(vtable, 2 + VIRTUAL_OVERFLOW,
-               variable_symbol(vtable, is_gnu ? "_ZN" GNU_STRING_BUFFER "8overflowEi"
-                                              : "_ZN" LLVM_STRING_BUFFER "8overflowEi"));
+  variable_set(
+      vtable, 2 + VIRTUAL_OVERFLOW,
+      variable_symbol(vtable, is_gnu ? gnu_overflow : "_ZN" LLVM_STRING_BUFFER "8overflowEi"));
 }
 
 // ---- The state of a stream
 
+// Other kinds of stream are constructed by code that is not at hand.
 static Address state_of(Guest *guest, Address stream) {
+  const Target vtable = guest_target(guest, load_word(guest, stream));
+  if (!vtable.object && !vtable.name)
+    give_up_as_missing(guest);
   return stream + load_word(guest, load_word(guest, stream) - field_address(guest, 0, 3));
 }
 
@@ -271,8 +289,9 @@ static void run_construct_stream(Guest *guest) {
   guest_fill(guest, stream, 0, buffer - stream + running_layout(guest).string_buffer_size);
   store_word(guest, buffer - word_size(guest), field_address(guest, vtable, 8));
   store_word(guest, stream, field_address(guest, vtable, 3));
-  store_word(guest, buffer,
-             field_address(guest, guest_symbol(guest, "_ZTVN" GNU_STRING_BUFFER "E"), 2));
+  const char *buffer_vtable =
+      strstr(name, "__cxx11") ? "_ZTVN" GNU_STRING_BUFFER "E" : "_ZTV" OLD_STRING_BUFFER;
+  store_word(guest, buffer, field_address(guest, guest_symbol(guest, buffer_vtable), 2));
   string_construct(string_of_buffer(guest, buffer), (Span){0});
   initialize(guest, state_of(guest, stream), buffer);
   return_first_argument(guest);
@@ -420,16 +439,17 @@ const Model iostream_models[] = {
     MISSING_VARIABLE("_ZSt4{cout,cerr,clog} _ZNSt3__14{cout,cerr,clog}E", CONSOLE_SIZE,
                      fill_console),
     MISSING_VARIABLE(GNU_CTYPE_SYMBOL, 1024, fill_gnu_ctype),
-    MISSING_VARIABLE("_ZTVN{" GNU_STRING_BUFFER "," LLVM_STRING_BUFFER "}E", 256,
+    MISSING_VARIABLE("_ZTVN" STRING_BUFFERS "E _ZTV" OLD_STRING_BUFFER, 256,
                      fill_string_buffer_vtable),
-    MISSING_VARIABLE("_ZTVN" GNU_STRING_STREAMS "E _ZTVN" LLVM_STRING_STREAMS "E", 256,
+    MISSING_VARIABLE("_ZTV{N,}" GNU_STRING_STREAMS "{E,} _ZTVN" LLVM_STRING_STREAMS "E", 256,
                      fill_stream_vtable),
-    MISSING_VARIABLE("_ZTTN" GNU_STRING_STREAMS "E _ZTTN" LLVM_STRING_STREAMS "E", 256,
+    MISSING_VARIABLE("_ZTT{N,}" GNU_STRING_STREAMS "{E,} _ZTTN" LLVM_STRING_STREAMS "E", 256,
                      fill_vtable_table),
     IF_MISSING(CONSOLE_SYMBOL, run_put_on_console),
     IF_MISSING("_ZN{" GNU_BUFFER "," LLVM_BUFFER "}6xsputnEPKc{l,i,x}", run_put_text),
-    IF_MISSING("_ZN{" GNU_STRING_BUFFER "," LLVM_STRING_BUFFER "}8overflowEi", run_string_overflow),
-    IF_MISSING("_ZN" GNU_STRING_BUFFER "7_M_sync*", run_synchronize),
+    IF_MISSING("_ZN" STRING_BUFFERS "8overflowEi", run_string_overflow),
+    IF_MISSING("_ZN" STRING_BUFFERS "7_M_sync*", run_synchronize),
+    IF_MISSING("_ZN" STRING_BUFFERS "17_M_stringbuf_init*", run_rewind),
     IF_MISSING("_ZN{" GNU_BUFFER "," LLVM_BUFFER "}C2Ev", run_construct_buffer),
     IF_MISSING("_ZN" GNU_IOS "4init* _ZNSt3__18ios_base4initEPv", run_initialize),
     IF_MISSING("_ZN" GNU_IOS "5clear* _ZNSt3__18ios_base5clearEj", run_clear),
@@ -438,12 +458,9 @@ const Model iostream_models[] = {
     IF_MISSING("_ZNKSt3__16locale9use_facetERNS0_2idE", run_use_facet),
     IF_MISSING("_ZN" GNU_STRING_STREAMS "C1E{v,St13_Ios_Openmode}", run_construct_stream),
     IF_MISSING("_ZN" GNU_STRING_STREAMS "D1Ev", run_destroy_stream),
-    IF_MISSING("_ZNK{,R}" GNU_STRING_STREAMS "3strEv _ZNK{,R}{" GNU_STRING_BUFFER
-               "," LLVM_STRING_BUFFER "}3strEv",
+    IF_MISSING("_ZNK{,R}" GNU_STRING_STREAMS "3strEv _ZNK{,R}" STRING_BUFFERS "3strEv",
                run_get_string),
-    IF_MISSING("_ZN" GNU_STRING_STREAMS "3strERK* _ZN{" GNU_STRING_BUFFER "," LLVM_STRING_BUFFER
-               "}3strERK*",
-               run_set_string),
+    IF_MISSING("_ZN" GNU_STRING_STREAMS "3strERK* _ZN" STRING_BUFFERS "3strERK*", run_set_string),
     IF_MISSING(OSTREAM "5writeEPKc*", run_write),
     IF_MISSING(OSTREAM "3putEc", run_put),
     IF_MISSING("_ZSt4endl" GNU_TEMPLATE, run_end_line),

@@ -63,7 +63,14 @@ static void run_pthread_once(Guest *guest) {
 
 // std::call_once leaves its function in a thread-local variable, and gives pthread_once this one.
 static void run_once_proxy(Guest *guest) {
-  continue_in(guest, load_word(guest, guest_symbol(guest, "_ZSt11__once_call")));
+  const Address emulated =
+      load_field(guest, guest_symbol(guest, "__emutls_v._ZSt11__once_call"), 2);
+  continue_in(guest,
+              load_word(guest, emulated ? emulated : guest_symbol(guest, "_ZSt11__once_call")));
+}
+
+static void fill_emulated_pointer(const Variable *control) {
+  variable_set(control, 0, control->word);
 }
 
 static void call_once_with(Guest *guest, Address function, uint64_t context) {
@@ -313,6 +320,7 @@ const Model thread_models[] = {
         "_ZNSt{,3__1}18condition_variable{C1Ev,C2Ev,D1Ev,D2Ev,10notify_oneEv,10notify_allEv}",
         return_first_argument),
     IF_MISSING("_ZNSt3__1{5,15recursive_}mutex8try_lockEv", return_one),
+    MISSING_VARIABLE("__emutls_v._ZSt{11__once_call,15__once_callable}", 32, fill_emulated_pointer),
     IF_MISSING("__once_proxy", run_once_proxy),
     MISSING_VARIABLE("_ZSt11__once_call _ZSt15__once_callable", 8, NULL),
     FUNCTION("{,__}pthread_key_create tss_create", run_key_create),
