@@ -16,7 +16,8 @@ A case is one bash file, sourced in an empty folder. It sets:
 No case states its own answer: lost = intended - observed. regaudit passes when its
 errors and warnings name every lost name, call nothing lost that registered, stay
 silent on a healthy link, and its `fixed_command` yields a program that registers
-every intended name exactly once without silencing the linker. tests/run runs the cases.
+every intended name exactly once without silencing the linker. So must `link --repair`.
+tests/run runs the cases.
 
 A case must lose something, or it would pass once a new toolchain no longer shows its fault. One
 that loses nothing says so with the word "healthy" in its file's name, and is held to that.
@@ -79,12 +80,12 @@ def mentions(finding, name, inside_symbols=False):
     return any(word.search(n) for n in finding.get("names", []))
 
 
-def audit(case, regaudit, command):
+def audit(case, regaudit, command, options=()):
     """Link through regaudit. Returns the report and its errors and warnings."""
     path = Path(case.folder) / "regaudit-report.json"
     path.unlink(missing_ok=True)
     must(case.command([regaudit, "link", "--fail-on", "never", "--format", "json", "--output", str(path),
-                       *case.array("flags"), "--", *command]), "regaudit")
+                       *case.array("flags"), *options, "--", *command]), "regaudit")
     try:
         report = json.loads(path.read_text())
         return report, [f for f in report["findings"] if f["severity"] in ("error", "warning")]
@@ -128,21 +129,24 @@ def check_findings(case, loud, lost, observed):
             raise Failed(f"false alarm: {name} does register")
 
 
+def check_mended(case, loud, how):
+    after = case.observe()
+    wrong = [name for name in case.array("intended") if after.count(name) != 1]
+    if wrong:
+        raise Failed(f"after {how}, not registered exactly once: {wrong}")
+    for finding in loud:
+        if finding["rule"] != "ineffective-flag":
+            raise Failed(f"after {how}, still {finding['rule']} on {finding.get('file')}")
+
+
 def check_fix(case, regaudit, fixed):
     if not fixed:
         raise Failed("no fixed_command")
-    link, intended = case.array("link"), case.array("intended")
+    link = case.array("link")
     silencers = [word for word in fixed if word not in link and SILENCERS.search(word)]
     if silencers:
         raise Failed(f"the fix silences the linker: {silencers}")
-    must(case.command(fixed), "fixed_command")
-    after = case.observe()
-    wrong = [name for name in intended if after.count(name) != 1]
-    if wrong:
-        raise Failed(f"after the fix, not registered exactly once: {wrong}")
-    for finding in audit(case, regaudit, fixed)[1]:
-        if finding["rule"] != "ineffective-flag":
-            raise Failed(f"after the fix, still {finding['rule']} on {finding.get('file')}")
+    check_mended(case, audit(case, regaudit, fixed)[1], "the fix")
 
 
 def judge(case, regaudit):
@@ -167,4 +171,5 @@ def judge(case, regaudit):
     check_findings(case, loud, lost, observed)
     if lost and case.array("fixable") == ["yes"]:
         check_fix(case, regaudit, report.get("fixed_command"))
+        check_mended(case, audit(case, regaudit, link, ["--repair"])[1], "--repair")
     return ""
