@@ -27,6 +27,7 @@ struct Scope {
   PairMap units;   // object id -> Unit
   PairMap runtime; // object id -> whether it is part of the C or C++ runtime
   NameTable providers;
+  NameTable copy_sources; // the first definitions behind a program's own
   const Scope *earlier;
   const Unit *const *later_units;
   RecentBinding *recent; // by a hash of the symbol
@@ -38,7 +39,8 @@ Scope *scope_for_files(Arena *arena, Loader *loader, RuntimeAccess access) {
   *scope = (Scope){.arena = arena,
                    .loader = loader,
                    .access = access,
-                   .providers = {.arena = arena, .record_size = sizeof(Provider)}};
+                   .providers = {.arena = arena, .record_size = sizeof(Provider)},
+                   .copy_sources = {.arena = arena, .record_size = sizeof(Provider)}};
   return scope;
 }
 
@@ -60,6 +62,9 @@ void scope_add_object(Scope *scope, Object *object) {
     if (global->definition == SYMBOL_UNDEFINED || global->version_hidden)
       continue;
     Provider *provider = name_table_at(&scope->providers, global->name);
+    if (provider->object && provider->object->kind == OBJECT_PROGRAM &&
+        object->kind == OBJECT_SHARED)
+      provider = name_table_at(&scope->copy_sources, global->name);
     if (!provider->object)
       *provider = (Provider){.object = object, .global = global};
   }
@@ -157,8 +162,8 @@ static Provider provider_in_link(Scope *scope, const Object *from, const Global 
   return provider_of_definer(scope, definer);
 }
 
-static Provider first_in_files(Scope *scope, Name name) {
-  const Provider *first = name_table_find(&scope->providers, name);
+static Provider first_in(Scope *scope, const NameTable *providers, Name name) {
+  const Provider *first = name_table_find(providers, name);
   if (!first || !first->object)
     return (Provider){0};
   return (Provider){first->object, first->global, NULL, is_runtime(scope, first->object)};
@@ -169,7 +174,7 @@ static Provider provider_in_files(Scope *scope, const Object *from, const Global
       scope->interposes && !from->dynamic.symbolic && global->visibility == VISIBILITY_DEFAULT;
   if (global->definition == SYMBOL_DEFINED && !is_inline_variable(global) && !interposed)
     return (Provider){0};
-  const Provider provider = first_in_files(scope, global->name);
+  const Provider provider = first_in(scope, &scope->providers, global->name);
   return provider.object && provider.object->machine == from->machine ? provider : (Provider){0};
 }
 
@@ -186,15 +191,17 @@ Provider scope_provider_named(Scope *scope, const char *text) {
   if (name == NO_NAME)
     return (Provider){0};
   return scope->link ? provider_of_definer(scope, link_bind(scope->link, NULL, name))
-                     : first_in_files(scope, name);
+                     : first_in(scope, &scope->providers, name);
 }
 
 Target scope_copy_source(Scope *scope, Object *program, uint32_t symbol) {
   const Symbol *entry = &object_contents(program)->symbols.items[symbol];
-  if (!scope->link || entry->global == NO_INDEX)
+  if (entry->global == NO_INDEX)
     return (Target){0};
   const Name name = object_globals(program)->items[entry->global].name;
-  const Provider provider = provider_of_definer(scope, link_bind_copy(scope->link, name));
+  const Provider provider = scope->link
+                                ? provider_of_definer(scope, link_bind_copy(scope->link, name))
+                                : first_in(scope, &scope->copy_sources, name);
   return provider.object ? provided_by(scope, &provider, entry->name) : (Target){0};
 }
 

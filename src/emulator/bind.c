@@ -129,7 +129,8 @@ static Address bind_global(Space *space, Object *from, uint32_t index) {
   Stub stub = {.name = object_plain_name(from, symbol->name), .from = from, .symbol = index};
   const Model *model = model_find(&space->platform, stub.name);
   // A weak reference to an optional runtime, such as a sanitizer's, asks whether it is there.
-  const bool is_absent = model && model->precedence == MODEL_ALWAYS && stays_null(global, &provider);
+  const bool is_absent =
+      model && model->precedence == MODEL_ALWAYS && stays_null(global, &provider);
   if (model && !is_absent && prevails(model, &provider))
     return space_model_address(space, model, stub.name);
   const Address special = provider.object ? 0 : defined_by_linker(space, stub.name);

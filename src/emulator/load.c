@@ -64,21 +64,36 @@ static void load_piece(Window *window, const Piece *piece) {
     relocate(window, piece, reference);
 }
 
+static const uint8_t *model_contents(Space *space, const Region *region) {
+  uint8_t *all = ARENA_ARRAY(space->arena, uint8_t, region->size);
+  if (region->model->contents)
+    region->model->contents(
+        &(Variable){space, region->name, region->start, all, space->platform.pointer_size});
+  return all;
+}
+
 // A program holds the live copy of a library's variable, with that variable's first contents.
 static void load_copy(Window *window, const Piece *piece, const Reference *copy) {
+  Space *space = window->space;
   const Symbol *symbol = &object_contents(piece->object)->symbols.items[copy->symbol];
   const Address address = piece->start + copy->offset;
-  const Target source = scope_copy_source(window->space->scope, piece->object, copy->symbol);
-  if (!source.object || address >= window->start + WINDOW ||
-      address + symbol->size <= window->start)
-    return;
-  Window whole = {window->space, window->start, {0}};
-  const Section *section = target_section(source);
-  load_piece(&whole, &(Piece){address - source.place.offset, section->size, source.object,
-                              source.place.section, true});
   const Extent part = overlap(window, &(Piece){.start = address, .size = symbol->size});
-  memcpy(window_at(window, address + part.start.offset),
-         window_at(&whole, address + part.start.offset), part.size);
+  if (!part.size)
+    return;
+  uint8_t *to = window_at(window, address + part.start.offset);
+  const Target source = scope_copy_source(space->scope, piece->object, copy->symbol);
+  const Model *model = model_find(&space->platform, symbol->name);
+  if (model && symbol->size <= model->size &&
+      (!source.object || (source.in_runtime && model->precedence != MODEL_IF_MISSING))) {
+    const Region *region = space_region(space, space_model_address(space, model, symbol->name));
+    if (region && region->model)
+      memcpy(to, model_contents(space, region) + part.start.offset, part.size);
+  } else if (source.object) {
+    Window whole = {space, window->start, {0}};
+    load_piece(&whole, &(Piece){address - source.place.offset, target_section(source)->size,
+                                source.object, source.place.section, true});
+    memcpy(to, window_at(&whole, address + part.start.offset), part.size);
+  }
 }
 
 static void load_copies(Window *window, const Piece *piece) {
@@ -98,10 +113,8 @@ static void load_runtime(Window *window, const Region *region, Address page) {
     model_thread_block(&space->platform, both + GUEST_PAGE);
     memcpy(window_at(window, page), both + (page - (THREAD_POINTER - GUEST_PAGE)), GUEST_PAGE);
   } else if (region->model && region->model->contents) {
-    uint8_t *all = ARENA_ARRAY(space->arena, uint8_t, region->size);
-    region->model->contents(
-        &(Variable){space, region->name, region->start, all, space->platform.pointer_size});
-    memcpy(window_at(window, page), all + (page - region->start), GUEST_PAGE);
+    memcpy(window_at(window, page), model_contents(space, region) + (page - region->start),
+           GUEST_PAGE);
   }
 }
 

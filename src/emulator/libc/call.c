@@ -129,7 +129,8 @@ static bool has_float_registers(const Abi *abi, unsigned size) {
 
 static bool floats_are_integers(const Arguments *arguments, unsigned size) {
   const Abi *abi = guest_abi(arguments->guest);
-  return !has_float_registers(abi, size) || (arguments->variadic && abi->variadic_floats_as_integers);
+  return !has_float_registers(abi, size) ||
+         (arguments->variadic && abi->variadic_floats_as_integers);
 }
 
 static void next_in_vector(Arguments *arguments, void *value, unsigned size) {

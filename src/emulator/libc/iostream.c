@@ -201,6 +201,21 @@ static void run_clear(Guest *guest) {
   store_int(guest, argument(guest, 0) + running_layout(guest).state, int_argument(guest, 1));
 }
 
+static void run_test_state(Guest *guest) {
+  const int32_t state = load_int(guest, argument(guest, 0) + running_layout(guest).state);
+  const char *name = running_name(guest);
+  const bool asks_for_failure = strstr(name, "4failEv") || strstr(name, "ntEv");
+  return_int(guest, strstr(name, "rdstate") ? state : (state != 0) == asks_for_failure);
+}
+
+static void run_fill(Guest *guest) {
+  const Address fill = argument(guest, 0) + running_layout(guest).fill;
+  const uint64_t old = cpu_load(guest_cpu(guest), fill, 1);
+  if (str_ends_with(running_name(guest), "Ec"))
+    cpu_store(guest_cpu(guest), fill, 1, argument(guest, 1));
+  return_word(guest, old);
+}
+
 static void run_sentry(Guest *guest) {
   const Address state = state_of(guest, argument(guest, 1)) + running_layout(guest).state;
   store_field(guest, argument(guest, 0), 0, !load_int(guest, state));
@@ -453,14 +468,17 @@ const Model iostream_models[] = {
     IF_MISSING("_ZN{" GNU_BUFFER "," LLVM_BUFFER "}C2Ev", run_construct_buffer),
     IF_MISSING("_ZN" GNU_IOS "4init* _ZNSt3__18ios_base4initEPv", run_initialize),
     IF_MISSING("_ZN" GNU_IOS "5clear* _ZNSt3__18ios_base5clearEj", run_clear),
+    IF_MISSING("_ZNK" GNU_IOS "{7rdstate,4good,4fail,nt,cvb}Ev", run_test_state),
+    IF_MISSING("_ZNK" GNU_IOS "4fillEv _ZN" GNU_IOS "4fillEc", run_fill),
     IF_MISSING(OSTREAM "6sentryC*", run_sentry),
     IF_MISSING("_ZNKSt3__15ctypeIcE8do_widenEc _ZNK" GNU_IOS "5widenEc", run_second_argument),
     IF_MISSING("_ZNKSt3__16locale9use_facetERNS0_2idE", run_use_facet),
     IF_MISSING("_ZN" GNU_STRING_STREAMS "C1E{v,St13_Ios_Openmode}", run_construct_stream),
     IF_MISSING("_ZN" GNU_STRING_STREAMS "D1Ev", run_destroy_stream),
-    IF_MISSING("_ZNK{,R}" GNU_STRING_STREAMS "3strEv _ZNK{,R}" STRING_BUFFERS "3strEv",
+    IF_MISSING("_ZN{K,KR,O}" GNU_STRING_STREAMS "3strEv _ZN{K,KR,O}" STRING_BUFFERS "3strEv",
                run_get_string),
-    IF_MISSING("_ZN" GNU_STRING_STREAMS "3strERK* _ZN" STRING_BUFFERS "3strERK*", run_set_string),
+    IF_MISSING("_ZN" GNU_STRING_STREAMS "3strE{RK,O}* _ZN" STRING_BUFFERS "3strE{RK,O}*",
+               run_set_string),
     IF_MISSING(OSTREAM "5writeEPKc*", run_write),
     IF_MISSING(OSTREAM "3putEc", run_put),
     IF_MISSING("_ZSt4endl" GNU_TEMPLATE, run_end_line),

@@ -76,7 +76,7 @@ static bool is_in_own_namespace(const char *name) {
   const char *rest = str_after(name, "_ZN");
   if (!rest)
     return false;
-  rest += *rest == 'K';
+  rest += strspn(rest, "KRO");
   return *rest != 'S' && !str_starts_with(rest, "9__gnu_cxx") &&
          !str_starts_with(rest, "10__cxxabiv1");
 }

@@ -424,6 +424,20 @@ static void run_dispose_counted(Guest *guest) {
   string_destroy(string_at(guest, string));
 }
 
+static void run_counted_text(Guest *guest) {
+  return_word(guest, field_address(guest, argument(guest, 0), 3));
+}
+
+static void run_empty_counted(Guest *guest) {
+  return_word(guest, guest_symbol(guest, EMPTY_COUNTED_STRING));
+}
+
+static void run_set_counted_length(Guest *guest) {
+  store_word(guest, argument(guest, 0), argument(guest, 1));
+  cpu_store(guest_cpu(guest), field_address(guest, argument(guest, 0), 3) + argument(guest, 1), 1,
+            0);
+}
+
 // ---- libc++'s functions on strings
 
 static void run_concatenate(Guest *guest) {
@@ -493,6 +507,9 @@ const Model string_models[] = {
     IF_MISSING("_ZNSs{12_S_construct,18_S_construct_aux_2}*", run_construct_counted),
     IF_MISSING("_ZNSs4_Rep9_S_create*", run_create_counted),
     IF_MISSING("_ZNSs4_Rep10_M_{destroy,dispose}*", run_dispose_counted),
+    IF_MISSING("_ZNSs4_Rep10_M_refdataEv", run_counted_text),
+    IF_MISSING("_ZNSs{,4_Rep}12_S_empty_repEv", run_empty_counted),
+    IF_MISSING("_ZNSs4_Rep26_M_set_length_and_sharable*", run_set_counted_length),
     MISSING_VARIABLE(EMPTY_COUNTED_STRING " _ZNSs4_Rep11_S_terminalE", 32, NULL),
     IF_MISSING(
         "_ZNSt3__1plIcNS_11char_traitsIcEENS_9allocatorIcEEEENS_12basic_stringIT_T0_T1_EEPKS6_"

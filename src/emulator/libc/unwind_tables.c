@@ -179,7 +179,8 @@ static Address follow_31_bits(Guest *guest, Address field) {
 
 static bool search_arm_index(const Search *search, UnwindEntry *entry) {
   Guest *guest = search->guest;
-  const Address section = search->pc - search->call.place.offset;
+  const Address section =
+      guest_address(guest, search->call.object, (Place){search->call.place.section, 0});
   Address found = 0;
   for (Address at = search->start; at + 8 <= search->end; at += 8) {
     guest_spend(guest, 1);

@@ -32,7 +32,8 @@ struct Failure : std::runtime_error {
 };
 
 // It has more arguments than there are registers for them.
-__attribute__((noinline)) void fail(int kind, long a, long b, long c, long d, long e, long f, long g, long h) {
+__attribute__((noinline)) void fail(int kind, long a, long b, long c, long d, long e, long f,
+                                    long g, long h) {
   const Noisy noisy{"fail"};
   static Both &both = *new Both;
   switch (kind) {

@@ -52,7 +52,7 @@ static void numbers(void) {
     SHOW("%lld", strtoll(texts[i], &end, 0));
     SHOW("%d", errno);
     SHOW("%s", end);
-    SHOW("%lu", strtoul(texts[i], NULL, 16));
+    SHOW("%llu", strtoull(texts[i], NULL, 16));
     SHOW("%g", strtod(texts[i], &end));
     SHOW("%s", end);
   }
