@@ -6,7 +6,8 @@
 enum {
   // What is nowhere at hand may be a variable, and an address within it should still tell its name.
   STUBS_A_VARIABLE = 16,
-  VENEER_SIZE = 4
+  VENEER_SIZE = 4,
+  TLS_ARRAY_OFFSET = 0x2c // in a thread's block on 32-bit Windows
 };
 
 // An address that is kept in a map, where NULL means that there is none.
@@ -70,6 +71,10 @@ static Address table_bound(Space *space, const char *name) {
 static Address defined_by_linker(Space *space, const char *name) {
   if (str_equal(name, "_GLOBAL_OFFSET_TABLE_"))
     return GLOBAL_OFFSET_TABLE;
+  if (str_equal(name, "_TLS_MODULE_BASE_"))
+    return THREAD_POINTER;
+  if (str_equal(name, "_tls_array"))
+    return TLS_ARRAY_OFFSET;
   return str_equal(name, "__ImageBase") ? IMAGE_BASE : table_bound(space, name);
 }
 
@@ -159,9 +164,8 @@ Address space_bind(Space *space, Object *from, uint32_t symbol) {
 }
 
 static Provider provider_named(Space *space, const char *name) {
-  const bool underscored = space->platform.format == FORMAT_MACHO;
-  return scope_provider_named(space->scope,
-                              underscored ? str_format(space->arena, "_%s", name) : name);
+  return scope_provider_named(
+      space->scope, space->platform.underscored ? str_format(space->arena, "_%s", name) : name);
 }
 
 Address space_real_code(Space *space, const char *name) {

@@ -93,12 +93,15 @@ static RegisterSet result_registers(const Abi *abi) {
          VECTOR_BIT(abi->first_float);
 }
 
-static void return_from_stand_in(Guest *guest) {
+static void return_from_stand_in(Guest *guest, const char *name) {
   const Abi *abi = abi_of(guest);
   Cpu *cpu = guest->cpu;
+  const int popped = abi->popped_bytes && name ? abi->popped_bytes(name) : 0;
+  if (popped < 0)
+    guest_give_up(guest, "calls %s, which is not at hand and moves the stack", name);
   if (abi->link_register == NO_REGISTER) {
     cpu->pc = cpu_load(cpu, cpu->registers[abi->stack_pointer], (unsigned)guest_word(guest));
-    cpu->registers[abi->stack_pointer] += guest_word(guest);
+    cpu->registers[abi->stack_pointer] += guest_word(guest) + (unsigned)popped;
   } else {
     cpu->pc = cpu->registers[abi->link_register];
   }
@@ -148,7 +151,7 @@ void call_stand_in(Guest *guest, const Block *block) {
     run_model(guest, block->stub);
   else
     call_missing(guest, block);
-  return_from_stand_in(guest);
+  return_from_stand_in(guest, block->stub->name);
 }
 
 // Those that the calling block sets count, and those that its own function was given and passes on.

@@ -17,7 +17,7 @@ enum {
   GUEST_PAGE = 1 << GUEST_PAGE_BITS,
   TLB_SIZE = 1024,
   GENERAL_REGISTERS = 32,
-  SPARE_REGISTERS = 8, // after the general ones, for a processor's own use: a zero, a segment base
+  SPARE_REGISTERS = 12, // after the general ones, for a processor's own use: a zero, a segment base
   VECTOR_REGISTERS = 32,
   VECTOR_SIZE = 64
 };

@@ -14,6 +14,7 @@ typedef struct Platform {
   const Abi *abi;
   Format format;
   uint8_t pointer_size;
+  bool underscored; // C names carry a leading underscore
 } Platform;
 
 Cpu *guest_cpu(Guest *guest);

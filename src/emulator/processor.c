@@ -9,8 +9,10 @@
 const Processor *processor_for(const Object *object) {
   if (object->order != ORDER_LITTLE || order_is_foreign(ORDER_LITTLE))
     return NULL;
-  if (object->machine == MACHINE_X86_64)
+  if (object->machine == MACHINE_X86_64 && object->pointer_size == 8)
     return &X86_64_PROCESSOR;
+  if (object->machine == MACHINE_X86)
+    return &I386_PROCESSOR;
   if (object->machine == MACHINE_AARCH64 && object->pointer_size == 8)
     return &AARCH64_PROCESSOR;
   if (object->format == FORMAT_ELF && object->format_machine == EM_ARM && object->pointer_size == 4)

@@ -83,11 +83,16 @@ typedef struct Abi {
   bool positional;              // the Nth argument takes the Nth register of its class
   bool variadic_floats_as_integers;
   bool variadics_on_stack;
+  bool packs_stack; // an argument there is aligned only to a word
   VaList va_list;
   uint8_t long_size;
   uint8_t wchar_size;
   uint8_t long_double_size;
   RegisterSet preserved; // by a callee
+  // Optional. Sets a result that travels neither in a vector nor as an integer.
+  void (*return_real)(Cpu *cpu, uint64_t bits, unsigned size);
+  // Optional. How many bytes of arguments this function takes off the stack; -1 if that is unknown.
+  int (*popped_bytes)(const char *name);
 } Abi;
 
 typedef struct Processor {

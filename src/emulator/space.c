@@ -41,13 +41,13 @@ Space *space_create(Arena *arena, Scope *scope, Link *link, const Object *sample
   if (!processor)
     return NULL;
   Space *space = ARENA_NEW(arena, Space);
-  *space =
-      (Space){.arena = arena,
-              .scope = scope,
-              .link = link,
-              .platform = {processor, processor->abi(sample), sample->format, sample->pointer_size},
-              .next_section = SECTION_AREA,
-              .next_thread_section = THREAD_SECTIONS};
+  *space = (Space){.arena = arena,
+                   .scope = scope,
+                   .link = link,
+                   .platform = {processor, processor->abi(sample), sample->format,
+                                sample->pointer_size, sample->underscored},
+                   .next_section = SECTION_AREA,
+                   .next_thread_section = THREAD_SECTIONS};
   add_region(space, REGION_THREAD, THREAD_AREA, THREAD_SECTIONS - THREAD_AREA);
   return space;
 }

@@ -31,6 +31,8 @@ class Target:
     function: str = "{name}:\n{body}\nret"  # a form as a function
     runtime: str = ""  # defines _start and write, to link without a C library
     link_flags: list[str] = field(default_factory=list)
+    # Where no referee knows the instructions: gives a form's text for the referee, and for the emulator.
+    twins: Callable[[str], tuple[str, str]] | None = None
 
 
 def alternatives(form: str) -> list[str]:

@@ -4,7 +4,7 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-  static Target *target;
+  static FuzzTarget *target;
   if (!target)
     target = target_prepare(getenv("FUZZ_TARGET"));
   target_run(target, (Bytes){data, size});

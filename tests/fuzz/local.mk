@@ -1,6 +1,6 @@
 # tests/e2e/cli/mutations.sh is the short, repeatable run. `make fuzz` is the long one, with libFuzzer.
 fuzz_sources = tests/fuzz/audit.c tests/fuzz/binary.c tests/fuzz/target.c tests/fuzz/target.h \
-  tests/fuzz/text.c
+  tests/fuzz/emulator.c tests/fuzz/text.c
 
 noinst_PROGRAMS += tests/fuzz/mutate
 tests_fuzz_mutate_SOURCES = tests/fuzz/mutate.c $(fuzz_sources)

@@ -38,7 +38,7 @@ static void change(uint8_t *data, size_t size, uint64_t *state) {
 }
 
 // The copy is exactly as large as the input, so that a sanitizer sees a read past its end.
-static void run_mutant(Target *target, Bytes seed, uint64_t round, int record) {
+static void run_mutant(FuzzTarget *target, Bytes seed, uint64_t round, int record) {
   uint64_t state = round;
   const size_t size = round % 16 == 15 ? 1 + next_random(&state) % seed.size : seed.size;
   uint8_t *data = malloc(size);
@@ -56,7 +56,7 @@ int main(int count, char **words) {
     fputs("usage: mutate TARGET ROUNDS FILE...\n", stderr);
     return 2;
   }
-  Target *target = target_prepare(words[1]);
+  FuzzTarget *target = target_prepare(words[1]);
   const uint64_t rounds = strtoull(words[2], NULL, 10);
   const int record = open("mutant", O_WRONLY | O_CREAT, 0600);
   for (int i = 3; i < count; i++) {

@@ -10,16 +10,17 @@
 // The binary formats share a function, since the loader chooses the reader. Each has its own seeds.
 static const struct {
   const char *name;
-  Target *target;
+  FuzzTarget *target;
 } targets[] = {
     {"archive", fuzz_binary},    {"elf", fuzz_binary},        {"dwarf", fuzz_binary},
     {"lto", fuzz_binary},        {"macho", fuzz_binary},      {"tbd", fuzz_binary},
     {"coff", fuzz_binary},       {"audit", fuzz_audit},       {"script", fuzz_script},
     {"response", fuzz_response}, {"baseline", fuzz_baseline}, {"cpu", fuzz_cpu},
     {"report", fuzz_report},     {"owners", fuzz_owners},     {"symbol", fuzz_symbol},
+    {"emulator", fuzz_emulator},
 };
 
-Target *target_prepare(const char *name) {
+FuzzTarget *target_prepare(const char *name) {
   setenv("PATH", "/nonexistent", 1);
   setenv("MAKELEVEL", "1", 1); // so that a Makefile is read
   unsetenv("HOME");
@@ -31,7 +32,7 @@ Target *target_prepare(const char *name) {
   exit(2);
 }
 
-void target_run(Target *target, Bytes input) {
+void target_run(FuzzTarget *target, Bytes input) {
   Arena *arena = arena_create();
   target(arena, input);
   arena_free(arena);

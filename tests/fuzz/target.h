@@ -14,12 +14,12 @@
        ? (void)0                                                                                   \
        : (fprintf(stderr, "%s:%d: not true: %s\n", __FILE__, __LINE__, #condition), abort()))
 
-typedef void Target(Arena *arena, Bytes input);
+typedef void FuzzTarget(Arena *arena, Bytes input);
 
 // Ends the process if there is no such target. Parsers open files that an input names, so this also
 // takes away PATH and the cache, and with them every compiler that an input could start.
-Target *target_prepare(const char *name);
-void target_run(Target *target, Bytes input);
+FuzzTarget *target_prepare(const char *name);
+void target_run(FuzzTarget *target, Bytes input);
 
 // Writes the input to a file, and returns that file's name.
 const char *target_file(const char *name, Bytes input);
@@ -31,12 +31,15 @@ const Command *target_command(Arena *arena, LinkerKind kind, const Strings *argu
 void target_write(Arena *arena, const Document *document, ReportFormat format);
 
 // audit.c
-Target fuzz_audit;
+FuzzTarget fuzz_audit;
 
 // binary.c
-Target fuzz_binary, fuzz_symbol;
+FuzzTarget fuzz_binary, fuzz_symbol;
+
+// emulator.c
+FuzzTarget fuzz_emulator;
 
 // text.c
-Target fuzz_script, fuzz_response, fuzz_baseline, fuzz_cpu, fuzz_report, fuzz_owners;
+FuzzTarget fuzz_script, fuzz_response, fuzz_baseline, fuzz_cpu, fuzz_report, fuzz_owners;
 
 #endif

@@ -82,13 +82,19 @@ static bool may_read(Arguments *arguments, RegisterSet source) {
   return false;
 }
 
+static void align_stack(Arguments *arguments, unsigned size) {
+  if (!guest_abi(arguments->guest)->packs_stack)
+    arguments->stack = round_up(arguments->stack, size);
+}
+
 // Where the next argument that is in no register lies.
 static Address next_in_memory(Arguments *arguments, SavedRegisters *saved, unsigned saved_size,
                               unsigned size) {
   if (saved && saved->next < saved->end)
     return (saved->next += saved_size) - saved_size;
   const unsigned slot = (unsigned)round_up(size, word_size(arguments->guest));
-  arguments->stack = round_up(arguments->stack, slot) + slot;
+  align_stack(arguments, slot);
+  arguments->stack += slot;
   return arguments->stack - slot;
 }
 
@@ -110,7 +116,7 @@ uint64_t next_word(Arguments *arguments) {
 static void next_two_words(Arguments *arguments, uint64_t halves[2]) {
   arguments->words += arguments->words & 1;
   if (arguments->words >= guest_abi(arguments->guest)->argument_count)
-    arguments->stack = round_up(arguments->stack, (uint64_t)2 * word_size(arguments->guest));
+    align_stack(arguments, 2 * word_size(arguments->guest));
   halves[0] = next_word(arguments);
   halves[1] = next_word(arguments);
 }
@@ -229,6 +235,10 @@ void return_int64(Guest *guest, uint64_t value) {
 
 static void return_real(Guest *guest, uint64_t bits, unsigned size) {
   const Abi *abi = guest_abi(guest);
+  if (abi->return_real) {
+    abi->return_real(guest_cpu(guest), bits, size);
+    return;
+  }
   if (!has_float_registers(abi, size)) {
     return_int64(guest, bits);
     return;

@@ -9,7 +9,8 @@ static const Model *const tables[] = {allocation_models, arithmetic_models,     
                                       exit_models,       instrumentation_models, locale_models,
                                       math_models,       number_models,          printf_models,
                                       search_models,     stream_models,          system_models,
-                                      text_models,       thread_models,          wide_models};
+                                      text_models,       thread_models,          wide_models,
+                                      windows_x86_models};
 
 enum {
   LONGEST_NAME = 255
@@ -103,8 +104,20 @@ static void spell_tables(void) {
     known.prefixes.items[i].shorter = longest_prefix(i, known.prefixes.items[i].model->name);
 }
 
+// On 32-bit Windows, `f@8` and `@f@8` are `f` under other calling conventions.
+static const char *undecorated(const char *name, char plain[LONGEST_NAME + 1]) {
+  const char *start = name + (name[0] == '@');
+  const size_t length = strcspn(start, "@");
+  if (name[0] == '?' || length > LONGEST_NAME)
+    return name;
+  plain[length] = 0;
+  return memcpy(plain, start, length);
+}
+
 const Model *model_find(const Platform *platform, const char *name) {
-  (void)platform;
+  char plain[LONGEST_NAME + 1];
+  if (platform->abi->popped_bytes)
+    name = undecorated(name, plain);
   if (is_in_own_namespace(name))
     return NULL;
   if (!known.arena)

@@ -53,5 +53,6 @@ extern const Model system_models[];
 extern const Model text_models[];
 extern const Model thread_models[];
 extern const Model wide_models[];
+extern const Model windows_x86_models[];
 
 #endif

@@ -170,10 +170,17 @@ static void run_tls_get_addr(Guest *guest) {
   return_word(guest, THREAD_POINTER + load_field(guest, argument(guest, 0), 1));
 }
 
+// i386 has a variant that takes its argument in eax.
+static void run_tls_get_addr_in_register(Guest *guest) {
+  const Address pair = guest_cpu(guest)->registers[guest_abi(guest)->results[0]];
+  return_word(guest, THREAD_POINTER + load_field(guest, pair, 1));
+}
+
 // The descriptor comes in the result register.
 static void run_tls_descriptor(Guest *guest) {
   const Address descriptor = guest_cpu(guest)->registers[guest_abi(guest)->results[0]];
-  return_word(guest, load_field(guest, descriptor, word_size(guest) == 8));
+  const bool is_arm = word_size(guest) == 4 && guest_abi(guest)->link_register != NO_REGISTER;
+  return_word(guest, load_field(guest, descriptor, !is_arm));
 }
 
 // Mach-O's descriptor ends in the variable's address in an object, and in an image in its offset
@@ -329,6 +336,7 @@ const Model thread_models[] = {
     FUNCTION("pthread_setspecific tss_set", run_setspecific),
     FUNCTION("{Tls,Fls}SetValue", run_tls_set_value),
     ALWAYS("__tls_get_addr", run_tls_get_addr),
+    ALWAYS("___tls_get_addr", run_tls_get_addr_in_register),
     ALWAYS(TLS_DESCRIPTOR_MODEL, run_tls_descriptor),
     ALWAYS("_tlv_bootstrap", run_tlv_get_address),
     ALWAYS("__emutls_get_address", run_emutls_get_address),

@@ -7,15 +7,18 @@
 
 static RegisterSet bit_of(ZydisRegister name) {
   const unsigned location = x86_location_of(name);
-  if (location < GENERAL_REGISTERS)
+  if (is_general(location))
     return REGISTER_BIT(location);
+  if (location < FIRST_HIGH_BYTE)
+    return MASKS_BIT;
   if (location < FIRST_X87)
     return REGISTER_BIT(location % 4);
+  const unsigned vector = location - FIRST_VECTOR;
   if (is_vector(location))
-    return VECTOR_BIT(location - FIRST_VECTOR);
+    return VECTOR_BIT(vector < FIRST_SHARED_VECTOR ? vector : FIRST_SHARED_VECTOR);
   const bool is_x87 = location < FIRST_VECTOR || name == ZYDIS_REGISTER_X87STATUS ||
                       ZydisRegisterGetClass(name) == ZYDIS_REGCLASS_MMX;
-  return is_x87 ? REGISTER_BIT(X87_STACK) : 0;
+  return is_x87 ? X87_BIT : 0;
 }
 
 // clang-format off
@@ -79,16 +82,15 @@ static bool is_read(const Instruction *in, const ZydisDecodedOperand *operand, u
          (operand->actions & (ZYDIS_OPERAND_ACTION_MASK_READ | ZYDIS_OPERAND_ACTION_CONDWRITE));
 }
 
-// The x87 stack has one bit, so a write to one register must not make the others known.
-static void settle_x87(const Instruction *in, Dataflow *flow) {
-  const RegisterSet stack = REGISTER_BIT(X87_STACK);
+// A write to one register must not make those known that share its bit. For a push onto the x87
+// stack the handler sees to that, as the stack may be empty.
+static void settle_shared_bits(const Instruction *in, Dataflow *flow) {
   const ZydisMnemonic mnemonic = x86_mnemonic(in);
-  if (mnemonic == MNEMONIC(FNSTCW) || mnemonic == MNEMONIC(FLDCW)) {
-    flow->reads &= ~stack;
-    flow->writes &= ~stack;
-  } else {
-    flow->reads |= flow->writes & stack;
-  }
+  flow->reads |= flow->writes & (VECTOR_BIT(FIRST_SHARED_VECTOR) | MASKS_BIT | X87_BIT);
+  if (mnemonic == MNEMONIC(FNSTCW) || mnemonic == MNEMONIC(FLDCW))
+    flow->writes &= ~X87_BIT;
+  if (mnemonic == MNEMONIC(FNSTCW) || mnemonic == MNEMONIC(FLDCW) || x86_pushes_real(in))
+    flow->reads &= ~X87_BIT;
 }
 
 Dataflow x86_dataflow(const Decoded *decoded, const Instruction *in) {
@@ -125,6 +127,6 @@ Dataflow x86_dataflow(const Decoded *decoded, const Instruction *in) {
     flow.writes |= flow.addresses;
     flow.reads &= ~FLAGS_BIT;
   }
-  settle_x87(in, &flow);
+  settle_shared_bits(in, &flow);
   return flow;
 }

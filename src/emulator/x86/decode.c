@@ -13,10 +13,10 @@ Handler *x86_handler(const Instruction *in) {
 }
 
 bool x86_decode_64(Decoder *decoder, Instruction *in) {
-  return (!decoder->dataflow && x86_decode_common(decoder, in)) ||
-         x86_decode_any(decoder, false, in);
+  return (!decoder->dataflow && x86_decode_quickly(decoder, in)) ||
+         x86_decode_fully(decoder, false, in);
 }
 
 bool x86_decode_32(Decoder *decoder, Instruction *in) {
-  return x86_decode_any(decoder, true, in);
+  return x86_decode_fully(decoder, true, in);
 }

@@ -15,14 +15,19 @@ bool x86_decode_64(Decoder *decoder, Instruction *in);
 bool x86_decode_32(Decoder *decoder, Instruction *in);
 
 // The two decoders. The first is for 64-bit code, gives no Dataflow, and is false for most forms.
-bool x86_decode_common(const Decoder *decoder, Instruction *in);
-bool x86_decode_any(const Decoder *decoder, bool is_32_bit, Instruction *in);
+bool x86_decode_quickly(const Decoder *decoder, Instruction *in);
+bool x86_decode_fully(const Decoder *decoder, bool is_32_bit, Instruction *in);
 
 typedef struct Decoded {
   ZydisDecodedInstruction instruction;
   ZydisDecodedOperand operands[ZYDIS_MAX_OPERAND_COUNT];
 } Decoded;
 
+enum {
+  FIRST_APX_NAME = ZYDIS_REGISTER_MAX_VALUE + 1 // as a ZydisRegister: r16, of any width
+};
+
+bool x86_ask_zydis(Bytes code, bool is_32_bit, Decoded *decoded);
 Location x86_location_of(ZydisRegister name);
 Dataflow x86_dataflow(const Decoded *decoded, const Instruction *in);
 

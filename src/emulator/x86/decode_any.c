@@ -1,6 +1,6 @@
 // Any instruction, by Zydis. One that no family interprets still runs if its effect can be bounded:
 // what it writes is then unknown.
-#include "emulator/x86/decode.h"
+#include "emulator/x86/apx.h"
 
 #include <Zydis/Zydis.h>
 #include <stdio.h>
@@ -32,6 +32,8 @@ static void unknown_store(Cpu *cpu, const Instruction *in) {
 }
 
 Location x86_location_of(ZydisRegister name) {
+  if ((unsigned)name >= FIRST_APX_NAME)
+    return (Location)(R16 + (unsigned)name - FIRST_APX_NAME);
   const unsigned id = (uint8_t)ZydisRegisterGetId(name);
   switch (ZydisRegisterGetClass(name)) {
   case ZYDIS_REGCLASS_GPR8: // al to bl, ah to bh, spl and up
@@ -114,7 +116,9 @@ static void set_immediate(Instruction *in, const ZydisDecodedInstruction *z,
 
 static unsigned size_of(const ZydisDecodedInstruction *z, const ZydisDecodedOperand *operand) {
   if (operand->type == ZYDIS_OPERAND_TYPE_REGISTER)
-    return ZydisRegisterGetWidth(z->machine_mode, operand->reg.value) / 8U;
+    return (unsigned)operand->reg.value >= FIRST_APX_NAME
+               ? operand->size / 8U
+               : ZydisRegisterGetWidth(z->machine_mode, operand->reg.value) / 8U;
   const bool is_sizeless =
       operand->type == ZYDIS_OPERAND_TYPE_IMMEDIATE || operand->mem.type == ZYDIS_MEMOP_TYPE_AGEN;
   return (is_sizeless ? z->operand_width : operand->size) / 8U;
@@ -261,21 +265,29 @@ static void translate(const Decoded *decoded, Address pc, Instruction *in) {
     in->flow = FLOW_JUMP;
 }
 
-bool x86_decode_any(const Decoder *decoder, bool is_32_bit, Instruction *in) {
+// APX has taken over bits that meant something else on the Xeon Phi.
+bool x86_ask_zydis(Bytes code, bool is_32_bit, Decoded *decoded) {
   ZydisDecoder zydis;
   ZydisDecoderInit(&zydis,
                    is_32_bit ? ZYDIS_MACHINE_MODE_LONG_COMPAT_32 : ZYDIS_MACHINE_MODE_LONG_64,
                    is_32_bit ? ZYDIS_STACK_WIDTH_32 : ZYDIS_STACK_WIDTH_64);
   ZydisDecoderEnableMode(&zydis, ZYDIS_DECODER_MODE_MPX, ZYAN_FALSE);
+  return ZYAN_SUCCESS(ZydisDecoderDecodeFull(&zydis, code.data, code.size, &decoded->instruction,
+                                             decoded->operands)) &&
+         decoded->instruction.encoding != ZYDIS_INSTRUCTION_ENCODING_MVEX;
+}
+
+bool x86_decode_fully(const Decoder *decoder, bool is_32_bit, Instruction *in) {
   Decoded decoded;
-  if (!ZYAN_SUCCESS(ZydisDecoderDecodeFull(&zydis, decoder->code.data, decoder->code.size,
-                                           &decoded.instruction, decoded.operands)))
-    return false;
-  // APX has taken over bits that meant something else on the Xeon Phi.
-  if (decoded.instruction.encoding == ZYDIS_INSTRUCTION_ENCODING_MVEX)
+  Apx apx = {0};
+  if (!x86_ask_zydis(decoder->code, is_32_bit, &decoded) &&
+      (is_32_bit || !apx_decode(decoder->code, &decoded, &apx)))
     return false;
   translate(&decoded, decoder->pc, in);
+  Dataflow unwanted = {0};
   if (decoder->dataflow)
     *decoder->dataflow = x86_dataflow(&decoded, in);
-  return true;
+  return !apx.is_promoted ||
+         (in->handler == x86_handler(in) &&
+          apx_promote(&apx, in, decoder->dataflow ? decoder->dataflow : &unwanted));
 }

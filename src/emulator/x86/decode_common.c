@@ -255,7 +255,7 @@ static bool decode(const uint8_t *bytes, Address pc, Instruction *in) {
 }
 
 // The last bytes of a section are padded, so that decoding need not watch for the end.
-bool x86_decode_common(const Decoder *decoder, Instruction *in) {
+bool x86_decode_quickly(const Decoder *decoder, Instruction *in) {
   uint8_t padded[LONGEST_FORM + sizeof(uint64_t)];
   Bytes code = decoder->code;
   if (code.size == 0)

@@ -165,10 +165,6 @@ HANDLER(low_half_to_register, REGISTER(0) = VECTOR(1).u64[0])
 HANDLER(high_half_load, VECTOR(0).u64[1] = source_in(cpu, in, RM, 8))
 HANDLER(high_half_from_low, VECTOR(0).u64[1] = VECTOR(1).u64[0])
 
-static bool is_general(unsigned location) {
-  return location <= R15;
-}
-
 // An instruction with one operand counts as having an immediate.
 static Handler *operation_handler(Handler *const handlers[SHAPE_COUNT][4], const Instruction *in) {
   const unsigned target = in->operands[0];

@@ -1,4 +1,6 @@
 libregaudit_a_SOURCES += src/emulator/x86/alu.h
+libregaudit_a_SOURCES += src/emulator/x86/apx.c src/emulator/x86/apx.h
+libregaudit_a_SOURCES += src/emulator/x86/apx_decode.c
 libregaudit_a_SOURCES += src/emulator/x86/bits.c
 libregaudit_a_SOURCES += src/emulator/x86/control.c
 libregaudit_a_SOURCES += src/emulator/x86/dataflow.c
@@ -24,3 +26,6 @@ libregaudit_a_SOURCES += src/emulator/x86/vector_special.c
 libregaudit_a_SOURCES += src/emulator/x86/vector_text.c
 libregaudit_a_SOURCES += src/emulator/x86/x86.h
 libregaudit_a_SOURCES += src/emulator/x86/x87.c
+
+unit_tests += tests/unit/x86_decode_test
+tests_unit_x86_decode_test_SOURCES = tests/unit/x86_decode_test.c

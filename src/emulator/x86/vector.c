@@ -95,7 +95,7 @@ static unsigned element_count(const Lanes *lanes) {
     return 1;
   if (is_mask(target) || (lanes->traits & GATHERS_SIGNS))
     return count;
-  const unsigned room = target <= R15 ? 1 : in->operands[SIZE] / lanes->size;
+  const unsigned room = is_general(target) ? 1 : in->operands[SIZE] / lanes->size;
   return count < room ? count : room;
 }
 
@@ -145,7 +145,7 @@ static void run(Cpu *cpu, const Instruction *in) {
   fetch_sources(&lanes, form);
   if (is_mask(target) || (form->traits & GATHERS_SIGNS))
     put_signs(&lanes, form->element);
-  else if (target <= R15)
+  else if (is_general(target))
     cpu->registers[target] = truncated(form->element(&lanes, 0), lanes.size);
   else if (target == IN_MEMORY)
     store_elements(&lanes, form->element);

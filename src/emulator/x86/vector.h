@@ -25,7 +25,7 @@ typedef enum VectorOperation {
   // x86_shift()
   V_LEFT, V_RIGHT, V_ROTATE_LEFT, V_ROTATE_RIGHT,
   // x86_combined()
-  V_MULTIPLY_ADD, V_SUM_DIFFERENCES, V_SLIDING_DIFFERENCES, V_LEAST, V_CARRYLESS, V_PACK,
+  V_MULTIPLY_ADD, V_ACCUMULATE, V_SUM_DIFFERENCES, V_SLIDING_DIFFERENCES, V_LEAST, V_CARRYLESS, V_PACK,
   // x86_moved()
   V_COPY, V_SATURATE, V_LOW_ELEMENT, V_HIGH_HALF, V_HIGH_TO_LOW, V_REPEAT, V_REPEAT_PAIR, V_EVEN, V_ODD,
   V_INSERT, V_INSERT_SINGLE, V_EXTRACT, V_BLEND, V_BLEND_BY_SIGN, V_BLEND_BY_MASK, V_SPREAD_MASK,
@@ -39,7 +39,7 @@ typedef enum VectorOperation {
   // x86_converted()
   V_FROM_INTEGER, V_TO_INTEGER, V_TRUNCATE, V_RESIZE,
   // x86_fused(): which operands are multiplied
-  V_132, V_213, V_231
+  V_132, V_213, V_231, V_123
 } VectorOperation;
 // clang-format on
 

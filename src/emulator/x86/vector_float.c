@@ -116,7 +116,7 @@ uint64_t x86_converted(const Lanes *lanes, unsigned i) {
 }
 
 uint64_t x86_fused(const Lanes *lanes, unsigned i) {
-  static const uint8_t ORDERS[][3] = {{0, 2, 1}, {1, 0, 2}, {1, 2, 0}};
+  static const uint8_t ORDERS[][3] = {{0, 2, 1}, {1, 0, 2}, {1, 2, 0}, {0, 1, 2}};
   const Vector *const sources[] = {&lanes->a, &lanes->b, &lanes->c};
   const uint8_t *order = ORDERS[lanes->operation - V_132];
   const Real x = value_at(lanes, sources[order[0]], i);

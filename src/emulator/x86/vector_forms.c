@@ -42,7 +42,8 @@
 #define PARTS(name, ...) PARTS_OF(name##I, __VA_ARGS__), PARTS_OF(name##F, __VA_ARGS__)
 #define TABLES(name, ...) BWDQ(AVX, name, __VA_ARGS__), PACKED(AVX, name, __VA_ARGS__)
 #define FUSED(KINDS, name, traits) KINDS(AVX, name##132, fused, 132, 3, traits), \
-  KINDS(AVX, name##213, fused, 213, 3, traits), KINDS(AVX, name##231, fused, 231, 3, traits)
+  KINDS(AVX, name##213, fused, 213, 3, traits), KINDS(AVX, name##231, fused, 231, 3, traits), \
+  KINDS(AVX, name, fused, 123, 3, traits)
 #define TO_INTEGERS(name, operation) \
   SSE_SIZES(name##SS2SI, 0, 4, converted, operation, 1, IS_SIGNED | IS_SCALAR), \
   SSE_SIZES(name##SD2SI, 0, 8, converted, operation, 1, IS_SIGNED | IS_SCALAR), \
@@ -94,6 +95,8 @@ static const VectorForm FORMS[ZYDIS_MNEMONIC_MAX_VALUE + 1] = {
     DQ(AVX, PLZCNT, lanewise, COUNT_ZEROS, 1, 0),
     SSE(PMADDWD, 4, combined, MULTIPLY_ADD, 2, 0),
     SSE(PMADDUBSW, 2, combined, MULTIPLY_ADD, 2, 0),
+    AVX_SIZES(PDPWSSD, 4, 2, combined, ACCUMULATE, 3, 0),
+    AVX_SIZES(PDPBUSD, 4, 1, combined, ACCUMULATE, 3, 0),
     SSE(PSADBW, 8, combined, SUM_DIFFERENCES, 2, 0),
     SSE(MPSADBW, 2, combined, SLIDING_DIFFERENCES, 3, 0),
     SSE(PHMINPOSUW, 2, combined, LEAST, 1, 0),

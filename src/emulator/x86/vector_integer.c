@@ -88,14 +88,20 @@ uint64_t x86_shift(const Lanes *lanes, unsigned i) {
   return (uint64_t)(((Uint128)pair.a << width | pair.a) >> right);
 }
 
-// pmaddwd, and pmaddubsw, whose first source is unsigned.
-static uint64_t multiply_and_add(const Lanes *lanes, unsigned i) {
-  const unsigned half = lanes->size / 2;
+// Of the parts of element `i`. Where those are bytes, the first factor is unsigned.
+static int64_t sum_of_products(const Lanes *lanes, const Vector *a, const Vector *b, unsigned part,
+                               unsigned i) {
+  const unsigned count = lanes->size / part;
   int64_t sum = 0;
-  for (unsigned j = 2 * i; j < 2 * i + 2; j++)
-    sum += (half == 1 ? lanes->a.u8[j] : signed_element(&lanes->a, half, j)) *
-           signed_element(&lanes->b, half, j);
-  return half == 1 ? x86_saturated(sum, 2, true) : (uint64_t)sum;
+  for (unsigned j = count * i; j < count * (i + 1); j++)
+    sum += (part == 1 ? a->u8[j] : signed_element(a, part, j)) * signed_element(b, part, j);
+  return sum;
+}
+
+// pmaddwd and pmaddubsw
+static uint64_t multiply_and_add(const Lanes *lanes, unsigned i) {
+  const int64_t sum = sum_of_products(lanes, &lanes->a, &lanes->b, lanes->size / 2, i);
+  return lanes->size == 2 ? x86_saturated(sum, 2, true) : (uint64_t)sum;
 }
 
 static uint64_t sum_of_differences(const Lanes *lanes, unsigned in_a, unsigned in_b,
@@ -139,6 +145,8 @@ uint64_t x86_combined(const Lanes *lanes, unsigned i) {
   switch (lanes->operation) {
   case V_MULTIPLY_ADD:
     return multiply_and_add(lanes, i);
+  case V_ACCUMULATE:
+    return lanes->a.u32[i] + (uint64_t)sum_of_products(lanes, &lanes->b, &lanes->c, lanes->from, i);
   case V_SUM_DIFFERENCES:
     return sum_of_differences(lanes, 8 * i, 8 * i, 8);
   case V_SLIDING_DIFFERENCES:

@@ -23,11 +23,12 @@ typedef enum Location {
   // clang-format off
   RAX, RCX, RDX, RBX, RSP, RBP, RSI, RDI, R8, R9, R10, R11, R12, R13, R14, R15,
   // clang-format on
-  FIRST_MASK,                 // k0 to k7
-  X87_STACK = FIRST_MASK + 8, // stands for all of it in a RegisterSet
-  ZERO = GENERAL_REGISTERS,   // for an absent base or index
-  THREAD,                     // the base of fs and gs
-  FIRST_HIGH_BYTE = 64,       // ah, ch, dh, bh
+  R16,                      // and up to r31
+  ZERO = GENERAL_REGISTERS, // for an absent base or index
+  THREAD,                   // the base of fs and gs
+  SCRATCH,
+  FIRST_MASK,           // k0 to k7
+  FIRST_HIGH_BYTE = 64, // ah, ch, dh, bh
   FIRST_X87 = 96,
   FIRST_VECTOR = 128,
   OTHER_REGISTER = 252, // of a kind that is not interpreted: MMX, segment, control
@@ -35,6 +36,14 @@ typedef enum Location {
   IMMEDIATE, // sign-extended; for a branch, its target
   NOWHERE
 } Location;
+
+// A RegisterSet has too few bits, so the last vectors share one and give up the others.
+enum {
+  FIRST_SHARED_VECTOR = 28
+};
+
+#define MASKS_BIT VECTOR_BIT(FIRST_SHARED_VECTOR + 1)
+#define X87_BIT VECTOR_BIT(FIRST_SHARED_VECTOR + 2)
 
 // The bytes of Instruction.operands. The first four are the operands' Locations.
 typedef enum Field {
@@ -113,6 +122,10 @@ ALWAYS_INLINE bool x86_has_mode(const Instruction *in, Mode mode) {
   return in->operands[MODE] & mode;
 }
 
+ALWAYS_INLINE bool is_general(unsigned location) {
+  return location < GENERAL_REGISTERS;
+}
+
 ALWAYS_INLINE bool is_vector(unsigned location) {
   return location - FIRST_VECTOR < VECTOR_REGISTERS;
 }
@@ -174,6 +187,13 @@ Handler *x86_special_vector_handler(const Instruction *in);
 Handler *x86_text_handler(const Instruction *in);
 Handler *x86_mask_handler(const Instruction *in);
 Handler *x86_x87_handler(const Instruction *in);
+
+// ---- x87.c
+
+bool x86_pushes_real(const Instruction *in);
+
+// Leaves a model's result where i386 code expects it.
+void x86_return_real(Cpu *cpu, uint64_t bits, unsigned size);
 
 // ---- relocate.c
 

@@ -1,5 +1,6 @@
 // The x87 stack, which long double uses, and on i386 all floating point. Logarithms and
 // trigonometry are not interpreted: processors differ in their last bits.
+#include "emulator/guest.h"
 #include "emulator/x86/flags.h"
 #include "emulator/x86/real.h"
 
@@ -286,10 +287,22 @@ static void manage(X86 *x86, const Instruction *in) {
   }
 }
 
+bool x86_pushes_real(const Instruction *in) {
+  return form_of(in).operation == LOAD || form_of(in).operation == CONSTANT;
+}
+
+// The stack is empty across a call.
+void x86_return_real(Cpu *cpu, uint64_t bits, unsigned size) {
+  push(x86_of(cpu), exactly(x86_of(cpu), real_unpack(truncated(bits, size), size)));
+  guest_set_known(cpu->guest, X87_BIT);
+}
+
 // clang-format off
 static void run(Cpu *cpu, const Instruction *in) {
   X86 *x86 = x86_of(cpu);
   const Form form = form_of(in);
+  if (x86_pushes_real(in) && x86->x87_filled && guest_is_unknown(cpu->guest, X87_BIT))
+    cpu_unknown_result(cpu, "a floating-point value that is not known");
   switch (form.operation) {
   case LOAD: load(x86, in); break;
   case CONSTANT: load_constant(x86, form.variant); break;
