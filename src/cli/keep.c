@@ -42,6 +42,8 @@ static bool check_options(const Options *options, Error *error) {
   const char *anchor = options->anchor;
   if (!options->output || str_equal(options->output, "-"))
     return error_set(error, "keep needs -o FILE, the stand-in to write");
+  if (file_is_folder(options->output))
+    return error_set(error, "%s is a folder; -o takes the stand-in's own path", options->output);
   if (anchor && (anchor[strspn(anchor, ASCII_ALPHANUMERICS "_")] || strchr("0123456789", *anchor)))
     return error_set(error, "--anchor takes a C identifier, not '%s'", anchor);
   VEC_EACH (path, &options->operands)

@@ -167,7 +167,7 @@ static const char *advise_on_member(Arena *arena, const Unit *unit, const char *
   if (objection)
     return str_format(arena, "%s alone would %s; mend that in its source first", name, objection);
   return str_format(arena,
-                    "name %s itself on the line, or give it a global symbol and refer to that "
+                    "name %s itself on the line, or give it a strong symbol and refer to that "
                     "from the program; 'regaudit link --repair' needs neither",
                     name);
 }

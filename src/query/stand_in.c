@@ -139,6 +139,10 @@ bool stand_in_make(Link *link, const Roles *roles, Object *sample, const StandIn
                  .is_placed = ARENA_ARRAY(arena, bool, link->units.count)};
   name_anchors(&maker, roles, options);
   const Role *root = choose_root(roles, options->anchor != NULL);
+  // Only ELF linkers let a -u go unanswered.
+  if (!root && options->anchor && sample->format != FORMAT_ELF)
+    return error_set(error, "no member is there to be registered, so none can define %s",
+                     options->anchor);
   if (root && options->anchor)
     maker.anchors[root->unit->index].own = spell(arena, sample, options->anchor);
   tie(&maker, roles, root, options->anchor != NULL);

@@ -33,7 +33,7 @@ const char *merged_cause(Arena *arena, const MergedFinding *merged) {
     return NULL;
   uint64_t links = 0;
   VEC_EACH (occurrence, &merged->occurrences)
-    links = hash_combine(links, occurrence->report + 1);
+    links = hash_combine(hash_combine(links, occurrence->report + 1), occurrence->fix_hash != 0);
   return str_format(arena, "%d %d %d %zu %" PRIx64 " %s", finding->rule, finding->severity,
                     finding->suppressed, merged->occurrences.count, links, finding->cause);
 }

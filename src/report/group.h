@@ -17,6 +17,7 @@ FindingGroups merged_split(Arena *arena, const MergedFindings *findings,
                            const char *(*key_of)(Arena *arena, const MergedFinding *merged));
 
 // The key of findings with one rule, severity and cause, in the same links; NULL without a cause.
+// Those without a fix are kept apart, so that a group's fixes restore all that it names.
 // The functions below need a group that was split by this key, or by a finer one.
 const char *merged_cause(Arena *arena, const MergedFinding *merged);
 

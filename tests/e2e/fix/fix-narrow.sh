@@ -23,13 +23,32 @@ ar rcs libmixed.a alpha.o mute.o needy.o
 audit -- gcc main.o registry.o libmixed.a -o app
 fixed_is 'gcc main.o registry.o -Wl,-u,alpha_anchor libmixed.a -o app'
 json_is report.json '[.findings[] | select(.fix) | .member]' '["alpha.o"]'
-has report.json 'give it a global symbol'
+has report.json 'give it a strong symbol'
 has report.json 'needy.o alone would leave nowhere undefined'
+run 0 regaudit report report.json
+has stdout '"alpha" is never registered'
+has stdout '2 registrations never run'
 
 ar rcs libhopeless.a mute.o tool.o
 audit -- gcc main.o registry.o libhopeless.a -o app
 json_is report.json .fixed_command null
 has report.json 'would define main twice'
+
+# The next build may lack a weak symbol, or one of the standard library's, or find it elsewhere.
+unit frail 'PLUGIN(frail) __attribute__((weak)) int maybe(void) { return 1; }' \
+  'void _ZNSt14_Function_baseD2Ev(void) {}'
+ar rcs libfrail.a frail.o tool.o
+audit -- gcc main.o registry.o libfrail.a -o app
+json_is report.json '[.fixed_command, .findings[].fix]' '[null,null]'
+
+# An edit that restores only one of a member's two names is no fix.
+unit half 'PLUGIN(early) static void late(void) { plugin_register("late", create_early); }' \
+  '__attribute__((used, section(".ctors"))) static void (*const slot)(void) = late;'
+ar rcs libhalf.a half.o
+echo 'SECTIONS { /DISCARD/ : { *(.ctors) } } INSERT BEFORE .init_array;' >discard.ld
+audit -- gcc -T discard.ld main.o registry.o libhalf.a -o app
+json_is report.json '[.findings[] | [.names, .fix]]' '[[["early","late"],null]]'
+has report.json 'is not enough; also take .ctors out of /DISCARD/'
 
 # A second copy of a registrar must not be brought in.
 unit again 'PLUGIN(other)'

@@ -25,6 +25,9 @@ run 0 regaudit keep libk.a -o libkept.a
 run 0 regaudit keep --name mul libk.a -o libsome.a
 run 0 regaudit keep libbare.a -o libflagged.a
 anchor=$(sed -n 's/.*-Wl,-u,//p' stdout)
+archive libidle.a ballast.o
+run 2 regaudit keep --anchor idle libidle.a -o libnone.a
+has stderr 'none can define idle'
 for linker in "${ld64[0]}" "${lld[0]}"; do
   link=("$linker" "${platform[@]}" main.o)
   gives 'add mul' "${link[@]}" -lkept -lkept -dead_strip

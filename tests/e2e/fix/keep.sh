@@ -86,3 +86,5 @@ refuses 2 'would overwrite' libsome.a
 refuses 2 'names nothing to keep' --expect-file /dev/null libk.a
 run 2 regaudit keep libk.a
 has stderr 'needs -o'
+run 2 regaudit keep libk.a -o .
+has stderr 'is a folder'
