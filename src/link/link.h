@@ -111,6 +111,8 @@ typedef VEC(Undefined) Undefineds;
 typedef struct MissingLibrary {
   const Unit *needer;
   const char *soname;
+  const Unit *found; // NULL, unless the library is there and lacks only `version`
+  Name version;
 } MissingLibrary;
 
 typedef VEC(MissingLibrary) MissingLibraries;

@@ -216,6 +216,12 @@ typedef struct Contents {
   const char *source_file; // NULL if not recorded
 } Contents;
 
+// A symbol version that one of an image's libraries must define.
+typedef struct VersionNeed {
+  const char *soname;
+  Name version;
+} VersionNeed;
+
 // What a linked image tells the dynamic loader.
 typedef struct Dynamic {
   const char *soname; // NULL if it has none
@@ -224,6 +230,9 @@ typedef struct Dynamic {
   Strings rpath;
   Strings runpath;
   bool symbolic; // its own definitions win over the program's
+  // These two are known after object_globals().
+  VEC(Name) versions; // those that it defines
+  VEC(VersionNeed) version_needs;
 } Dynamic;
 
 typedef struct Extent {

@@ -111,9 +111,10 @@ static void describe_libraries(Audit *audit, const LoadFailure *failure, Finding
   finding->message =
       str_format(arena, "dlopen will fail, because the loader cannot find %s", first->soname);
   VEC_EACH (library, &failure->libraries)
-    VEC_PUSH(
-        arena, &finding->details,
-        str_format(arena, "%s needs %s", unit_describe(arena, library->needer), library->soname));
+    if (!library->found)
+      VEC_PUSH(
+          arena, &finding->details,
+          str_format(arena, "%s needs %s", unit_describe(arena, library->needer), library->soname));
   const bool lies_beside =
       file_is_regular(path_join(arena, path_folder(arena, needer), first->soname));
   finding->advice =
@@ -124,6 +125,21 @@ static void describe_libraries(Audit *audit, const LoadFailure *failure, Finding
                 arena,
                 "link %s with -Wl,-rpath for the folder of %s, or name that in LD_LIBRARY_PATH",
                 needer, first->soname);
+}
+
+// The first file of a soname serves the whole process, whatever a later module's search path says.
+static void describe_version(Audit *audit, const MissingLibrary *library, Finding *finding) {
+  Arena *arena = audit->arena;
+  const char *needer = unit_describe(arena, library->needer);
+  const char *version = names_text(loader_names(audit->link->loader), library->version);
+  finding->message = str_format(arena, "dlopen will fail, because %s lacks the version %s",
+                                library->soname, version);
+  VEC_PUSH(arena, &finding->details,
+           str_format(arena, "%s needs that version, and gets %s%s", needer, library->found->file,
+                      library->found->loaded ? ", which is loaded already" : ""));
+  finding->advice = str_format(
+      arena, "build %s against that %s, or give the process the one that it was built against",
+      needer, library->soname);
 }
 
 static void add_expected_names(Audit *audit, const LoadFailure *failure, Finding *finding) {
@@ -143,6 +159,8 @@ void rule_unloadable_module(Audit *audit) {
         .rule = RULE_UNLOADABLE_MODULE, .severity = SEVERITY_WARNING, .file = failure->path};
     if (failure->refusal)
       finding.message = str_format(audit->arena, "dlopen will fail: %s", failure->refusal);
+    else if (failure->libraries.count && failure->libraries.items[0].found)
+      describe_version(audit, failure->libraries.items, &finding);
     else if (failure->libraries.count)
       describe_libraries(audit, failure, &finding);
     else

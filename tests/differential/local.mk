@@ -2,6 +2,9 @@
 noinst_PROGRAMS = tests/differential/predict
 tests_differential_predict_SOURCES = tests/differential/predict.c
 tests_differential_predict_LDADD = libregaudit.a
+noinst_PROGRAMS += tests/differential/bindings
+tests_differential_bindings_SOURCES = tests/differential/bindings.c
+tests_differential_bindings_LDADD = libregaudit.a
 noinst_PROGRAMS += tests/differential/emulate
 tests_differential_emulate_SOURCES = tests/differential/emulate.c
 tests_differential_emulate_LDADD = libregaudit.a
@@ -14,6 +17,12 @@ with_tools = bash -c '. $(top_srcdir)/tests/lib/tools.sh && exec "$$@"' --
 check-differential: tests/differential/predict$(EXEEXT)
 	$(with_tools) $(top_srcdir)/tests/differential/run --predict $< --rows --count $(LINKS) \
 	  $(DIFFERENTIAL_FLAGS)
+
+# `make check-modules PROCESSES=100 MODULE_FLAGS='--first 1000'`
+PROCESSES = 500
+
+check-modules: tests/differential/bindings$(EXEEXT)
+	$(top_srcdir)/tests/differential/modules --bindings $< --count $(PROCESSES) $(MODULE_FLAGS)
 
 # RESPONSE_FILES names further links, each as a file of arguments for g++.
 check-real-links: tests/differential/predict$(EXEEXT)
@@ -36,4 +45,5 @@ check-registrars: all
 	    $(REGISTRAR_SEEDS) $(REGISTRAR_FLAGS) || status=1; \
 	done; exit $$status
 
+.PHONY: check-modules
 .PHONY: check-instructions check-differential check-real-links check-registrars

@@ -66,8 +66,10 @@ static void note_mention(ElfLink *elf, const Global *global) {
   entry->library_mentions |= !global->version_hidden && !elf_is_namesake(elf, entry, global);
 }
 
+// GNU ld reads them only to see that nothing is undefined, or to link against them.
 static void read_dependencies(ElfLink *elf) {
-  if (elf->dependencies_read || !elf->traits->reads_dependencies)
+  if (elf->dependencies_read || !elf->traits->reads_dependencies ||
+      (elf->options->library_undefined_allowed == SETTING_ON && !elf->options->copy_needed))
     return;
   elf->dependencies_read = true;
   VEC_EACH (library, &elf->search_order) {
@@ -105,6 +107,8 @@ bool elf_exports(ElfLink *elf, Name name) {
     return true;
   return is_dynamic(elf) &&
          (options->export_dynamic || match(elf, options->exported_patterns, name) != MATCH_NONE ||
+          (elf->traits->exports_unique && entry->global &&
+           entry->global->binding == BINDING_UNIQUE) ||
           (options->dynamic_list_data && entry->global && entry->global->type == TYPE_DATA));
 }
 

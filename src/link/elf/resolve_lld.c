@@ -123,7 +123,8 @@ static void add_library_symbol(LldResolver *resolver, const Unit *library, const
   const Keys keys = elf_library_keys(elf, global);
   for (size_t i = 0; i < keys.count; i++) {
     ElfEntry *entry = elf_entry(elf, keys.items[i]);
-    entry->library_mentions = true;
+    entry->library_mentions |=
+        !elf->traits->passes_protected || global->visibility == VISIBILITY_DEFAULT;
     if (!entry->seen)
       entry->wanted = !is_weak(global);
     if (entry->resolution < RESOLVED_SHARED && entry->visibility == VISIBILITY_DEFAULT)

@@ -72,6 +72,7 @@ static const ElfTraits gold = {
     .needs_index = true,
     .whole_reaches_lazy = true,
     .marks_while_reading = true,
+    .exports_unique = true,
     .exports_without_libraries = true,
     .aliased_are_roots = true,
     .assignment_stops_pull = true,
@@ -88,7 +89,8 @@ static const ElfTraits gold = {
   .obeys_link_order = true, .obeys_start_stop_gc = true, .reads_bitcode = true,                    \
   .keeps_excluded_files = true, .aliased_are_roots = true, .ir_comes_last = true
 
-static const ElfTraits lld14 = {LLD_TRAITS, .common_pull = COMMON_PULLS_ANY};
+static const ElfTraits lld14 = {LLD_TRAITS, .common_pull = COMMON_PULLS_ANY,
+                                .passes_protected = true};
 static const ElfTraits lld19 = {LLD_TRAITS, .reads_members = true, .libraries_need_exports = true,
                                 .checks_version_names = true, .real_pulls_only_if_used = true};
 

@@ -82,6 +82,8 @@ typedef struct ElfTraits {
   bool exports_without_libraries;    // options export even where there is no dynamic section
   bool libraries_need_exports;       // it is an error if what a library wants is not exported
   bool checks_version_names;         // each name in a version script must be defined
+  bool passes_protected;             // a library's protected definition does not cause an export
+  bool exports_unique;               // a program exports its STB_GNU_UNIQUE symbols unasked
   bool version_script_exports;       // from a program too
   bool default_version_is_plain;     // a library's f@@V does not serve a reference to f@V
   bool passes_namesakes;             // a library's function does not cause a variable's export

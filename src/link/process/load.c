@@ -106,7 +106,7 @@ static void load_dependencies(LoadedProcess *process, Loading *loading, Unit *un
     if (dependency)
       VEC_PUSH(arena, &unit->dependencies, dependency);
     else
-      VEC_PUSH(arena, missing, (MissingLibrary){unit, *soname});
+      VEC_PUSH(arena, missing, (MissingLibrary){.needer = unit, .soname = *soname});
   }
 }
 
@@ -210,6 +210,24 @@ const char *link_refuses_module(Link *link, const char *path) {
   return NULL;
 }
 
+// A library that defines no version at all draws only a warning.
+static bool lacks_version(const Unit *library, Name version) {
+  const Dynamic *dynamic = &library->object->dynamic;
+  VEC_EACH (defined, &dynamic->versions)
+    if (*defined == version)
+      return false;
+  return dynamic->versions.count > 0;
+}
+
+static void check_versions(LoadedProcess *process, const Unit *unit, MissingLibraries *missing) {
+  VEC_EACH (need, &unit->object->dynamic.version_needs) {
+    const Unit *library = loaded_as(process, need->soname);
+    if (library && lacks_version(library, need->version))
+      VEC_PUSH(process->link->arena, missing,
+               (MissingLibrary){unit, need->soname, library, need->version});
+  }
+}
+
 static void open_module(LoadedProcess *process, const Module *module) {
   Arena *arena = process->link->arena;
   LoadFailure failure = {.path = module->path,
@@ -229,6 +247,8 @@ static void open_module(LoadedProcess *process, const Module *module) {
   }
   load_scope(process, loading, unit, &failure.libraries);
   settle_order(process, loading, unit);
+  VEC_EACH (added, &loading->added)
+    check_versions(process, *added, &failure.libraries);
   if (!failure.libraries.count && !process->lacks_library)
     VEC_EACH (added, &loading->added)
       process_find_undefined(process, *added, &failure.symbols);

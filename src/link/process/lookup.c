@@ -92,6 +92,18 @@ static bool is_unique(Definer definer) {
   return definer.global && definer.global->binding == BINDING_UNIQUE;
 }
 
+// A simulated program has no relocations to read. It looks up what its objects refer to.
+static Definer looked_up_by_output(const LoadedProcess *process, Name name) {
+  const Definer definer = link_bind(process->link, NULL, name);
+  if (is_unique(definer) && unit_is_shared(definer.unit))
+    VEC_EACH (unit, &process->link->units)
+      if ((*unit)->kept && !unit_is_shared(*unit))
+        VEC_EACH (global, unit_globals(*unit))
+          if (global->name == name)
+            return definer;
+  return (Definer){0};
+}
+
 // What the earliest lookup that ended at a unique definition found. `found` is that of `from`.
 static Definer first_unique(LoadedProcess *process, const LinkMap *from, Definer found) {
   const Name name = found.global->name;
@@ -110,6 +122,12 @@ static Definer first_unique(LoadedProcess *process, const LinkMap *from, Definer
     if (!differ)
       return found;
   }
+  // The program is relocated after its libraries, and before any module.
+  if (!process->image && from->unit->dlopened && (!earliest || earliest->map->unit->dlopened)) {
+    const Definer of_output = looked_up_by_output(process, name);
+    if (of_output.unit)
+      return of_output;
+  }
   return earliest ? search_scope(process, earliest->map, name, earliest->global->version, NULL)
                   : found;
 }
@@ -123,12 +141,16 @@ static const Global *symbol_in(const LoadedProcess *process, const Unit *unit, N
 }
 
 Definer process_bind(LoadedProcess *process, const Unit *from, Name name) {
-  const LinkMap *map = process_map(process, from);
+  LinkMap *map = process_map(process, from);
   const Global *own = symbol_in(process, from, name);
-  if (own && own->definition != SYMBOL_UNDEFINED && own->visibility != VISIBILITY_DEFAULT)
+  const bool defines = own && own->definition != SYMBOL_UNDEFINED;
+  if (defines && own->visibility != VISIBILITY_DEFAULT)
     return (Definer){from, own};
   const Definer found = search_scope(process, map, name, own ? own->version : NO_NAME, NULL);
-  return is_unique(found) ? first_unique(process, map, found) : found;
+  const Definer bound = is_unique(found) ? first_unique(process, map, found) : found;
+  // -Bsymbolic-functions leaves no mark but the lack of a relocation.
+  return defines && bound.unit != from && !is_referenced(process, map, own) ? (Definer){from, own}
+                                                                            : bound;
 }
 
 Definer process_bind_in_libraries(LoadedProcess *process, Name name) {

@@ -6,7 +6,8 @@ enum {
   VERSION_HIDDEN = 0x8000,
   FIRST_NAMED_VERSION = 2, // 0 is local, and 1 is global with no version
   DEFINITION_SIZE = 20,
-  NEED_SIZE = 16
+  NEED_SIZE = 16,
+  NEED_IS_WEAK = 2
 };
 
 typedef struct VersionNames {
@@ -14,6 +15,7 @@ typedef struct VersionNames {
   VEC(Name) by_number;
   NameBudget budget;
   size_t entries;
+  Name latest;
 } VersionNames;
 
 static bool add_version(VersionNames *versions, uint16_t number, uint32_t name) {
@@ -26,7 +28,8 @@ static bool add_version(VersionNames *versions, uint16_t number, uint32_t name) 
   number &= VERSION_HIDDEN - 1;
   while (versions->by_number.count <= number)
     VEC_PUSH(elf->arena, &versions->by_number, NO_NAME);
-  versions->by_number.items[number] = names_intern_str(loader_names(elf->object->loader), text);
+  versions->latest = names_intern_str(loader_names(elf->object->loader), text);
+  versions->by_number.items[number] = versions->latest;
   return true;
 }
 
@@ -42,19 +45,28 @@ static bool read_definitions(VersionNames *versions, ElfRegion region) {
         !add_version(versions, load_u16(table.data + at + 4, order),
                      load_u32(table.data + name_at, order)))
       return false;
+    VEC_PUSH(versions->elf->arena, &versions->elf->object->dynamic.versions, versions->latest);
     next = load_u32(table.data + at + 16, order);
   }
   return true;
 }
 
-static bool read_needs_of_library(VersionNames *versions, Bytes table, uint64_t at, size_t count) {
-  const ByteOrder order = versions->elf->order;
+static bool read_needs_of_library(VersionNames *versions, Bytes table, uint64_t start) {
+  const Elf *elf = versions->elf;
+  const ByteOrder order = elf->order;
+  const size_t count = load_u16(table.data + start + 2, order);
+  const char *soname =
+      bytes_string(elf->image->dynamic_symbols.strings, load_u32(table.data + start + 4, order));
+  uint64_t at = start + load_u32(table.data + start + 8, order);
   uint64_t next = 1;
   for (size_t i = 0; i < count && next; i++, at += next) {
     if (!bytes_has(table, at, NEED_SIZE) ||
         !add_version(versions, load_u16(table.data + at + 6, order),
                      load_u32(table.data + at + 8, order)))
       return false;
+    if (soname && !(load_u16(table.data + at + 4, order) & NEED_IS_WEAK))
+      VEC_PUSH(elf->arena, &elf->object->dynamic.version_needs,
+               (VersionNeed){soname, versions->latest});
     next = load_u32(table.data + at + 12, order);
   }
   return true;
@@ -65,9 +77,7 @@ static bool read_needs(VersionNames *versions, ElfRegion region) {
   const Bytes table = elf_bytes_from(versions->elf, region.address);
   uint64_t next = 1;
   for (uint64_t at = 0, i = 0; i < region.size && next; i++, at += next) {
-    if (!bytes_has(table, at, NEED_SIZE) ||
-        !read_needs_of_library(versions, table, at + load_u32(table.data + at + 8, order),
-                               load_u16(table.data + at + 2, order)))
+    if (!bytes_has(table, at, NEED_SIZE) || !read_needs_of_library(versions, table, at))
       return false;
     next = load_u32(table.data + at + 12, order);
   }
