@@ -111,7 +111,8 @@ static void write_as_markdown(const Printer *printer, const Diff *diff, const Fi
   Arena *arena = printer->arena;
   Lines lines = lines_of(arena, diff);
   const size_t total = lines.count;
-  lines.count = text_fitting(printer, total, MOST_MARKDOWN_ROWS);
+  if (total > MOST_MARKDOWN_ROWS && !printer->style.verbose)
+    lines.count = MOST_MARKDOWN_ROWS;
   VEC_SORT(&lines, compare_lines);
   fprintf(printer->out, "**%s.**\n", summary_of(arena, diff, gaps));
   if (lines.count)
