@@ -58,9 +58,20 @@ Address space_resolver_stub(Space *space, Address resolver) {
   return (uintptr_t)*slot;
 }
 
+// Mach-O spells the bounds of "SEGMENT,section" as section$start$SEGMENT$section.
+static const char *bounded_section(Space *space, const char *name, const char *in_elf,
+                                   const char *in_macho) {
+  const char *rest = str_after(name, in_macho);
+  if (!rest || !strchr(rest, '$'))
+    return str_after(name, in_elf);
+  char *section = str_copy(space->arena, rest);
+  *strchr(section, '$') = ',';
+  return section;
+}
+
 static Address table_bound(Space *space, const char *name) {
-  const char *stop = str_after(name, "__stop_");
-  const char *section = stop ? stop : str_after(name, "__start_");
+  const char *stop = bounded_section(space, name, "__stop_", "section$end$");
+  const char *section = stop ? stop : bounded_section(space, name, "__start_", "section$start$");
   const Region *table = section ? space_table(space, section) : NULL;
   if (!table)
     return 0;
@@ -178,6 +189,8 @@ Address space_bind_name(Space *space, const char *name) {
   const Model *model = model_find(&space->platform, name);
   if (model && prevails(model, &provider))
     return space_model_address(space, model, name);
+  if (!provider.object)
+    return defined_by_linker(space, name);
   return provider.unit && !provider.unit->loaded ? 0 : provided_definition(space, &provider);
 }
 

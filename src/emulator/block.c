@@ -118,9 +118,38 @@ static Block *stand_in(Space *space, Address pc, const Stub *stub) {
   return block;
 }
 
+static bool holds_runtime(Space *space, Object *object) {
+  return object->kind == OBJECT_PROGRAM
+             ? !object->dynamic.needed.count
+             : object->kind == OBJECT_SHARED && space_mapping(space, object)->in_runtime;
+}
+
+// Within the C library, and in a static program, calls are not relocated. Only symbols tell what
+// has a model.
+static Address model_in_image(Space *space, Address pc) {
+  const Region *region = space_region(space, pc);
+  const Piece *piece = region ? region_piece(region, pc) : NULL;
+  if (!piece || !holds_runtime(space, piece->object))
+    return pc;
+  const Target target = space_target(space, pc);
+  const Symbol *symbol = target_symbol(target);
+  const bool is_start = target.name && symbol->place.offset == target.place.offset;
+  const Model *model = is_start ? model_find(&space->platform, target.name) : NULL;
+  // The real ios_base::Init must stay within reach: see guest_run().
+  const Precedence least =
+      model && str_starts_with(target.name, "_Z") ? MODEL_ALWAYS : MODEL_OVER_RUNTIME;
+  return model && model->run && model->precedence >= least
+             ? space_model_address(space, model, target.name)
+             : pc;
+}
+
 // Where a stub or a veneer leads; `pc` itself if it is neither, or leads nowhere.
 static Address redirect(Space *space, Address pc) {
   const Stub *stub = space_stub(space, pc);
+  if (stub && stub->resolver) {
+    const Address model = model_in_image(space, stub->resolver);
+    return model == stub->resolver ? pc : model;
+  }
   if (stub) {
     const Target target = stub->from && !stub->is_missing ? space_target(space, pc) : (Target){0};
     const bool is_at_hand = target.object && space_accepts(space, target.object);
@@ -131,21 +160,6 @@ static Address redirect(Space *space, Address pc) {
                                                             : pc;
 }
 
-// In a static program nothing is relocated, and only its symbols tell where the C library begins.
-static Address model_in_program(Space *space, Address pc) {
-  const Region *region = space_region(space, pc);
-  const Piece *piece = region ? region_piece(region, pc) : NULL;
-  if (!piece || piece->object->kind != OBJECT_PROGRAM || piece->object->dynamic.needed.count)
-    return pc;
-  const Target target = space_target(space, pc);
-  const Symbol *symbol = target_symbol(target);
-  const bool is_start = target.name && symbol->place.offset == target.place.offset;
-  const Model *model = is_start ? model_find(&space->platform, target.name) : NULL;
-  return model && model->run && model->precedence != MODEL_IF_MISSING
-             ? space_model_address(space, model, target.name)
-             : pc;
-}
-
 static Block *find_block(Guest *guest, Address pc) {
   Space *space = guest->space;
   Block *block = pair_map_get(&space->blocks, pc, 0);
@@ -154,7 +168,7 @@ static Block *find_block(Guest *guest, Address pc) {
   Address real = pc;
   for (Address last = 0, hops = 0; real != last && hops < MOST_REDIRECTIONS; hops++) {
     last = real;
-    real = model_in_program(space, redirect(space, real));
+    real = model_in_image(space, redirect(space, real));
   }
   block = real == pc ? NULL : pair_map_get(&space->blocks, real, 0);
   if (!block) {

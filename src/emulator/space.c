@@ -207,6 +207,17 @@ static void place_section(Space *space, Mapping *mapping, uint32_t index) {
   add_piece(space, region, mapping, index, region->start);
 }
 
+// COFF has no symbols for the bounds of a table. Code walks from a variable in "name$a" to one in
+// "name$z", and the linker sorts what lies between.
+static void place_group(Space *space, const Section *section) {
+  static const char *const ordinary[] = {".data$", ".rdata$", ".bss$", ".tls$", ".idata$", NULL};
+  const char *dollar = strchr(section->name, '$');
+  if (dollar && (section->kind == SECTION_DATA || section->kind == SECTION_CONSTANT) &&
+      !str_starts_with_any(section->name, ordinary))
+    space_table(space,
+                str_copy_n(space->arena, section->name, (size_t)(dollar - section->name) + 1));
+}
+
 Address space_address(Space *space, Object *object, Place place) {
   Mapping *mapping = space_mapping(space, object);
   const Contents *contents = object_contents(object);
@@ -214,6 +225,8 @@ Address space_address(Space *space, Object *object, Place place) {
     return 0;
   if (!mapping->sections[place.section] && object->kind != OBJECT_RELOCATABLE)
     return contents->sections.items[place.section].address + mapping->bias + place.offset;
+  if (!mapping->sections[place.section] && object->format == FORMAT_COFF)
+    place_group(space, &contents->sections.items[place.section]);
   if (!mapping->sections[place.section])
     place_section(space, mapping, place.section);
   return mapping->sections[place.section] ? mapping->sections[place.section] + place.offset : 0;
@@ -256,13 +269,25 @@ Address space_variable(Space *space, RegionKind kind, const char *name, uint64_t
   void **slot = map_slot_str(space->arena, &space->variables[kind == REGION_PRIVATE], name);
   Region *region = *slot;
   if (!region) {
-    region = *slot = reserve(space, kind, size, false);
+    region = *slot = reserve(space, kind, size, model && model->thread_local);
     if (!region)
       return 0;
     region->name = str_copy(space->arena, name);
     region->model = model;
   }
   return region->start;
+}
+
+static bool is_in_table(const Section *section, const char *name) {
+  return str_ends_with(name, "$") ? str_starts_with(section->name, name)
+                                  : str_equal(section->name, name);
+}
+
+static int compare_section_names(const void *left, const void *right) {
+  const Piece *a = left, *b = right;
+  const int order = strcmp(object_contents(a->object)->sections.items[a->section].name,
+                           object_contents(b->object)->sections.items[b->section].name);
+  return order ? order : compare_pieces(left, right);
 }
 
 static Region gather_table(Space *space, const char *name) {
@@ -274,12 +299,18 @@ static Region gather_table(Space *space, const char *name) {
                          : NULL;
     for (uint32_t i = 0; object && i < object_contents(object)->sections.count; i++) {
       const Section *section = &object_contents(object)->sections.items[i];
-      if (section->size > LARGEST_PLACED || !str_equal(section->name, name) ||
+      if (section->size > LARGEST_PLACED || !is_in_table(section, name) ||
           link_fate(space->link, *unit, (Place){i, 0}) != FATE_KEPT)
         continue;
       VEC_PUSH(space->arena, &table.pieces, (Piece){table.size, section->size, object, i, false});
       table.size += section->size;
     }
+  }
+  VEC_SORT(&table.pieces, compare_section_names);
+  table.size = 0;
+  VEC_EACH (piece, &table.pieces) {
+    piece->start = table.size;
+    table.size += piece->size;
   }
   return table;
 }

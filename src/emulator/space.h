@@ -126,7 +126,8 @@ const Piece *region_piece(const Region *region, Address address);
 Address space_variable(Space *space, RegionKind kind, const char *name, uint64_t size,
                        const Model *model);
 
-// The sections of this name that are kept, in a row; NULL if there are none.
+// The sections of this name that are kept, in a row; NULL if there are none. A name that ends in
+// `$` stands for all that start so.
 const Region *space_table(Space *space, const char *name);
 
 // The code or data at an address. A stub gives its function.

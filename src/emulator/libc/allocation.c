@@ -147,6 +147,10 @@ static void run_heap_free(Guest *guest) {
   return_int(guest, 1);
 }
 
+static void run_cpu_set_alloc(Guest *guest) {
+  return_word(guest, allocate_aligned(guest, round_up(argument(guest, 0), 64) / 8, 0));
+}
+
 static void run_virtual_alloc(Guest *guest) {
   const Address wanted = argument(guest, 0);
   return_word(guest, wanted ? wanted : allocate_aligned(guest, argument(guest, 1), 1 << 16));
@@ -183,6 +187,8 @@ const Model allocation_models[] = {
     FUNCTION("mremap", run_mremap),
     FUNCTION("mprotect {,posix_}madvise m{,un}lock{,all} msync malloc_trim", return_zero),
     FUNCTION("mallopt GetProcessHeap Virtual{Free,Protect}", return_one),
+    FUNCTION("__sched_cpualloc", run_cpu_set_alloc),
+    FUNCTION("__sched_cpufree", run_free),
     FUNCTION("HeapAlloc", run_heap_alloc),
     FUNCTION("HeapReAlloc", run_heap_realloc),
     FUNCTION("HeapFree", run_heap_free),

@@ -1,5 +1,5 @@
-// A clock that stands still, in UTC, so that a time which an initializer keeps does not depend on
-// when it runs.
+// A clock in UTC that starts from the same moment in each run, so that a time which an initializer
+// keeps does not depend on when it runs. Each reading takes a millisecond: some code spins on it.
 #include "emulator/libc/table.h"
 
 #include <time.h>
@@ -15,9 +15,21 @@ static unsigned time_size(Guest *guest) {
   return word_size(guest) == 8 || strstr(running_name(guest), "64") ? 8 : 4;
 }
 
+// In nanoseconds. The outermost frame tells one run from another.
+static uint64_t read_clock(Guest *guest) {
+  Cpu *cpu = guest_cpu(guest);
+  const Address clock = guest_private(guest, "clock", 16);
+  const uint64_t run = guest_frame(guest, 0)->serial;
+  const uint64_t readings = cpu_load(cpu, clock, 8) == run ? cpu_load(cpu, clock + 8, 8) + 1 : 0;
+  cpu_store(cpu, clock, 8, run);
+  cpu_store(cpu, clock + 8, 8, readings);
+  return (uint64_t)NOW * NANOSECONDS + readings * (NANOSECONDS / 1000);
+}
+
 static void run_time(Guest *guest) {
-  store_if_wanted(guest, argument(guest, 0), time_size(guest), NOW);
-  return_int64(guest, NOW);
+  const uint64_t seconds = read_clock(guest) / NANOSECONDS;
+  store_if_wanted(guest, argument(guest, 0), time_size(guest), seconds);
+  return_int64(guest, seconds);
 }
 
 // A timespec or a timeval.
@@ -31,11 +43,13 @@ static void store_time(Guest *guest, Address to, uint64_t seconds, uint64_t frac
 }
 
 static void run_gettimeofday(Guest *guest) {
-  store_time(guest, argument(guest, 0), NOW, 0);
+  const uint64_t now = read_clock(guest);
+  store_time(guest, argument(guest, 0), now / NANOSECONDS, now % NANOSECONDS / 1000);
 }
 
 static void run_clock_gettime(Guest *guest) {
-  store_time(guest, argument(guest, 1), NOW, 0);
+  const uint64_t now = read_clock(guest);
+  store_time(guest, argument(guest, 1), now / NANOSECONDS, now % NANOSECONDS);
 }
 
 static void run_clock_getres(Guest *guest) {
@@ -43,19 +57,28 @@ static void run_clock_getres(Guest *guest) {
 }
 
 static void run_nanoseconds(Guest *guest) {
-  return_int64(guest, (uint64_t)NOW * NANOSECONDS);
+  return_int64(guest, read_clock(guest));
 }
 
 static void run_microseconds(Guest *guest) {
-  return_int64(guest, (uint64_t)NOW * 1000000);
+  return_int64(guest, read_clock(guest) / 1000);
+}
+
+static void run_milliseconds(Guest *guest) {
+  return_int64(guest, read_clock(guest) / (NANOSECONDS / 1000));
+}
+
+// Windows counts in tenths of a microsecond.
+static uint64_t ticks(Guest *guest) {
+  return strstr(running_name(guest), "requency") ? NANOSECONDS / 100 : read_clock(guest) / 100;
 }
 
 static void run_ticks(Guest *guest) {
-  return_int64(guest, NOW);
+  return_int64(guest, ticks(guest));
 }
 
 static void run_query_ticks(Guest *guest) {
-  cpu_store(guest_cpu(guest), argument(guest, 0), 8, NOW);
+  cpu_store(guest_cpu(guest), argument(guest, 0), 8, ticks(guest));
   return_int(guest, 1);
 }
 
@@ -163,7 +186,9 @@ const Model clock_models[] = {
                "_ZNSt6chrono3_V212{system,steady}_clock3nowEv _ZNSt3__16chrono12steady_clock3nowEv",
                run_nanoseconds),
     IF_MISSING("_ZNSt3__16chrono12system_clock3nowEv", run_microseconds),
-    FUNCTION("clock GetTickCount{,64} _Query_perf_{counter,frequency} _Xtime_get_ticks", run_ticks),
+    FUNCTION("clock", run_microseconds),
+    FUNCTION("GetTickCount{,64}", run_milliseconds),
+    FUNCTION("_Query_perf_{counter,frequency} _Xtime_get_ticks", run_ticks),
     FUNCTION("QueryPerformance{Counter,Frequency} GetSystemTime{,Precise}AsFileTime",
              run_query_ticks),
     FUNCTION("{gm,local}time{,_r} _{gm,local}time64 __{gm,local}time64{,_r}", run_gmtime),

@@ -82,8 +82,8 @@ static void run_retpoline(Guest *guest) {
   give_up_as_missing(guest);
 }
 
-#define RUNTIME_VARIABLE(names, bytes, filler)                                                     \
-  { .name = names, .precedence = MODEL_ALWAYS, .size = bytes, .contents = filler }
+// Most of them are thread-local, and the others do not mind.
+#define RUNTIME_VARIABLE(names, bytes, filler) THREAD_VARIABLE(names, MODEL_ALWAYS, bytes, filler)
 
 const Model instrumentation_models[] = {
     RUNTIME_VARIABLE("__asan_option_detect_stack_use_after_return __gcov_time_profiler_counter "

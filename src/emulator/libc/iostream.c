@@ -14,6 +14,7 @@
 #define GNU_BUFFER "St15basic_streambufIcSt11char_traitsIcEE"
 #define GNU_STRING_BUFFER "St7__cxx1115basic_stringbuf" GNU_STRING_ARGUMENTS
 #define GNU_CTYPE_SYMBOL "_ZSt7ctype_c"
+#define MISSING_VIRTUAL "_ZN" GNU_BUFFER "9underflowEv"
 #define CONSOLE_SYMBOL "_ZN9__gnu_cxx18stdio_sync_filebufIcSt11char_traitsIcEE6xsputnEPKcl"
 #define OLD_STRING_BUFFER "St15basic_stringbuf" GNU_STRING_ARGUMENTS
 #define LLVM_BUFFER "St3__115basic_streambuf" TRAITS
@@ -157,7 +158,18 @@ static void run_construct_buffer(Guest *guest) {
   return_first_argument(guest);
 }
 
+// The other virtual functions give up, where a null pointer would be taken for the program's death.
+static void fill_with_missing(const Variable *vtable, size_t first) {
+  for (size_t i = 0; i < VTABLE_WORDS; i++)
+    variable_set(vtable, first + i, variable_symbol(vtable, MISSING_VIRTUAL));
+}
+
+static void run_missing_virtual(Guest *guest) {
+  guest_give_up(guest, "calls a virtual function of a stream, which is not at hand");
+}
+
 static void fill_string_buffer_vtable(const Variable *vtable) {
+  fill_with_missing(vtable, 2);
   const bool is_gnu = layout_for(vtable->name, vtable->word).is_gnu;
   const char *gnu_overflow = strstr(vtable->name, "__cxx11") ? "_ZN" GNU_STRING_BUFFER "8overflowEi"
                                                              : "_ZN" OLD_STRING_BUFFER
@@ -231,6 +243,10 @@ static void fill_gnu_ctype(const Variable *facet) {
     flag[1 + i] = (uint8_t)i;
 }
 
+static void run_classic_locale(Guest *guest) {
+  return_word(guest, guest_private(guest, "classic locale", word_size(guest)));
+}
+
 static void run_second_argument(Guest *guest) {
   return_word(guest, argument(guest, 1));
 }
@@ -261,6 +277,7 @@ enum {
 static void fill_console(const Variable *stream) {
   const unsigned word = stream->word;
   const Layout layout = layout_for(stream->name, word);
+  fill_with_missing(stream, CONSOLE_VTABLE);
   variable_point(stream, 0, (size_t)CONSOLE_VTABLE * word);
   variable_set(stream, CONSOLE_VTABLE - 3, word);
   variable_set(stream, 1 + layout.flags / word, FLAG_DEC | FLAG_SKIPWS);
@@ -282,6 +299,13 @@ static unsigned words_before_buffer(const char *name) {
 // Each base class has five words of the vtable, of which the first is the offset to the state.
 static void fill_stream_vtable(const Variable *vtable) {
   const unsigned size = layout_for(vtable->name, vtable->word).string_buffer_size;
+  const char *name = vtable->name + strlen("_ZTV");
+  const bool is_nested = *name == 'N';
+  char destructor[128];
+  snprintf(destructor, sizeof destructor, "_ZN%.*sD0Ev", (int)strlen(name) - 2 * is_nested,
+           name + is_nested);
+  fill_with_missing(vtable, 3);
+  variable_set(vtable, 4, variable_symbol(vtable, destructor));
   variable_set(vtable, 0, words_before_buffer(vtable->name) * vtable->word + size);
   variable_set(vtable, 5, vtable->word + size);
 }
@@ -320,6 +344,8 @@ static Address own_buffer(Guest *guest, unsigned index) {
 
 static void run_destroy_stream(Guest *guest) {
   string_destroy(string_of_buffer(guest, own_buffer(guest, 0)));
+  if (str_ends_with(running_name(guest), "D0Ev"))
+    guest_free(guest, argument(guest, 0));
   return_first_argument(guest);
 }
 
@@ -474,7 +500,11 @@ const Model iostream_models[] = {
     IF_MISSING("_ZNKSt3__15ctypeIcE8do_widenEc _ZNK" GNU_IOS "5widenEc", run_second_argument),
     IF_MISSING("_ZNKSt3__16locale9use_facetERNS0_2idE", run_use_facet),
     IF_MISSING("_ZN" GNU_STRING_STREAMS "C1E{v,St13_Ios_Openmode}", run_construct_stream),
-    IF_MISSING("_ZN" GNU_STRING_STREAMS "D1Ev", run_destroy_stream),
+    IF_MISSING("_ZN" GNU_STRING_STREAMS "D{0,1}Ev _ZN" LLVM_STRING_STREAMS "D{0,1}Ev",
+               run_destroy_stream),
+    IF_MISSING(MISSING_VIRTUAL, run_missing_virtual),
+    IF_MISSING("_ZNSt{,3__1}6locale7classicEv", run_classic_locale),
+    IF_MISSING("_ZN" GNU_IOS "5imbueERKSt6locale", do_nothing),
     IF_MISSING("_ZN{K,KR,O}" GNU_STRING_STREAMS "3strEv _ZN{K,KR,O}" STRING_BUFFERS "3strEv",
                run_get_string),
     IF_MISSING("_ZN" GNU_STRING_STREAMS "3strE{RK,O}* _ZN" STRING_BUFFERS "3strE{RK,O}*",

@@ -18,6 +18,7 @@ libregaudit_a_SOURCES += src/emulator/libc/landing.c
 libregaudit_a_SOURCES += src/emulator/libc/landing.h
 libregaudit_a_SOURCES += src/emulator/libc/locale.c
 libregaudit_a_SOURCES += src/emulator/libc/math.c
+libregaudit_a_SOURCES += src/emulator/libc/microsoft.c
 libregaudit_a_SOURCES += src/emulator/libc/model.c
 libregaudit_a_SOURCES += src/emulator/libc/model.h
 libregaudit_a_SOURCES += src/emulator/libc/number.c

@@ -140,6 +140,16 @@ static void fill_rune_locale(const Variable *locale) {
   }
 }
 
+// newlib's and picolibc's table starts at the character -1.
+static void fill_newlib_classes(const Variable *table) {
+  static const CharacterClass by_bit[] = {CLASS_UPPER, CLASS_LOWER, CLASS_DIGIT, CLASS_SPACE,
+                                          CLASS_PUNCT, CLASS_CNTRL, CLASS_XDIGIT};
+  for (int32_t i = 0; i <= INT8_MAX; i++)
+    for (unsigned bit = 0; bit < COUNT_OF(by_bit); bit++)
+      table->bytes[1 + i] |= (uint8_t)(is_in_class(i, by_bit[bit]) << bit);
+  table->bytes[1 + ' '] |= 0x80;
+}
+
 static void return_table(Guest *guest, unsigned table) {
   return_word(guest, field_address(guest, guest_symbol(guest, C_LOCALE), CATEGORIES + table));
 }
@@ -221,6 +231,7 @@ const Model locale_models[] = {
     FUNCTION("{,__}to{,w}lower{,_l}", run_tolower),
     VARIABLE(C_LOCALE, LOCALE_SIZE, fill_locale),
     VARIABLE("_DefaultRuneLocale", RUNE_LOCALE_SIZE, fill_rune_locale),
+    MISSING_VARIABLE("_ctype_", 257, fill_newlib_classes),
     FUNCTION("__ctype_b_loc", run_ctype_b_loc),
     FUNCTION("__ctype_tolower_loc", run_ctype_tolower_loc),
     FUNCTION("__ctype_toupper_loc", run_ctype_toupper_loc),

@@ -33,6 +33,7 @@ typedef struct Model {
   Precedence precedence;
   uint32_t size;           // of a variable
   ModelContents *contents; // NULL if it starts as zeroes
+  bool thread_local;       // some relocations reach only so far from the thread pointer
 } Model;
 
 // `name` is without the format's underscore, or `__imp_`. NULL if it has no model.

@@ -161,6 +161,18 @@ static void run_dlerror(Guest *guest) {
   return_word(guest, failed ? constant_text(guest, "not found") : 0);
 }
 
+// Whichever image is named, it is taken to be the one that is being linked.
+static void run_getsectiondata(Guest *guest) {
+  Arena *arena = guest_scratch(guest);
+  const char *name = str_format(arena, "%s$%s", text_argument(guest, 1), text_argument(guest, 2));
+  const Address start = guest_symbol(guest, str_format(arena, "section$start$%s", name));
+  if (!start)
+    give_up_as_missing(guest);
+  store_word(guest, argument(guest, 3),
+             guest_symbol(guest, str_format(arena, "section$end$%s", name)) - start);
+  return_word(guest, start);
+}
+
 static void run_start_process(Guest *guest) {
   guest_give_up(guest, "starts a process");
 }
@@ -372,7 +384,9 @@ const Model system_models[] = {
              "canonicalize_file_name setmntent getpw{uid,nam} getlogin _wfopen _fsopen",
              run_no_file_pointer),
     FUNCTION("socket{,pair} pipe{,2} dup{,2,3} eventfd epoll_create{,1} timerfd_create prctl "
-             "inotify_init{,1} memfd_create sysinfo getrusage getifaddrs tcgetattr iconv_open",
+             "inotify_init{,1} memfd_create sysinfo getrusage getifaddrs tcgetattr iconv_open "
+             "io{pl,perm} {shm,sem,msg}get "
+             "get{addr,name}info ptrace personality",
              run_refused),
     FUNCTION("getcwd __getcwd_chk", run_getcwd),
     FUNCTION("getpw{uid,nam}_r", run_getpwuid_r),
@@ -410,5 +424,6 @@ const Model system_models[] = {
              return_zero),
     FUNCTION("GetLastError", run_windows_error),
     FUNCTION("SetLastError", run_set_windows_error),
+    FUNCTION("getsectiondata", run_getsectiondata),
     VARIABLE("__libc_enable_secure", 4, NULL),
     END_OF_MODELS};

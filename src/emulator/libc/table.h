@@ -19,6 +19,8 @@
   { .name = names, .precedence = MODEL_OVER_RUNTIME, .size = bytes, .contents = filler }
 #define MISSING_VARIABLE(names, bytes, filler)                                                     \
   { .name = names, .precedence = MODEL_IF_MISSING, .size = bytes, .contents = filler }
+#define THREAD_VARIABLE(names, rank, bytes, filler)                                                \
+  { .name = names, .precedence = rank, .size = bytes, .contents = filler, .thread_local = true }
 #define END_OF_MODELS                                                                              \
   { .name = NULL }
 
@@ -36,6 +38,7 @@ extern const Model allocation_models[];
 extern const Model arithmetic_models[];
 extern const Model atomic_models[];
 extern const Model clock_models[];
+extern const Model microsoft_models[];
 extern const Model exception_models[];
 extern const Model iostream_models[];
 extern const Model string_models[];

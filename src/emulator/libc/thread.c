@@ -229,6 +229,11 @@ static void run_pthread_create(Guest *guest) {
   return_int(guest, 0);
 }
 
+static void run_start_thread(Guest *guest) {
+  run_pthread_create(guest);
+  store_word(guest, argument(guest, 1), 0); // the unique_ptr to what it runs
+}
+
 static void run_wait(Guest *guest) {
   guest_give_up(guest, "waits for another thread");
 }
@@ -329,7 +334,7 @@ const Model thread_models[] = {
     IF_MISSING("_ZNSt3__1{5,15recursive_}mutex8try_lockEv", return_one),
     MISSING_VARIABLE("__emutls_v._ZSt{11__once_call,15__once_callable}", 32, fill_emulated_pointer),
     IF_MISSING("__once_proxy", run_once_proxy),
-    MISSING_VARIABLE("_ZSt11__once_call _ZSt15__once_callable", 8, NULL),
+    THREAD_VARIABLE("_ZSt11__once_call _ZSt15__once_callable", MODEL_IF_MISSING, 8, NULL),
     FUNCTION("{,__}pthread_key_create tss_create", run_key_create),
     FUNCTION("{Tls,Fls}Alloc", run_tls_alloc),
     FUNCTION("pthread_getspecific tss_get {Tls,Fls}GetValue", run_getspecific),
@@ -345,6 +350,8 @@ const Model thread_models[] = {
     FUNCTION("pthread_{join,barrier_wait} pthread_cond_{,timed,clock}wait thrd_join "
              "cnd_{,timed}wait _Cnd_{,timed}wait _Thrd_join SleepConditionVariable{CS,SRW}",
              run_wait),
+    IF_MISSING("_ZNSt6thread15_M_start_threadESt10unique_ptr*", run_start_thread),
+    IF_MISSING("_ZNSt{,3__1}6thread4joinEv _ZNSt{,3__1}18condition_variable4wait*", run_wait),
     FUNCTION("pthread_equal", run_pthread_equal),
     FUNCTION("pthread_attr_getstacksize", run_get_stack_size),
     FUNCTION("sem_init", run_sem_init),
@@ -352,5 +359,5 @@ const Model thread_models[] = {
     FUNCTION("sem_{,timed}wait", run_sem_wait),
     VARIABLE("__libc_single_threaded", 1, fill_true),
     VARIABLE("_tls_index", 4, NULL),
-    VARIABLE("_Init_thread_epoch", 4, fill_epoch),
+    THREAD_VARIABLE("_Init_thread_epoch", MODEL_ALWAYS, 4, fill_epoch),
     END_OF_MODELS};

@@ -80,7 +80,8 @@ static void tables() {
 }
 
 template <typename Stream> static void compose() {
-  Stream name;
+  const std::unique_ptr<Stream> owner(new Stream);
+  Stream &name = *owner;
   name << "ns::" << std::string("Type") << '<' << 42 << ',' << 1.5 << ',' << -7L << '>';
   name << std::setw(6) << std::setfill('0') << std::hex << 255U << std::boolalpha << true;
   SHOW(name.str());

@@ -3,7 +3,7 @@
 # each kind of instrumentation.
 # shellcheck source=tests/lib/emulator.sh
 source "$(dirname "$0")/../../lib/emulator.sh"
-needs clang {aarch64-linux-gnu,arm-linux-gnueabihf,riscv64-linux-gnu}-gcc
+needs clang clang-19 {aarch64-linux-gnu,arm-linux-gnueabihf,riscv64-linux-gnu}-gcc
 
 compilers=(gcc 'gcc -O2 -D_FORTIFY_SOURCE=2 -fPIC -fstack-protector-all --coverage'
   'clang -fsanitize=address,undefined' 'clang -fsanitize=memory' 'clang -fsanitize=thread'
@@ -28,3 +28,11 @@ touch victim
 run 125 emulate outside.o
 has stderr 'starts a process'
 [[ -e victim && ! -e made ]] || fail 'the program has reached a file'
+
+referee freestanding.cc
+for target in {x86_64,arm64}-apple-macos11 {x86_64,aarch64}-{pc-windows-msvc,w64-mingw32} \
+  i686-linux-gnu thumbv7m-none-eabi riscv64-linux-gnu 'x86_64-pc-windows-msvc -Xclang -cfguard'; do
+  # shellcheck disable=SC2086
+  clang-19 --target=$target -fstack-protector-all -c "$programs/freestanding.cc" -o "${target// /}.o"
+  agrees "${target// /}.o"
+done
