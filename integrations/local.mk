@@ -11,6 +11,7 @@ dist_bazelprivate_DATA += integrations/bazel/private/settings.bzl
 cmakedir = $(pkgdatadir)/cmake
 dist_cmake_DATA = integrations/cmake/audit-all.cmake integrations/cmake/owners.cmake
 dist_cmake_DATA += integrations/cmake/keep.cmake integrations/cmake/regaudit-config.cmake
+dist_cmake_DATA += integrations/cmake/modules.cmake
 cmake_DATA = integrations/cmake/regaudit-config-version.cmake
 
 bashcompletiondir = $(datadir)/bash-completion/completions

@@ -15,15 +15,30 @@ def _link_aspect_impl(target, ctx):
 
 _link_aspect = aspect(implementation = _link_aspect_impl, attr_aspects = ["*"])
 
+def _module_file(module):
+    """Of what a target makes, the library that dlopen would be given."""
+    files = [file for file in module[DefaultInfo].files.to_list() if file.extension == "so" or ".so." in file.basename]
+    if len(files) != 1:
+        fail("the module %s must be one shared library, not %d" % (label_text(module.label), len(files)))
+    return files[0]
+
 def _regaudit_test_impl(ctx):
     target = ctx.attr.target
     if _LinkInfo not in target or not target[_LinkInfo].link:
         fail("%s is not a cc_binary, cc_test or cc_shared_library" % label_text(target.label))
     options = ["--expect=" + name for name in ctx.attr.expect]
     options += ["--expect-file=" + file.path for file in ctx.files.expect_files]
+    inputs = list(ctx.files.expect_files)
+    for option, modules in [("--load-global=", ctx.attr.global_modules), ("--load=", ctx.attr.modules)]:
+        for module in modules:
+            options.append(option + _module_file(module).path)
+
+            # The libraries that a module needs are among its runfiles.
+            runfiles = module[DefaultInfo].default_runfiles
+            inputs += [_module_file(module)] + (runfiles.files.to_list() if runfiles else [])
 
     # The link's paths hold only in the build's own folder, so the test replays a build action.
-    verdict = audit_to_verdict(ctx, target[_LinkInfo], options, ctx.files.expect_files)
+    verdict = audit_to_verdict(ctx, target[_LinkInfo], options, inputs)
     script = ctx.actions.declare_file(ctx.label.name + ".sh")
     quoted = "'%s'" % verdict.short_path.replace("'", "'\\''")
     ctx.actions.write(script, _REPLAY.format(verdict = quoted), is_executable = True)
@@ -37,6 +52,8 @@ regaudit_test = rule(
         target = attr.label(mandatory = True, aspects = [_link_aspect], doc = "The binary."),
         expect = attr.string_list(doc = "Names that must be registered."),
         expect_files = attr.label_list(allow_files = True, doc = "Files of such names, one a line."),
+        global_modules = attr.label_list(allow_files = True, doc = "What it opens first, with RTLD_GLOBAL."),
+        modules = attr.label_list(allow_files = True, doc = "What it then opens with RTLD_LOCAL, in order."),
     ),
     test = True,
 )

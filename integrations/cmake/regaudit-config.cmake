@@ -1,7 +1,8 @@
 # find_package(regaudit) gives:
 #
 #   regaudit_audit(<target> [EXPECT <name>...] [EXPECT_FILE <file>] [FAIL_ON <level>]
-#                  [BASELINE <file>] [OPTIONS <word>...])
+#                  [BASELINE <file>] [LOAD <module>...] [LOAD_GLOBAL <module>...]
+#                  [OPTIONS <word>...])
 #   regaudit_audit_all([EXCLUDE <target>...] [FAIL_ON <level>] [BASELINE <file>] [OPTIONS <word>...])
 #
 # Both put regaudit in front of the target's link, as its linker launcher. The work is deferred to
@@ -30,6 +31,7 @@ set(REGAUDIT_REPORT_DIR "" CACHE PATH "Where to save a JSON report of each link"
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.21)
 include("${CMAKE_CURRENT_LIST_DIR}/keep.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/modules.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/owners.cmake")
 
 function(regaudit_audit target)
@@ -37,12 +39,13 @@ function(regaudit_audit target)
   if(target STREQUAL "TARGET" AND NOT TARGET TARGET)
     list(POP_FRONT ARGN target)
   endif()
-  cmake_parse_arguments(arg "" "EXPECT_FILE;FAIL_ON;BASELINE" "EXPECT;OPTIONS" ${ARGN})
+  cmake_parse_arguments(arg "" "EXPECT_FILE;FAIL_ON;BASELINE" "EXPECT;LOAD;LOAD_GLOBAL;OPTIONS" ${ARGN})
   _regaudit_is_linked("${target}" linked)
   if(NOT linked)
     message(FATAL_ERROR "regaudit_audit: '${target}' is not an executable, a shared library or "
                         "a module that this project builds")
   endif()
+  _regaudit_remember_modules("${target}" ${ARGN})
   _regaudit_remember(TARGET "${target}")
 endfunction()
 
@@ -112,23 +115,23 @@ function(_regaudit_setting target name result)
   set(${result} "${value}" PARENT_SCOPE)
 endfunction()
 
-function(_regaudit_launcher target owners result)
+function(_regaudit_options target owners result)
   _regaudit_setting("${target}" FAIL_ON level)
   _regaudit_setting("${target}" BASELINE baseline)
   if(NOT level MATCHES "^(error|warning|never)$")
     message(FATAL_ERROR "regaudit: FAIL_ON is error, warning or never, not '${level}'")
   endif()
-  set(launcher "${REGAUDIT_PROGRAM}" link --fail-on ${level} --owners "${owners}")
+  set(options --fail-on ${level} --owners "${owners}")
   if(baseline)
-    list(APPEND launcher --baseline "${baseline}")
+    list(APPEND options --baseline "${baseline}")
     set_property(TARGET "${target}" APPEND PROPERTY LINK_DEPENDS "${baseline}")
   endif()
   if(REGAUDIT_REPORT_DIR)
-    list(APPEND launcher --output-dir "${REGAUDIT_REPORT_DIR}")
+    list(APPEND options --output-dir "${REGAUDIT_REPORT_DIR}")
   endif()
   get_property(common GLOBAL PROPERTY _REGAUDIT_OPTIONS)
   get_property(own TARGET "${target}" PROPERTY _REGAUDIT_OPTIONS)
-  set(${result} ${launcher} ${common} ${own} -- PARENT_SCOPE)
+  set(${result} ${options} ${common} ${own} PARENT_SCOPE)
 endfunction()
 
 # CMake has linker launchers only for the C family, and picks a target's language after it is
@@ -153,7 +156,8 @@ endfunction()
 
 # Another launcher, such as ccache, stays and runs under regaudit. A plain regaudit one gives way.
 function(_regaudit_wrap target owners)
-  _regaudit_launcher("${target}" "${owners}" launcher)
+  _regaudit_options("${target}" "${owners}" options)
+  set(launcher "${REGAUDIT_PROGRAM}" link ${options} --)
   get_property(languages GLOBAL PROPERTY ENABLED_LANGUAGES)
   if(languages MATCHES "ASM|CUDA|HIP|Fortran")
     _regaudit_wrap_rule("${target}" "${launcher}")
@@ -183,7 +187,10 @@ function(_regaudit_finish)
   foreach(target IN LISTS targets)
     _regaudit_is_linked("${target}" linked)
     get_property(wanted TARGET "${target}" PROPERTY _REGAUDIT_WANTED)
-    if(wanted OR (all AND linked AND NOT target IN_LIST excluded))
+    get_property(has_modules TARGET "${target}" PROPERTY _REGAUDIT_MODULES SET)
+    if(has_modules)
+      _regaudit_add_module_step("${target}" "${owners}")
+    elseif(wanted OR (all AND linked AND NOT target IN_LIST excluded))
       _regaudit_wrap("${target}" "${owners}")
     endif()
   endforeach()

@@ -6,7 +6,7 @@
 #include "cli/options.h"
 
 int run_build(Arena *arena, const Options *options);
-int run_check(Arena *arena, const Options *options);
+int run_check(Arena *arena, const Options *given);
 int run_diff(Arena *arena, const Options *options);
 int run_keep(Arena *arena, const Options *options);
 int run_link(Arena *arena, const Options *options);

@@ -58,6 +58,7 @@ typedef struct Options {
   const char *cpu;
   Modules modules;
   const char *sysroot;
+  bool from_build;
   const char *owners;
   Strings bazel_options;
   bool list_inputs;

@@ -1,6 +1,7 @@
 // A link is of use only while its inputs are there: a build may have been cleaned since.
 #include "cli/program_link.h"
 
+#include "base/file.h"
 #include "base/path.h"
 #include "cli/build_link.h"
 
@@ -45,8 +46,18 @@ static const char *resolve(Arena *arena, const Options *options, const ProjectLi
   return "its command links nothing";
 }
 
-ProgramLink program_link_find(Arena *arena, const Options *options, const char *program) {
-  Project *project = project_around(arena, program);
+// The user's paths were typed in `home`.
+static void follow_into_folder(Arena *arena, Options *options, const char *home) {
+  const char **written[] = {&options->output, &options->output_dir, &options->write_baseline};
+  for (size_t i = 0; i < COUNT_OF(written); i++)
+    if (*written[i] && !str_equal(*written[i], "-"))
+      *written[i] = path_join(arena, home, *written[i]);
+  VEC_EACH (module, &options->modules)
+    module->path = path_relative(arena, ".", path_join(arena, home, module->path));
+}
+
+ProgramLink program_link_find(Arena *arena, Options *options, const char *program) {
+  Project *project = file_is_regular(program) ? project_around(arena, program) : NULL;
   if (!project)
     return (ProgramLink){.obstacle = "it is in no Ninja, CMake or Bazel build folder"};
   project->bazel_options = options->bazel_options;
@@ -65,5 +76,7 @@ ProgramLink program_link_find(Arena *arena, const Options *options, const char *
   if (cause)
     found.obstacle =
         str_format(arena, "the one in %s cannot be simulated (%s)", project->folder, cause);
+  else
+    follow_into_folder(arena, options, home);
   return found;
 }

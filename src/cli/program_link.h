@@ -14,7 +14,8 @@ typedef struct ProgramLink {
   const char *newer_input; // one that has changed since the program was linked, or NULL
 } ProgramLink;
 
-// With a link, this process is left in that link's folder.
-ProgramLink program_link_find(Arena *arena, const Options *options, const char *program);
+// With a link, this process is left in that link's folder, and the paths of modules and outputs are
+// changed to hold there.
+ProgramLink program_link_find(Arena *arena, Options *options, const char *program);
 
 #endif

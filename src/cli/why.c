@@ -2,8 +2,6 @@
 // on the command line, or else the program's own. Without either, the program itself must tell.
 #include "report/why.h"
 #include "audit/nearby.h"
-#include "base/file.h"
-#include "base/path.h"
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/output.h"
@@ -13,8 +11,6 @@
 #include "fix/build_system.h"
 #include "fix/plan.h"
 #include "rules/rules.h"
-
-#include <unistd.h>
 
 enum {
   MOST_FOLDERS = 4
@@ -77,16 +73,6 @@ static int answer_from_command(Question *question) {
                               : STATUS_TROUBLE;
 }
 
-// The user's paths were typed in `home`.
-static void follow_into_folder(Question *question, const char *home) {
-  Arena *arena = question->arena;
-  Options *options = &question->options;
-  if (options->output && !str_equal(options->output, "-"))
-    options->output = path_join(arena, home, options->output);
-  VEC_EACH (module, &options->modules)
-    module->path = path_relative(arena, ".", path_join(arena, home, module->path));
-}
-
 static int answer_from_build(Question *question, const char *program, const ProgramLink *found) {
   Arena *arena = question->arena;
   question->invocation = found->invocation;
@@ -139,13 +125,9 @@ static int answer_from_image(Question *question, const char *program, const char
 static int answer_for_program(Question *question, const char *name) {
   Arena *arena = question->arena;
   const char *program = program_locate(arena, name);
-  const char *home = path_real(arena, ".");
-  const ProgramLink found = file_is_regular(program)
-                                ? program_link_find(arena, &question->options, program)
-                                : (ProgramLink){0};
+  const ProgramLink found = program_link_find(arena, &question->options, program);
   if (!found.invocation)
     return answer_from_image(question, program, found.obstacle);
-  follow_into_folder(question, home);
   return answer_from_build(question, program, &found);
 }
 

@@ -51,3 +51,17 @@ json_is() {
   got=$(jq -c "$2" "$1")
   [ "$got" = "$3" ] || fail "$2 is $got, not $3"
 }
+
+# write_host: prints a program for samples/plugins, which opens its arguments and lists the codecs.
+write_host() {
+  cat <<'C'
+#include <dlfcn.h>
+#include <stdio.h>
+void codec_list(void);
+int main(int count, char **words) {
+  for (int i = 1; i < count; i++)
+    if (!dlopen(words[i], RTLD_NOW)) fprintf(stderr, "%s\n", dlerror());
+  codec_list();
+}
+C
+}

@@ -43,6 +43,15 @@ bazel() {
   nice "$BAZEL" --output_base="$scratch/bazel" --host_jvm_args=-XX:TieredStopAtLevel=1 "$@"
 }
 
+# bazel_on_path: a program that runs `bazel` reaches the test's own server too.
+bazel_on_path() {
+  mkdir "$scratch/bin"
+  BAZEL=$(type -P "$BAZEL")
+  printf '#!/bin/bash\n%s\nbazel "$@"\n' "$(declare -p BAZEL scratch; declare -f bazel)" >"$scratch/bin/bazel"
+  chmod +x "$scratch/bin/bazel"
+  PATH=$scratch/bin:$PATH
+}
+
 stop_bazel() {
   (cd "$workspace" && bazel shutdown) || true
   chmod -R u+w "$scratch"

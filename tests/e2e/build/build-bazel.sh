@@ -21,6 +21,28 @@ builds 3 bazel test --test_output=errors //kernels:app_has_its_kernels
 has "$log" 'error: '
 has "$log" '"Add"'
 
+# Without the aspect: `regaudit build` and `why` ask Bazel for the links.
+builds 0 bazel build //kernels:app
+bazel_on_path
+run 1 regaudit build --fail-on warning kernels
+has stdout "buildozer 'set alwayslink True' //kernels:kernels"
+run 1 regaudit why Mul bazel-bin/kernels/app
+has stdout "buildozer 'set alwayslink True' //kernels:kernels"
+
+# A test with a module, which loads only once the host exports the registry.
+write_host >plugins/host.c
+cat >plugins/BUILD <<'B'
+load("@regaudit//:defs.bzl", "regaudit_test")
+cc_binary(name = "host", srcs = ["host.c", "codec.c", "codec.h"])
+cc_binary(name = "flac.so", srcs = ["flac.c", "codec.h"], linkshared = True)
+regaudit_test(name = "loads", target = ":host", modules = [":flac.so"], expect = ["flac"])
+B
+builds 3 bazel test --test_output=errors //plugins:loads
+has "$log" unloadable-module
+apply_buildozer
+builds 0 bazel test --test_output=errors //plugins:loads //plugins:host //plugins:flac.so
+prints 'flac: lossless' bazel-bin/plugins/host bazel-bin/plugins/flac.so
+
 # The level, and a baseline, let the build pass.
 builds 0 bazel "${audit[@]}" --@regaudit//:fail_on=never //kernels:app
 report=bazel-bin/kernels/app.regaudit.json
