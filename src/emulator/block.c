@@ -1,5 +1,6 @@
 // Decoding each straight run of instructions once, and finding it again by its address.
 #include "emulator/state.h"
+#include "object/describe.h"
 
 enum {
   LONGEST_BLOCK = 96,
@@ -125,22 +126,32 @@ static bool holds_runtime(Space *space, Object *object) {
 }
 
 // Within the C library, and in a static program, calls are not relocated. Only symbols tell what
-// has a model.
+// has a model, and of several for one function any may be the public name.
 static Address model_in_image(Space *space, Address pc) {
   const Region *region = space_region(space, pc);
   const Piece *piece = region ? region_piece(region, pc) : NULL;
   if (!piece || !holds_runtime(space, piece->object))
     return pc;
-  const Target target = space_target(space, pc);
-  const Symbol *symbol = target_symbol(target);
-  const bool is_start = target.name && symbol->place.offset == target.place.offset;
-  const Model *model = is_start ? model_find(&space->platform, target.name) : NULL;
-  // The real ios_base::Init must stay within reach: see guest_run().
-  const Precedence least =
-      model && str_starts_with(target.name, "_Z") ? MODEL_ALWAYS : MODEL_OVER_RUNTIME;
-  return model && model->run && model->precedence >= least
-             ? space_model_address(space, model, target.name)
-             : pc;
+  const uint64_t offset = without_mode(space, pc) - piece->start;
+  const Symbol *all = object_contents(piece->object)->symbols.items;
+  const SymbolIndexes indexes = object_section_symbols(piece->object, piece->section);
+  size_t low = 0;
+  for (size_t high = indexes.count; low < high;) {
+    const size_t middle = low + (high - low) / 2;
+    if (all[indexes.items[middle]].place.offset < offset)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  for (; low < indexes.count && all[indexes.items[low]].place.offset == offset; low++) {
+    const char *name = object_plain_name(piece->object, all[indexes.items[low]].name);
+    const Model *model = model_find(&space->platform, name);
+    // The real ios_base::Init must stay within reach: see guest_run().
+    const Precedence least = str_starts_with(name, "_Z") ? MODEL_ALWAYS : MODEL_OVER_RUNTIME;
+    if (model && model->run && model->precedence >= least)
+      return space_model_address(space, model, name);
+  }
+  return pc;
 }
 
 // Where a stub or a veneer leads; `pc` itself if it is neither, or leads nowhere.

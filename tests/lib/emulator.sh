@@ -6,9 +6,11 @@ programs=$top/tests/differential/runtime
 
 emulate() { "${REGAUDIT%/*}/tests/differential/emulate" "$@"; }
 
-# referee PROGRAM.c|PROGRAM.cc: runs it natively, into ./wanted.
+# referee PROGRAM.c|PROGRAM.cc: runs it natively, into ./wanted. Leaves ./native and ./static.
 referee() {
-  g++ -w -x "$([[ $1 = *.c ]] && echo c || echo c++)" "$programs/$1" -o native
+  g++ -w -x "$([[ $1 = *.c ]] && echo c || echo c++)" -c "$programs/$1" -o native.o
+  g++ native.o -o native
+  g++ native.o -static -o static
   ./native >wanted
 }
 

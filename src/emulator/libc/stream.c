@@ -55,7 +55,9 @@ static void run_open_memstream(Guest *guest) {
 }
 
 void stream_write(Guest *guest, Address stream, Bytes text) {
-  const Address text_pointer = load_word(guest, stream + FILE_TEXT_POINTER);
+  // A static program's FILEs are the real ones.
+  const bool is_ours = guest_block_size(guest, stream) == FILE_SIZE;
+  const Address text_pointer = is_ours ? load_word(guest, stream + FILE_TEXT_POINTER) : 0;
   if (!text_pointer) {
     guest_print(guest, text);
     return;

@@ -58,6 +58,27 @@ typedef struct Search {
   Address end;
 } Search;
 
+typedef bool Searcher(const Search *search, UnwindEntry *entry);
+
+// In each section whose name is `name`, with or without a suffix for one function.
+static bool search_sections(Search search, const char *name, Searcher *searcher,
+                            UnwindEntry *entry) {
+  const Contents *contents = object_contents(search.call.object);
+  guest_spend(search.guest, contents->sections.count / 8);
+  for (uint32_t i = 0; i < contents->sections.count; i++) {
+    search.section = &contents->sections.items[i];
+    const char *rest = str_after(search.section->name, name);
+    if (!rest || *rest == '_')
+      continue;
+    search.start = guest_address(search.guest, search.call.object, (Place){i, 0});
+    search.end = search.start + search.section->size;
+    *entry = (UnwindEntry){0};
+    if (searcher(&search, entry))
+      return true;
+  }
+  return false;
+}
+
 static Address at_offset(const Search *search, Address base, Address field) {
   return base + (uint64_t)(int64_t)load_int(search->guest, field);
 }
@@ -136,6 +157,8 @@ static bool read_description(const Search *search, Address address, UnwindEntry 
     return false;
   const CommonEntry common = read_common_entry(search->guest, address + 4 - to_common);
   entry->function = take_encoded(&cursor, common.address_encoding);
+  if (guest_format(search->guest) == FORMAT_MACHO)
+    entry->function = code_address(search->guest, entry->function);
   if (search->pc - entry->function >= take_encoded(&cursor, common.address_encoding & 7))
     return false;
   if (common.lsda_encoding == ENCODING_OMITTED)
@@ -199,6 +222,7 @@ static bool search_arm_index(const Search *search, UnwindEntry *entry) {
 
 // ---- Mach-O
 
+// What has no compact form is in __eh_frame, which for x86 has no relocations.
 static bool search_compact_entries(const Search *search, UnwindEntry *entry) {
   enum {
     ENTRY_SIZE = 32,
@@ -213,9 +237,11 @@ static bool search_compact_entries(const Search *search, UnwindEntry *entry) {
     entry->function = code_address(guest, load_word(guest, at));
     if (search->pc - entry->function >= (uint32_t)load_int(guest, at + 8))
       continue;
-    if ((load_int(guest, at + 12) >> 24 & 15) == dwarf)
-      give_up_unread(guest);
     entry->lsda = load_word(guest, at + 24);
+    if ((load_int(guest, at + 12) >> 24 & 15) == dwarf &&
+        (dwarf == DWARF_ON_X86 ||
+         !search_sections(*search, "__TEXT,__eh_frame", search_frames, entry)))
+      give_up_unread(guest);
     return true;
   }
   return false;
@@ -271,7 +297,7 @@ static bool search_function_table(const Search *search, UnwindEntry *entry) {
 
 static const struct {
   const char *section;
-  bool (*search)(const Search *search, UnwindEntry *entry);
+  Searcher *search;
 } tables[] = {{".eh_frame_hdr", search_frame_index},
               {".ARM.exidx", search_arm_index},
               {".eh_frame", search_frames},
@@ -284,24 +310,14 @@ UnwindEntry unwind_entry(Guest *guest, Address return_address) {
   Search search = {.guest = guest, .pc = pc, .call = guest_target(guest, pc)};
   if (!search.call.object)
     return (UnwindEntry){0};
-  const Contents *contents = object_contents(search.call.object);
-  bool has_tables = false;
-  for (size_t kind = 0; kind < COUNT_OF(tables); kind++)
-    for (uint32_t i = 0; i < contents->sections.count; i++) {
-      search.section = &contents->sections.items[i];
-      const char *rest = str_after(search.section->name, tables[kind].section);
-      if (!rest || *rest == '_')
-        continue;
-      search.start = guest_address(guest, search.call.object, (Place){i, 0});
-      search.end = search.start + search.section->size;
-      has_tables = true;
-      UnwindEntry entry = {0};
-      if (tables[kind].search(&search, &entry))
-        return entry;
-    }
-  guest_spend(guest, contents->sections.count);
-  if (!has_tables && (search.call.object->kind != OBJECT_RELOCATABLE ||
-                      search.call.object->machine == MACHINE_X86))
+  UnwindEntry entry = {0};
+  for (size_t i = 0; i < COUNT_OF(tables); i++)
+    if (search_sections(search, tables[i].section, tables[i].search, &entry))
+      return entry;
+  // An image may have lost its section headers, and 32-bit Windows links its handlers on the stack.
+  const Object *object = search.call.object;
+  if (object->kind != OBJECT_RELOCATABLE ||
+      (object->format == FORMAT_COFF && object->pointer_size == 4))
     give_up_unread(guest);
   return (UnwindEntry){0};
 }

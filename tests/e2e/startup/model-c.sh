@@ -11,6 +11,7 @@ compilers=(gcc 'gcc -O2 -D_FORTIFY_SOURCE=2 -fPIC -fstack-protector-all --covera
 for program in text.c process.c; do
   referee $program
   agrees native
+  agrees static
   for compiler in "${compilers[@]}"; do
     $compiler -w -fno-builtin -c "$programs/$program" -o "${compiler// /}.o"
     agrees "${compiler// /}.o"

@@ -6,6 +6,7 @@ needs clang++-19 "$LIBCXX_PREFIX/lib/libc++.so.1"
 
 referee containers.cc
 gnu=$(g++ -print-file-name=libstdc++.so)
+agrees static
 agrees native "$gnu"
 for flags in -O0 '-O1 -std=c++20' -D_GLIBCXX_USE_CXX11_ABI=0; do
   # shellcheck disable=SC2086

@@ -7,12 +7,15 @@ compilers=(g++ clang++ {aarch64-linux-gnu,arm-linux-gnueabihf,riscv64-linux-gnu}
 needs "${compilers[@]}" clang++-19 ld64.lld-19 "$LIBCXX_PREFIX/lib/libc++.so.1"
 
 referee exceptions.cc
+agrees static
 agrees native "$(g++ -print-file-name=libstdc++.so)"
 for compiler in "${compilers[@]}"; do
   $compiler -w -O1 -c "$programs/exceptions.cc" -o "$compiler.o"
   agrees "$compiler.o"
 done
 
+for_apple arm64 exceptions.cc -D_LIBCPP_ABI_ALTERNATE_STRING_LAYOUT
+agrees apple.o
 for_apple x86_64 exceptions.cc
 agrees apple.o
 ld64.lld-19 -arch x86_64 -platform_version macos 11 11 -dylib -undefined dynamic_lookup apple.o \
