@@ -10,6 +10,7 @@ libregaudit_a_SOURCES += src/rules/whole_range.c src/rules/whole_range.h
 libregaudit_a_SOURCES += src/rules/windows_flags.c src/rules/windows_flags.h
 libregaudit_a_SOURCES += src/rules/darwin_flags.c src/rules/darwin_flags.h
 libregaudit_a_SOURCES += src/rules/dropped_override.c
+libregaudit_a_SOURCES += src/rules/shadowed_handler.c
 libregaudit_a_SOURCES += src/rules/dropped_section.c
 libregaudit_a_SOURCES += src/rules/dropped_unit.c
 libregaudit_a_SOURCES += src/rules/loss.c src/rules/loss.h

@@ -37,6 +37,7 @@ void audit_again(Audit *audit, const AuditOptions *options) {
   rule_dropped_unit(audit);
   rule_dropped_override(audit);
   rule_dropped_section(audit);
+  rule_shadowed_handler(audit);
   rule_duplicate_registration(audit);
   rule_split_registry(audit);
   rule_init_order(audit);

@@ -22,6 +22,7 @@ void rule_incomplete_audit(Audit *audit);
 void rule_ineffective_flag(Audit *audit);
 void rule_init_order(Audit *audit);
 void rule_missing_registration(Audit *audit);
+void rule_shadowed_handler(Audit *audit);
 void rule_split_registry(Audit *audit);
 void rule_unloadable_module(Audit *audit);
 
