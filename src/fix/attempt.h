@@ -12,8 +12,9 @@ typedef struct Attempt {
   Strings options;     // for Fix.options
   const char *removed; // for Fix.removed
   Edits edits;
-  bool impossible; // it edits words that the user did not write, and is passed over
-  bool for_order;  // worth trying only if an earlier one failed for the order of start-up
+  bool impossible;       // it edits words that the user did not write, and is passed over
+  bool for_order;        // worth trying only if an earlier one failed for the order of start-up
+  bool stops_collection; // a KEEP for each finding's own section would be better
 } Attempt;
 
 typedef VEC(Attempt *) Attempts;

@@ -175,7 +175,8 @@ static void keep_section(Proposals *proposals, const Remedy *remedy) {
   const Fate fate = link_fate(proposals->link, remedy->unit, remedy->place);
   const char *name =
       object_contents(unit_native(remedy->unit))->sections.items[remedy->place.section].name;
-  if (fate == FATE_NEVER_RUN) {
+  if (fate == FATE_NEVER_RUN &&
+      !link_explain_loss(proposals->link, remedy->unit, remedy->place.section).reason) {
     const char *advice = "better: compile it so that its constructors go into .init_array";
     propose_linker(proposals, "bfd", advice);
     propose_linker(proposals, "gold", advice);
@@ -189,8 +190,7 @@ static void keep_section(Proposals *proposals, const Remedy *remedy) {
   Attempt *attempt =
       propose_opposite(proposals, GNU_GC_SECTIONS, OPTIONS(arena, "--no-gc-sections"),
                        "switch section garbage collection off");
-  attempt->advice = str_format(
-      arena, "better: leave --gc-sections on, and write KEEP(*(%s)) in the linker script", name);
+  attempt->stops_collection = true;
 }
 
 static void read_ir(Proposals *proposals, const Remedy *remedy) {

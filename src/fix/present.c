@@ -175,17 +175,13 @@ static const char *advise_on_member(Arena *arena, const Unit *unit, const char *
 static const char *advise_on_section(Arena *arena, Link *link, const Remedy *remedy) {
   const char *name =
       object_contents(unit_native(remedy->unit))->sections.items[remedy->place.section].name;
-  switch (link_fate(link, remedy->unit, remedy->place)) {
-  case FATE_DISCARDED:
-    return str_format(
-        arena, "take %s out of /DISCARD/ in the linker script, and list it there as KEEP(*(%s))",
-        name, name);
-  case FATE_NEVER_RUN:
+  const char *advice = link_explain_loss(link, remedy->unit, remedy->place.section).advice;
+  if (advice)
+    return advice;
+  if (link_fate(link, remedy->unit, remedy->place) == FATE_NEVER_RUN)
     return str_format(arena, "compile %s so that its constructors go into .init_array, not %s",
                       unit_describe(arena, remedy->unit), name);
-  default:
-    return str_format(arena, "mark the entries of %s to be retained", name);
-  }
+  return str_format(arena, "mark the entries of %s to be retained", name);
 }
 
 static const char *advise(Arena *arena, Link *link, const Remedy *remedy, const Target *target) {
@@ -230,6 +226,14 @@ static void add_advice(Planner *planner, Link *link, Finding *finding, const Goa
   finding->advice = advice;
 }
 
+static const char *advice_beside_fix(const Planner *planner, const Attempt *attempt,
+                                     const Finding *finding) {
+  if (!attempt->stops_collection || finding->remedy.kind != REMEDY_KEEP_SECTION)
+    return attempt->advice ? attempt->advice : finding->advice;
+  return str_format(planner->arena, "better: leave --gc-sections on, and %s",
+                    advise_on_section(planner->arena, planner->first->link, &finding->remedy));
+}
+
 static const Target *find_target(Planner *planner, PairMap *targets, const Goal *goal,
                                  FindingKey key) {
   if (goal && !pair_map_get(targets, key, 0))
@@ -255,7 +259,7 @@ void present_fixes(Planner *planner) {
     } else if (goal && goal->is_accepted && !trial_has_finding(planner->best, key)) {
       goal->fix = goal->fix ? goal->fix : make_fix(planner, goal);
       finding->fix = goal->fix;
-      finding->advice = goal->attempt->advice ? goal->attempt->advice : finding->advice;
+      finding->advice = advice_beside_fix(planner, goal->attempt, finding);
     } else if (finding->remedy.kind != REMEDY_NONE) {
       add_advice(planner, planner->first->link, finding, goal,
                  find_target(planner, &targets, goal, key));

@@ -198,6 +198,15 @@ bool link_exports(Link *link, Name name);
 // single symbols. Only asking about a section that could be collected starts the collector.
 Fate link_fate(Link *link, const Unit *unit, Place place);
 
+// What the linker's family can say of a section that is collected, discarded or never run. Each
+// field may be NULL.
+typedef struct SectionLoss {
+  const char *reason; // to follow "because"
+  const char *advice;
+} SectionLoss;
+
+SectionLoss link_explain_loss(Link *link, const Unit *unit, uint32_t section);
+
 // If the program walks this section's contents as part of a table (through __start_ and __stop_
 // symbols, a script's bounds or the like), the table's name; else NULL. The unit may be dropped.
 const char *link_table(Link *link, const Unit *unit, uint32_t section);

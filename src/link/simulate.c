@@ -80,6 +80,11 @@ Fate link_fate(Link *link, const Unit *unit, Place place) {
   return unit->loaded ? link->family->fate(link, unit, place) : FATE_UNIT_DROPPED;
 }
 
+SectionLoss link_explain_loss(Link *link, const Unit *unit, uint32_t section) {
+  return link->family->explain_loss ? link->family->explain_loss(link, unit, section)
+                                    : (SectionLoss){0};
+}
+
 const char *link_table(Link *link, const Unit *unit, uint32_t section) {
   return link->family->table(link, unit, section);
 }

@@ -43,8 +43,11 @@ static Wording wording_of(Audit *audit, const Loss *loss) {
   const Registration *registration = loss->sighting.registration;
   const char *section =
       object_contents(registration->object)->sections.items[registration->entry.section].name;
+  const SectionLoss known =
+      link_explain_loss(audit->link, loss->sighting.unit, registration->entry.section);
   const char *reason =
-      fate == FATE_COLLECTED
+      known.reason ? known.reason
+      : fate == FATE_COLLECTED
           ? str_format(audit->arena, "the linker removes section %s as unused", section)
       : fate == FATE_DISCARDED
           ? str_format(audit->arena, "the linker script discards section %s", section)

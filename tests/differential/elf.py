@@ -79,7 +79,7 @@ def compare_image(outcome: Outcome, image: bytes, prediction: Any) -> None:
     outcome.check("sections only here", sorted(real - predicted), sorted(predicted - real))
 
 
-def compare_run(outcome: Outcome, printed: str, prediction: Any) -> None:
+def compare_run(outcome: Outcome, printed: str, prediction: Any, walks_every_table: bool) -> None:
     outcome.check("order", re.findall(r"I_\w+", printed), prediction["order"])
     bindings = {stem(unit): names for unit, names in prediction["bindings"].items()}
     for unit, name, definer in re.findall(r"B (\w+) (\w+) (\w+)", printed):
@@ -88,6 +88,9 @@ def compare_run(outcome: Outcome, printed: str, prediction: Any) -> None:
     walked = set(re.findall(r"T (S_\w+)", printed))
     entries = {n for n in prediction["tables"] if prediction["fates"][n] == "kept"}
     outcome.check("entries outside their table", sorted(walked - entries), [])
+    if walks_every_table:
+        unwalked = [name for name in entries - walked if name[:2] == "S_"]
+        outcome.check("entries that are not walked", [], sorted(unwalked))
 
 
 def gist(message: str) -> str:
@@ -96,7 +99,9 @@ def gist(message: str) -> str:
     return " ".join(re.findall(r"(?<!\S)[a-z-]+(?=:?\s)", errors[0] if errors else "")[:8])
 
 
-def compare(linker: Linker, scenario: Scenario, folder: Path) -> Outcome:
+def compare(
+    linker: Linker, scenario: Scenario, folder: Path, walks_every_table: bool = False
+) -> Outcome:
     words = scenario.words()
     (folder / "out").unlink(missing_ok=True)
     real = run([*linker.command, *words], folder)
@@ -114,5 +119,5 @@ def compare(linker: Linker, scenario: Scenario, folder: Path) -> Outcome:
             # A link that lets undefined symbols pass may give a program that the loader refuses.
             if program.returncode != 127:
                 outcome.check("exit status", program.returncode, 0)
-                compare_run(outcome, program.stdout, prediction)
+                compare_run(outcome, program.stdout, prediction, walks_every_table)
     return outcome

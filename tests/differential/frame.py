@@ -19,7 +19,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Callable, Iterator
 
-FAMILIES = ["elf", "darwin", "msvc", "mingw"]
+FAMILIES = ["elf", "elf_script", "darwin", "msvc", "mingw"]
 
 
 @dataclass(frozen=True)

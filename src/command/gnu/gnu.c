@@ -41,9 +41,12 @@ static void read_script(Reader *reader, const char *name, ScriptStep *step) {
 static void read_main_script(Reader *reader, const char *name) {
   const size_t first = reader->options->wants.count;
   read_script(reader, name, script_command);
-  for (size_t i = first; i < reader->options->wants.count; i++)
-    if (reader->options->wants.items[i].kind == WANT_EXTERN)
-      reader->options->wants.items[i].kind = WANT_UNDEFINED;
+  for (size_t i = first; i < reader->options->wants.count; i++) {
+    GnuWant *want = &reader->options->wants.items[i];
+    want->is_among_inputs = false;
+    if (want->kind == WANT_EXTERN)
+      want->kind = WANT_UNDEFINED;
+  }
 }
 
 static void read_default_script(Reader *reader, const char *name) {
@@ -206,6 +209,13 @@ static bool last_mode_is_static(const Options *options) {
   return is_static;
 }
 
+static void list_line_files(Reader *reader, const Options *options) {
+  for (size_t i = options->count; i-- > 0;)
+    if (!options->items[i].name)
+      *map_slot_str(reader->arena, &reader->line_files, options->items[i].argument) =
+          &options->items[i].words;
+}
+
 void gnu_parse(Arena *arena, Command *command) {
   Reader reader = {.arena = arena,
                    .command = command,
@@ -224,10 +234,13 @@ void gnu_parse(Arena *arena, Command *command) {
   reader.options->ends_static = last_mode_is_static(&options);
   reader.mode.static_only = reader.model == MODEL_MOLD1 && reader.options->ends_static;
   gather_folders(&reader, &options);
+  list_line_files(&reader, &options);
   VEC_EACH (option, &options)
     read_in_place(&reader, option);
-  if (reader.options->layout)
+  if (reader.options->layout) {
     reader.options->layout->replaces_default = reader.has_main_script;
+    layout_find_bounds(arena, reader.options->layout, &reader.symbols);
+  }
   if (!command->output)
     command->output = reader.model == MODEL_MINGW ? "a.exe" : "a.out";
 }

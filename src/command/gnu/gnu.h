@@ -3,6 +3,7 @@
 #define REGAUDIT_COMMAND_GNU_GNU_H
 
 #include "command/command.h"
+#include "command/gnu/expression.h"
 
 // The options whose place on the line matters to a rule or a fix.
 typedef enum GnuFlagKind {
@@ -43,7 +44,7 @@ typedef enum WantKind {
   WANT_REQUIRED,  // --require-defined
   WANT_GLOB,      // --undefined-glob
   WANT_EXTERN,    // EXTERN in a script
-  WANT_EXPRESSION // used on the right of --defsym or of an assignment in a script
+  WANT_EXPRESSION // spelled in an expression, of --defsym or of a script
 } WantKind;
 
 // A symbol that an option asks for.
@@ -51,17 +52,26 @@ typedef struct GnuWant {
   WantKind kind;
   const char *symbol;
   uint32_t next_input;
-  uint32_t group; // as in Input
-  bool aliased;   // it is the whole right side of an assignment
+  uint32_t group;       // as in Input
+  const char *provided; // the symbol, if the expression is that of a PROVIDE
+  bool aliased;         // it is the whole right side of an assignment
+  bool is_among_inputs; // in a script that is named as an input, not by -T
 } GnuWant;
 
 // --defsym, or an assignment in a script.
 typedef struct GnuAssignment {
   const char *symbol;
-  const char *alias_of; // if the right side is one symbol; else NULL
+  Expression value;
   uint32_t next_input;
+  uint32_t group;
   bool provided; // PROVIDE: only if nothing else defines it
 } GnuAssignment;
+
+// Any other expression in a script: ASSERT, LONG and the like, or an assignment to the dot.
+typedef struct GnuUse {
+  Expression value;
+  const char *message; // of an ASSERT; else NULL
+} GnuUse;
 
 typedef enum Setting {
   SETTING_DEFAULT,
@@ -87,6 +97,7 @@ typedef struct GnuOptions {
   VEC(GnuFlag) flags; // in the order of the line
   VEC(GnuWant) wants;
   VEC(GnuAssignment) assignments;
+  VEC(GnuUse) uses;
   VEC(GnuOther) others;
   Strings wrapped;
   Strings export_requests; // --export-dynamic-symbol

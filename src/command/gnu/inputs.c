@@ -11,7 +11,8 @@ void reader_refuse(Reader *reader, const char *subject) {
 
 void reader_want(Reader *reader, WantKind kind, const char *symbol) {
   VEC_PUSH(reader->arena, &reader->options->wants,
-           (GnuWant){kind, symbol, (uint32_t)reader->command->inputs.count, reader->group, false});
+           (GnuWant){kind, symbol, (uint32_t)reader->command->inputs.count, reader->group,
+                     .is_among_inputs = reader->open_scripts.count > 0});
 }
 
 // A group inside another adds nothing that the outer one does not give.
@@ -71,11 +72,35 @@ static void report_missing(Reader *reader, const char *name) {
 
 void reader_add_file(Reader *reader, const char *name) {
   const char *script = current_script(reader);
+  if (!script && map_get_str(&reader->opened_early, name)) {
+    *map_slot_str(reader->arena, &reader->opened_early, name) = NULL;
+    return;
+  }
+  map_add_str(reader->arena, &reader->opened, name);
   const char *path = script ? search_script_input(reader, name, script) : name;
   if (path)
     add_path(reader, path, false);
   else
     report_missing(reader, name);
+}
+
+// GNU ld opens a file as soon as SECTIONS names it, even one that comes later on the line.
+void reader_add_placed_file(Reader *reader, const char *name) {
+  if (!map_add_str(reader->arena, &reader->opened, name))
+    return;
+  const WordSpan *on_the_line = map_get_str(&reader->line_files, name);
+  if (!on_the_line) {
+    reader_add_file(reader, name);
+  } else if (reader_sniff(reader, name)->is_object) {
+    const WordSpan script_words = reader->words;
+    const Strings scripts = reader->open_scripts;
+    reader->words = *on_the_line;
+    reader->open_scripts = (Strings){0};
+    add_path(reader, name, false);
+    reader->words = script_words;
+    reader->open_scripts = scripts;
+    *map_slot_str(reader->arena, &reader->opened_early, name) = reader;
+  }
 }
 
 void reader_add_library(Reader *reader, const char *name) {

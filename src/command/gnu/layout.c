@@ -17,28 +17,36 @@ static bool qualified_file_matches(const char *pattern, const char *colon, Input
          (!colon[1] || wildcard_matches(colon + 1, section.member));
 }
 
-static bool file_matches(const char *pattern, InputSection section) {
-  const char *colon = strchr(pattern, ':');
+static bool file_matches(const char *pattern, MemberNaming naming, InputSection section) {
+  const char *colon = naming == MEMBER_BY_PARTS ? strchr(pattern, ':') : NULL;
   if (colon)
     return qualified_file_matches(pattern, colon, section);
-  return wildcard_matches(pattern, section.file) ||
-         (section.member && wildcard_matches(pattern, section.member));
+  if (!section.member || str_equal(pattern, "*"))
+    return wildcard_matches(pattern, section.file);
+  if (naming == MEMBER_BY_PARTS)
+    return wildcard_matches(pattern, section.member);
+  char name[2 * PATH_MAX];
+  snprintf(name, sizeof name, naming == MEMBER_IN_BRACKETS ? "%s(%s)" : "%s:%s", section.file,
+           section.member);
+  return wildcard_matches(pattern, name);
 }
 
-static bool any_file_matches(const Strings *patterns, InputSection section) {
+// In GNU ld an archive's name alone places none of its members, but does exclude them.
+static bool is_excluded(const Strings *patterns, MemberNaming naming, InputSection section) {
   VEC_EACH (pattern, patterns)
-    if (file_matches(*pattern, section))
+    if (file_matches(*pattern, naming, section) ||
+        (naming == MEMBER_BY_PARTS && wildcard_matches(*pattern, section.file)))
       return true;
   return false;
 }
 
-static const SectionPattern *matching_pattern(const Placement *placement, InputSection section,
-                                              bool heed_exclusions) {
+static const SectionPattern *matching_pattern(const Placement *placement, MemberNaming naming,
+                                              InputSection section, bool heed_exclusions) {
   VEC_EACH (pattern, &placement->sections)
     if (wildcard_matches(pattern->wildcard, section.name) &&
-        file_matches(placement->file, section) &&
-        !(heed_exclusions && (any_file_matches(&pattern->excluded_files, section) ||
-                              any_file_matches(&placement->excluded_files, section))))
+        file_matches(placement->file, naming, section) &&
+        !(heed_exclusions && (is_excluded(&pattern->excluded_files, naming, section) ||
+                              is_excluded(&placement->excluded_files, naming, section))))
       return pattern;
   return NULL;
 }
@@ -65,7 +73,11 @@ static bool is_general(const Placement *placement) {
 void layout_add(Arena *arena, Layout *layout, const Placement *placement) {
   const uint32_t index = (uint32_t)layout->placements.count;
   VEC_PUSH(arena, &layout->placements, *placement);
-  VEC_LAST(&layout->placements).general = is_general(placement);
+  Placement *added = &VEC_LAST(&layout->placements);
+  added->general = is_general(placement);
+  const bool continues =
+      index > 0 && added[-1].output == added->output && !added[-1].general && !added->general;
+  added->run = continues ? added[-1].run : index + 1;
   if (has_wildcard(placement)) {
     VEC_PUSH(arena, &layout->with_wildcards, index);
     return;
@@ -77,13 +89,39 @@ void layout_add(Arena *arena, Layout *layout, const Placement *placement) {
   }
 }
 
+const Placement *layout_neighbour(const Layout *layout, const Placement *placement, int step) {
+  if (!placement->run ||
+      placement == (step < 0 ? layout->placements.items : &VEC_LAST(&layout->placements)))
+    return NULL;
+  return placement[step].run == placement->run ? &placement[step] : NULL;
+}
+
+const char *placement_text(Arena *arena, const Placement *placement) {
+  char *text = str_copy_n(arena, placement->start, (size_t)(placement->end - placement->start));
+  char *end = text;
+  for (const char *at = text; *at;) {
+    const size_t blanks = strspn(at, " \t\r\n");
+    const char next = blanks > 0 ? ' ' : *at;
+    at += blanks > 0 ? blanks : 1;
+    if (*at || blanks == 0)
+      *end++ = next;
+  }
+  *end = '\0';
+  return text;
+}
+
+unsigned placement_line(const Placement *placement) {
+  return lexer_line(placement->script_text, placement->start);
+}
+
 static Placed first_among(const Layout *layout, const PlacementIndexes *indexes,
                           InputSection section, bool only_kept, bool heed_exclusions) {
   for (size_t i = 0; indexes && i < indexes->count; i++) {
     const Placement *placement = &layout->placements.items[indexes->items[i]];
-    const SectionPattern *pattern = placement->keep || !only_kept
-                                        ? matching_pattern(placement, section, heed_exclusions)
-                                        : NULL;
+    const SectionPattern *pattern =
+        placement->keep || !only_kept
+            ? matching_pattern(placement, layout->naming, section, heed_exclusions)
+            : NULL;
     if (pattern)
       return (Placed){placement, pattern};
   }

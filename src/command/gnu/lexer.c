@@ -4,19 +4,23 @@
 #include <string.h>
 
 #define SPACES " \t\n\r\f\v"
-#define SYMBOL_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.$"
+
+unsigned lexer_line(const char *text, const char *at) {
+  unsigned line = 1;
+  for (; text < at; text++)
+    line += *text == '\n';
+  return line;
+}
 
 void lexer_fail(Lexer *lexer, const char *format, ...) {
   if (lexer->failure)
     return;
-  unsigned line = 1;
-  for (const char *at = lexer->text; at < lexer->at; at++)
-    line += *at == '\n';
   va_list arguments;
   va_start(arguments, format);
   const char *cause = str_vformat(lexer->arena, format, arguments);
   va_end(arguments);
-  lexer->failure = str_format(lexer->arena, "line %u: %s", line, cause);
+  lexer->failure =
+      str_format(lexer->arena, "line %u: %s", lexer_line(lexer->text, lexer->at), cause);
   lexer->at += strlen(lexer->at);
 }
 
@@ -126,43 +130,4 @@ void lexer_skip_brackets(Lexer *lexer) {
       return;
   }
   lexer_fail(lexer, "a bracket is not closed");
-}
-
-static void take_operand(Lexer *lexer, Expression *expression) {
-  // Their arguments are sections, regions or symbols that need not exist.
-  static const char *const opaque[] = {"ADDR",     "ALIGNOF", "CONSTANT", "DEFINED",       "LENGTH",
-                                       "LOADADDR", "ORIGIN",  "SIZEOF",   "SEGMENT_START", NULL};
-  static const char *const not_symbols[] = {".", "SIZEOF_HEADERS", "sizeof_headers", NULL};
-  if (*lexer->at == '"') {
-    VEC_PUSH(lexer->arena, &expression->symbols, take_quoted(lexer));
-    return;
-  }
-  const size_t length = strspn(lexer->at, SYMBOL_CHARACTERS);
-  const char *word = str_copy_n(lexer->arena, lexer->at, length);
-  lexer->at += length;
-  if (lexer_peek(lexer) == '(') {
-    if (str_is_any(word, opaque))
-      lexer_skip_brackets(lexer);
-  } else if (!strchr("0123456789", word[0]) && !str_is_any(word, not_symbols)) {
-    VEC_PUSH(lexer->arena, &expression->symbols, word);
-  }
-}
-
-Expression lexer_expression(Lexer *lexer) {
-  Expression expression = {0};
-  size_t parts = 0;
-  size_t depth = 0;
-  for (char next = lexer_peek(lexer); next; next = lexer_peek(lexer), parts++) {
-    if (strchr(depth ? ";}" : ";},)", next))
-      break;
-    if (next == '"' || strchr(SYMBOL_CHARACTERS, next)) {
-      take_operand(lexer, &expression);
-      continue;
-    }
-    depth += next == '(';
-    depth -= next == ')';
-    lexer->at++;
-  }
-  expression.is_one_symbol = parts == 1 && expression.symbols.count == 1;
-  return expression;
 }

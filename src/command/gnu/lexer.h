@@ -13,6 +13,9 @@ typedef struct Lexer {
   bool quoted;         // the last word was in double quotes
 } Lexer;
 
+// The number of the line of `text` that `at` points into.
+unsigned lexer_line(const char *text, const char *at);
+
 // Records the error with its line number.
 void lexer_fail(Lexer *lexer, const char *format, ...) PRINTF_LIKE(2, 3);
 
@@ -36,13 +39,5 @@ bool lexer_take_assignment(Lexer *lexer);
 
 // Passes over the bracketed text that comes next.
 void lexer_skip_brackets(Lexer *lexer);
-
-typedef struct Expression {
-  Strings symbols;
-  bool is_one_symbol;
-} Expression;
-
-// Reads up to a semicolon, a comma or an unmatched bracket, and leaves that.
-Expression lexer_expression(Lexer *lexer);
 
 #endif

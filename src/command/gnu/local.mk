@@ -1,3 +1,6 @@
+libregaudit_a_SOURCES += src/command/gnu/bounds.c
+libregaudit_a_SOURCES += src/command/gnu/expression.c src/command/gnu/expression.h
+libregaudit_a_SOURCES += src/command/gnu/expression_read.c
 libregaudit_a_SOURCES += src/command/gnu/files.c
 libregaudit_a_SOURCES += src/command/gnu/gnu.c
 libregaudit_a_SOURCES += src/command/gnu/gnu.h

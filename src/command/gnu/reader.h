@@ -3,6 +3,7 @@
 #define REGAUDIT_COMMAND_GNU_READER_H
 
 #include "command/gnu/gnu.h"
+#include "command/gnu/layout.h"
 #include "command/gnu/model.h"
 #include "object/sniff.h"
 
@@ -26,11 +27,15 @@ typedef struct Reader {
   uint32_t group;
   uint32_t group_depth;
   uint32_t lazy_range;
-  uint32_t last_number; // given to a group or a lazy range
-  Strings open_scripts; // outermost first
-  Map folders;          // those of Command.library_folders that search_add_folder() gave
-  size_t misses;        // paths that were tried in vain
-  bool raw_data;        // --format binary: the inputs are data, not objects
+  uint32_t last_number;  // given to a group or a lazy range
+  Strings open_scripts;  // outermost first
+  Map folders;           // those of Command.library_folders that search_add_folder() gave
+  Map line_files;        // each file that the line names -> its first WordSpan
+  Map opened;            // the names of the files that are added so far
+  Map opened_early;      // those of `line_files` that a script has added ahead of their place
+  LayoutSymbols symbols; // assigned so far
+  size_t misses;         // paths that were tried in vain
+  bool raw_data;         // --format binary: the inputs are data, not objects
   bool has_main_script;
   bool has_startup_file;
   bool asked_for_folders;
@@ -54,6 +59,9 @@ void reader_end_group(Reader *reader);
 // Adds a file by its path, or a library by what follows -l. A script is read in its place.
 void reader_add_file(Reader *reader, const char *name);
 void reader_add_library(Reader *reader, const char *name);
+
+// Adds a file that an input section description names without wildcards, unless it is there.
+void reader_add_placed_file(Reader *reader, const char *name);
 
 // Adds a library folder, which may start with = or $SYSROOT.
 void search_add_folder(Reader *reader, const char *folder);

@@ -54,38 +54,66 @@ void script_find_and_read(Script *script, const char *name, ScriptStep *step) {
   reader_refuse(script->reader, name);
 }
 
-static void assign(Script *script, const char *symbol, bool provided) {
+static Expression read_value(Script *script, const char *provided) {
+  const Expression value = expression_read(script->lexer);
+  VEC_EACH (term, &value) {
+    if (term->kind != TERM_SYMBOL)
+      continue;
+    reader_want(script->reader, WANT_EXPRESSION, term->name);
+    VEC_LAST(&script->reader->options->wants).provided = provided;
+  }
+  return value;
+}
+
+GnuUse *script_use(Script *script) {
+  const GnuUse use = {read_value(script, NULL), NULL};
+  VEC_PUSH(script->reader->arena, &script->reader->options->uses, use);
+  return &VEC_LAST(&script->reader->options->uses);
+}
+
+// `is_whole` is false for += and the like.
+static void assign(Script *script, const char *symbol, bool provided, bool is_whole) {
   Reader *reader = script->reader;
-  const Expression value = lexer_expression(script->lexer);
-  if (!provided)
-    VEC_EACH (used, &value.symbols)
-      reader_want(reader, WANT_EXPRESSION, *used);
-  if (str_equal(symbol, "."))
+  if (str_equal(symbol, ".")) {
+    script_use(script);
     return;
-  if (!provided && value.is_one_symbol)
+  }
+  Expression value = read_value(script, provided ? symbol : NULL);
+  if (!is_whole)
+    VEC_PUSH(reader->arena, &value, (Term){TERM_OTHER, .operands = 1});
+  if (expression_symbol(&value))
     VEC_LAST(&reader->options->wants).aliased = true;
   VEC_PUSH(reader->arena, &reader->options->assignments,
-           (GnuAssignment){.symbol = symbol,
-                           .alias_of = value.is_one_symbol ? value.symbols.items[0] : NULL,
-                           .next_input = (uint32_t)reader->command->inputs.count,
-                           .provided = provided});
-  if (value.symbols.count == 0)
-    VEC_PUSH(reader->arena, &script->new_symbols, symbol);
+           (GnuAssignment){symbol, value, (uint32_t)reader->command->inputs.count, reader->group,
+                           provided});
+  const Layout *layout = reader->options->layout;
+  VEC_PUSH(reader->arena, &reader->symbols,
+           (LayoutSymbol){symbol, value, layout ? (uint32_t)layout->placements.count : 0,
+                          script->output, script->in_sections});
+}
+
+static void read_assertion(Script *script) {
+  lexer_expect(script->lexer, '(');
+  GnuUse *use = script_use(script);
+  lexer_expect(script->lexer, ',');
+  use->message = str_format(script->reader->arena, "ASSERT: %s", lexer_name(script->lexer));
+  lexer_expect(script->lexer, ')');
 }
 
 bool script_assignment(Script *script, const char *head) {
   static const char *const wrappers[] = {"PROVIDE", "PROVIDE_HIDDEN", "HIDDEN", NULL};
   Lexer *lexer = script->lexer;
+  const bool is_whole = lexer_peek(lexer) == '=';
   if (lexer_take_assignment(lexer)) {
-    assign(script, head, false);
+    assign(script, head, false, is_whole);
   } else if (str_is_any(head, wrappers)) {
     lexer_expect(lexer, '(');
     const char *symbol = lexer_head(lexer, "");
     lexer_expect(lexer, '=');
-    assign(script, symbol, head[0] == 'P');
+    assign(script, symbol, head[0] == 'P', true);
     lexer_expect(lexer, ')');
   } else if (str_equal(head, "ASSERT")) {
-    lexer_skip_brackets(lexer);
+    read_assertion(script);
   } else {
     return false;
   }
@@ -238,6 +266,13 @@ static const struct {
     {"LD_FEATURE", skip_arguments, GNU_LD},
 };
 
+// Whether the statement just read was `head = symbol;`, the only such form that mold takes.
+static bool is_plain_alias(const Reader *reader, const char *head) {
+  const GnuOptions *options = reader->options;
+  return options->assignments.count > 0 && VEC_LAST(&options->assignments).symbol == head &&
+         expression_symbol(&VEC_LAST(&options->assignments).value);
+}
+
 void script_command(Script *script) {
   const char *head = lexer_head(script->lexer, "");
   for (size_t i = 0; i < COUNT_OF(commands); i++) {
@@ -250,6 +285,8 @@ void script_command(Script *script) {
   }
   if (!script_assignment(script, head))
     lexer_fail(script->lexer, "unknown command '%.40s'", head);
+  else if ((script->reader->model & MODELS_MOLD) && !is_plain_alias(script->reader, head))
+    reader_refuse(script->reader, head);
 }
 
 void script_survey_command(Script *script) {
@@ -261,7 +298,7 @@ void script_survey_command(Script *script) {
   else if (str_equal(head, "INCLUDE"))
     script_find_and_read(script, lexer_name(script->lexer), script_survey_command);
   else if (lexer_take_assignment(script->lexer))
-    lexer_expression(script->lexer);
+    expression_read(script->lexer);
   else
     skip_arguments(script);
 }

@@ -2,15 +2,15 @@
 #ifndef REGAUDIT_COMMAND_GNU_SCRIPT_H
 #define REGAUDIT_COMMAND_GNU_SCRIPT_H
 
-#include "command/gnu/lexer.h"
+#include "command/gnu/layout.h"
 #include "command/gnu/reader.h"
 
 typedef struct Script {
   Reader *reader;
-  Lexer *lexer;           // of the file being read, which INCLUDE changes
-  const char *output;     // the output section being read, or NULL
-  Strings new_symbols;    // assigned since the last placement
-  size_t symbols_outside; // how many of those stand before the output section
+  Lexer *lexer;       // of the file being read, which INCLUDE changes
+  const char *output; // the output section being read, or NULL
+  bool in_sections;
+  bool has_new_data; // LONG() or the like, since the last placement of this output section
   bool has_insert;
 } Script;
 
@@ -39,6 +39,12 @@ void script_dynamic_list(Script *script);
 
 // Reads the rest of an assignment, PROVIDE or ASSERT, if `head` starts one.
 bool script_assignment(Script *script, const char *head);
+
+// Reads an expression that is not assigned to a symbol.
+GnuUse *script_use(Script *script);
+
+// Creates it if there is none yet.
+Layout *script_layout(Script *script);
 
 // The argument of --defsym.
 void script_defsym(Reader *reader, const char *text);

@@ -1,5 +1,4 @@
 // The SECTIONS command: output sections, and the input section descriptions inside them.
-#include "command/gnu/layout.h"
 #include "command/gnu/script.h"
 
 #include <string.h>
@@ -8,22 +7,15 @@ enum {
   NESTING_LIMIT = 8 // of SORT and EXCLUDE_FILE around one pattern
 };
 
-static Layout *layout_of(Script *script) {
-  GnuOptions *options = script->reader->options;
-  if (!options->layout)
-    options->layout = ARENA_NEW(script->reader->arena, Layout);
-  return options->layout;
-}
-
-// The symbols assigned since the last placement come after it, and before the next.
-static Strings take_new_symbols(Script *script) {
-  const Strings symbols = script->new_symbols;
-  Layout *layout = layout_of(script);
-  if (layout->placements.count > 0)
-    strings_append(script->reader->arena, &VEC_LAST(&layout->placements).symbols_after, &symbols);
-  script->new_symbols = (Strings){0};
-  script->symbols_outside = 0;
-  return symbols;
+Layout *script_layout(Script *script) {
+  const Reader *reader = script->reader;
+  if (!reader->options->layout) {
+    reader->options->layout = ARENA_NEW(reader->arena, Layout);
+    reader->options->layout->naming = reader->model & MODELS_LLD    ? MEMBER_AFTER_COLON
+                                      : reader->model == MODEL_GOLD ? MEMBER_IN_BRACKETS
+                                                                    : MEMBER_BY_PARTS;
+  }
+  return reader->options->layout;
 }
 
 static bool is_sort(const char *word) {
@@ -34,6 +26,13 @@ static SortKind sort_kind(const char *word) {
   if (str_equal(word, "SORT_BY_INIT_PRIORITY"))
     return SORT_BY_PRIORITY;
   return str_equal(word, "SORT") || str_equal(word, "SORT_BY_NAME") ? SORT_BY_NAME : SORT_NONE;
+}
+
+// gold does not know the form ":file".
+static const char *checked_name(Script *script, const char *name) {
+  if (script->reader->model == MODEL_GOLD && name[0] == ':')
+    reader_refuse(script->reader, name);
+  return name;
 }
 
 // A wildcard that starts with `word`, inside any sorting and after any EXCLUDE_FILE.
@@ -48,49 +47,78 @@ static SectionPattern read_pattern(Script *script, const char *word) {
       pattern.sort = open++ ? pattern.sort : sort_kind(word);
     } else if (str_equal(word, "EXCLUDE_FILE") && lexer_take(lexer, '(')) {
       while (lexer_until(lexer, ')'))
-        VEC_PUSH(lexer->arena, &pattern.excluded_files, lexer_name(lexer));
+        VEC_PUSH(lexer->arena, &pattern.excluded_files, checked_name(script, lexer_name(lexer)));
     } else {
       break;
     }
   }
-  pattern.wildcard = word;
+  pattern.wildcard = checked_name(script, word);
   for (; open > 0; open--)
     lexer_expect(lexer, ')');
   return pattern;
 }
 
-static void read_placement(Script *script, const char *head, bool keep) {
+// GNU ld opens a file that is named without wildcards, and may find it in a library folder.
+static void open_named_file(Reader *reader, Placement *placement) {
+  const size_t count = reader->command->inputs.count;
+  if (reader->model != MODEL_BFD || strpbrk(placement->file, "*?[:"))
+    return;
+  reader_add_placed_file(reader, placement->file);
+  if (reader->command->inputs.count == count + 1)
+    placement->file = VEC_LAST(&reader->command->inputs).path;
+}
+
+static void read_placement(Script *script, bool keep) {
   Lexer *lexer = script->lexer;
+  const char *path = VEC_LAST(&script->reader->open_scripts);
+  lexer_peek(lexer);
+  const char *start = lexer->at;
+  const char *head = lexer_name(lexer);
   if (str_equal(head, "INPUT_SECTION_FLAGS")) {
-    problems_add(&script->reader->command->problems, VEC_LAST(&script->reader->open_scripts), NULL,
+    problems_add(&script->reader->command->problems, path, NULL,
                  "INPUT_SECTION_FLAGS is not modelled");
     lexer_skip_brackets(lexer);
     head = lexer_name(lexer);
   }
   const SectionPattern file = read_pattern(script, head);
-  const bool starts_inside = script->new_symbols.count > script->symbols_outside;
+  if (str_equal(file.wildcard, "CONSTRUCTORS")) // inside SORT(), and of no effect on ELF
+    return;
+  if (script->reader->model == MODEL_GOLD && file.excluded_files.count > 0)
+    reader_refuse(script->reader, "EXCLUDE_FILE");
   Placement placement = {.output = script->output,
                          .file = file.wildcard,
                          .excluded_files = file.excluded_files,
-                         .symbols_before = take_new_symbols(script),
-                         .starts_inside = starts_inside,
+                         .follows_data = script->has_new_data,
                          .keep = keep,
-                         .discard = str_equal(script->output, "/DISCARD/")};
-  if (!lexer_take(lexer, '('))
-    VEC_PUSH(lexer->arena, &placement.sections, (SectionPattern){.wildcard = "*"});
-  else
+                         .discard = str_equal(script->output, "/DISCARD/"),
+                         .script = path,
+                         .script_text = lexer->text,
+                         .start = start,
+                         .end = lexer->at};
+  if (lexer_take(lexer, '(')) {
     while (lexer_until(lexer, ')'))
       VEC_PUSH(lexer->arena, &placement.sections, read_pattern(script, lexer_name(lexer)));
-  layout_add(lexer->arena, layout_of(script), &placement);
+    placement.end = lexer->at;
+  } else {
+    VEC_PUSH(lexer->arena, &placement.sections, (SectionPattern){.wildcard = "*"});
+  }
+  script->has_new_data = false;
+  if (!lexer->failure)
+    open_named_file(script->reader, &placement);
+  layout_add(lexer->arena, script_layout(script), &placement);
 }
 
 // BYTE(...) and the like, whose expressions may use symbols.
 static void read_data(Script *script) {
+  Layout *layout = script_layout(script);
   lexer_expect(script->lexer, '(');
-  const Expression value = lexer_expression(script->lexer);
-  VEC_EACH (used, &value.symbols)
-    reader_want(script->reader, WANT_EXPRESSION, *used);
+  const Expression value = script_use(script)->value;
   lexer_expect(script->lexer, ')');
+  if (expression_symbol(&value))
+    map_add_str(script->reader->arena, &layout->stored, expression_symbol(&value));
+  script->has_new_data = true;
+  if (layout->placements.count > 0 && VEC_LAST(&layout->placements).output == script->output)
+    VEC_LAST(&layout->placements).precedes_data = true;
 }
 
 static void read_output_statement(Script *script) {
@@ -98,6 +126,7 @@ static void read_output_statement(Script *script) {
   static const char *const bare[] = {"CONSTRUCTORS", "CREATE_OBJECT_SYMBOLS", "LINKER_VERSION",
                                      NULL};
   Lexer *lexer = script->lexer;
+  const char *start = lexer->at;
   const char *head = lexer_head(lexer, "");
   if (script_assignment(script, head) || str_is_any(head, bare))
     return;
@@ -109,10 +138,11 @@ static void read_output_statement(Script *script) {
     script_find_and_read(script, lexer_name(lexer), read_output_statement);
   } else if (str_equal(head, "KEEP")) {
     lexer_expect(lexer, '(');
-    read_placement(script, lexer_name(lexer), true);
+    read_placement(script, true);
     lexer_expect(lexer, ')');
-  } else {
-    read_placement(script, head, false);
+  } else if (!lexer->failure) {
+    lexer->at = start;
+    read_placement(script, false);
   }
 }
 
@@ -153,9 +183,10 @@ static void skip_trailer(Lexer *lexer) {
 static void read_output_section(Script *script, const char *name) {
   skip_header(script->lexer);
   script->output = name;
-  script->symbols_outside = script->new_symbols.count;
+  script->has_new_data = false;
   while (lexer_until(script->lexer, '}'))
     read_output_statement(script);
+  script->output = NULL;
   skip_trailer(script->lexer);
 }
 
@@ -183,9 +214,10 @@ static void read_sections_statement(Script *script) {
 }
 
 void script_sections(Script *script) {
-  script->new_symbols = (Strings){0};
+  script_layout(script);
+  script->in_sections = true;
   lexer_expect(script->lexer, '{');
   while (lexer_until(script->lexer, '}'))
     read_sections_statement(script);
-  take_new_symbols(script);
+  script->in_sections = false;
 }

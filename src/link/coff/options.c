@@ -26,14 +26,16 @@ static void read_other(CoffLink *coff, const GnuOther *other) {
 static void read_mingw_options(CoffLink *coff, const GnuOptions *gnu) {
   MsvcOptions *options = &coff->options;
   VEC_EACH (want, &gnu->wants) {
+    if (want->provided)
+      continue;
     Strings *list = want->kind == WANT_REQUIRED ? &options->included : &options->optional;
     VEC_PUSH(coff->arena, list, want->symbol);
   }
   VEC_EACH (assignment, &gnu->assignments) {
     VEC_PUSH(coff->arena, &coff->assigned, assignment->symbol);
-    if (assignment->alias_of)
-      VEC_PUSH(coff->arena, &options->alternates,
-               (MsvcAlternate){assignment->symbol, assignment->alias_of});
+    const char *alias_of = expression_symbol(&assignment->value);
+    if (alias_of)
+      VEC_PUSH(coff->arena, &options->alternates, (MsvcAlternate){assignment->symbol, alias_of});
   }
   VEC_EACH (other, &gnu->others)
     read_other(coff, other);

@@ -6,7 +6,7 @@
 
 static void extract(ElfLink *elf) {
   VEC_EACH (assignment, &elf->options->assignments) {
-    if (assignment->provided)
+    if (assignment->provided && elf->traits->resolver_kind != RESOLVER_BFD)
       continue;
     const Name name = elf_intern(elf, "", assignment->symbol);
     elf_entry(elf, name)->assigned = true;
@@ -18,8 +18,7 @@ static void extract(ElfLink *elf) {
     elf_resolve_lld(elf);
   else
     elf_resolve_mold(elf);
-  VEC_EACH (assignment, &elf->options->assignments)
-    elf_assign(elf, assignment);
+  elf_assign_all(elf);
 }
 
 typedef VEC(Name) NameList;
@@ -125,6 +124,10 @@ static const char *table(Link *link, const Unit *unit, uint32_t section) {
   return elf_table(link->state, unit, &object_contents(object)->sections.items[section]);
 }
 
+static SectionLoss explain_loss(Link *link, const Unit *unit, uint32_t section) {
+  return elf_explain_loss(link->state, unit, section);
+}
+
 static void startup_order(Link *link, StartupOrder *order) {
   elf_startup_order(link->state, order);
 }
@@ -138,5 +141,6 @@ const LinkFamily elf_family = {.simulate = simulate,
                                .exports = exports,
                                .fate = fate,
                                .table = table,
+                               .explain_loss = explain_loss,
                                .startup_order = startup_order,
                                .faults = faults};

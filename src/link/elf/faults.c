@@ -7,17 +7,6 @@ static void add_fault(ElfLink *elf, Faults *faults, FaultKind kind, Name name, c
   VEC_PUSH(elf->arena, faults, (Fault){kind, names_text(elf->names, name), unit, other});
 }
 
-static bool is_in_output(ElfLink *elf, const Unit *unit, uint32_t section) {
-  const Fate fate = elf_fate(elf, unit, section);
-  return fate == FATE_KEPT || fate == FATE_NEVER_RUN;
-}
-
-static bool is_collected(ElfLink *elf, Definer definer) {
-  const Section *section = elf_section_of(definer);
-  const Section *first = object_contents(unit_object(definer.unit))->sections.items;
-  return section && !is_in_output(elf, definer.unit, (uint32_t)(section - first));
-}
-
 static bool is_left_out(ElfLink *elf, Definer definer) {
   const Section *section = elf_section_of(definer);
   return section && (str_starts_with(section->name, ".gnu.linkonce.") ||
@@ -38,7 +27,7 @@ static bool is_duplicate(ElfLink *elf, const Clash *clash) {
       clash->second.global->definition == SYMBOL_ABSOLUTE)
     return absolute_value(clash->first) != absolute_value(clash->second);
   if (elf->traits->ignores_dead_duplicates && elf->link->command->gc_sections &&
-      (clash->first.unit == clash->second.unit || is_collected(elf, clash->second)))
+      (clash->first.unit == clash->second.unit || elf_is_collected(elf, clash->second)))
     return false;
   if (clash->first.unit != clash->second.unit)
     return !is_left_out(elf, clash->first) && !is_left_out(elf, clash->second);
@@ -99,7 +88,7 @@ static const char *const own_in_default_layout[] = {"__bss_start",
                                                     "__end__",
                                                     NULL};
 
-static bool is_linkers_own(const ElfLink *elf, const char *name) {
+bool elf_is_linkers_own(const ElfLink *elf, const char *name) {
   return str_is_any(name, own_everywhere) ||
          (str_is_any(name, own_in_default_layout) && !elf_lacks_default_script(elf));
 }
@@ -130,7 +119,7 @@ static void list_output_sections(Check *check, const Unit *unit) {
     const Placement *placement = elf_place(elf, unit, section).placement;
     const char *name = placement ? placement->output : section->name;
     if (is_c_identifier(name) && !map_get_str(check->output_sections, name) &&
-        is_in_output(elf, unit, i))
+        elf_is_in_output(elf, unit, i))
       *map_slot_str(elf->arena, check->output_sections, name) = check;
   }
 }
@@ -166,7 +155,7 @@ static bool is_unresolved(Check *check, Name name) {
     return false;
   if (elf->options->data_files.count > 0 && str_starts_with(text, "_binary_"))
     return false;
-  return !is_linkers_own(elf, text) && !is_bound_of_section(check, text);
+  return !elf_is_linkers_own(elf, text) && !is_bound_of_section(check, text);
 }
 
 static bool is_settled(const ElfEntry *entry) {
@@ -220,7 +209,7 @@ static void check_relocations(Check *check, const Unit *unit) {
                                   ? NO_INDEX
                                   : contents->symbols.items[reference->symbol].global;
       if (global < globals->count && pending_verdict(check, &globals->items[global]) &&
-          is_in_output(check->elf, unit, i))
+          elf_is_in_output(check->elf, unit, i))
         report_use(check, unit, &globals->items[global]);
     }
   }
@@ -273,7 +262,7 @@ static bool serves_library(ElfLink *elf, Name name) {
   if (elf->traits->library_check == CHECK_LOADED)
     return elf_exports(elf, name) || elf_library_definer(elf, name, ANY_VERSION).unit ||
            (is_defined_by_object(entry) &&
-            is_collected(elf, (Definer){elf_unit(elf, entry->unit), entry->global}));
+            elf_is_collected(elf, (Definer){elf_unit(elf, entry->unit), entry->global}));
   // gold leaves a name that an object uses too to the check of that object.
   if (entry->strongly_used)
     return true;
@@ -297,7 +286,7 @@ static void check_library(ElfLink *elf, Faults *faults, const Unit *library) {
       continue;
     const Name name =
         elf->traits->resolver_kind == RESOLVER_BFD ? elf_redirect(elf, global->name) : global->name;
-    if (!serves_library(elf, name) && !is_linkers_own(elf, names_text(elf->names, name)))
+    if (!serves_library(elf, name) && !elf_is_linkers_own(elf, names_text(elf->names, name)))
       add_fault(elf, faults, FAULT_UNDEFINED, name, library, NULL);
   }
 }
@@ -315,19 +304,23 @@ static void check_libraries(ElfLink *elf, Faults *faults) {
       check_library(elf, faults, *library);
 }
 
+static void require(Check *check, const char *symbol, Resolution least) {
+  ElfLink *elf = check->elf;
+  const Name name = elf_intern(elf, "", symbol);
+  if (elf_entry(elf, name)->resolution < least && !elf_is_linkers_own(elf, symbol) &&
+      !is_bound_of_section(check, symbol))
+    add_fault(elf, check->faults, FAULT_UNDEFINED, name, NULL, NULL);
+}
+
 static void check_wants(Check *check) {
   ElfLink *elf = check->elf;
-  VEC_EACH (want, &elf->options->wants) {
-    if (want->kind != WANT_REQUIRED && want->kind != WANT_EXPRESSION)
-      continue;
-    const Name name = elf_intern(elf, "", want->symbol);
-    if (elf_entry(elf, name)->resolution <
-            (want->kind == WANT_REQUIRED || elf->traits->resolver_kind == RESOLVER_MOLD
-                 ? RESOLVED_SHARED
-                 : RESOLVED_WEAK) &&
-        !is_linkers_own(elf, want->symbol) && !is_bound_of_section(check, want->symbol))
-      add_fault(elf, check->faults, FAULT_UNDEFINED, name, NULL, NULL);
-  }
+  VEC_EACH (want, &elf->options->wants)
+    if (want->kind == WANT_REQUIRED)
+      require(check, want->symbol, RESOLVED_SHARED);
+  const Strings reads = elf_check_script(elf, check->faults);
+  VEC_EACH (symbol, &reads)
+    require(check, *symbol,
+            elf->traits->resolver_kind == RESOLVER_MOLD ? RESOLVED_SHARED : RESOLVED_WEAK);
 }
 
 static void check_version_names(ElfLink *elf, Faults *faults) {
@@ -339,7 +332,7 @@ static void check_version_names(ElfLink *elf, Faults *faults) {
     const Name name = elf_intern(elf, "", *text);
     const ElfEntry *entry = elf_entry(elf, name);
     if ((entry->resolution == RESOLVED_NONE || entry->resolution == RESOLVED_SHARED) &&
-        !entry->has_versions && !is_linkers_own(elf, *text))
+        !entry->has_versions && !elf_is_linkers_own(elf, *text))
       add_fault(elf, faults, FAULT_UNDEFINED, name, NULL, NULL);
   }
 }

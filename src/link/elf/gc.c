@@ -171,9 +171,18 @@ static bool is_live_bound(const ElfLink *elf, const char *prefix, const char *na
   return entry && entry->live && entry->resolution <= RESOLVED_SHARED;
 }
 
+// Without --gc-sections a script need not KEEP its vector table, which only the processor reads.
+static bool may_be_entered(const ElfLink *elf, const Unit *unit, const Section *section) {
+  static const char *const ordinary[] = {".text", ".data", ".rodata", ".sdata", ".srodata", NULL};
+  if (elf->link->command->gc_sections || section->kind == SECTION_UNWIND)
+    return false;
+  const Placement *placement = elf_place(elf, unit, section).placement;
+  return !str_starts_with_any(section->name, ordinary) || (placement && !placement->general);
+}
+
 static void scan_section(Collector *collector, GcNode part, const Section *section) {
   ElfLink *elf = collector->elf;
-  const bool root = elf_is_root(elf, part.unit, section);
+  const bool root = elf_is_root(elf, part.unit, section) || may_be_entered(elf, part.unit, section);
   const bool bounded = is_kept_by_bounds(elf, section);
   if (section->parent != NO_INDEX && elf->traits->obeys_link_order) {
     const SectionKey key = {part.unit->index, section->parent};
@@ -346,6 +355,18 @@ bool elf_is_live(ElfLink *elf, const Unit *unit, uint32_t section) {
   const Liveness liveness = elf_find_root_of_section(elf, unit, section);
   return liveness == LIVENESS_UNKNOWN ? elf_mark_until(elf, unit, section)
                                       : liveness == LIVENESS_LIVE;
+}
+
+bool elf_is_reachable(ElfLink *elf, Name name) {
+  const Name entry_point = elf_entry_point(elf);
+  if (!elf->link->command->gc_sections &&
+      (!entry_point || !is_defined_by_object(elf_entry(elf, entry_point))))
+    return true;
+  Collector *collector = collector_of(elf);
+  while (!elf_entry(elf, name)->live)
+    if (!collect_some(collector))
+      return false;
+  return true;
 }
 
 void elf_need_by_live_code(ElfLink *elf, const Units *libraries) {

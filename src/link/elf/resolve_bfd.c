@@ -174,53 +174,48 @@ static void visit_lazy_object(BfdResolver *resolver, uint32_t index) {
   search_range(resolver, first, count);
 }
 
-static bool acts_in_place(const ElfLink *elf, const GnuWant *want) {
-  return want->kind == WANT_EXTERN ||
-         (want->kind == WANT_EXPRESSION && elf->traits->assigns_in_place);
+// GNU ld wants the symbols of an expression as it evaluates that; see script.c.
+static bool is_heeded(const ElfLink *elf, const GnuWant *want) {
+  return want->kind != WANT_EXPRESSION || !elf->traits->assigns_in_place;
 }
 
-// Acts on the wants that stand before the input at `position`, and on the rest of those in
-// `ended_group`, unless that is 0.
-static void pass_wants(BfdResolver *resolver, uint32_t position, uint32_t ended_group) {
+static bool acts_in_place(const GnuWant *want) {
+  return want->kind == WANT_EXTERN || (want->kind == WANT_EXPRESSION && want->is_among_inputs);
+}
+
+static bool stands_before(uint32_t next_input, uint32_t group, uint32_t position,
+                          uint32_t ended_group) {
+  return next_input <= position || (ended_group && group == ended_group);
+}
+
+// Acts on the scripts and --defsym options that stand before the input at `position`, and on the
+// rest of those in `ended_group`, unless that is 0.
+static void pass_options(BfdResolver *resolver, uint32_t position, uint32_t ended_group) {
+  static const GnuWant expression = {.kind = WANT_EXPRESSION};
   ElfLink *elf = resolver->elf;
   const GnuOptions *options = elf->options;
   for (; resolver->next_want < options->wants.count; resolver->next_want++) {
     const GnuWant *want = &options->wants.items[resolver->next_want];
-    if (want->next_input > position && (!ended_group || want->group != ended_group))
+    if (!stands_before(want->next_input, want->group, position, ended_group))
       break;
-    if (acts_in_place(elf, want))
+    if (is_heeded(elf, want) && acts_in_place(want))
       resolver_ask(resolver, elf_intern(elf, "", want->symbol), want);
   }
-}
-
-// GNU ld cannot work out an alias of a name that is undefined so far, or only common.
-static bool has_value(ElfLink *elf, const char *symbol) {
-  const Resolution resolution = elf_entry(elf, elf_intern(elf, "", symbol))->resolution;
-  return resolution != RESOLVED_NONE && resolution != RESOLVED_COMMON;
-}
-
-// Acts on the scripts and --defsym options that stand before the input at `position`.
-static void pass_options(BfdResolver *resolver, uint32_t position) {
-  ElfLink *elf = resolver->elf;
-  const GnuOptions *options = elf->options;
-  pass_wants(resolver, position, 0);
   for (; elf->traits->assigns_in_place && resolver->next_assignment < options->assignments.count;
        resolver->next_assignment++) {
     const GnuAssignment *assignment = &options->assignments.items[resolver->next_assignment];
-    if (assignment->next_input > position)
+    if (!stands_before(assignment->next_input, assignment->group, position, ended_group))
       break;
-    const char *alias = assignment->alias_of;
-    if (!assignment->provided &&
-        (!alias || !elf_entry(elf, elf_intern(elf, "", assignment->symbol))->seen ||
-         has_value(elf, alias)))
-      elf_assign(elf, assignment);
+    const Strings *reads = elf_assign_in_place(elf, assignment);
+    VEC_EACH (symbol, reads)
+      resolver_ask(resolver, elf_intern(elf, "", *symbol), &expression);
   }
 }
 
 static void visit(BfdResolver *resolver, uint32_t index) {
   ElfLink *elf = resolver->elf;
   const ElfMention *mention = &elf->mentions.items[index];
-  pass_options(resolver, mention->position);
+  pass_options(resolver, mention->position, 0);
   if (mention_is_library(mention)) {
     visit_library(resolver, index);
   } else if (is_lazy_object(elf, mention)) {
@@ -244,7 +239,7 @@ static uint32_t visit_group(BfdResolver *resolver, uint32_t first) {
   for (; end < elf->mentions.count && elf->mentions.items[end].input->group == resolver->group;
        end++)
     visit(resolver, end);
-  pass_wants(resolver, 0, resolver->group);
+  pass_options(resolver, 0, resolver->group);
   while (resolver->undefined_count != undefined_before && rounds_start(&resolver->group_rounds)) {
     undefined_before = resolver->undefined_count;
     for (uint32_t index = 0; rounds_take(&resolver->group_rounds, &index);)
@@ -268,7 +263,7 @@ void elf_resolve_bfd(ElfLink *elf) {
                           .latest_lazy = {.arena = elf->arena, .record_size = sizeof(uint32_t)}};
   elf_start_wrapping(elf);
   VEC_EACH (want, &elf->options->wants)
-    if (!acts_in_place(elf, want))
+    if (is_heeded(elf, want) && !acts_in_place(want))
       resolver_ask(&resolver, elf_intern(elf, "", want->symbol), want);
   const Name entry_point = elf_entry_point(elf);
   if (entry_point)
@@ -279,6 +274,6 @@ void elf_resolve_bfd(ElfLink *elf) {
     else
       visit(&resolver, i++);
   }
-  pass_options(&resolver, UINT32_MAX);
+  pass_options(&resolver, UINT32_MAX, 0);
   list_libraries(elf);
 }

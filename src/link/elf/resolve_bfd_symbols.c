@@ -24,7 +24,8 @@ static void look_at_lazy_symbols(BfdResolver *resolver, Name name) {
 }
 
 static bool is_open(const ElfEntry *entry) {
-  return entry->resolution == RESOLVED_NONE && (entry->wanted || entry->option_pulls);
+  return entry->resolution == RESOLVED_NONE && !entry->settled &&
+         (entry->wanted || entry->option_pulls);
 }
 
 void resolver_add_lazy(BfdResolver *resolver, LazyFile *lazy_file, uint32_t position, Name name) {

@@ -238,14 +238,41 @@ static void ask(LldResolver *resolver, Name name, bool weak) {
   finish_frames(resolver);
 }
 
+static void ask_as(LldResolver *resolver, const GnuWant *want) {
+  const Name name = elf_intern(resolver->elf, "", want->symbol);
+  elf_ask(resolver->elf, name, want);
+  ask(resolver, name, false);
+}
+
 static void ask_for(LldResolver *resolver, WantKind kind) {
   ElfLink *elf = resolver->elf;
   VEC_EACH (want, &elf->options->wants) {
-    if (want->kind != kind)
+    if (want->kind == kind && !(want->provided && elf->traits->provides_on_demand))
+      ask_as(resolver, want);
+  }
+}
+
+typedef VEC(const GnuWant *) WantList;
+
+// Follows the PROVIDEs that are needed, and those that they need in turn.
+static void ask_for_provides(LldResolver *resolver) {
+  ElfLink *elf = resolver->elf;
+  Map waiting = {0}; // the provided symbol -> WantList
+  WantList pending = {0};
+  VEC_EACH (want, &elf->options->wants) {
+    if (!want->provided)
       continue;
-    const Name name = elf_intern(elf, "", want->symbol);
-    elf_ask(elf, name, want);
-    ask(resolver, name, false);
+    WantList **list = (WantList **)map_slot_str(elf->arena, &waiting, want->provided);
+    *list = *list ? *list : ARENA_NEW(elf->arena, WantList);
+    WantList *into = elf_needs_provide(elf, want->provided) ? &pending : *list;
+    VEC_PUSH(elf->arena, into, want);
+  }
+  while (pending.count > 0) {
+    const GnuWant *want = pending.items[--pending.count];
+    ask_as(resolver, want);
+    WantList *list = map_get_str(&waiting, want->symbol);
+    while (list && list->count > 0 && elf_needs_provide(elf, want->symbol))
+      VEC_PUSH(elf->arena, &pending, list->items[--list->count]);
   }
 }
 
@@ -320,6 +347,8 @@ void elf_resolve_lld(ElfLink *elf) {
   if (!elf->options->no_dependent_libraries)
     add_dependent_libraries(&resolver);
   ask_for(&resolver, WANT_EXPRESSION);
+  if (elf->traits->provides_on_demand)
+    ask_for_provides(&resolver);
   const Name entry_point = elf_entry_point(elf);
   if (entry_point)
     ask_if_lazy(&resolver, entry_point);

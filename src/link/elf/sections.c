@@ -1,5 +1,4 @@
 // What becomes of a section of a linked object, short of following references.
-#include "base/path.h"
 #include "command/gnu/patterns.h"
 #include "link/elf/state.h"
 
@@ -105,31 +104,20 @@ static bool has_root_type(const ElfLink *elf, const Section *section) {
           elf->link->command->output_kind == OUTPUT_RELOCATABLE);
 }
 
+static bool script_keeps(const ElfLink *elf, const Unit *unit, const Section *section) {
+  if (!elf->traits->first_match_keeps)
+    return layout_keeps(elf->options->layout, input_section(unit, section),
+                        !elf->traits->keeps_excluded_files);
+  const Placement *placement = elf_place(elf, unit, section).placement;
+  return placement && placement->keep;
+}
+
 bool elf_is_root(const ElfLink *elf, const Unit *unit, const Section *section) {
-  if (section->retained || has_root_type(elf, section))
-    return true;
-  if (layout_keeps(elf->options->layout, input_section(unit, section),
-                   !elf->traits->keeps_excluded_files))
+  if (section->retained || has_root_type(elf, section) || script_keeps(elf, unit, section))
     return true;
   if (section->name[0] == '.')
     return has_root_name(elf, section->name);
   return elf->traits->named_sections == NAMED_ALWAYS_KEPT && is_c_identifier(section->name);
-}
-
-// Start files older than .init_array walk .ctors themselves, between two entries of their own.
-static bool has_legacy_walker(ElfLink *elf) {
-  if (elf->legacy_walker == SETTING_DEFAULT) {
-    elf->legacy_walker = SETTING_OFF;
-    VEC_EACH (unit, &elf->layout_order) {
-      if (!str_starts_with(path_base((*unit)->file), "crtbegin") || is_ir(unit_object(*unit)))
-        continue;
-      const Contents *contents = object_contents(unit_object(*unit));
-      VEC_EACH (section, &contents->sections)
-        if (section->stage == STAGE_LEGACY)
-          elf->legacy_walker = SETTING_ON;
-    }
-  }
-  return elf->legacy_walker == SETTING_ON;
 }
 
 static bool unit_has_init_array(const Unit *unit) {
@@ -164,28 +152,39 @@ bool elf_merges_ctors(ElfLink *elf, const Unit *unit, const Section *section) {
          (!elf->traits->ctors_need_init_array || has_init_array(elf));
 }
 
-static bool initializers_run(ElfLink *elf, const Unit *unit, const Section *section) {
-  const OutputKind kind = elf->link->command->output_kind;
-  if (kind == OUTPUT_RELOCATABLE)
-    return true;
-  if (section->stage == STAGE_PREINIT && kind == OUTPUT_SHARED)
-    return false;
-  return section->stage != STAGE_LEGACY || elf_merges_ctors(elf, unit, section) ||
-         elf_script_bound(elf, unit, section) || has_legacy_walker(elf);
+// NULL for a library's section, and for one that cannot be read.
+static const Section *linked_section(const Unit *unit, uint32_t index) {
+  Object *object = unit_is_shared(unit) ? NULL : unit_native(unit);
+  return object && index < object_contents(object)->sections.count
+             ? &object_contents(object)->sections.items[index]
+             : NULL;
+}
+
+static Fate fate_in_link(ElfLink *elf, const Unit *unit, uint32_t index) {
+  if (unit->ignored_ir)
+    return FATE_UNIT_DROPPED;
+  const Section *section = linked_section(unit, index);
+  const Fate early = section ? elf_early_fate(elf, unit, section) : FATE_KEPT;
+  if (!section || early != FATE_KEPT)
+    return early;
+  return elf->link->command->gc_sections && section->kind != SECTION_OTHER &&
+                 !elf_is_root(elf, unit, section) && !elf_is_live(elf, unit, index)
+             ? FATE_COLLECTED
+             : FATE_KEPT;
+}
+
+bool elf_is_in_output(ElfLink *elf, const Unit *unit, uint32_t index) {
+  return fate_in_link(elf, unit, index) == FATE_KEPT;
+}
+
+bool elf_is_collected(ElfLink *elf, Definer definer) {
+  const Section *section = elf_section_of(definer);
+  const Section *first = object_contents(unit_object(definer.unit))->sections.items;
+  return section && !elf_is_in_output(elf, definer.unit, (uint32_t)(section - first));
 }
 
 Fate elf_fate(ElfLink *elf, const Unit *unit, uint32_t index) {
-  if (unit->ignored_ir)
-    return FATE_UNIT_DROPPED;
-  Object *object = unit_is_shared(unit) ? NULL : unit_native(unit);
-  if (!object || index >= object_contents(object)->sections.count)
-    return FATE_KEPT;
-  const Section *section = &object_contents(object)->sections.items[index];
-  const Fate early = elf_early_fate(elf, unit, section);
-  if (early != FATE_KEPT)
-    return early;
-  if (elf->link->command->gc_sections && section->kind != SECTION_OTHER &&
-      !elf_is_root(elf, unit, section) && !elf_is_live(elf, unit, index))
-    return FATE_COLLECTED;
-  return initializers_run(elf, unit, section) ? FATE_KEPT : FATE_NEVER_RUN;
+  const Fate fate = fate_in_link(elf, unit, index);
+  const Section *section = fate == FATE_KEPT ? linked_section(unit, index) : NULL;
+  return section && !elf_initializers_run(elf, unit, section) ? FATE_NEVER_RUN : fate;
 }

@@ -41,6 +41,7 @@ typedef struct ElfEntry {
   bool has_versions : 1;     // f, if some f@V has an entry
   bool redirected : 1;       // by --wrap
   bool assigned : 1;
+  bool settled : 1;      // a script has given it a value, which an object may still replace
   bool live : 1;         // the collector has reached it
   bool option_pulls : 1; // for gold, which keeps what options ask for out of its table
                          // For resolve_mold.c
@@ -92,6 +93,10 @@ typedef struct ElfLink {
   Map redirections;           // Name -> Name, for --wrap
   Map aliases;                // Name -> Name, for --defsym
   Map overridden;             // Name -> the Definer that an assignment took it from
+  Map assigned;               // symbol -> the Evaluation that the scripts give it
+  Map assigned_in_place;      // the same, as GNU ld knows it part of the way along the line
+  Map provided;               // symbol -> the PROVIDE that is in effect
+  Strings script_reads;       // the symbols that went into `assigned`
   Map definitions;            // see elf_definition_in()
   VEC(ElfMention) mentions;
   VEC(UnitState) states; // by unit
@@ -112,6 +117,7 @@ typedef struct ElfLink {
   bool dependencies_read;
   struct Collector *collector;
   struct RootSearch *root_search;
+  struct Marks *marks;
   Map *group_owners;
   Setting legacy_walker;
   Setting has_init_array;
@@ -289,7 +295,22 @@ Name elf_entry_point(ElfLink *elf);
 // Notes that an option asks for the name. `want` is NULL for the entry point.
 ElfEntry *elf_ask(ElfLink *elf, Name name, const GnuWant *want);
 
-void elf_assign(ElfLink *elf, const GnuAssignment *assignment);
+// Lets a script hold the symbol. `alias_of` may be NULL.
+void elf_assign(ElfLink *elf, const char *symbol, const char *alias_of);
+
+// script.c
+
+// What GNU ld does on coming to an assignment. Gives the symbols that it then wants.
+const Strings *elf_assign_in_place(ElfLink *elf, const GnuAssignment *assignment);
+
+// Whether the symbol is mentioned, and no object defines it.
+bool elf_needs_provide(ElfLink *elf, const char *symbol);
+
+// Carries out the assignments once all inputs are read.
+void elf_assign_all(ElfLink *elf);
+
+// Adds the assertions that fail. Gives the symbols that must be defined for the scripts' sake.
+Strings elf_check_script(ElfLink *elf, Faults *faults);
 
 // The three algorithms. Each keeps objects and libraries, and resolves each name.
 void elf_resolve_bfd(ElfLink *elf);
@@ -358,7 +379,36 @@ const Section *elf_section_of(Definer definer);
 // Whether each of two definitions is in its own unit's copy of one group.
 bool elf_are_copies(Definer first, Definer second);
 
+// Whether its bytes are in the output, whatever becomes of them there.
+bool elf_is_in_output(ElfLink *elf, const Unit *unit, uint32_t index);
+bool elf_is_collected(ElfLink *elf, Definer definer);
+
 Fate elf_fate(ElfLink *elf, const Unit *unit, uint32_t index);
+
+// init_array.c
+
+// True for a section that has none.
+bool elf_initializers_run(ElfLink *elf, const Unit *unit, const Section *section);
+
+typedef enum NeglectKind {
+  NEGLECT_BY_LINKER,        // it leaves this kind of section where nothing runs it
+  NEGLECT_OUTSIDE_BOUNDS,   // the script does
+  NEGLECT_UNDEFINED_BOUNDS, // start-up walks between two weak symbols that stay null
+  NEGLECT_NO_WALK
+} NeglectKind;
+
+typedef struct Neglect {
+  NeglectKind kind;
+  const char *start; // the bounds that it is about; each may be NULL
+  const char *end;
+} Neglect;
+
+// Why they do not run.
+Neglect elf_neglect(ElfLink *elf, const Unit *unit, const Section *section);
+
+// explain.c
+
+SectionLoss elf_explain_loss(ElfLink *elf, const Unit *unit, uint32_t index);
 
 // tables.c
 
@@ -367,12 +417,23 @@ const char *section_bounded_by(const char *symbol);
 
 const char *elf_table(ElfLink *elf, const Unit *unit, const Section *section);
 
-// The symbol at which the script starts the section's table, if the program uses it; else NULL.
-const char *elf_script_bound(ElfLink *elf, const Unit *unit, const Section *section);
+// The section's placement; for an orphan, one that has only the bounds that scripts give it. NULL
+// if it has neither, or lies among ordinary code or data.
+const Placement *elf_bounded_placement(const ElfLink *elf, const Unit *unit,
+                                       const Section *section);
+
+// markers.c
+
+// The name of the table, if the section lies between two markers; else NULL.
+const char *elf_marked_table(ElfLink *elf, const Unit *unit, const Section *section);
 
 // gc.c
 
 bool elf_is_live(ElfLink *elf, const Unit *unit, uint32_t section);
+
+// Whether what the program starts with, or its script keeps, leads to a use of the name. Sections
+// count as a whole, with or without --gc-sections.
+bool elf_is_reachable(ElfLink *elf, Name name);
 
 // Keeps those of the libraries that live code refers to.
 void elf_need_by_live_code(ElfLink *elf, const Units *libraries);
@@ -385,6 +446,10 @@ bool elf_outlasts_lto(ElfLink *elf, const Name *names, size_t count);
 // order.c and faults.c
 
 void elf_startup_order(ElfLink *elf, StartupOrder *order);
+
+// Whether the linker defines the name without being told to.
+bool elf_is_linkers_own(const ElfLink *elf, const char *name);
+
 void elf_faults(ElfLink *elf, Faults *faults);
 
 #endif

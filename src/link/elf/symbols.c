@@ -166,24 +166,23 @@ ElfEntry *elf_ask(ElfLink *elf, Name name, const GnuWant *want) {
   if (!entry->asked)
     VEC_PUSH(elf->arena, &elf->option_names, name);
   entry->asked = true;
-  entry->root |= !want || !want->aliased || elf->traits->aliased_are_roots;
+  entry->root |= !want || want->kind != WANT_EXPRESSION ||
+                 (want->aliased ? elf->traits->aliased_are_roots : !elf->traits->assigns_in_place);
   return entry;
 }
 
-void elf_assign(ElfLink *elf, const GnuAssignment *assignment) {
-  const Name name = elf_intern(elf, "", assignment->symbol);
+void elf_assign(ElfLink *elf, const char *symbol, const char *alias_of) {
+  const Name name = elf_intern(elf, "", symbol);
   ElfEntry *entry = elf_entry(elf, name);
-  if (assignment->provided && entry->resolution > RESOLVED_SHARED)
-    return;
   if (is_defined_by_object(entry) && elf->traits->marks_while_reading) {
     Definer *overridden = ARENA_NEW(elf->arena, Definer);
     *overridden = (Definer){elf_unit(elf, entry->unit), entry->global};
     *map_slot(elf->arena, &elf->overridden, &name, sizeof name) = overridden;
   }
   elf_resolve_to(entry, RESOLVED_SCRIPT, NULL, NULL);
-  if (!assignment->alias_of)
+  if (!alias_of)
     return;
-  const Name alias = elf_intern(elf, "", assignment->alias_of);
+  const Name alias = elf_intern(elf, "", alias_of);
   map_name(elf, &elf->aliases, name, alias);
   // GNU ld gives an alias the visibility of its original.
   if (elf->traits->assigns_in_place && elf_entry(elf, alias)->visibility > entry->visibility)

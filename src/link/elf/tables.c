@@ -17,34 +17,33 @@ static bool has_used_bounds(const ElfLink *elf, const char *name) {
          (is_used_bound(elf, "__start_", name) || is_used_bound(elf, "__stop_", name));
 }
 
-static const char *last_used(const ElfLink *elf, const Strings *symbols) {
-  for (size_t i = symbols->count; i-- > 0;)
-    if (is_used_bound(elf, "", symbols->items[i]))
-      return symbols->items[i];
-  return NULL;
+const Placement *elf_bounded_placement(const ElfLink *elf, const Unit *unit,
+                                       const Section *section) {
+  const Layout *layout = elf->options->layout;
+  const Placement *placement = elf_place(elf, unit, section).placement;
+  if (placement)
+    return placement->general ? NULL : placement;
+  return layout ? map_get_str(&layout->orphans, section->name) : NULL;
 }
 
-// The nearest placement, in the direction of `step`, that has a used symbol on that side. NULL if
-// the output section ends first, or holds ordinary code or data on the way.
-static const Placement *table_edge(const ElfLink *elf, const Placement *from, int step) {
-  const Layout *layout = elf->options->layout;
-  const Placement *last = step < 0 ? layout->placements.items : &VEC_LAST(&layout->placements);
-  for (const Placement *at = from; at->output == from->output && !at->general; at += step) {
-    if (last_used(elf, step < 0 ? &at->symbols_before : &at->symbols_after))
-      return at;
-    if (at == last)
-      break;
+// The nearest bound, in the direction of `step`, that the program uses; or NULL.
+static const Bound *used_bound(const ElfLink *elf, const Placement *from, int step) {
+  for (const Placement *at = from; at; at = layout_neighbour(elf->options->layout, at, step)) {
+    const Bounds *bounds = step < 0 ? &at->before : &at->after;
+    for (size_t i = bounds->count; i-- > 0;)
+      if (is_used_bound(elf, "", bounds->items[i].symbol))
+        return &bounds->items[i];
   }
   return NULL;
 }
 
-const char *elf_script_bound(ElfLink *elf, const Unit *unit, const Section *section) {
-  const Placement *placement = elf_place(elf, unit, section).placement;
-  const Placement *first = placement ? table_edge(elf, placement, -1) : NULL;
+// The symbol at which the script starts the section's table, if the program uses it; else NULL.
+static const char *script_bound(const ElfLink *elf, const Unit *unit, const Section *section) {
+  const Placement *placement = elf_bounded_placement(elf, unit, section);
+  const Bound *start = used_bound(elf, placement, -1);
   // A symbol outside the output section may as well be the end of what comes before.
-  if (!first || (!first->starts_inside && !table_edge(elf, placement, 1)))
-    return NULL;
-  return last_used(elf, &first->symbols_before);
+  return start && (start->kind == BOUND_INSIDE || used_bound(elf, placement, 1)) ? start->symbol
+                                                                                 : NULL;
 }
 
 const char *elf_table(ElfLink *elf, const Unit *unit, const Section *section) {
@@ -55,5 +54,8 @@ const char *elf_table(ElfLink *elf, const Unit *unit, const Section *section) {
   const Placement *placement = elf_place(elf, unit, section).placement;
   if (placement && !placement->discard && has_used_bounds(elf, placement->output))
     return placement->output;
-  return has_used_bounds(elf, section->name) ? section->name : elf_script_bound(elf, unit, section);
+  if (has_used_bounds(elf, section->name))
+    return section->name;
+  const char *start = script_bound(elf, unit, section);
+  return start ? start : elf_marked_table(elf, unit, section);
 }

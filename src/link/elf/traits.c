@@ -71,6 +71,7 @@ static const ElfTraits gold = {
     .root_sections = gold_roots,
     .needs_index = true,
     .whole_reaches_lazy = true,
+    .first_match_keeps = true,
     .marks_while_reading = true,
     .exports_unique = true,
     .exports_without_libraries = true,
@@ -91,8 +92,13 @@ static const ElfTraits gold = {
 
 static const ElfTraits lld14 = {LLD_TRAITS, .common_pull = COMMON_PULLS_ANY,
                                 .passes_protected = true};
-static const ElfTraits lld19 = {LLD_TRAITS, .reads_members = true, .libraries_need_exports = true,
-                                .checks_version_names = true, .real_pulls_only_if_used = true};
+static const ElfTraits lld19 = {LLD_TRAITS,
+                                .reads_members = true,
+                                .libraries_need_exports = true,
+                                .checks_version_names = true,
+                                .real_pulls_only_if_used = true,
+                                .provides_on_demand = true,
+                                .undefines_collected = true};
 
 #define MOLD_TRAITS                                                                                \
   .resolver_kind = RESOLVER_MOLD, .version_script_exports = true, .exclusion_hides_name = true,    \

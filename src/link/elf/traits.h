@@ -67,6 +67,7 @@ typedef struct ElfTraits {
   bool reads_members;           // and not the index
   bool whole_reaches_lazy;      // --whole-archive acts on --start-lib objects
   bool assigns_in_place;        // --defsym and scripts act where they stand, not from the start
+  bool provides_on_demand;      // a PROVIDE that nothing needs pulls no member
   bool assignment_stops_pull;   // an assigned symbol pulls no member
   bool library_strengthens;     // a library's strong reference makes an earlier weak one strong
   bool hidden_passes_libraries; // a hidden reference looks past a library's definition
@@ -101,9 +102,11 @@ typedef struct ElfTraits {
   bool alias_keeps_nothing;        // not even when x is used
   bool exported_bounds_keep_first; // an exported __start_X keeps the first section X
   bool marks_while_reading;        // so a definition may stay though a later one takes its name
+  bool undefines_collected;        // DEFINED() is false for a symbol whose section is removed
   bool ignores_dead_duplicates;
   bool partial_allows_duplicates; // -r
   bool ctors_need_init_array;     // they are merged only if some input has one
+  bool first_match_keeps;         // a KEEP counts only in the placement that takes the section
   bool keeps_excluded_files;      // KEEP pays no heed to EXCLUDE_FILE
   bool array_types_are_roots;     // SHT_INIT_ARRAY and the like, under any name
   bool group_notes_are_roots;
