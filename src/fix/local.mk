@@ -30,3 +30,4 @@ libregaudit_a_SOURCES += src/fix/author.c src/fix/author.h
 libregaudit_a_SOURCES += src/fix/windows_dialect.c
 libregaudit_a_SOURCES += src/fix/build/buildozer.c src/fix/build/buildozer.h
 libregaudit_a_SOURCES += src/fix/build/cgo.c src/fix/build/cmake_targets.c src/fix/build/cmake_targets.h
+libregaudit_a_SOURCES += src/fix/build/cmake_firmware.c src/fix/build/cmake_firmware.h

@@ -1,5 +1,6 @@
 // Fixes as CMake commands, each of which works anywhere after the target is defined.
 #include "base/path.h"
+#include "fix/build/cmake_firmware.h"
 #include "fix/build/cmake_targets.h"
 
 static const char object_folder[] = "CMakeFiles/";
@@ -126,7 +127,7 @@ static void spell_commands(BuildEdit *edit) {
 
 static void spell(BuildEdit *edit) {
   const BuildTarget *product = edit->build->product;
-  if (!product)
+  if (!product || (edit->fix->kind == FIX_KEEP_ARCHIVE && cmake_firmware_keep_archive(edit)))
     return;
   edit_line(edit, "# in %s, after %s is defined",
             product->defined_in ? product->defined_in : "CMakeLists.txt", product->name);
