@@ -127,39 +127,29 @@ static void run_mktime(Guest *guest) {
                break_down(guest, seconds, argument(guest, 0)) ? (uint64_t)seconds : UINT64_MAX);
 }
 
+// By the host, but for the conversions that would bring in its time zone.
 static const char *time_field(Guest *guest, const int32_t *fields, char letter) {
-  static const char letters[] = "SMHdmYwj";
-  static const int64_t offsets[] = {0, 0, 0, 0, 1, 1900, 0, 1};
-  static const int widths[] = {2, 2, 2, 2, 2, 1, 1, 3};
-  Arena *arena = guest_scratch(guest);
-  const char *found = letter ? strchr(letters, letter) : NULL;
-  if (found)
-    return str_format(arena, "%0*lld", widths[found - letters],
-                      (long long)(fields[found - letters] + offsets[found - letters]));
-  switch (letter) {
-  case 'a':
-    return str_copy_n(arena, &"SunMonTueWedThuFriSat"[(size_t)((uint32_t)fields[6] % 7) * 3], 3);
-  case 'b':
-    return str_copy_n(
-        arena, &"JanFebMarAprMayJunJulAugSepOctNovDec"[(size_t)((uint32_t)fields[4] % 12) * 3], 3);
-  case 'e':
-    return str_format(arena, "%2d", fields[3]);
-  case 'y':
-    return str_format(arena, "%02d", fields[5] % 100);
-  case 'F':
-    return str_format(arena, "%lld-%02lld-%02d", fields[5] + 1900LL, fields[4] + 1LL, fields[3]);
-  case 'T':
-  case 'X':
-    return str_format(arena, "%02d:%02d:%02d", fields[2], fields[1], fields[0]);
-  case 'z':
-    return "+0000";
-  case 'Z':
-    return "UTC";
-  case '%':
-    return "%";
-  default:
+  enum {
+    LONGEST = 64
+  };
+  if (letter == 'z' || letter == 'Z')
+    return letter == 'z' ? "+0000" : "UTC";
+  if (!letter || !strchr("aAbBcCdDeFgGhHIjmMnprRStTuUVwWxXyY%", letter))
     guest_give_up(guest, "formats a time in a way that is not emulated");
-  }
+  const struct tm parts = {.tm_sec = fields[0] & 63,
+                           .tm_min = fields[1] & 63,
+                           .tm_hour = fields[2] & 31,
+                           .tm_mday = fields[3] & 31,
+                           .tm_mon = (fields[4] & 15) % 12,
+                           .tm_year = (int16_t)fields[5],
+                           .tm_wday = (fields[6] & 7) % 7,
+                           .tm_yday = fields[7] & 511};
+  const char format[] = {'%', letter, 0};
+  char *text = ARENA_ARRAY(guest_scratch(guest), char, LONGEST);
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wformat-nonliteral"
+  return strftime(text, LONGEST, format, &parts) ? text : "";
+#pragma GCC diagnostic pop
 }
 
 static void run_strftime(Guest *guest) {

@@ -4,23 +4,13 @@
 #include <math.h>
 
 // One list gives both the models and their rows.
-#define UNARY(X)                                                                                   \
-  X(acos)                                                                                          \
-  X(acosh)                                                                                         \
-  X(asin)                                                                                          \
-  X(asinh)                                                                                         \
-  X(atan)                                                                                          \
-  X(atanh)                                                                                         \
-  X(cbrt)                                                                                          \
-  X(ceil)                                                                                          \
-  X(cos)                                                                                           \
-  X(cosh)                                                                                          \
-  X(erf)                                                                                           \
-  X(erfc)                                                                                          \
-  X(exp)                                                                                           \
-  X(exp2) X(exp10) X(expm1) X(fabs) X(floor) X(lgamma) X(log) X(log10) X(log1p) X(log2) X(logb)    \
-      X(nearbyint) X(rint) X(round) X(sin) X(sinh) X(sqrt) X(tan) X(tanh) X(tgamma) X(trunc)
+// clang-format off
+#define UNARY(X) \
+  X(acos) X(acosh) X(asin) X(asinh) X(atan) X(atanh) X(cbrt) X(ceil) X(cos) X(cosh) X(erf) X(erfc) \
+  X(exp) X(exp2) X(exp10) X(expm1) X(fabs) X(floor) X(lgamma) X(log) X(log10) X(log1p) X(log2) \
+  X(logb) X(nearbyint) X(rint) X(round) X(sin) X(sinh) X(sqrt) X(tan) X(tanh) X(tgamma) X(trunc)
 #define BINARY(X) X(atan2) X(copysign) X(fdim) X(fmax) X(fmin) X(fmod) X(hypot) X(pow) X(remainder)
+// clang-format on
 
 #define exp10(x) pow(10, x)
 

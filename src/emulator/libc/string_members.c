@@ -70,6 +70,8 @@ static Method running_method(Guest *guest) {
   method.name = read_identifier(guest, &at);
   at += *method.name ? 0 : 2; // a constructor or an operator
   size_t count = 0;
+  if (!*at)
+    give_up_as_missing(guest);
   if (*at++ == 'I') // every template takes a range
     memcpy(method.parameters, "PPP", str_equal(method.name, "insert") ? 3 : 2);
   else

@@ -280,8 +280,8 @@ void model_thread_block(const Platform *platform, uint8_t *bytes) {
     WINDOWS_SELF = 6,
     WINDOWS_MODULES = 11
   };
-  const Variable block = {
-      .address = THREAD_POINTER, .bytes = bytes, .word = platform->pointer_size};
+  Variable block = {.address = THREAD_POINTER, .word = platform->pointer_size};
+  block.bytes = bytes;
   if (platform->format == FORMAT_COFF) {
     variable_point(&block, WINDOWS_SELF, 0);
     variable_point(&block, WINDOWS_MODULES, (size_t)WINDOWS_SELF * block.word);

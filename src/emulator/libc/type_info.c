@@ -21,18 +21,26 @@ enum {
   BASE_IS_PUBLIC = 2
 };
 
-#define KIND(name) "_ZTVN10__cxxabiv1" name "_type_infoE"
+#define KIND_PREFIX "_ZTVN10__cxxabiv1"
+#define KIND(name) KIND_PREFIX name "_type_infoE"
 #define PLAIN_CLASS KIND("17__class")
 #define SINGLE_BASE KIND("20__si_class")
 #define MANY_BASES KIND("21__vmi_class")
 #define POINTER KIND("19__pointer")
 #define FUNDAMENTAL KIND("23__fundamental")
 
+// Where the vtable has no symbol, it still has a type_info of its own: of one of the ABI's classes,
+// or of a class that is derived from one.
 static bool is_of_kind(Guest *guest, Address type, const char *kind) {
-  const char *name = guest_target(guest, load_word(guest, type)).name;
-  if (!name)
-    guest_give_up(guest, "depends on a type_info whose class has no name here");
-  return str_equal(name, kind);
+  const Address vtable = load_word(guest, type);
+  const char *symbol = guest_target(guest, vtable).name;
+  if (symbol && str_starts_with(symbol, KIND_PREFIX))
+    return str_equal(symbol, kind);
+  const Address own = load_word(guest, vtable - word_size(guest));
+  const char *name = type_name(guest, own);
+  if (!strstr(name, "__cxxabiv1"))
+    name = type_name(guest, load_field(guest, own, TYPE_BASE));
+  return str_equal(name, kind + strlen("_ZTV"));
 }
 
 // Apple marks a name in the highest bit.
