@@ -100,7 +100,7 @@ struct Guest {
   uint32_t stamp; // tells the running run from all others in the space
   RegisterSet unknown;
   RegisterSet stays_unknown; // whatever the running instruction's Dataflow says
-  bool is_tainted; // the running instruction has used something unknown
+  bool is_tainted;           // the running instruction has used something unknown
   bool in_model;
   bool result_is_unknown; // of the running model
   bool called_is_unknown; // the result of the last guest_call()

@@ -47,7 +47,7 @@ def full_forms(xlen: int) -> list[str]:
         "<sh1add|sh2add|sh3add|bclr|bext|binv|bset|pack|packh> <r>, <r>, <r>",
         "<addi|slti|sltiu|xori|ori|andi> <r>, <z>, <-2048..2047>",
         f"<slli|srli|srai|rori|bclri|bexti|binvi|bseti> <r>, <r>, {top}",
-        f"<clz|ctz|cpop>{w} <r>, <r>", "<sext.b|sext.h|zext.h|orc.b|rev8> <r>, <r>",
+        f"<clz|cpop>{w} <r>, <r>", "ctz <r>, <r>", "<sext.b|sext.h|zext.h|orc.b|rev8> <r>, <r>",
         "lui <r>, <0..1048575>", "auipc t1, 0; auipc a0, <0..1048575>; sub a0, a0, t1",
         f"<beq|bne|blt|bge|bltu|bgeu> <z>, <z>, {SKIP}", f"jal t0, {SKIP} auipc a1, 0; sub a1, a1, t0",
         "lla t1, 1f - 8; jalr t1, 8(t1); addi a0, a0, 1; 1: auipc a1, 0; sub a1, a1, t1",
@@ -60,6 +60,7 @@ def full_forms(xlen: int) -> list[str]:
     if wide:
         forms += ["addiw <r>, <z>, <-2048..2047>", "<slli|srli|srai|rori>w <r>, <r>, <0..31>"]
         forms += ["<add|sh1add|sh2add|sh3add>.uw <r>, <r>, <z>", "slli.uw <r>, <r>, <0..63>"]
+        forms += ["zext.w a1, a1; ctzw <r>, a1"]  # qemu 7.2 wrongly counts on into the upper word
         forms += ["<lwu|ld|sd> <z>, <-32..56>(s1)", "fmv.x.d <r>, <d>", "fmv.d.x <d>, <r>"]
     integers = "<w|wu|l|lu>" if wide else "<w|wu>"
     for f in "sd":

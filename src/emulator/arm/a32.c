@@ -14,9 +14,10 @@ static Shifted shifted_by_immediate(const Decoding *decoding) {
 static bool decode_data(Decoding *decoding) {
   const Registers r = usual_registers(decoding);
   const Shifted operand =
-      flag(decoding, 25)  ? rotated_immediate(field(decoding, 0, 8), 2 * field(decoding, 8, 4))
-      : flag(decoding, 4) ? shifted_by_register(r.m, field(decoding, 5, 2), register_at(decoding, 8))
-                          : shifted_by_immediate(decoding);
+      flag(decoding, 25) ? rotated_immediate(field(decoding, 0, 8), 2 * field(decoding, 8, 4))
+      : flag(decoding, 4)
+          ? shifted_by_register(r.m, field(decoding, 5, 2), register_at(decoding, 8))
+          : shifted_by_immediate(decoding);
   return arm_alu(decoding, field(decoding, 21, 4), r.d, r.n, operand, flag(decoding, 20));
 }
 
@@ -43,8 +44,8 @@ static bool decode_multiply(Decoding *decoding) {
                                   PRODUCT_ADDS_LONG};
   const unsigned kind = field(decoding, 21, 3);
   const unsigned options = KINDS[kind] | (flag(decoding, 20) ? PRODUCT_SETS_FLAGS : 0U);
-  return (kind == 2 || kind >= 4 ? arm_multiply_long : arm_multiply)(decoding, PRODUCT_WORDS, options,
-                                                                     factors(decoding, kind != 0));
+  return (kind == 2 || kind >= 4 ? arm_multiply_long : arm_multiply)(
+      decoding, PRODUCT_WORDS, options, factors(decoding, kind != 0));
 }
 
 static bool decode_multiply_halves(Decoding *decoding) {
@@ -82,8 +83,8 @@ static bool decode_multiply_signed(Decoding *decoding) {
 // ---- Parts of a register
 
 static bool decode_parallel(Decoding *decoding) {
-  static const uint8_t OPERATIONS[8] = {LANE_ADD, [3] = LANE_SUBTRACT, LANE_ADD,
-                                        [7] = LANE_SUBTRACT};
+  static const uint8_t OPERATIONS[8] = {LANE_ADD, [3] = LANE_SUBTRACT,
+                                        LANE_ADD, [7] = LANE_SUBTRACT};
   static const uint8_t FLAGS[] = {0, 0, LANE_SATURATES, LANE_HALVES};
   const LaneForm form = {.operation = OPERATIONS[field(decoding, 5, 3)],
                          .flags = FLAGS[field(decoding, 20, 2)] | !flag(decoding, 22) * LANE_SIGNED,

@@ -43,10 +43,9 @@ static void compute(Cpu *cpu, const Instruction *instruction) {
   if (!passes(cpu, instruction))
     return;
   const LaneForm form = lanes_restore(instruction);
-  const LaneSources sources = {bank_get(cpu, OPERAND(RN)), bank_get(cpu, OPERAND(RM)),
-                               bank_get(cpu, OPERAND(RD)),
-                               OPERAND(KIND) ? CONTROL_FLUSH | CONTROL_DEFAULT_NAN
-                                             : cpu->registers[FLOAT_CONTROL_REGISTER]};
+  const LaneSources sources = {
+      bank_get(cpu, OPERAND(RN)), bank_get(cpu, OPERAND(RM)), bank_get(cpu, OPERAND(RD)),
+      OPERAND(KIND) ? CONTROL_FLUSH | CONTROL_DEFAULT_NAN : cpu->registers[FLOAT_CONTROL_REGISTER]};
   bank_set(cpu, (View){OPERAND(RD), OPERAND(SIZE)}, lanes_apply(cpu, &form, &sources));
 }
 

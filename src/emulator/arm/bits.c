@@ -114,7 +114,8 @@ static void parallel(Cpu *cpu, const Instruction *instruction) {
       ge |= low_mask(bits) << at;
     if (OPERAND(OPTIONS) & LANE_SATURATES)
       lane = saturated(lane, bits, is_signed);
-    result |= ((uint64_t)(OPERAND(OPTIONS) & LANE_HALVES ? lane >> 1 : lane) & low_mask(bits)) << at;
+    result |= ((uint64_t)(OPERAND(OPTIONS) & LANE_HALVES ? lane >> 1 : lane) & low_mask(bits))
+              << at;
   }
   REGISTER(RD) = result;
   REGISTER(RD2) = ge;

@@ -1,8 +1,8 @@
-// ARM has three encodings of much the same instructions: A32, and Thumb's narrow and wide ones. Each
-// has a file that only finds the fields, and hands them to the functions declared here.
+// ARM has three encodings of much the same instructions: A32, and Thumb's narrow and wide ones.
+// Each has a file that only finds the fields, and hands them to the functions declared here.
 //
-// Any instruction may have a condition, read pc or write it. A handler knows nothing of that: to it,
-// r15 is a register like the others, and processor.c wraps those that need more.
+// Any instruction may have a condition, read pc or write it. A handler knows nothing of that: to
+// it, r15 is a register like the others, and processor.c wraps those that need more.
 #ifndef REGAUDIT_EMULATOR_ARM_DECODE_H
 #define REGAUDIT_EMULATOR_ARM_DECODE_H
 

@@ -1,7 +1,7 @@
 // NEON's arithmetic. The fields are turned into AArch64's, for the tables that both share. Bit 6
 // mostly chooses q registers rather than d; where lanes change size, the wide side is always a q.
-#include "emulator/arm/bank.h"
 #include "emulator/risc/neon.h"
+#include "emulator/arm/bank.h"
 
 enum {
   D_WORDS = 2,
@@ -105,8 +105,8 @@ static bool decode_shift(Decoding *decoding) {
   const unsigned group = field(decoding, 8, 4);
   const bool rounds = (group == 8 || group == 9) && flag(decoding, 6);
   const unsigned amount = field(decoding, 7, 1) << 6 | field(decoding, 16, 6);
-  return decode_one_source(decoding,
-                           neon_shift(2 * group + (rounds || group == 15), flag(decoding, 24), amount));
+  return decode_one_source(
+      decoding, neon_shift(2 * group + (rounds || group == 15), flag(decoding, 24), amount));
 }
 
 static bool decode_immediate(Decoding *decoding) {
@@ -168,8 +168,8 @@ static bool decode_real(Decoding *decoding, LaneOperation operation, Rounding ro
 }
 
 static bool decode_round(Decoding *decoding) {
-  static const uint8_t ROUNDINGS[] = {ROUND_TO_EVEN, ROUND_TO_EVEN, ROUND_AWAY, ROUND_TO_ZERO,
-                                      0,             ROUND_DOWN,    0,          ROUND_UP};
+  static const uint8_t ROUNDINGS[] = {
+      ROUND_TO_EVEN, ROUND_TO_EVEN, ROUND_AWAY, ROUND_TO_ZERO, 0, ROUND_DOWN, 0, ROUND_UP};
   return decode_real(decoding, LANE_FLOAT_ROUND, ROUNDINGS[field(decoding, 7, 3)]);
 }
 

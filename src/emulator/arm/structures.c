@@ -1,5 +1,5 @@
-// vld1 to vld4 and vst1 to vst4. Memory holds an array of structures, and each member of a structure
-// goes to a d register of its own, or to a row of them.
+// vld1 to vld4 and vst1 to vst4. Memory holds an array of structures, and each member of a
+// structure goes to a d register of its own, or to a row of them.
 #include "emulator/arm/bank.h"
 
 // It takes the place of the immediate.
@@ -79,8 +79,8 @@ bool arm_decode_structures(Decoding *decoding) {
   const bool steps_by_size = step == STACK_POINTER || step == PROGRAM_COUNTER;
   for (unsigned member = layout.members; member--;)
     for (unsigned row = layout.rows; row--;)
-      (loads ? use_view_result : use_view_source)(
-          decoding, RD, (View){word_of(&layout, first, member, row), 2});
+      (loads ? use_view_result : use_view_source)(decoding, RD,
+                                                  (View){word_of(&layout, first, member, row), 2});
   use_address(decoding, RN, register_at(decoding, 16));
   use_address(decoding, RM, steps_by_size ? ZERO_REGISTER : step);
   set_operand(decoding, WRITE_BACK,

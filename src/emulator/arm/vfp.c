@@ -51,8 +51,8 @@ static bool decode_arithmetic(Decoding *decoding) {
 }
 
 static bool decode_constant(Decoding *decoding) {
-  const uint64_t value =
-      float_from_byte(32 * vfp_words(decoding), field(decoding, 16, 4) << 4 | field(decoding, 0, 4));
+  const uint64_t value = float_from_byte(32 * vfp_words(decoding),
+                                         field(decoding, 16, 4) << 4 | field(decoding, 0, 4));
   const LaneForm form = {
       .operation = LANE_SECOND, .flags = LANE_IMMEDIATE, .immediate = (int64_t)value};
   return decode_form(decoding, form, FIELD_D);
@@ -61,7 +61,8 @@ static bool decode_constant(Decoding *decoding) {
 static bool decode_simple(Decoding *decoding) {
   static const uint8_t OPERATIONS[] = {LANE_FIRST, LANE_FLOAT_ABSOLUTE, LANE_FLOAT_NEGATE,
                                        LANE_FLOAT_ROOT};
-  return decode_one_source(decoding, OPERATIONS[field(decoding, 16, 1) << 1 | flag(decoding, 7)], 0);
+  return decode_one_source(decoding, OPERATIONS[field(decoding, 16, 1) << 1 | flag(decoding, 7)],
+                           0);
 }
 
 // vrintr, vrintz and vrintx

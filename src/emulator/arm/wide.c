@@ -17,8 +17,9 @@ static unsigned twelve_bits(const Decoding *decoding) {
 
 // A comparison has r15 as its result, and a move has it as its first source.
 static bool decode_data(Decoding *decoding, Shifted operand) {
-  static const int8_t OPERATIONS[] = {ALU_AND, ALU_BIC, ALU_ORR, ALU_ORN, ALU_EOR, -1, -1, -1,
-                                      ALU_ADD, -1,      ALU_ADC, ALU_SBC, -1, ALU_SUB, ALU_RSB, -1};
+  static const int8_t OPERATIONS[] = {ALU_AND, ALU_BIC, ALU_ORR, ALU_ORN, ALU_EOR, -1,
+                                      -1,      -1,      ALU_ADD, -1,      ALU_ADC, ALU_SBC,
+                                      -1,      ALU_SUB, ALU_RSB, -1};
   const int8_t operation = OPERATIONS[field(decoding, 21, 4)];
   return operation >= 0 &&
          arm_alu(decoding, (Alu)operation, register_or(decoding, 8, DISCARD_REGISTER),
@@ -126,9 +127,9 @@ static unsigned halves_chosen(const Decoding *decoding) {
 }
 
 static bool decode_multiply(Decoding *decoding) {
-  static const uint8_t PRODUCTS[] = {PRODUCT_WORDS,        PRODUCT_HALVES,          PRODUCT_DUAL_SUM,
-                                     PRODUCT_WORD_BY_HALF, PRODUCT_DUAL_DIFFERENCE, PRODUCT_HIGH,
-                                     PRODUCT_HIGH};
+  static const uint8_t PRODUCTS[] = {
+      PRODUCT_WORDS,           PRODUCT_HALVES, PRODUCT_DUAL_SUM, PRODUCT_WORD_BY_HALF,
+      PRODUCT_DUAL_DIFFERENCE, PRODUCT_HIGH,   PRODUCT_HIGH};
   const unsigned kind = field(decoding, 20, 3);
   const bool subtracts = kind == 6 || (kind == 0 && flag(decoding, 4));
   if (kind == COUNT_OF(PRODUCTS))

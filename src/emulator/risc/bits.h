@@ -55,7 +55,7 @@ static inline unsigned leading_signs(uint64_t value, unsigned bits) {
 // two.
 static inline uint64_t reversed(uint64_t value, unsigned unit, unsigned group) {
   for (; unit < group; unit *= 2) {
-    const uint64_t even = UINT64_MAX / (((uint64_t)1 << unit) + 1);
+    const uint64_t even = UINT64_MAX / (low_mask(unit) + 2);
     value = (value & even) << unit | (value >> unit & even);
   }
   return value;

@@ -61,16 +61,17 @@ static uint32_t expand_unary(uint32_t half, unsigned xlen) {
                                     0x60501013, 0x0800003b, 0xfff04013};
   const unsigned kind = bits_at(half, 2, 3);
   const Opcode widened = kind == 2 && xlen == 64 ? OPCODE_REGISTER_WORD : OPCODE_LOAD;
-  return WORDS[kind] ? WORDS[kind] | r_type(widened, 0, 0, popular(half, 7), popular(half, 7), 0) : 0;
+  return WORDS[kind] ? WORDS[kind] | r_type(widened, 0, 0, popular(half, 7), popular(half, 7), 0)
+                     : 0;
 }
 
 static uint32_t expand_arithmetic(uint32_t half, unsigned xlen) {
   static const struct {
     uint8_t opcode, funct7, funct3;
   } BINARY[] = {{OPCODE_REGISTER, 0x20, 0}, // sub, xor, or, and, subw, addw, mul
-                {OPCODE_REGISTER, 0, 4},         {OPCODE_REGISTER, 0, 6},
-                {OPCODE_REGISTER, 0, 7},         {OPCODE_REGISTER_WORD, 0x20, 0},
-                {OPCODE_REGISTER_WORD, 0, 0},    {OPCODE_REGISTER, 1, 0}};
+                {OPCODE_REGISTER, 0, 4},      {OPCODE_REGISTER, 0, 6},
+                {OPCODE_REGISTER, 0, 7},      {OPCODE_REGISTER_WORD, 0x20, 0},
+                {OPCODE_REGISTER_WORD, 0, 0}, {OPCODE_REGISTER, 1, 0}};
   const unsigned rd = popular(half, 7);
   const int64_t value = immediate_in(half, LAYOUT_C_SMALL);
   const unsigned kind = bits_at(half, 10, 2);

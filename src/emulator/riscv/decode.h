@@ -1,5 +1,5 @@
-// What the decoders of RISC-V's major opcodes share. Decoding.mode is XLEN, the width of a register.
-// Nothing ever writes x0, so it reads as zero.
+// What the decoders of RISC-V's major opcodes share. Decoding.mode is XLEN, the width of a
+// register. Nothing ever writes x0, so it reads as zero.
 #ifndef REGAUDIT_EMULATOR_RISCV_DECODE_H
 #define REGAUDIT_EMULATOR_RISCV_DECODE_H
 

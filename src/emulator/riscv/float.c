@@ -65,9 +65,9 @@ static void minimum_or_maximum(Cpu *cpu, const Instruction *instruction) {
   const uint64_t a = source(cpu, instruction, RN);
   const uint64_t b = source(cpu, instruction, RM);
   set_float(cpu, instruction,
-            float_operate(exact_mode(instruction), OPERAND(ROUNDING) ? FLOAT_MAXIMUM : FLOAT_MINIMUM,
-                          float_is_nan(OPERAND(BITS), a) ? b : a,
-                          float_is_nan(OPERAND(BITS), b) ? a : b));
+            float_operate(
+                exact_mode(instruction), OPERAND(ROUNDING) ? FLOAT_MAXIMUM : FLOAT_MINIMUM,
+                float_is_nan(OPERAND(BITS), a) ? b : a, float_is_nan(OPERAND(BITS), b) ? a : b));
 }
 
 static void resize(Cpu *cpu, const Instruction *instruction) {
@@ -121,7 +121,9 @@ static void classify(Cpu *cpu, const Instruction *instruction) {
   const unsigned bits = OPERAND(BITS);
   const uint64_t a = source(cpu, instruction, RN);
   const uint64_t size = a & ~float_sign(bits);
-  const unsigned rank = size == float_infinity(bits) ? 3 : size & float_infinity(bits) ? 2 : size != 0;
+  const unsigned rank = size == float_infinity(bits)  ? 3
+                        : size & float_infinity(bits) ? 2
+                                                      : size != 0;
   const unsigned kind = float_is_nan(bits, a) ? 8U + (size >= float_default_nan(bits))
                         : size == a           ? 4 + rank
                                               : 3 - rank;
@@ -162,14 +164,19 @@ enum {
 };
 
 // By funct5, whose upper bits tell which operands are integers.
-static const FloatForm FORMS[32] = {
-    [0x00] = {arithmetic, ANY_REGISTER, 7},  [0x01] = {arithmetic, ANY_REGISTER, 7},
-    [0x02] = {arithmetic, ANY_REGISTER, 7},  [0x03] = {arithmetic, ANY_REGISTER, 7},
-    [0x04] = {inject_sign, ANY_REGISTER, 2}, [0x05] = {minimum_or_maximum, ANY_REGISTER, 1},
-    [0x08] = {resize, 3, 7},                 [0x0b] = {square_root, 0, 7},
-    [0x14] = {compare, ANY_REGISTER, 6},     [0x18] = {to_integer, 3, 7},
-    [0x1a] = {from_integer, 3, 7},           [0x1c] = {move_to_integer, 0, 1},
-    [0x1e] = {move_from_integer, 0, 0}};
+static const FloatForm FORMS[32] = {[0x00] = {arithmetic, ANY_REGISTER, 7},
+                                    [0x01] = {arithmetic, ANY_REGISTER, 7},
+                                    [0x02] = {arithmetic, ANY_REGISTER, 7},
+                                    [0x03] = {arithmetic, ANY_REGISTER, 7},
+                                    [0x04] = {inject_sign, ANY_REGISTER, 2},
+                                    [0x05] = {minimum_or_maximum, ANY_REGISTER, 1},
+                                    [0x08] = {resize, 3, 7},
+                                    [0x0b] = {square_root, 0, 7},
+                                    [0x14] = {compare, ANY_REGISTER, 6},
+                                    [0x18] = {to_integer, 3, 7},
+                                    [0x1a] = {from_integer, 3, 7},
+                                    [0x1c] = {move_to_integer, 0, 1},
+                                    [0x1e] = {move_from_integer, 0, 0}};
 
 bool riscv_decode_float(Decoding *decoding) {
   const unsigned funct5 = field(decoding, 27, 5);

@@ -33,7 +33,8 @@ static bool decode(Decoder *decoder, Instruction *instruction, unsigned xlen) {
                        .pc = decoder->pc,
                        .instruction = instruction};
   set_operand(&decoding, XLEN, xlen);
-  return decoding.word && decode_by_table(&decoding, OPCODES) && report_dataflow(decoder, &decoding);
+  return decoding.word && decode_by_table(&decoding, OPCODES) &&
+         report_dataflow(decoder, &decoding);
 }
 
 static bool decode_32(Decoder *decoder, Instruction *instruction) {
@@ -48,13 +49,14 @@ static bool decode_64(Decoder *decoder, Instruction *instruction) {
 #define SAVED (REGISTER_BIT(8) | REGISTER_BIT(9) | (REGISTER_BIT(28) - REGISTER_BIT(18)))
 #define PRESERVED (REGISTER_BIT(STACK_POINTER) | SAVED | SAVED * VECTOR_BIT(0))
 
-#define CONVENTION(word, float_size)                                                                   \
+#define CONVENTION(word, float_size)                                                               \
   {                                                                                                \
     .arguments = {10, 11, 12, 13, 14, 15, 16, 17}, .argument_count = 8, .results = {10, 11},       \
     .stack_pointer = STACK_POINTER, .link_register = RETURN_REGISTER,                              \
     .indirect_result = NO_REGISTER, .global_pointer = 3, .thread_register = 4,                     \
-    .float_argument_count = (float_size) ? 8 : 0, .doubles_as_integers = (float_size) == 4, .first_float = 10, .variadic_floats_as_integers = true,      \
-    .long_size = (word), .wchar_size = 4, .long_double_size = 16, .preserved = PRESERVED           \
+    .float_argument_count = (float_size) ? 8 : 0, .doubles_as_integers = (float_size) == 4,        \
+    .first_float = 10, .variadic_floats_as_integers = true, .long_size = (word), .wchar_size = 4,  \
+    .long_double_size = 16, .preserved = PRESERVED                                                 \
   }
 
 static const Abi *abi(const Object *object) {

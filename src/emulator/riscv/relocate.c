@@ -1,5 +1,5 @@
-// RISC-V's relocations. Since a linker may shorten code, even the distance between two labels of one
-// section is left to it, as a pair that adds the one and subtracts the other.
+// RISC-V's relocations. Since a linker may shorten code, even the distance between two labels of
+// one section is left to it, as a pair that adds the one and subtracts the other.
 #include "emulator/risc/relocation.h"
 #include "emulator/riscv/decode.h"
 #include "object/leb128.h"
@@ -26,7 +26,7 @@ typedef enum FieldEncoding {
 
 typedef struct Row {
   Formula formula;
-  uint8_t bits;     // of data; 0 for a ULEB128
+  uint8_t bits;      // of data; 0 for a ULEB128
   bool follows_high; // its symbol is the label of the instruction that has the real one
 } Row;
 
@@ -124,7 +124,8 @@ static bool patch_data(Fixup *fixup, FieldEncoding encoding, unsigned bits, int6
 // linker makes of it in a program: two instructions that put the offset into a0.
 static bool patch_descriptor_call(Fixup *fixup, FieldEncoding encoding, int64_t offset) {
   return patch_bytes(fixup, 4,
-                     encoding == DESCRIPTOR_HIGH ? with_immediate(LUI_A0, LAYOUT_U, offset + HALF_LOW)
+                     encoding == DESCRIPTOR_HIGH
+                         ? with_immediate(LUI_A0, LAYOUT_U, offset + HALF_LOW)
                      : encoding == DESCRIPTOR_LOW ? with_immediate(ADDI_A0_A0, LAYOUT_I, offset)
                                                   : NOP);
 }
@@ -140,9 +141,9 @@ static bool patch_branch(Fixup *fixup, Layout layout, int64_t value) {
 }
 
 static bool patch_instruction(Fixup *fixup, FieldEncoding encoding, int64_t value) {
-  static const uint8_t LAYOUTS[] = {[LOW_I] = LAYOUT_I,           [LOW_S] = LAYOUT_S,
-                                    [BRANCH] = LAYOUT_B,          [JUMP] = LAYOUT_J,
-                                    [C_BRANCH] = LAYOUT_C_BRANCH, [C_JUMP] = LAYOUT_C_JUMP};
+  static const uint8_t LAYOUTS[] = {
+      [LOW_I] = LAYOUT_I, [LOW_S] = LAYOUT_S,           [BRANCH] = LAYOUT_B,
+      [JUMP] = LAYOUT_J,  [C_BRANCH] = LAYOUT_C_BRANCH, [C_JUMP] = LAYOUT_C_JUMP};
   if (encoding >= BRANCH)
     return patch_branch(fixup, LAYOUTS[encoding], value);
   if (encoding == HIGH || encoding == CALL)

@@ -84,6 +84,7 @@ static const Form arm[] = {
     [2] = POINTER,               // ABS32
     [3] = RELATIVE(ARM_LITERAL), // REL32
     [10] = CALL(THUMB_CALL),     // THM_CALL
+    [13] = TLS,                  // TLS_DESC
     [17] = TLS, TLS, TLS, COPY,
     [21] = FILLS_SLOT, FILLS_SLOT, POINTER, // GLOB_DAT, JUMP_SLOT, RELATIVE
     [24] = LOW(32),              // GOTOFF32
