@@ -37,7 +37,7 @@ Fixup fixup_other(const Fixup *fixup, const Reference *other);
 
 enum {
   // A thread-local variable's offset is S minus this, in every access model and for COFF's SECREL.
-  // __tls_get_addr adds it to the second word of its pair and ignores the first.
+  // __tls_get_addr adds it to the second word of its pair in place of a module's address.
   THREAD_POINTER = 0x10800000,
   GLOBAL_OFFSET_TABLE = 0x12000000, // slots lie from here on
   IMAGE_BASE = 0x10000000           // __ImageBase

@@ -103,6 +103,7 @@ typedef struct Processor {
   // to its alignment, or so that it ends at the thread pointer.
   uint8_t tls_gap;
   bool tls_below;
+  uint16_t tls_bias; // what a linker subtracts from an offset that is meant for __tls_get_addr
   // Fills in all but `pc`, from a zeroed Instruction. False if the bytes are no instruction. One
   // that is valid but not interpreted gets a handler that calls cpu_unknown_result() if it can.
   // A block does not end while Decoder.context is other than 0, unless by its Flow.

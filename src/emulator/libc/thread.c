@@ -166,8 +166,20 @@ static void run_tls_set_value(Guest *guest) {
 
 // ---- Thread-local variables
 
+// ARM's and RISC-V's linkers do not relax a program's calls. They fill in the pair themselves: with
+// module 1, and an offset within the program's own variables.
+static uint64_t start_of_module(Guest *guest, Address pair) {
+  const Processor *processor = guest_platform(guest)->processor;
+  const Object *image = processor->tls_below ? NULL : guest_target(guest, pair).object;
+  if (!image || image->kind != OBJECT_PROGRAM || load_field(guest, pair, 0) != 1)
+    return 0;
+  const uint64_t alignment = image->thread_block.alignment;
+  return round_up(processor->tls_gap, alignment ? alignment : 1) + processor->tls_bias;
+}
+
 static void run_tls_get_addr(Guest *guest) {
-  return_word(guest, THREAD_POINTER + load_field(guest, argument(guest, 0), 1));
+  return_word(guest, THREAD_POINTER + start_of_module(guest, argument(guest, 0)) +
+                         load_field(guest, argument(guest, 0), 1));
 }
 
 // i386 has a variant that takes its argument in eax.

@@ -53,7 +53,7 @@ bool patch_tls_module(Fixup *fixup, unsigned bias) {
   if (fixup->reference->symbol == NO_INDEX)
     offset += referent_of(TO_TLS_OFFSET, fixup, bias);
   memcpy(fixup->field + size, &offset, size);
-  return patch_bytes(fixup, (unsigned)size, 1);
+  return patch_bytes(fixup, (unsigned)size, 0);
 }
 
 uint64_t original_field(const Fixup *fixup) {

@@ -44,7 +44,8 @@ bool patch_bytes(Fixup *fixup, unsigned size, int64_t value);
 bool patch_bits(Fixup *fixup, unsigned low, unsigned bits, int64_t value);
 
 // The first word of a pair for __tls_get_addr, in a linked image. Without a symbol, the linker has
-// put into the second word an offset within the image's own variables, less `bias`.
+// put into the second word an offset within the image's own variables, less `bias`. The module
+// becomes 0, which no linker writes.
 bool patch_tls_module(Fixup *fixup, unsigned bias);
 
 // Fills in the two words of a TLS descriptor in a linked image.

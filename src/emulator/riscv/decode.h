@@ -8,7 +8,8 @@
 
 enum {
   RETURN_REGISTER = 1,
-  STACK_POINTER = 2
+  STACK_POINTER = 2,
+  TLS_DTV_OFFSET = 0x800
 };
 
 enum {

@@ -68,8 +68,8 @@ static const Abi *abi(const Object *object) {
 
 #define PROCESSOR(xlen)                                                                            \
   {                                                                                                \
-    .name = "RV" #xlen, .cpu_size = sizeof(Cpu), .register_count = 32, .decode = decode_##xlen,    \
-    .relocate = riscv_relocate, .abi = abi                                                         \
+    .name = "RV" #xlen, .cpu_size = sizeof(Cpu), .register_count = 32, .tls_bias = TLS_DTV_OFFSET, \
+    .decode = decode_##xlen, .relocate = riscv_relocate, .abi = abi                                \
   }
 
 const Processor RISCV32_PROCESSOR = PROCESSOR(32);

@@ -63,7 +63,6 @@ static const Row ROWS[] = {
 enum {
   TLS_DTPMOD32 = 6,
   TLS_DTPMOD64 = 7,
-  TLS_DTV_OFFSET = 0x800, // that a linker subtracts from an offset for __tls_get_addr
   HALF_LOW = 0x800,
   NOP = 0x00000013,
   LUI_A0 = 0x00000537,

@@ -25,7 +25,7 @@ images_agree() {
   "${compiler[@]}" "$sources/main.c" ./libother.so -lm -o program
   "qemu-${triple%%-*}" -L "/usr/$triple" ./program >expected
   agrees program libother.so
-  "${compiler[@]}" -static "$sources/main.c" "$sources/other.c" -lm -o program
+  "${compiler[@]}" -static -fPIC "$sources/main.c" "$sources/other.c" -lm -o program
   agrees program
 }
 
