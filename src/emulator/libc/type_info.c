@@ -21,26 +21,29 @@ enum {
   BASE_IS_PUBLIC = 2
 };
 
-#define KIND_PREFIX "_ZTVN10__cxxabiv1"
-#define KIND(name) KIND_PREFIX name "_type_infoE"
+#define KIND(name) "_ZTVN10__cxxabiv1" name "_type_infoE"
 #define PLAIN_CLASS KIND("17__class")
 #define SINGLE_BASE KIND("20__si_class")
 #define MANY_BASES KIND("21__vmi_class")
 #define POINTER KIND("19__pointer")
 #define FUNDAMENTAL KIND("23__fundamental")
 
-// Where the vtable has no symbol, it still has a type_info of its own: of one of the ABI's classes,
-// or of a class that is derived from one.
+static Address dynamic_type(Guest *guest, Address object) {
+  return load_word(guest, load_word(guest, object) - word_size(guest));
+}
+
+// Where the vtable has no symbol, it still has a type_info of its own.
+static const char *class_of(Guest *guest, Address type) {
+  const char *symbol = guest_target(guest, load_word(guest, type)).name;
+  const char *name = symbol ? str_after(symbol, "_ZTV") : NULL;
+  return name ? name : type_name(guest, dynamic_type(guest, type));
+}
+
+// libstdc++ derives a class of its own from one of the ABI's, for the failures of streams.
 static bool is_of_kind(Guest *guest, Address type, const char *kind) {
-  const Address vtable = load_word(guest, type);
-  const char *symbol = guest_target(guest, vtable).name;
-  if (symbol && str_starts_with(symbol, KIND_PREFIX))
-    return str_equal(symbol, kind);
-  const Address own = load_word(guest, vtable - word_size(guest));
-  const char *name = type_name(guest, own);
-  if (!strstr(name, "__cxxabiv1"))
-    name = type_name(guest, load_field(guest, own, TYPE_BASE));
-  return str_equal(name, kind + strlen("_ZTV"));
+  const char *name = class_of(guest, type);
+  return str_equal(name, kind + strlen("_ZTV")) ||
+         (str_equal(name, "St19__iosfail_type_info") && str_equal(kind, SINGLE_BASE));
 }
 
 // Apple marks a name in the highest bit.
