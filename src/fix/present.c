@@ -284,14 +284,25 @@ static const char *describe_repair(Planner *planner) {
   return strings_join(arena, &parts, "; ");
 }
 
-void present_repair(Planner *planner, Mending *mending) {
-  mending->summary = describe_repair(planner);
+// A name that is still reported, for whatever cause, is not mended.
+static Strings mended_names(Planner *planner, const Findings *left) {
+  Map seen = {0};
+  VEC_EACH (finding, left)
+    for (size_t i = 0; finding_is_loud(finding) && i < finding_entries(finding)->count; i++)
+      map_add_str(planner->arena, &seen, finding_entries(finding)->items[i]);
+  Strings names = {0};
   VEC_EACH (goal, &planner->accepted)
     VEC_EACH (target, &(*goal)->targets)
-      if (!trial_has_finding(planner->best, target->key) &&
-          !trial_still_loses(planner->best, target->finding))
-        strings_append(planner->arena, &mending->names, finding_entries(target->finding));
-  strings_sort_unique(&mending->names);
+      VEC_EACH (name, finding_entries(target->finding))
+        if (map_add_str(planner->arena, &seen, *name))
+          VEC_PUSH(planner->arena, &names, *name);
+  strings_sort_unique(&names);
+  return names;
+}
+
+void present_repair(Planner *planner, Mending *mending) {
+  mending->summary = describe_repair(planner);
+  mending->names = mended_names(planner, &mending->audit->findings);
   PairMap targets = {0};
   VEC_EACH (finding, &mending->audit->findings) {
     const FindingKey key = trial_key(planner->best, finding);

@@ -1,8 +1,12 @@
 // Global symbols come last in a symbol table, so more can be appended and no index changes. Every
-// ELF linker extracts a member for an undefined symbol, even if no relocation uses it.
+// ELF linker extracts a member for an undefined symbol. But packagers run `strip --strip-unneeded`,
+// which removes one that no relocation uses, so each gets an idle one, in a section that no linker
+// puts in its output.
 #include "object/anchor.h"
 
 #include "object/elf/elf.h"
+
+#define USES_SECTION ".regaudit.anchors"
 
 enum {
   SHN_ABS = 0xfff1,
@@ -22,34 +26,90 @@ static void add_symbol(const Elf *elf, Buffer *symbols, size_t name, bool is_def
     buffer_add_zeros(symbols, 16);
 }
 
-static size_t header_offset(const Elf *elf, uint32_t index) {
-  return (size_t)(elf->section_headers - elf->bytes.data) + index * elf_section_header_size(elf);
-}
-
-static bool copy_section(const Elf *elf, uint32_t index, Buffer *copy, Error *error) {
-  Bytes bytes;
-  if (!elf_section_bytes(elf, index, &bytes, error))
-    return false;
-  buffer_add_bytes(copy, bytes);
-  return true;
-}
-
-static void replace_section(const Elf *elf, uint32_t index, const Buffer *contents, Buffer *file) {
+static void add_section_header(const Elf *elf, Buffer *headers, ElfSection section) {
   const size_t word = elf_word_size(elf);
-  const size_t fields = header_offset(elf, index) + 8 + 2 * word;
-  buffer_align(file, word, 0);
-  buffer_store(file, fields, word, buffer_add_bytes(file, buffer_bytes(contents)));
-  buffer_store(file, fields + word, word, contents->bytes.count);
+  const size_t entry = section.type == SHT_SYMTAB ? elf_symbol_size(elf)
+                       : section.type == SHT_RELA ? 3 * word
+                       : section.type == SHT_REL  ? 2 * word
+                                                  : 0;
+  buffer_add_number(headers, 4, section.name);
+  buffer_add_number(headers, 4, section.type);
+  buffer_add_number(headers, word, section.flags);
+  buffer_add_zeros(headers, word);
+  buffer_add_number(headers, word, section.offset);
+  buffer_add_number(headers, word, section.size);
+  buffer_add_number(headers, 4, section.link);
+  buffer_add_number(headers, 4, section.info);
+  buffer_add_number(headers, word, entry || section.type == SHT_NOTE ? word : 1);
+  buffer_add_number(headers, word, entry);
+}
+
+static ElfSection add_contents(Buffer *file, ElfSection section, Bytes bytes) {
+  section.offset = buffer_align(file, 8, 0);
+  section.size = bytes.size;
+  buffer_add_bytes(file, bytes);
+  return section;
+}
+
+static size_t file_header_size(const Elf *elf) {
+  return 40 + 3 * elf_word_size(elf);
+}
+
+// A count that does not fit in the file's header is the size of section 0.
+static void add_header_table(const Elf *elf, Buffer *file, Buffer *headers) {
+  const size_t word = elf_word_size(elf);
+  const size_t count = headers->bytes.count / elf_section_header_size(elf);
+  buffer_store(headers, 8 + 3 * word, word, count < SHN_LORESERVE ? 0 : count);
+  buffer_store(file, file_header_size(elf) - 4, 2, count < SHN_LORESERVE ? count : 0); // e_shnum
+  buffer_store(file, 24 + 2 * word, word, buffer_align(file, 8, 0));                   // e_shoff
+  buffer_add_bytes(file, buffer_bytes(headers));
+}
+
+// The new file starts with all of the old one. What grows is written again after that.
+typedef struct Edit {
+  const Elf *elf;
+  Buffer *file;
+  Buffer headers;
+  Buffer *grown; // by section; those without an arena stay as they are
+  uint32_t table;
+  Error *error;
+} Edit;
+
+// NULL if the section cannot be read.
+static Buffer *grow(Edit *edit, uint32_t index) {
+  Bytes bytes;
+  Buffer *contents = &edit->grown[index];
+  if (contents->arena)
+    return contents;
+  if (!elf_section_bytes(edit->elf, index, &bytes, edit->error))
+    return NULL;
+  *contents = (Buffer){.arena = edit->file->arena, .order = edit->file->order};
+  buffer_add_bytes(contents, bytes);
+  return contents;
+}
+
+static void place_grown_sections(Edit *edit) {
+  const size_t word = elf_word_size(edit->elf);
+  for (uint32_t i = 0; i < edit->elf->section_count; i++) {
+    if (!edit->grown[i].arena)
+      continue;
+    const ElfSection placed =
+        add_contents(edit->file, (ElfSection){0}, buffer_bytes(&edit->grown[i]));
+    const size_t fields = i * elf_section_header_size(edit->elf) + 8 + 2 * word;
+    buffer_store(&edit->headers, fields, word, placed.offset);
+    buffer_store(&edit->headers, fields + word, word, placed.size);
+  }
 }
 
 // A linker that reads the IR of a fat LTO object would take its symbols from there, and see no
 // anchor. Without the first letter of their names, those sections are just excluded data.
-static void hide_ir(const Elf *elf, Buffer *file) {
+static void hide_ir(Edit *edit) {
   static const char *const prefixes[] = {".gnu.lto_", ".llvm.lto", NULL};
+  const Elf *elf = edit->elf;
   for (uint32_t i = 0; i < elf->section_count; i++) {
     const ElfSection section = elf_section(elf, i);
     if (str_starts_with_any(elf_section_name(elf, &section), prefixes))
-      buffer_store(file, header_offset(elf, i), 4, section.name + 1);
+      buffer_store(&edit->headers, i * elf_section_header_size(elf), 4, section.name + 1);
   }
 }
 
@@ -61,53 +121,83 @@ static uint32_t find_section(const Elf *elf, uint32_t type) {
   return 0;
 }
 
-bool elf_add_anchors(Object *object, const Anchors *anchors, Buffer *file, Error *error) {
-  const Elf *elf = object->reader_state;
-  const uint32_t table = find_section(elf, SHT_SYMTAB);
+static bool add_symbols(Edit *edit, const Anchors *anchors) {
+  const Elf *elf = edit->elf;
   const uint32_t extension = find_section(elf, SHT_SYMTAB_SHNDX);
-  if (!table)
-    return error_set(error, "it has no symbol table");
-  const uint32_t string_table = elf_section(elf, table).link;
-  Buffer symbols = *file;
-  Buffer strings = *file;
-  Buffer indexes = *file;
-  if (!copy_section(elf, table, &symbols, error) ||
-      !copy_section(elf, string_table, &strings, error) ||
-      (extension && !copy_section(elf, extension, &indexes, error)))
+  Buffer *symbols = grow(edit, edit->table);
+  Buffer *strings = grow(edit, elf_section(elf, edit->table).link);
+  if (!symbols || !strings || (extension && !grow(edit, extension)))
     return false;
-  if (anchors->own)
-    add_symbol(elf, &symbols, buffer_add_string(&strings, anchors->own), true);
   VEC_EACH (name, &anchors->needed)
-    add_symbol(elf, &symbols, buffer_add_string(&strings, *name), false);
-  buffer_add_zeros(&indexes, 4 * (anchors->needed.count + (anchors->own != NULL)));
-  buffer_add_bytes(file, elf->bytes);
-  replace_section(elf, table, &symbols, file);
-  replace_section(elf, string_table, &strings, file);
+    add_symbol(elf, symbols, buffer_add_string(strings, *name), false);
+  if (anchors->own)
+    add_symbol(elf, symbols, buffer_add_string(strings, anchors->own), true);
   if (extension)
-    replace_section(elf, extension, &indexes, file);
-  hide_ir(elf, file);
+    buffer_add_zeros(&edit->grown[extension], 4 * (anchors->needed.count + (anchors->own != NULL)));
   return true;
 }
 
-static void add_section_header(const Elf *elf, Buffer *file, ElfSection section) {
+// Type 0 does nothing on every processor. 64-bit MIPS puts the symbol first in either byte order.
+static void add_idle_relocation(const Elf *elf, Buffer *relocations, uint64_t symbol,
+                                bool is_rela) {
   const size_t word = elf_word_size(elf);
-  buffer_add_number(file, 4, section.name);
-  buffer_add_number(file, 4, section.type);
-  buffer_add_number(file, word, section.flags);
-  buffer_add_zeros(file, word);
-  buffer_add_number(file, word, section.offset);
-  buffer_add_number(file, word, section.size);
-  buffer_add_number(file, 4, section.link);
-  buffer_add_number(file, 4, section.info);
-  buffer_add_number(file, word, section.type == SHT_SYMTAB || section.type == SHT_NOTE ? word : 1);
-  buffer_add_number(file, word, section.type == SHT_SYMTAB ? elf_symbol_size(elf) : 0);
+  const bool comes_low = elf->machine == EM_MIPS && elf->order == ORDER_LITTLE;
+  buffer_add_zeros(relocations, word);
+  buffer_add_number(relocations, word, symbol << (!elf->wide ? 8 : comes_low ? 0 : 32));
+  buffer_add_zeros(relocations, is_rela ? word : 0);
 }
 
-static ElfSection add_contents(Buffer *file, ElfSection section, Bytes bytes) {
-  section.offset = buffer_align(file, 8, 0);
-  section.size = bytes.size;
-  buffer_add_bytes(file, bytes);
-  return section;
+static uint32_t section_of_names(const Elf *elf) {
+  const uint16_t index = load_u16(elf->bytes.data + file_header_size(elf) - 2, elf->order);
+  return index == SHN_XINDEX ? elf_section(elf, 0).link : index;
+}
+
+static bool add_uses(Edit *edit, size_t count) {
+  static const uint8_t blank[8] = {0};
+  const Elf *elf = edit->elf;
+  const bool is_rela =
+      elf->wide || (elf->machine != EM_386 && elf->machine != EM_ARM && elf->machine != EM_MIPS);
+  Buffer *names = grow(edit, section_of_names(elf));
+  if (!names)
+    return false;
+  Buffer relocations = {.arena = names->arena, .order = elf->order};
+  for (size_t i = 0; i < count; i++)
+    add_idle_relocation(elf, &relocations, elf->symbols.count + i, is_rela);
+  const ElfSection uses = {.name = (uint32_t)buffer_add_string(names, USES_SECTION),
+                           .type = SHT_PROGBITS,
+                           .flags = SHF_EXCLUDE};
+  const ElfSection table = {.name = (uint32_t)buffer_add_string(
+                                names, is_rela ? ".rela" USES_SECTION : ".rel" USES_SECTION),
+                            .type = is_rela ? SHT_RELA : SHT_REL,
+                            .link = edit->table,
+                            .info = elf->section_count};
+  add_section_header(elf, &edit->headers,
+                     add_contents(edit->file, uses, (Bytes){blank, sizeof blank}));
+  add_section_header(elf, &edit->headers,
+                     add_contents(edit->file, table, buffer_bytes(&relocations)));
+  return true;
+}
+
+bool elf_add_anchors(Object *object, const Anchors *anchors, Buffer *file, Error *error) {
+  const Elf *elf = object->reader_state;
+  Edit edit = {.elf = elf,
+               .file = file,
+               .headers = *file,
+               .grown = ARENA_ARRAY(file->arena, Buffer, elf->section_count),
+               .table = find_section(elf, SHT_SYMTAB),
+               .error = error};
+  if (!edit.table || !elf->section_names.size)
+    return error_set(error, "it has no symbol table, or no names for its sections");
+  buffer_add_bytes(file, elf->bytes);
+  buffer_add_bytes(&edit.headers, (Bytes){elf->section_headers,
+                                          elf->section_count * elf_section_header_size(elf)});
+  if (!add_symbols(&edit, anchors) ||
+      (anchors->needed.count && !add_uses(&edit, anchors->needed.count)))
+    return false;
+  hide_ir(&edit);
+  place_grown_sections(&edit);
+  add_header_table(elf, file, &edit.headers);
+  return true;
 }
 
 static Bytes properties_of(const Elf *elf) {
@@ -127,11 +217,10 @@ static Bytes properties_of(const Elf *elf) {
 Bytes elf_make_empty(Arena *arena, Object *like) {
   static const uint8_t null_symbol[24] = {0};
   const Elf *elf = like->reader_state;
-  const size_t word = elf_word_size(elf);
-  const size_t header_size = 40 + 3 * word;
   const Bytes properties = properties_of(elf);
   Buffer file = {.arena = arena, .order = elf->order};
   Buffer names = file;
+  Buffer headers = file;
   buffer_add_string(&names, "");
   ElfSection sections[] = {{0},
                            {.type = SHT_STRTAB},
@@ -144,13 +233,11 @@ Bytes elf_make_empty(Arena *arena, Object *like) {
     sections[i].name = (uint32_t)buffer_add_string(&names, titles[i]);
   const Bytes contents[] = {
       {0}, buffer_bytes(&names), {null_symbol, elf_symbol_size(elf)}, {0}, properties};
-  buffer_add_bytes(&file, (Bytes){elf->bytes.data, header_size});
-  for (size_t i = 1; i < count; i++)
-    sections[i] = add_contents(&file, sections[i], contents[i]);
-  buffer_store(&file, 24 + 2 * word, word, buffer_align(&file, 8, 0)); // e_shoff
-  buffer_store(&file, header_size - 4, 2, count);                      // e_shnum
-  buffer_store(&file, header_size - 2, 2, 1);                          // e_shstrndx
+  buffer_add_bytes(&file, (Bytes){elf->bytes.data, file_header_size(elf)});
+  buffer_store(&file, file_header_size(elf) - 2, 2, 1); // e_shstrndx
   for (size_t i = 0; i < count; i++)
-    add_section_header(elf, &file, sections[i]);
+    add_section_header(elf, &headers,
+                       i ? add_contents(&file, sections[i], contents[i]) : sections[i]);
+  add_header_table(elf, &file, &headers);
   return buffer_bytes(&file);
 }

@@ -2,7 +2,7 @@
 # What `keep` writes gives each registration once, however and wherever a consumer links it.
 # shellcheck source=tests/lib/fixing.sh
 source "$(dirname "$0")/../../lib/fixing.sh"
-needs ld.gold ld.lld mold
+needs ld.gold ld.lld mold llvm-strip clang
 
 unit add 'PLUGIN(add) int add_api(void) { return 1; }'
 unit mul 'int help(void); PLUGIN(mul) __attribute__((used)) static int (*const helper)(void) = help;'
@@ -37,6 +37,26 @@ gives "$all" -L'in stalled' -lk -lk -Wl,--gc-sections
 gives "$all" 'in stalled/libk.a' "$PWD/in stalled/libk.a"
 run 0 regaudit link --fail-on warning -- gcc main.o caller.o 'in stalled/libk.a' -o app
 prints "$all"
+
+for strip in strip llvm-strip; do
+  $strip --strip-unneeded 'in stalled/libk.a' -o libstripped.a
+  gives "$all" libstripped.a
+done
+
+# Objects of 32 bits, of the other byte order, and with more sections than their header can count.
+for target in i386 armv7 aarch64_be mips64el; do
+  for name in add registry main; do clang --target=$target-linux-gnu -O1 -c $name.c -o $name.$target; done
+  ar rcs lib$target.a {add,registry}.$target
+  run 0 regaudit keep --name add lib$target.a -o foreign.a
+  llvm-strip --strip-unneeded foreign.a
+  ld.lld -r main.$target foreign.a -o foreign.o
+  nm foreign.o >symbols
+  has symbols add_api
+done
+{ gcc -O1 -fPIC -S registry.c -o - && seq -f '.section .text.%.0f,"ax"' 65280; } | as -o crowded.o
+ar rcs libcrowded.a add.o crowded.o
+run 0 regaudit keep libcrowded.a -o libsome.a
+linkers='bfd lld' gives add libsome.a
 
 # The registry is the consumer's own. mold 1 does not look beside a script.
 gives "$all" registry.o -L'in stalled' -lbare -lbare
