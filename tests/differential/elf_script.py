@@ -71,8 +71,13 @@ class ScriptGenerator(Generator):
     def file_pattern(self) -> str:
         files = [step.output for step in self.scenario.steps]
         file = self.random.choice([name for name in files if name[0] != "z"])
-        forms = ["*{}", "*{}:*", "*{}:", "*{}*"] if file[-1] == "a" else ["*{}", "{}", "*:{}", ":{}"]
-        return self.random.choice(forms).format(file)
+        if self.random.random() < 0.15:
+            return self.object("n")  # only the script names it
+        if file[-1] == "a":
+            return self.random.choice(["*{}", "{}", "*{}:*", "*{}:", "*{}*"]).format(file)
+        # A member's own name would have GNU ld link a second copy, with the same markers.
+        is_member = file[0] == "m" and file != "main.o"
+        return self.random.choice(["*{}", "*:{}", ":{}"] + ["{}"] * (not is_member)).format(file)
 
     def placement(self, sections: str) -> str:
         choice = self.random.random()

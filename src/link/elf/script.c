@@ -17,6 +17,12 @@ static ElfEntry *entry_named(ElfLink *elf, const char *symbol) {
   return elf_entry(elf, elf_intern(elf, "", symbol));
 }
 
+static bool has_become_undefined(ElfLink *elf, const char *symbol) {
+  const ElfEntry *entry = entry_named(elf, symbol);
+  return elf->traits->undefines_collected && is_defined_by_object(entry) &&
+         elf_is_collected(elf, (Definer){elf_unit(elf, entry->unit), entry->global});
+}
+
 static bool is_defined(void *context, const char *symbol) {
   const Pass *pass = context;
   ElfLink *elf = pass->elf;
@@ -24,8 +30,7 @@ static bool is_defined(void *context, const char *symbol) {
   if (!is_defined_by_object(entry))
     return map_get_str(pass->assigned, symbol) ||
            (entry->resolution == RESOLVED_SHARED && elf->traits->assigns_in_place);
-  return !pass->after_collection || !elf->traits->undefines_collected ||
-         !elf_is_collected(elf, (Definer){elf_unit(elf, entry->unit), entry->global});
+  return !pass->after_collection || !has_become_undefined(elf, symbol);
 }
 
 static const uint64_t *constant(void *context, const char *symbol) {
@@ -131,6 +136,9 @@ Strings elf_check_script(ElfLink *elf, Faults *faults) {
   Pass pass = {elf, &elf->assigned, true};
   Strings reads = {0};
   strings_append(elf->arena, &reads, &elf->script_reads);
+  VEC_EACH (assignment, &elf->options->assignments)
+    if (assignment->provided && has_become_undefined(elf, assignment->symbol))
+      strings_append(elf->arena, &reads, &evaluate(&pass, &assignment->value)->reads);
   VEC_EACH (use, &elf->options->uses) {
     const Evaluation *value = evaluate(&pass, &use->value);
     strings_append(elf->arena, &reads, &value->reads);
