@@ -35,4 +35,5 @@ void reset_handler(void) {
 __attribute__((used, section(".vectors"))) static const struct {
   char *stack;
   Function *reset;
-} vectors = {stack_top, reset_handler};
+  Function *handlers[62];
+} vectors = {stack_top, reset_handler, {0}};

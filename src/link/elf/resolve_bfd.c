@@ -188,10 +188,16 @@ static bool stands_before(uint32_t next_input, uint32_t group, uint32_t position
   return next_input <= position || (ended_group && group == ended_group);
 }
 
+static void evaluate(BfdResolver *resolver, const GnuAssignment *assignment) {
+  static const GnuWant expression = {.kind = WANT_EXPRESSION};
+  const Strings *reads = elf_assign_in_place(resolver->elf, assignment);
+  VEC_EACH (symbol, reads)
+    resolver_ask(resolver, elf_intern(resolver->elf, "", *symbol), &expression);
+}
+
 // Acts on the scripts and --defsym options that stand before the input at `position`, and on the
 // rest of those in `ended_group`, unless that is 0.
 static void pass_options(BfdResolver *resolver, uint32_t position, uint32_t ended_group) {
-  static const GnuWant expression = {.kind = WANT_EXPRESSION};
   ElfLink *elf = resolver->elf;
   const GnuOptions *options = elf->options;
   for (; resolver->next_want < options->wants.count; resolver->next_want++) {
@@ -206,9 +212,7 @@ static void pass_options(BfdResolver *resolver, uint32_t position, uint32_t ende
     const GnuAssignment *assignment = &options->assignments.items[resolver->next_assignment];
     if (!stands_before(assignment->next_input, assignment->group, position, ended_group))
       break;
-    const Strings *reads = elf_assign_in_place(elf, assignment);
-    VEC_EACH (symbol, reads)
-      resolver_ask(resolver, elf_intern(elf, "", *symbol), &expression);
+    evaluate(resolver, assignment);
   }
 }
 
@@ -229,18 +233,29 @@ static void visit(BfdResolver *resolver, uint32_t index) {
   }
 }
 
+// A script inside a group is gone through in each round, so a PROVIDE may be needed only now.
+static bool start_round(BfdResolver *resolver, size_t first_assignment) {
+  for (size_t i = first_assignment; i < resolver->next_assignment; i++) {
+    const GnuAssignment *assignment = &resolver->elf->options->assignments.items[i];
+    if (assignment->provided && assignment->group == resolver->group)
+      evaluate(resolver, assignment);
+  }
+  return rounds_start(&resolver->group_rounds);
+}
+
 // Gives the index of the first mention after the group. Later rounds hold only lazy files.
 static uint32_t visit_group(BfdResolver *resolver, uint32_t first) {
   ElfLink *elf = resolver->elf;
   resolver->group = elf->mentions.items[first].input->group;
   resolver->group_rounds = (Rounds){0};
   uint32_t undefined_before = resolver->undefined_count;
+  const size_t first_assignment = resolver->next_assignment;
   uint32_t end = first;
   for (; end < elf->mentions.count && elf->mentions.items[end].input->group == resolver->group;
        end++)
     visit(resolver, end);
   pass_options(resolver, 0, resolver->group);
-  while (resolver->undefined_count != undefined_before && rounds_start(&resolver->group_rounds)) {
+  while (resolver->undefined_count != undefined_before && start_round(resolver, first_assignment)) {
     undefined_before = resolver->undefined_count;
     for (uint32_t index = 0; rounds_take(&resolver->group_rounds, &index);)
       visit(resolver, index);
