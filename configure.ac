@@ -11,11 +11,13 @@ AM_PROG_AR
 AC_PROG_RANLIB
 AC_SYS_LARGEFILE
 
-dnl Warnings are probed, since gcc and clang know different ones.
+dnl Warnings are probed, since gcc and clang know different ones. So is the option that lets the
+dnl emulator's handlers jump to each other below -O2 too.
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings in src/ as errors])])
 saved_CFLAGS=$CFLAGS
 for flag in -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
-  -Wmissing-prototypes -Wold-style-definition -Wwrite-strings -Wformat=2 -Wundef -Wvla; do
+  -Wmissing-prototypes -Wold-style-definition -Wwrite-strings -Wformat=2 -Wundef -Wvla \
+  -foptimize-sibling-calls; do
   CFLAGS="$saved_CFLAGS -Werror $flag"
   AC_COMPILE_IFELSE([AC_LANG_SOURCE([[extern int probe;]])], [WARNING_CFLAGS="$WARNING_CFLAGS $flag"])
 done

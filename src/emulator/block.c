@@ -71,10 +71,19 @@ static uint32_t decode(Guest *guest, Address pc, Instruction *instructions, Data
   return count;
 }
 
-static Block *new_block(Space *space, BlockKind kind, Address pc, uint32_t count) {
-  Block *block = arena_alloc(space->arena, 1, sizeof(Block) + count * sizeof(Instruction));
-  *block = (Block){.pc = pc, .count = count, .next = {{.pc = UINT64_MAX}, {.pc = UINT64_MAX}}};
-  block->kind = kind;
+static Block *new_block(Space *space, BlockKind kind, Address pc, const Instruction *instructions,
+                        uint32_t count) {
+  Block *block =
+      arena_alloc(space->arena, 1, sizeof(Block) + count * sizeof(Instruction) + sizeof(Handler *));
+  *block = (Block){.pc = pc, .end = pc, .count = count, .kind = (uint8_t)kind};
+  // A guest can jump to any address, so even a slot that is not in use must be true.
+  block->next[0] = block->next[1] = (BlockSlot){pc, block};
+  if (count) {
+    memcpy(block->instructions, instructions, count * sizeof *instructions);
+    block->end = instructions[count - 1].pc + instructions[count - 1].length;
+    block->flow = instructions[count - 1].flow;
+  }
+  block->instructions[count].handler = dispatch_exit(block);
   return block;
 }
 
@@ -92,11 +101,7 @@ static Block *decode_block(Guest *guest, Address pc) {
     guest->cpu->pc = pc;
     guest_give_up(guest, "holds an instruction that cannot be decoded");
   }
-  Block *block = new_block(guest->space, BLOCK_CODE, pc, count);
-  memcpy(block->instructions, instructions, count * sizeof *instructions);
-  block->end = instructions[count - 1].pc + instructions[count - 1].length;
-  block->flow = instructions[count - 1].flow & 3U;
-  return block;
+  return new_block(guest->space, BLOCK_CODE, pc, instructions, count);
 }
 
 const Dataflow *block_dataflow(Guest *guest, Block *block) {
@@ -114,7 +119,7 @@ static Block *stand_in(Space *space, Address pc, const Stub *stub) {
                          : stub->model    ? BLOCK_MODEL
                          : stub->resolver ? BLOCK_RESOLVER
                                           : BLOCK_MISSING;
-  Block *block = new_block(space, kind, pc, 0);
+  Block *block = new_block(space, kind, pc, NULL, 0);
   block->stub = stub;
   return block;
 }

@@ -1,7 +1,7 @@
 // Calls: the stack of frames that shadows the guest's own, functions that have no code here, and
 // calls from the host into the guest.
 #include "code/runtime.h"
-#include "emulator/state.h"
+#include "emulator/chain.h"
 
 enum {
   RED_ZONE = 256,
@@ -24,37 +24,27 @@ static void note_entered(Guest *guest, Block *callee) {
   if (callee->called_in == guest->stamp)
     return;
   callee->called_in = guest->stamp;
+  callee->is_thunk = callee->count <= LONGEST_THUNK;
   VEC_PUSH(guest->run_arena, &guest->run->entered, callee->pc);
 }
 
-void call_push(Guest *guest, Block *callee, Address return_address) {
+void call_push(Guest *guest, Block *caller, Block *callee) {
   if (guest->frames.count >= guest->frames.capacity) {
     if (guest->frames.count >= MOST_CALL_DEPTH)
       guest_give_up(guest, "nests calls deeper than the limit of %d", MOST_CALL_DEPTH);
     guest->frames.items = vec_grow(guest->arena, guest->frames.items, guest->frames.count,
                                    &guest->frames.capacity, sizeof(Frame));
   }
-  Frame *frame = &guest->frames.items[guest->frames.count++];
-  frame->function = callee->pc;
-  frame->return_address = return_address;
-  frame->stack = stack_after_return(guest);
-  frame->serial = ++guest->frame_serial;
   if (guest->space->platform.processor->register_count <= GENERAL_REGISTERS / 2)
-    memcpy(frame->registers, guest->cpu->registers, sizeof frame->registers / 2);
+    chain_push_frame(guest, caller, callee, stack_after_return(guest), GENERAL_REGISTERS / 2);
   else
-    memcpy(frame->registers, guest->cpu->registers, sizeof frame->registers);
+    chain_push_frame(guest, caller, callee, stack_after_return(guest), GENERAL_REGISTERS);
   note_entered(guest, callee);
 }
 
 void call_retarget(Guest *guest, Block *callee) {
   VEC_LAST(&guest->frames).function = callee->pc;
   note_entered(guest, callee);
-}
-
-static void keep_frames(Guest *guest, size_t depth) {
-  guest->frames.count = depth;
-  if (guest->frame_calls.count > depth)
-    guest->frame_calls.count = depth;
 }
 
 // A retpoline returns to where nobody called from, and a hand-written context switch past several.
@@ -67,7 +57,7 @@ void call_pop(Guest *guest) {
   while (depth > floor && guest->frames.items[depth - 1].stack < stack &&
          guest->frames.items[depth].return_address != guest->cpu->pc)
     depth--;
-  keep_frames(guest, depth);
+  chain_keep_frames(guest, depth);
 }
 
 static uint32_t current_call(Guest *guest) {
@@ -214,12 +204,12 @@ uint64_t guest_call(Guest *guest, Address function, const uint64_t *arguments, s
   Activation activation = {.depth = guest->frames.count, .outer = guest->activation};
   set_up_call(guest, arguments, count);
   cpu->pc = function;
-  call_push(guest, block_at(guest, function), RETURN_ADDRESS);
+  call_push(guest, NULL, block_at(guest, function));
   activate(guest, &activation);
   const uint8_t result_register = abi_of(guest)->results[0];
   const uint64_t result = cpu->registers[result_register];
   guest->called_is_unknown = guest_is_unknown(guest, REGISTER_BIT(result_register));
-  keep_frames(guest, activation.depth);
+  chain_keep_frames(guest, activation.depth);
   memcpy(cpu->registers, saved, sizeof saved);
   cpu->pc = pc;
   cpu->instruction = NULL;
@@ -241,7 +231,7 @@ const char *guest_model_name(const Guest *guest) {
 _Noreturn void guest_resume(Guest *guest, size_t depth, Address pc) {
   while (guest->activation->outer && guest->activation->depth >= depth)
     guest->activation = guest->activation->outer;
-  keep_frames(guest, depth ? depth : 1);
+  chain_keep_frames(guest, depth ? depth : 1);
   guest->cpu->pc = pc;
   longjmp(guest->activation->resume, 1);
 }

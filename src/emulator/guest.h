@@ -66,6 +66,7 @@ typedef struct Frame {
   Address return_address;
   Address stack; // the stack pointer once it has returned
   uint64_t serial;
+  struct Block *caller;                  // NULL if it is the host
   uint64_t registers[GENERAL_REGISTERS]; // on entry
 } Frame;
 

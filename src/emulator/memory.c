@@ -43,7 +43,7 @@ static void load_unknown(Guest *guest, const char *source) {
     guest->unknown_source = source;
   if (guest->in_model)
     guest_needs_unknown(guest);
-  dispatch_taint(guest);
+  unknown_taint(guest);
 }
 
 static bool read_slots(const Space *space, Address address, void *to, size_t size) {
@@ -193,6 +193,33 @@ static void write_in_page(Guest *guest, Address address, const void *from, size_
     tlb_fill(guest, guest->cpu->writable, address, whole_page(page));
 }
 
+// Most sizes are these, and a call of memcpy() would cost more than the rest.
+static inline void copy_small(void *to, const void *from, size_t size) {
+  if (size == 8)
+    memcpy(to, from, 8);
+  else if (size == 4)
+    memcpy(to, from, 4);
+  else if (size == 1)
+    memcpy(to, from, 1);
+  else
+    memcpy(to, from, size);
+}
+
+// The usual store that misses the TLB: of known bytes, to a page that this run has written before.
+static inline bool write_to_heap(Guest *guest, Address address, const void *from, size_t size) {
+  const uint64_t index = (address - guest->heap.start) / GUEST_PAGE;
+  Page *page = address - guest->heap.start < guest->heap.end - guest->heap.start
+                   ? guest->heap_pages.items[index]
+                   : NULL;
+  const size_t offset = offset_in_page(address);
+  if (!page || page->now.epoch != guest->epoch || page->now.unknown || guest->is_tainted ||
+      size > GUEST_PAGE - offset)
+    return false;
+  copy_small(page->now.bytes + offset, from, size);
+  log_writes(guest, page, offset, size);
+  return true;
+}
+
 void cpu_read(Cpu *cpu, Address address, void *to, size_t size) {
   const TlbEntry *entry = tlb_entry(cpu->readable, address);
   if (size <= GUEST_PAGE && tlb_covers(entry, address, (unsigned)size)) {
@@ -211,6 +238,8 @@ void cpu_write(Cpu *cpu, Address address, const void *from, size_t size) {
     memcpy(entry->host + (address - entry->start), from, size);
     return;
   }
+  if (size && write_to_heap(cpu->guest, address, from, size))
+    return;
   for (size_t done = 0, part = 0; done < size; done += part) {
     part = rest_of_page(address + done, size - done);
     write_in_page(cpu->guest, address + done, (const uint8_t *)from + done, part,
@@ -218,14 +247,33 @@ void cpu_write(Cpu *cpu, Address address, const void *from, size_t size) {
   }
 }
 
+// The page of a variable's word that this run has used before, and so need not log again.
+static Page *used_variable(const Guest *guest, Address address, size_t size) {
+  Page *page = guest->recent_pages[(address >> GUEST_PAGE_BITS) % TLB_SIZE];
+  const size_t word = guest_word(guest);
+  const size_t at = offset_in_page(address) & ~(word - 1);
+  const bool is_used = page && page->address == address - offset_in_page(address) &&
+                       page->accessed_in == guest->run->serial &&
+                       page->accessed[at / 4 / 64] >> (at / 4 % 64) & 1;
+  return is_used && offset_in_page(address) + size <= at + word && at + word <= page->now.size &&
+                 !page->now.unknown
+             ? page
+             : NULL;
+}
+
 uint64_t cpu_load_slowly(Cpu *cpu, Address address, unsigned size) {
+  const Page *page = used_variable(cpu->guest, address, size);
   uint64_t value = 0;
-  cpu_read(cpu, address, &value, size);
+  if (page)
+    copy_small(&value, page->now.bytes + offset_in_page(address), size);
+  else
+    cpu_read(cpu, address, &value, size);
   return value;
 }
 
 void cpu_store_slowly(Cpu *cpu, Address address, unsigned size, uint64_t value) {
-  cpu_write(cpu, address, &value, size);
+  if (!write_to_heap(cpu->guest, address, &value, size))
+    cpu_write(cpu, address, &value, size);
 }
 
 // A variable is shown a word at a time, since all that is shown counts as read.

@@ -65,16 +65,23 @@ typedef struct BlockSlot {
 struct Block {
   Address pc;
   Address end;
-  BlockSlot next[2];
+  BlockSlot next[2]; // where it last went: on to `end`, and elsewhere
   uint32_t count;
   uint32_t ran_in;    // a stamp: see Guest.stamp
   uint32_t called_in; // likewise
-  BlockKind kind : 8;
-  Flow flow : 8;
+  uint8_t kind;       // a BlockKind
+  uint8_t flow;       // a Flow
+  bool is_thunk;      // it is short, and has been called
   const Stub *stub;
-  Dataflow *dataflow; // by instruction, once it is needed
-  Instruction instructions[];
+  Dataflow *dataflow;         // by instruction, once it is needed
+  Instruction instructions[]; // and then its exit, of which there is only the handler
 };
+
+typedef enum Chain {
+  CHAIN_RUNNING,
+  CHAIN_AT_EXIT, // of Guest.block, which leads to Cpu.pc
+  CHAIN_TAINTED  // Cpu.instruction has met something unknown
+} Chain;
 
 // One entry of the host into guest code.
 typedef struct Activation {
@@ -95,9 +102,11 @@ typedef struct Heap {
 struct Guest {
   Cpu *cpu;
   // What the dispatch loop needs.
-  const Instruction *block_end;
+  Block *block; // the one that is running
+  Chain chain;
   int64_t steps_left;
-  uint32_t stamp; // tells the running run from all others in the space
+  int64_t pause_at; // with fewer steps left, an exit returns to dispatch()
+  uint32_t stamp;   // tells the running run from all others in the space
   RegisterSet unknown;
   RegisterSet stays_unknown; // whatever the running instruction's Dataflow says
   bool is_tainted;           // the running instruction has used something unknown
@@ -105,6 +114,7 @@ struct Guest {
   bool result_is_unknown; // of the running model
   bool called_is_unknown; // the result of the last guest_call()
   const char *unknown_source;
+  Instruction single_step[2];
   const char *model_name;
   Block *calling_block; // the last block that ended in a call
   Block *last_jump;     // and the last that ended in a jump
@@ -180,12 +190,20 @@ const Dataflow *block_dataflow(Guest *guest, Block *block);
 // Runs from Cpu.pc until the function that the host called returns.
 void dispatch(Guest *guest);
 
+// The exit for a block of this kind and flow.
+Handler *dispatch_exit(const Block *block);
+
+// ---- unknown.c
+
 // The running instruction has loaded something unknown.
-void dispatch_taint(Guest *guest);
+void unknown_taint(Guest *guest);
+
+// Runs the rest of the block, whose instructions before `first` have run.
+void unknown_run_block(Guest *guest, Block *block, size_t first);
 
 // ---- call.c
 
-void call_push(Guest *guest, Block *callee, Address return_address);
+void call_push(Guest *guest, Block *caller, Block *callee);
 void call_retarget(Guest *guest, Block *callee);
 void call_pop(Guest *guest);
 

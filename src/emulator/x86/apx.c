@@ -16,6 +16,12 @@ static unsigned named_register(const Instruction *in) {
   return in->operands[ADDED] & REGISTER_MASK;
 }
 
+// Not a fast one, which would go on to the next instruction.
+static Handler *general_handler(const Instruction *in) {
+  Handler *handler = x86_integer_handler(in);
+  return handler ? handler : x86_bits_handler(in);
+}
+
 // Even a narrow result clears the rest of a destination.
 static void promoted(Cpu *cpu, const Instruction *in) {
   const Flags flags = x86_of(cpu)->flags;
@@ -24,7 +30,8 @@ static void promoted(Cpu *cpu, const Instruction *in) {
     cpu->registers[SCRATCH] = x86_get(cpu, in, 0);
     older.operands[0] = SCRATCH;
   }
-  x86_handler (&older)(cpu, &older);
+  Handler *handler = general_handler(&older);
+  handler(cpu, &older);
   if (in->operands[ADDED] & HAS_DESTINATION)
     cpu->registers[named_register(in)] = cpu->registers[SCRATCH];
   if (in->operands[ADDED] & KEEPS_FLAGS)
@@ -122,5 +129,5 @@ bool apx_promote(const Apx *apx, Instruction *in, Dataflow *flow) {
   } else {
     in->handler = calculation(apx, in, flow);
   }
-  return x86_integer_handler(in) || x86_bits_handler(in);
+  return general_handler(in) != NULL;
 }

@@ -1,6 +1,10 @@
 // Handlers for the forms that make up nearly all of what runs. Each is made for one operation, size
-// and shape of operands, so that it decides nothing at run time. Every form here also has a general
-// handler, which gives the same result.
+// and shape of operands, so that it decides nothing at run time, and jumps straight to the next.
+//
+// One that uses memory is made twice from the same text. The first gives up, before it has changed
+// anything, if the TLB does not answer, and so calls nothing and saves no register. Then the second
+// does the whole instruction.
+#include "emulator/chain.h"
 #include "emulator/x86/alu.h"
 
 // R is a general register, M is memory, I is an immediate, and B is memory without an index.
@@ -18,37 +22,111 @@ typedef enum Shape {
 
 #define HANDLER(name, ...)                                                                         \
   static void name(Cpu *cpu, const Instruction *in) {                                              \
-    (void)in;                                                                                      \
     __VA_ARGS__;                                                                                   \
+    chain_next(cpu, in);                                                                           \
+  }
+
+// `attempt` takes `quickly`, and then the further arguments.
+#define MEMORY_HANDLER(name, attempt, ...)                                                         \
+  static __attribute__((noinline)) void name##_slowly(Cpu *cpu, const Instruction *in) {           \
+    attempt(cpu, in, false, __VA_ARGS__);                                                          \
+  }                                                                                                \
+  static void name(Cpu *cpu, const Instruction *in) {                                              \
+    if (__builtin_expect(attempt(cpu, in, true, __VA_ARGS__), 1))                                  \
+      chain_next(cpu, in);                                                                         \
+    else                                                                                           \
+      name##_slowly(cpu, in);                                                                      \
   }
 
 #define REGISTER(n) cpu->registers[in->operands[n]]
 #define VECTOR(n) cpu->vectors[in->operands[n] - FIRST_VECTOR]
 
+// False only if `quickly`.
+ALWAYS_INLINE bool load(Cpu *cpu, bool quickly, Address address, void *to, unsigned size) {
+  const TlbEntry *entry = tlb_entry(cpu->readable, address);
+  if (quickly && !tlb_covers(entry, address, size))
+    return false;
+  if (quickly)
+    memcpy(to, entry->host + (address - entry->start), size);
+  else if (size > sizeof(uint64_t))
+    cpu_read(cpu, address, to, size);
+  else
+    memcpy(to, &(uint64_t){cpu_load(cpu, address, size)}, size);
+  return true;
+}
+
+ALWAYS_INLINE bool can_store(const Cpu *cpu, Address address, unsigned size) {
+  return tlb_covers(tlb_entry(cpu->writable, address), address, size);
+}
+
+ALWAYS_INLINE bool store(Cpu *cpu, bool quickly, Address address, const void *from, unsigned size) {
+  const TlbEntry *entry = tlb_entry(cpu->writable, address);
+  if (quickly && !can_store(cpu, address, size))
+    return false;
+  uint64_t value = 0;
+  if (quickly)
+    memcpy(entry->host + (address - entry->start), from, size);
+  else if (size > sizeof value)
+    cpu_write(cpu, address, from, size);
+  else
+    cpu_store(cpu, address, size, *(uint64_t *)memcpy(&value, from, size));
+  return true;
+}
+
 ALWAYS_INLINE Address address_in(const Cpu *cpu, const Instruction *in, Shape shape) {
   return shape >= RB ? REGISTER(BASE) + (uint64_t)in->displacement : plain_address(cpu, in);
 }
 
-ALWAYS_INLINE uint64_t source_in(Cpu *cpu, const Instruction *in, Shape shape, unsigned size) {
+// `value` starts as 0.
+ALWAYS_INLINE bool get_source(Cpu *cpu, const Instruction *in, bool quickly, Shape shape,
+                              unsigned size, uint64_t *value) {
   if (shape == RM || shape == RB)
-    return cpu_load(cpu, address_in(cpu, in, shape), size);
-  return shape == RI || shape == MI || shape == BI ? (uint64_t)in->immediate : REGISTER(1);
+    return load(cpu, quickly, address_in(cpu, in, shape), value, size);
+  *value = shape == RI || shape == MI || shape == BI ? (uint64_t)in->immediate : REGISTER(1);
+  return true;
 }
 
-ALWAYS_INLINE void operate(Cpu *cpu, const Instruction *in, ZydisMnemonic mnemonic, Shape shape,
-                           unsigned size) {
-  const uint64_t b = source_in(cpu, in, shape, size);
+ALWAYS_INLINE bool operate(Cpu *cpu, const Instruction *in, bool quickly, ZydisMnemonic mnemonic,
+                           Shape shape, unsigned size) {
+  uint64_t a = 0;
+  uint64_t b = 0;
+  if (!get_source(cpu, in, quickly, shape, size, &b))
+    return false;
   if (shape <= RM || shape == RB) {
     const uint64_t result = alu(cpu, mnemonic, size, truncated(REGISTER(0), size), b);
     if (keeps_result(mnemonic))
       set_register(cpu, in->operands[0], size, result);
-    return;
+    return true;
   }
   const Address address = address_in(cpu, in, shape);
-  const uint64_t a = mnemonic == MNEMONIC(MOV) ? 0 : cpu_load(cpu, address, size);
+  if (mnemonic == MNEMONIC(MOV))
+    return store(cpu, quickly, address, &b, size);
+  if ((quickly && keeps_result(mnemonic) && !can_store(cpu, address, size)) ||
+      !load(cpu, quickly, address, &a, size))
+    return false;
   const uint64_t result = alu(cpu, mnemonic, size, a, b);
-  if (keeps_result(mnemonic))
-    cpu_store(cpu, address, size, result);
+  return !keeps_result(mnemonic) || store(cpu, quickly, address, &result, size);
+}
+
+ALWAYS_INLINE bool extend(Cpu *cpu, const Instruction *in, bool quickly, bool is_signed,
+                          Shape shape, unsigned size) {
+  uint64_t value = 0;
+  if (!get_source(cpu, in, quickly, shape, size, &value))
+    return false;
+  REGISTER(0) = is_signed ? truncated((uint64_t)sign_extended(value, size), in->operands[SIZE])
+                          : truncated(value, size);
+  return true;
+}
+
+ALWAYS_INLINE void branch(Cpu *cpu, const Instruction *in, bool is_taken) {
+  if (is_taken)
+    chain_jump(cpu, (Address)in->immediate, true);
+  else
+    chain_jump(cpu, cpu->pc, false);
+}
+
+static __attribute__((noinline)) void branch_slowly(Cpu *cpu, const Instruction *in) {
+  branch(cpu, in, x86_holds(cpu, in->operands[CONDITION]));
 }
 
 // clang-format off
@@ -65,7 +143,7 @@ ALWAYS_INLINE void operate(Cpu *cpu, const Instruction *in, ZydisMnemonic mnemon
   X(IMUL, REGISTER) X(INC, REGISTER) X(DEC, REGISTER) X(NEG, REGISTER) X(NOT, REGISTER)
 
 #define DEFINE_FORM(name, shape, size) \
-  HANDLER(name##_##shape##_##size, operate(cpu, in, MNEMONIC(name), shape, size))
+  MEMORY_HANDLER(name##_##shape##_##size, operate, MNEMONIC(name), shape, size)
 #define DEFINE_FORMS(name, forms) forms##_FORMS(DEFINE_FORM, name)
 #define LIST_FORM(name, shape, size) [shape][(size) / 2 - (size) / 8] = name##_##shape##_##size,
 #define LIST_FORMS(name, forms) \
@@ -78,7 +156,9 @@ OPERATIONS(LIST_FORMS)
 #define CONDITIONS(X) X(0) X(1) X(2) X(3) X(4) X(5) X(6) X(7) \
   X(8) X(9) X(10) X(11) X(12) X(13) X(14) X(15)
 #define DEFINE_CONDITIONALS(n) \
-  HANDLER(branch_##n, if (holds(cpu, n)) cpu->pc = (Address)in->immediate) \
+  static void branch_##n(Cpu *cpu, const Instruction *in) { \
+    if (holds_plainly(cpu, n)) branch(cpu, in, holds(cpu, n)); else branch_slowly(cpu, in); \
+  } \
   HANDLER(set_##n, set_register(cpu, in->operands[0], 1, holds(cpu, n))) \
   HANDLER(select_##n, const uint64_t value = holds(cpu, n) ? REGISTER(1) : REGISTER(0); \
           REGISTER(0) = truncated(value, in->operands[SIZE]))
@@ -90,11 +170,8 @@ static const struct {
 } CONDITIONALS[16] = {CONDITIONS(LIST_CONDITIONALS)};
 
 #define DEFINE_EXTENSIONS(shape, size) \
-  HANDLER(zero_extend_##shape##_##size, \
-          REGISTER(0) = truncated(source_in(cpu, in, shape, size), size)) \
-  HANDLER(sign_extend_##shape##_##size, \
-          const int64_t value = sign_extended(source_in(cpu, in, shape, size), size); \
-          REGISTER(0) = truncated((uint64_t)value, in->operands[SIZE]))
+  MEMORY_HANDLER(zero_extend_##shape##_##size, extend, false, shape, size) \
+  MEMORY_HANDLER(sign_extend_##shape##_##size, extend, true, shape, size)
 #define LIST_EXTENSIONS(size) {{zero_extend_RR_##size, zero_extend_RM_##size}, \
                                {sign_extend_RR_##size, sign_extend_RM_##size}}
 
@@ -104,36 +181,71 @@ static Handler *const EXTENSIONS[3][2][2] = {LIST_EXTENSIONS(1), LIST_EXTENSIONS
                                              LIST_EXTENSIONS(4)};
 // clang-format on
 
-ALWAYS_INLINE void push(Cpu *cpu, uint64_t value) {
-  cpu->registers[RSP] -= 8;
-  cpu_store(cpu, cpu->registers[RSP], 8, value);
+ALWAYS_INLINE bool push(Cpu *cpu, bool quickly, uint64_t value) {
+  const Address top = cpu->registers[RSP] - 8;
+  if (!store(cpu, quickly, top, &value, 8))
+    return false;
+  cpu->registers[RSP] = top;
+  return true;
 }
 
-ALWAYS_INLINE uint64_t pop(Cpu *cpu) {
-  cpu->registers[RSP] += 8;
-  return cpu_load(cpu, cpu->registers[RSP] - 8, 8);
+ALWAYS_INLINE bool pop(Cpu *cpu, bool quickly, Address top, uint64_t *to) {
+  uint64_t value = 0;
+  if (!load(cpu, quickly, top, &value, 8))
+    return false;
+  cpu->registers[RSP] = top + 8;
+  *to = value;
+  return true;
 }
 
-ALWAYS_INLINE void call(Cpu *cpu, Address target) {
-  const Address after = cpu->pc;
-  cpu->pc = target;
-  push(cpu, after);
+typedef enum Transfer {
+  PUSH,
+  POP,
+  LEAVE
+} Transfer;
+
+ALWAYS_INLINE bool use_stack(Cpu *cpu, const Instruction *in, bool quickly, Transfer transfer) {
+  if (transfer == LEAVE)
+    return pop(cpu, quickly, cpu->registers[RBP], &cpu->registers[RBP]);
+  return transfer == PUSH ? push(cpu, quickly, REGISTER(0))
+                          : pop(cpu, quickly, cpu->registers[RSP], &REGISTER(0));
 }
 
-ALWAYS_INLINE void load_vector(Cpu *cpu, Vector *vector, Address address) {
-  const TlbEntry *entry = tlb_entry(cpu->readable, address);
-  if (__builtin_expect(tlb_covers(entry, address, 16), 1))
-    memcpy(vector, entry->host + (address - entry->start), 16);
+// These few leave a miss to the general handler.
+static __attribute__((noinline)) void control_slowly(Cpu *cpu, const Instruction *in) {
+  x86_control_handler(in)(cpu, in);
+}
+
+ALWAYS_INLINE void transfer_control(Cpu *cpu, const Instruction *in, Flow flow, Shape shape) {
+  uint64_t target = shape == RR ? REGISTER(0) : 0;
+  if ((shape != RR && !get_source(cpu, in, true, shape, 8, &target)) ||
+      (flow == FLOW_CALL && !push(cpu, true, cpu->pc)))
+    control_slowly(cpu, in);
+  else if (flow == FLOW_CALL)
+    chain_call(cpu, target, cpu->registers[RSP] + 8, R16);
   else
-    cpu_read(cpu, address, vector, 16);
+    chain_jump(cpu, target, true);
 }
 
-ALWAYS_INLINE void store_vector(Cpu *cpu, const Vector *vector, Address address) {
-  const TlbEntry *entry = tlb_entry(cpu->writable, address);
-  if (__builtin_expect(tlb_covers(entry, address, 16), 1))
-    memcpy(entry->host + (address - entry->start), vector, 16);
+static void return_near(Cpu *cpu, const Instruction *in) {
+  uint64_t target = 0;
+  if (pop(cpu, true, cpu->registers[RSP], &target))
+    chain_return(cpu, target, cpu->registers[RSP]);
   else
-    cpu_write(cpu, address, vector, 16);
+    control_slowly(cpu, in);
+}
+
+ALWAYS_INLINE bool load_vector(Cpu *cpu, const Instruction *in, bool quickly, unsigned offset,
+                               unsigned size) {
+  if (!load(cpu, quickly, plain_address(cpu, in), VECTOR(0).u8 + offset, size))
+    return false;
+  if (offset + size == 8)
+    VECTOR(0).u64[1] = 0;
+  return true;
+}
+
+ALWAYS_INLINE bool store_vector(Cpu *cpu, const Instruction *in, bool quickly, unsigned size) {
+  return store(cpu, quickly, plain_address(cpu, in), &VECTOR(1), size);
 }
 
 ALWAYS_INLINE void set_halves(Vector *vector, uint64_t low, uint64_t high) {
@@ -141,29 +253,34 @@ ALWAYS_INLINE void set_halves(Vector *vector, uint64_t low, uint64_t high) {
   vector->u64[1] = high;
 }
 
+// clang-format off
+#define CONTROL_HANDLER(name, flow, shape) \
+  static void name(Cpu *cpu, const Instruction *in) { transfer_control(cpu, in, flow, shape); }
+
+HANDLER(nothing, (void)cpu)
 HANDLER(load_address_8, REGISTER(0) = plain_address(cpu, in))
 HANDLER(load_address_4, REGISTER(0) = (uint32_t)plain_address(cpu, in))
 HANDLER(load_offset_address, REGISTER(0) = address_in(cpu, in, RB))
-HANDLER(push_register, push(cpu, REGISTER(0)))
-HANDLER(pop_register, const uint64_t value = pop(cpu); REGISTER(0) = value)
-HANDLER(leave, cpu->registers[RSP] = cpu->registers[RBP]; cpu->registers[RBP] = pop(cpu))
-HANDLER(call_direct, call(cpu, (Address)in->immediate))
-HANDLER(call_register, call(cpu, REGISTER(0)))
-HANDLER(call_memory, call(cpu, source_in(cpu, in, RM, 8)))
-HANDLER(jump_direct, cpu->pc = (Address)in->immediate)
-HANDLER(jump_register, cpu->pc = REGISTER(0))
-HANDLER(jump_memory, cpu->pc = source_in(cpu, in, RM, 8))
-HANDLER(return_near, cpu->pc = pop(cpu))
-HANDLER(vector_load, load_vector(cpu, &VECTOR(0), plain_address(cpu, in)))
-HANDLER(vector_store, store_vector(cpu, &VECTOR(1), plain_address(cpu, in)))
+MEMORY_HANDLER(push_register, use_stack, PUSH)
+MEMORY_HANDLER(pop_register, use_stack, POP)
+MEMORY_HANDLER(leave, use_stack, LEAVE)
+CONTROL_HANDLER(call_direct, FLOW_CALL, RI)
+CONTROL_HANDLER(call_register, FLOW_CALL, RR)
+CONTROL_HANDLER(call_memory, FLOW_CALL, RM)
+CONTROL_HANDLER(jump_direct, FLOW_JUMP, RI)
+CONTROL_HANDLER(jump_register, FLOW_JUMP, RR)
+CONTROL_HANDLER(jump_memory, FLOW_JUMP, RM)
+MEMORY_HANDLER(vector_load, load_vector, 0, 16)
+MEMORY_HANDLER(low_half_load, load_vector, 0, 8)
+MEMORY_HANDLER(high_half_load, load_vector, 8, 8)
+MEMORY_HANDLER(vector_store, store_vector, 16)
+MEMORY_HANDLER(low_half_store, store_vector, 8)
 HANDLER(vector_copy, set_halves(&VECTOR(0), VECTOR(1).u64[0], VECTOR(1).u64[1]))
 HANDLER(vector_xor, VECTOR(0).u64[0] ^= VECTOR(1).u64[0]; VECTOR(0).u64[1] ^= VECTOR(1).u64[1])
-HANDLER(low_half_load, set_halves(&VECTOR(0), source_in(cpu, in, RM, 8), 0))
-HANDLER(low_half_store, cpu_store(cpu, plain_address(cpu, in), 8, VECTOR(1).u64[0]))
 HANDLER(low_half_from_register, set_halves(&VECTOR(0), REGISTER(1), 0))
 HANDLER(low_half_to_register, REGISTER(0) = VECTOR(1).u64[0])
-HANDLER(high_half_load, VECTOR(0).u64[1] = source_in(cpu, in, RM, 8))
 HANDLER(high_half_from_low, VECTOR(0).u64[1] = VECTOR(1).u64[0])
+// clang-format on
 
 // An instruction with one operand counts as having an immediate.
 static Handler *operation_handler(Handler *const handlers[SHAPE_COUNT][4], const Instruction *in) {
@@ -258,6 +375,8 @@ Handler *x86_fast_handler(const Instruction *in) {
     return vector_handler(in);
   switch (mnemonic) {
     OPERATIONS(CHOOSE_FORM)
+  case MNEMONIC(NOP):
+    return nothing;
   case MNEMONIC(LEA):
     if (size == 8)
       return in->operands[INDEX] == ZERO ? load_offset_address : load_address_8;

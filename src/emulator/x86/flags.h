@@ -51,6 +51,13 @@ ALWAYS_INLINE uint64_t record_flags(Cpu *cpu, FlagsKind kind, unsigned size, uin
   return result;
 }
 
+// Whether holds() can answer without a call.
+ALWAYS_INLINE bool holds_plainly(Cpu *cpu, unsigned condition) {
+  const unsigned plain = condition & ~1U;
+  return plain == IF_EQUAL || (plain != IF_OVERFLOW && plain != IF_PARITY &&
+                               x86_of(cpu)->flags.kind == AFTER_SUBTRACTION);
+}
+
 // x86_holds(), for a constant condition.
 ALWAYS_INLINE bool holds(Cpu *cpu, unsigned condition) {
   const Flags *flags = &x86_of(cpu)->flags;

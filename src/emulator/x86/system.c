@@ -1,4 +1,4 @@
-// What a program can ask the processor about itself, hints, and traps. No answer depends on the
+// What a program can ask the processor about itself, and traps. No answer depends on the
 // host: cpuid describes Cpu.features or else x86-64-v3, and the clock ticks when it is read.
 #include "emulator/x86/flags.h"
 
@@ -120,11 +120,6 @@ static void read_segment_base(Cpu *cpu, const Instruction *in) {
   x86_put(cpu, in, 0, cpu->registers[THREAD]);
 }
 
-static void nothing(Cpu *cpu, const Instruction *in) {
-  (void)cpu;
-  (void)in;
-}
-
 static void trap(Cpu *cpu, const Instruction *in) {
   (void)in;
   cpu_trap(cpu, "a trap instruction");
@@ -133,7 +128,6 @@ static void trap(Cpu *cpu, const Instruction *in) {
 // clang-format off
 Handler *x86_system_handler(const Instruction *in) {
   switch (x86_mnemonic(in)) {
-  case MNEMONIC(NOP): return nothing;
   case MNEMONIC(UD2): return trap;
   case MNEMONIC(CPUID): return cpuid;
   case MNEMONIC(XGETBV): return xgetbv;
