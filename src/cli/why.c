@@ -46,6 +46,8 @@ static int answer(const Question *question, Link *link) {
 static int cannot_simulate(const Invocation *invocation) {
   VEC_EACH (problem, &invocation->problems.list)
     return complain("%s: %s", problem->file, problem->message);
+  VEC_EACH (note, &invocation->problems.notes)
+    return complain("%s: %s", note->file, note->message);
   return complain("this %s command links nothing, so there is nothing to explain",
                   invocation->argv.items[0]);
 }

@@ -1,7 +1,9 @@
 // The steps from a user's command to a linker and its words. The parts are in driver/.
 #include "command/invocation.h"
 
+#include "base/path.h"
 #include "base/scratch.h"
+#include "command/driver/chain.h"
 #include "command/driver/compile.h"
 #include "command/driver/identity.h"
 #include "command/driver/probe.h"
@@ -25,21 +27,36 @@ static bool read_command_file(Invocation *invocation, const Strings *argv, Error
   return true;
 }
 
+// Its options may look like a compiler's, as taskset's -c does.
+static bool notice_unknown_launcher(Invocation *invocation) {
+  const char *launched = line_launched_program(invocation->arena, invocation->line);
+  if (!launched)
+    return false;
+  invocation->may_link = true;
+  problems_add(&invocation->problems, invocation->line->program, NULL,
+               "this launcher is unknown, and seems to start a link with %s; put regaudit after it",
+               launched);
+  return true;
+}
+
 Invocation *invocation_read(Arena *arena, const Strings *argv, Error *error) {
   Invocation *invocation = ARENA_NEW(arena, Invocation);
   Line *line = ARENA_NEW(arena, Line);
   *invocation = (Invocation){.arena = arena, .argv = *argv, .problems.arena = arena, .line = line};
   if (argv->items[0][0] == '@' && !read_command_file(invocation, argv, error))
     return NULL;
-  line_read_head(arena, line, &invocation->argv, &invocation->problems);
+  if (!chain_unwrap(arena, &invocation->argv, error))
+    return NULL;
+  const Strings words = chain_inside_shell(arena, &invocation->argv);
+  line_read_head(arena, line, &words, &invocation->problems);
   if (line->role == ROLE_TOOL)
     return invocation;
   Expansion expansion = {.arena = arena,
                          .quoting = line->quoting,
                          .problems = &invocation->problems,
                          .budget = &invocation->budget};
-  for (size_t i = line->head.count; i < invocation->argv.count; i++)
-    response_expand(&expansion, invocation->argv.items[i]);
+  for (size_t i = line->head.count; i < words.count; i++)
+    response_expand(&expansion, words.items[i]);
   line->arguments = expansion.arguments;
   line_read_items(arena, line, line->role);
   // Inputs may hide in a response file that could not be read.
@@ -47,6 +64,8 @@ Invocation *invocation_read(Arena *arena, const Strings *argv, Error *error) {
   VEC_EACH (item, &line->items)
     stops |= item->kind == ITEM_NO_LINK;
   invocation->may_link = line_may_link(arena, line) || (invocation->problems.list.count && !stops);
+  if (!invocation->may_link)
+    notice_unknown_launcher(invocation);
   return invocation;
 }
 
@@ -91,8 +110,19 @@ static Strings compiler_of(Arena *arena, const Line *line) {
   return compiler;
 }
 
+// Nothing of such a link could be audited, so a warning would only stop every build for the target.
+static bool is_webassembly(Invocation *invocation, const char *program, const char *flavor) {
+  static const char *const programs[] = {"wasm-ld", "wasm-component-ld", "emcc", "em++", NULL};
+  if (!str_equal(flavor, "wasm") && !(program && str_starts_with_any(path_base(program), programs)))
+    return false;
+  problems_note(&invocation->problems, invocation->line->program, NULL,
+                "WebAssembly is not supported");
+  return true;
+}
+
 static bool take_driver_words(Invocation *invocation, const Answer *answer, unsigned jobs) {
-  if (!compile_sources(invocation, jobs))
+  if (is_webassembly(invocation, answer->linker.program, NULL) ||
+      !compile_sources(invocation, jobs))
     return false;
   invocation->linker = answer->linker;
   invocation->compiler = compiler_of(invocation->arena, invocation->line);
@@ -126,6 +156,8 @@ static bool take_words(Invocation *invocation, const InvocationOptions *options)
   const Role guess = invocation->line->role;
   if (guess == ROLE_SHELL)
     return give_up(invocation, "the link is inside a shell command; put regaudit inside it too");
+  if (is_webassembly(invocation, invocation->line->program, flavor_of(invocation->line)))
+    return false;
   Answer answer;
   Error error;
   if (guess == ROLE_DRIVER && ask_driver(invocation, options->linker, &answer, &error))
@@ -139,6 +171,8 @@ static bool take_words(Invocation *invocation, const InvocationOptions *options)
     invocation->may_link = line_may_link(invocation->arena, invocation->line);
     return invocation->may_link && take_driver_words(invocation, &answer, options->jobs);
   }
+  if (!is_linker && guess != ROLE_LINKER && notice_unknown_launcher(invocation))
+    return false;
   if (!is_linker && guess != ROLE_LINKER && invocation->linker.kind != LINKER_LLD)
     return give_up(invocation, "this looks like a link, but the program answers neither as a "
                                "linker nor as gcc or clang");

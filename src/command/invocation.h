@@ -31,7 +31,8 @@ typedef struct Invocation {
   struct Scratch *scratch; // where sources were compiled to, or NULL
 } Invocation;
 
-// NULL, with an error, only if `argv` starts with an @file that gives no command.
+// NULL, with an error, only if `argv` starts with an @file that gives no command, or is a
+// chain of several commands.
 Invocation *invocation_read(Arena *arena, const Strings *argv, Error *error);
 
 // False if there is nothing to simulate: either `may_link` is now false, or `problems` says why.

@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/windows_words.h"
+#include "command/driver/stand_in.h"
 
 #include <string.h>
 #include <strings.h>
@@ -104,20 +105,21 @@ static void name_output(Arena *arena, const Line *line, Strings *out) {
 }
 
 // A file that does not exist passes through clang-cl, since the linker may yet find it.
-static void plan(Arena *arena, const Line *line, Strings *out) {
+static void plan(StandIns *stand_ins, const Line *line, Strings *out) {
+  Arena *arena = stand_ins->arena;
   name_output(arena, line, out);
   for (size_t i = 0; i < line->items.count; i++) {
     const Item *item = &line->items.items[i];
     if (item->kind == ITEM_SOURCE)
       VEC_PUSH(arena, out, str_format(arena, "./" MARKER "%zu", i));
     else if (item->kind != ITEM_ESCAPED && item->kind != ITEM_LANGUAGE)
-      item_append(arena, line, item, out);
+      stand_ins_append(stand_ins, line, item, out);
   }
   VEC_PUSH(arena, out, "/link");
   VEC_PUSH(arena, out, MARKER "start");
   VEC_EACH (item, &line->items)
     if (item->kind == ITEM_ESCAPED)
-      item_append(arena, line, item, out);
+      stand_ins_append(stand_ins, line, item, out);
   VEC_PUSH(arena, out, MARKER "end");
 }
 

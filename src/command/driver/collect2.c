@@ -9,6 +9,9 @@
 
 #include <unistd.h>
 
+// Release 0.1.0 could file an answer under a -Wl,-fuse-ld= that it had not asked with.
+#define KEY_VERSION "2\n"
+
 bool collect2_is_foreseeable(Arena *arena, const Line *line) {
   const char *driver = process_find_program(arena, line->program);
   return !line->launcher.count && !line->mold && driver && file_is_binary(driver);
@@ -33,12 +36,11 @@ static void add_candidates(Arena *arena, const char *search_path, const Strings 
   }
 }
 
-static Strings linker_names(Arena *arena, const Strings *link, const char *target) {
+static Strings linker_names(Arena *arena, const Strings *choices, const char *target) {
   Strings names = {0};
   VEC_PUSH(arena, &names, "ld");
-  VEC_EACH (word, link)
-    if (str_starts_with(*word, "-fuse-ld="))
-      VEC_PUSH(arena, &names, str_format(arena, "ld.%s", strchr(*word, '=') + 1));
+  VEC_EACH (word, choices)
+    VEC_PUSH(arena, &names, str_format(arena, "ld.%s", strchr(*word, '=') + 1));
   for (size_t i = 0, count = names.count; i < count; i++) {
     const char *qualified = str_format(arena, "%s-%s", target, names.items[i]);
     VEC_PUSH(arena, &names, qualified);
@@ -46,7 +48,8 @@ static Strings linker_names(Arena *arena, const Strings *link, const char *targe
   return names;
 }
 
-Collect2 collect2_survey(Arena *arena, const Line *line, const char *plan, const Strings *link) {
+Collect2 collect2_survey(Arena *arena, const Line *line, const char *plan, const Strings *link,
+                         const Strings *choices) {
   const char *compiler_path = plan_value(arena, plan, "\nCOMPILER_PATH=");
   const char *target = plan_value(arena, plan, "\nTarget: ");
   const char *driver = identity_stamp(arena, line->program);
@@ -55,14 +58,14 @@ Collect2 collect2_survey(Arena *arena, const Line *line, const char *plan, const
   Collect2 collect2 = {0};
   if (!compiler_path || !target || !driver || !program || !path)
     return collect2;
-  Strings names = linker_names(arena, link, target);
+  Strings names = linker_names(arena, choices, target);
   Strings in_path = {0};
   add_candidates(arena, path, &names, &in_path);
   VEC_PUSH(arena, &names, "real-ld");
   VEC_PUSH(arena, &names, "collect-ld");
   add_candidates(arena, compiler_path, &names, &collect2.candidates);
   collect2.key = str_format(
-      arena, "%s%s%s%s\n%s\n\n%s\n\n", driver, program,
+      arena, KEY_VERSION "%s%s%s%s\n%s\n\n%s\n\n", driver, program,
       strings_contain(link, "-plugin") ? "-plugin " : "", strings_join(arena, &names, " "),
       strings_join(arena, &collect2.candidates, "\n"), strings_join(arena, &in_path, "\n"));
   strings_append(arena, &collect2.candidates, &in_path);

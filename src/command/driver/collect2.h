@@ -13,8 +13,10 @@ typedef struct Collect2 {
 // False if the driver may give collect2 another PATH than ours, as a script or a launcher can.
 bool collect2_is_foreseeable(Arena *arena, const Line *line);
 
-// `plan` is what the driver printed for -###, and `link` is collect2's command in it.
-Collect2 collect2_survey(Arena *arena, const Line *line, const char *plan, const Strings *link);
+// `plan` is what the driver printed for -###, and `link` is collect2's command in it. `choices`
+// are its -fuse-ld= words, which the question must have too.
+Collect2 collect2_survey(Arena *arena, const Line *line, const char *plan, const Strings *link,
+                         const Strings *choices);
 
 // False unless both the program and its version are remembered.
 bool collect2_recall(Arena *arena, const Collect2 *collect2, Linker *linker);

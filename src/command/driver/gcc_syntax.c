@@ -121,6 +121,24 @@ static void read_passes(Arena *arena, const Line *line, Item *item) {
   }
 }
 
+// Intel's compilers also use -x for the processor: -xHost, -xCORE-AVX2.
+static bool is_language(const char *name) {
+  return str_is_any(name, NAMES("none", "c", "d", "go", "cl", "ir", "hip", "lto", "ast", "pcm",
+                                "rust", "hlsl", "java", "cobol", "modula-2")) ||
+         str_starts_with_any(name, NAMES("c-", "c++", "cpp-", "cl-", "clcpp", "cuda", "hip-", "obj",
+                                         "assembler", "f77", "f95", "ada", "precompiled"));
+}
+
+static ItemKind refine_kind(const Line *line, const Item *item) {
+  const char *word = line_argument(line, item->first);
+  if (item->kind == ITEM_LANGUAGE && !is_language(value_of(line, item)))
+    return ITEM_TARGET;
+  // collect2 obeys this as it does the driver's own option.
+  if (str_starts_with(word, "-Wl,-fuse-ld=") && !strchr(word + strlen("-Wl,"), ','))
+    return ITEM_LINKER;
+  return item->kind;
+}
+
 static void read_item(Arena *arena, Line *line, Item *item) {
   const char *word = line_argument(line, item->first);
   if (word[0] != '-' || !word[1]) {
@@ -134,6 +152,7 @@ static void read_item(Arena *arena, Line *line, Item *item) {
   const bool complete = row && item->first + row->values < line->arguments.count;
   item->kind = complete ? row->kind : ITEM_OPTION;
   item->count += complete ? row->values : 0;
+  item->kind = refine_kind(line, item);
   read_passes(arena, line, item);
   if (item->kind == ITEM_LANGUAGE) {
     line->language = str_equal(value_of(line, item), "none") ? NULL : value_of(line, item);

@@ -128,6 +128,7 @@ static const char *ask(Arena *arena, const Strings *launcher, const char *progra
 Linker linker_ask(Arena *arena, const Strings *launcher, const char *program, const char *flavor,
                   bool use_cache) {
   Linker linker;
+  use_cache &= !flavor && !launcher->count; // an entry is for the program alone
   const char *cached = use_cache ? identity_cache_get(arena, program) : NULL;
   if (cached && read_output(arena, program, cached, &linker))
     return linker;

@@ -35,8 +35,10 @@ static bool find_entry(Arena *arena, const char *program, Entry *entry) {
       stat(resolved, &status) != 0)
     return false;
   entry->program = str_copy(arena, resolved);
-  entry->path =
-      str_format(arena, "%s/%jx-%jx", folder, (uintmax_t)status.st_dev, (uintmax_t)status.st_ino);
+  // One file may be several linkers, and tell by its name which one is meant.
+  const char *name = path_base(program);
+  entry->path = str_format(arena, "%s/%jx-%jx-%jx", folder, (uintmax_t)status.st_dev,
+                           (uintmax_t)status.st_ino, (uintmax_t)hash_bytes(name, strlen(name)));
   entry->key = str_format(arena, "%jd %jd %jd %s\n", (intmax_t)status.st_size,
                           (intmax_t)status.st_mtime, (intmax_t)status.st_ctime, resolved);
   entry->settled = time(NULL) > status.st_ctime + 2;

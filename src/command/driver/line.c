@@ -6,6 +6,10 @@
 
 #include <string.h>
 
+enum {
+  MOST_LAUNCHER_ITEMS = 64 // each costs a search of PATH
+};
+
 bool path_is_binary(const char *path) {
   static const char *const endings[] = {".o",   ".a",    ".so",  ".lo",    ".obj", ".lib",
                                         ".tbd", ".rlib", ".dll", ".dylib", NULL};
@@ -132,4 +136,31 @@ bool line_may_link(Arena *arena, const Line *line) {
     break;
   }
   return false;
+}
+
+static bool rest_may_link(Arena *arena, const Line *line, uint32_t at) {
+  Line rest = {.role = line_role_by_name(arena, line_argument(line, at)),
+               .syntax = &gcc_syntax,
+               .arguments = {line->arguments.items + at + 1, line->arguments.count - at - 1, 0}};
+  line_read_items(arena, &rest, rest.role);
+  Strings words = {0};
+  VEC_EACH (argument, &rest.arguments)
+    VEC_PUSH(arena, &words, argument->text);
+  // `make -j2 gcc all` has no file in it.
+  return (strings_contain(&words, "-o") || words_look_like_link(&words)) &&
+         line_may_link(arena, &rest);
+}
+
+const char *line_launched_program(Arena *arena, const Line *line) {
+  for (size_t i = 0; i < line->items.count && i < MOST_LAUNCHER_ITEMS; i++) {
+    const Item *item = &line->items.items[i];
+    const char *word = line_argument(line, item->first);
+    if (item->kind != ITEM_INPUT || !line_names_program(arena, word))
+      continue;
+    if (rest_may_link(arena, line, item->first))
+      return word;
+    if (line_role_by_name(arena, word) == ROLE_DRIVER)
+      break;
+  }
+  return NULL;
 }

@@ -39,6 +39,7 @@ typedef struct Item {
 } Item;
 
 typedef struct Line Line;
+struct StandIns;
 
 // The syntax of one family of compiler drivers.
 typedef struct DriverSyntax {
@@ -54,7 +55,7 @@ typedef struct DriverSyntax {
   // Put before a word, gives an argument that hands it to the linker in order; NULL if none does.
   const char *marker_prefix;
   // Where none does: appends the arguments of the probe, with its markers.
-  void (*plan)(Arena *arena, const Line *line, Strings *out);
+  void (*plan)(struct StandIns *stand_ins, const Line *line, Strings *out);
   bool moves_inputs; // they reach the linker apart from the words that are meant for it
 } DriverSyntax;
 
@@ -96,6 +97,16 @@ static inline const char *line_argument(const Line *line, size_t index) {
 
 // Finds the program behind any launchers, and guesses its role and syntax.
 void line_read_head(Arena *arena, Line *line, const Strings *argv, Problems *problems);
+
+// A guess.
+Role line_role_by_name(Arena *arena, const char *program);
+
+// Whether a shell could run this word as a command.
+bool line_names_program(Arena *arena, const char *word);
+
+// For a line that seems to be no link: the program among its arguments that the rest would be a
+// link for, as gcc is in `pin -c 0 gcc main.o`. NULL if there is none.
+const char *line_launched_program(Arena *arena, const Line *line);
 
 // Divides the arguments into items as a program in that role would.
 void line_read_items(Arena *arena, Line *line, Role role);

@@ -1,14 +1,14 @@
 // `DRIVER -###` prints the commands that the driver would run, and runs none. clang names the
 // linker there. gcc names only collect2, so it is also run with -Wl,--version, unless the answer to
-// that is remembered.
+// that is remembered. No question names a file of the user's: see stand_in.h.
 #include "command/driver/probe.h"
 
 #include "base/path.h"
 #include "base/process.h"
 #include "command/driver/collect2.h"
 #include "command/driver/identity.h"
+#include "command/driver/stand_in.h"
 
-#include <limits.h>
 #include <string.h>
 
 enum {
@@ -64,36 +64,71 @@ static bool is_in_plan(const Line *line, const Item *item, const char *linker) {
          (item->kind != ITEM_LINKER || !linker);
 }
 
-static Strings plan_command(Arena *arena, const Line *line, const char *linker) {
+static bool names_output(const Line *line) {
+  VEC_EACH (item, &line->items)
+    if (item->kind == ITEM_WRITES &&
+        (str_starts_with(line_argument(line, item->first), "-o") ||
+         str_starts_with(line_argument(line, item->first), "--output")))
+      return true;
+  return line->syntax != &gcc_syntax;
+}
+
+// A script that is given no output assumes a.out, which may be real.
+static void add_default_output(StandIns *stand_ins, Strings *argv) {
+  VEC_PUSH(stand_ins->arena, argv, "-o");
+  VEC_PUSH(stand_ins->arena, argv, stand_in_for_output(stand_ins, "a.out"));
+}
+
+// As an object where that can be: gfortran and mpicc do nothing unless they are given a file.
+static void add_run_marker(StandIns *stand_ins, const Line *line, size_t first, size_t last,
+                           Strings *argv) {
+  Arena *arena = stand_ins->arena;
+  const char *name = str_format(arena, "%zu-%zu", first, last);
+  if (stand_ins->exists)
+    VEC_PUSH(arena, argv, stand_in_for_input(stand_ins, str_format(arena, MARKER "%s.o", name)));
+  else
+    add_marker(arena, line, name, argv);
+}
+
+static Strings plan_command(StandIns *stand_ins, const Line *line, const char *linker) {
+  Arena *arena = stand_ins->arena;
   Strings argv = start_command(arena, line, linker);
   VEC_PUSH(arena, &argv, "-###");
   if (line->syntax->plan) {
-    line->syntax->plan(arena, line, &argv);
+    line->syntax->plan(stand_ins, line, &argv);
     return argv;
   }
   add_marker(arena, line, "start", &argv);
-  const bool shorten = is_long(line);
+  const bool shorten = is_long(line) || !stand_ins->exists;
   const Item *items = line->items.items;
   for (size_t i = 0; i < line->items.count; i++) {
     if (is_left_out(&items[i], shorten)) {
       const size_t first = i;
       while (i + 1 < line->items.count && is_left_out(&items[i + 1], shorten))
         i++;
-      add_marker(arena, line, str_format(arena, "%zu-%zu", first, i), &argv);
+      add_run_marker(stand_ins, line, first, i, &argv);
     } else if (is_in_plan(line, &items[i], linker)) {
-      item_append(arena, line, &items[i], &argv);
+      stand_ins_append(stand_ins, line, &items[i], &argv);
     }
   }
   add_marker(arena, line, "end", &argv);
+  if (!names_output(line))
+    add_default_output(stand_ins, &argv);
   return argv;
 }
 
-static Strings version_command(Arena *arena, const Line *line, const char *linker) {
-  Strings argv = probe_options(arena, line, linker);
-  VEC_PUSH(arena, &argv, "-Wl,--version");
-  VEC_PUSH(arena, &argv, "-o");
-  VEC_PUSH(arena, &argv, "/dev/null");
-  return argv;
+// The linker's reader knows the default for its format; only clang for MSVC must name one.
+static void remove_default_output(Strings *link) {
+  for (size_t i = 0; i < link->count; i++) {
+    if (str_equal(link->items[i], "-out:a.out"))
+      link->items[i] = "-out:a.exe";
+    if (i + 1 < link->count && str_equal(link->items[i], "-o") &&
+        str_equal(link->items[i + 1], "a.out")) {
+      link->count -= 2;
+      memmove(link->items + i, link->items + i + 2, (link->count - i) * sizeof *link->items);
+      return;
+    }
+  }
 }
 
 static const char *next_line(const char *at) {
@@ -130,42 +165,75 @@ static Linker read_version(Arena *arena, const char *output) {
   return linker;
 }
 
-static const char *finish(Arena *arena, Process *process) {
+static const char *run(Arena *arena, const Strings *argv) {
   ProcessResult result;
   Error error;
-  return process_finish(arena, process, &result, &error) ? result.output : "";
+  return process_run(arena, argv, &result, &error) ? result.output : "";
 }
 
-static const char *run(Arena *arena, const Strings *argv) {
-  Process process;
-  Error error;
-  return process_start(arena, argv, &process, &error) ? finish(arena, &process) : "";
+// Asks with one option more. gfortran refuses an output unless it has an input, which -lc is.
+static const char *ask_without_inputs(Arena *arena, const Line *line, Strings argv,
+                                      const char *option) {
+  StandIns stand_ins = stand_ins_open(arena, line);
+  VEC_PUSH(arena, &argv, option);
+  VEC_PUSH(arena, &argv, "-lc");
+  add_default_output(&stand_ins, &argv);
+  const char *output = run(arena, &argv);
+  stand_ins_close(&stand_ins);
+  return output;
 }
 
-// clang takes tens of milliseconds to start, so it is not asked twice.
-static bool is_named_clang(Arena *arena, const Line *line) {
-  const char *found = process_find_program(arena, line->program);
-  char resolved[PATH_MAX];
-  return line->syntax != &gcc_syntax || strstr(path_base(line->program), "clang") ||
-         (found && realpath(found, resolved) && strstr(path_base(resolved), "clang"));
+// The -fuse-ld= words that collect2 gets, from wherever they come. It obeys the last.
+static Strings linker_choices(Arena *arena, const Strings *link) {
+  Expansion expansion = {.arena = arena,
+                         .quoting = quoting_gnu,
+                         .problems = &(Problems){.arena = arena},
+                         .budget = &(Budget){0}};
+  VEC_EACH (word, link)
+    response_expand(&expansion, *word);
+  Strings choices = {0};
+  VEC_EACH (argument, &expansion.arguments)
+    if (str_starts_with(argument->text, "-fuse-ld="))
+      VEC_PUSH(arena, &choices, argument->text);
+  return choices;
 }
 
-// `early` is the driver's answer to version_command(), if that has been run already.
+static bool is_collect2(const char *program) {
+  return str_starts_with(path_base(program), "collect2");
+}
+
+// `gcc -wrapper PROGRAM,ARGUMENT` puts those words before each command. Returns whether it did.
+static bool remove_wrapper(Strings *link) {
+  for (size_t i = 1; i < link->count && !is_collect2(link->items[0]); i++) {
+    if (str_equal(link->items[i], MARKER "start"))
+      break;
+    if (is_collect2(link->items[i])) {
+      *link = (Strings){link->items + i, link->count - i, 0};
+      return true;
+    }
+  }
+  return false;
+}
+
+// `plan` is NULL where it does not show all that collect2's search depends on.
 static Linker identify(Arena *arena, const Line *line, const char *linker, const char *plan,
-                       const Strings *link, const char *early) {
+                       const Strings *link) {
   const Strings none = {0};
   if (line->mold && !linker)
     return linker_ask(arena, &none, line->mold, NULL, true);
-  if (!str_starts_with(path_base(link->items[0]), "collect2"))
+  if (!is_collect2(link->items[0]))
     return linker_ask(arena, &none, link->items[0], NULL, true);
-  const Collect2 collect2 = collect2_is_foreseeable(arena, line)
-                                ? collect2_survey(arena, line, plan, link)
+  const Strings choices = linker_choices(arena, link);
+  const Collect2 collect2 = plan && collect2_is_foreseeable(arena, line)
+                                ? collect2_survey(arena, line, plan, link, &choices)
                                 : (Collect2){0};
   Linker found;
   if (collect2_recall(arena, &collect2, &found))
     return found;
-  const Strings argv = version_command(arena, line, linker);
-  const char *output = early ? early : run(arena, &argv);
+  Strings argv = probe_options(arena, line, linker);
+  VEC_EACH (choice, &choices)
+    VEC_PUSH(arena, &argv, str_format(arena, "-Wl,%s", *choice));
+  const char *output = ask_without_inputs(arena, line, argv, "-Wl,--version");
   found = read_version(arena, output);
   collect2_remember(arena, &collect2, &found, output);
   return found.recognised || !found.program ? found
@@ -173,35 +241,34 @@ static Linker identify(Arena *arena, const Line *line, const char *linker, const
 }
 
 bool probe_link(Arena *arena, const Line *line, const char *linker, Answer *answer, Error *error) {
-  const Strings plan_argv = plan_command(arena, line, linker);
-  Process plan;
-  if (!process_start(arena, &plan_argv, &plan, error))
+  StandIns stand_ins = stand_ins_open(arena, line);
+  const Strings argv = plan_command(&stand_ins, line, linker);
+  ProcessResult plan;
+  const bool ran = process_run(arena, &argv, &plan, error);
+  stand_ins_close(&stand_ins);
+  if (!ran)
     return false;
-  const char *version = NULL;
-  if (!is_named_clang(arena, line) && (!line->mold || linker) &&
-      !collect2_is_foreseeable(arena, line)) {
-    const Strings argv = version_command(arena, line, linker);
-    version = run(arena, &argv);
-  }
-  const char *output = finish(arena, &plan);
-  const Strings link = find_link(arena, output);
+  Strings link = find_link(arena, plan.output);
   if (link.count == 0)
     return error_set(error, "asked with -###, it names no linker: %s",
-                     process_complaint(arena, output));
-  answer->linker = identify(arena, line, linker, output, &link, version);
+                     stand_ins_restore(&stand_ins, process_complaint(arena, plan.output)));
+  VEC_EACH (word, &link)
+    *word = stand_ins_restore(&stand_ins, *word);
+  if (!names_output(line))
+    remove_default_output(&link);
+  const bool wrapped = remove_wrapper(&link);
+  answer->linker = identify(arena, line, linker, wrapped ? NULL : plan.output, &link);
   answer->words = (Strings){link.items + 1, link.count - 1, 0};
   return true;
 }
 
 bool probe_linker(Arena *arena, const Line *line, const char *name, Linker *linker) {
-  const Strings argv = version_command(arena, line, name);
-  *linker = read_version(arena, run(arena, &argv));
+  const Strings argv = probe_options(arena, line, name);
+  *linker = read_version(arena, ask_without_inputs(arena, line, argv, "-Wl,--version"));
   return linker->recognised && str_equal(linker->name, name);
 }
 
 bool probe_is_driver(Arena *arena, const Line *line) {
-  Strings argv = line_command(arena, line);
-  VEC_PUSH(arena, &argv, "-###");
-  const char *output = run(arena, &argv);
-  return strstr(output, "Target: ") && strstr(output, " version ");
+  const char *output = ask_without_inputs(arena, line, line_command(arena, line), "-###");
+  return strstr(output, "Target: ") && strstr(output, "Thread model: ");
 }
