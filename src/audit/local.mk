@@ -1,4 +1,5 @@
 libregaudit_a_SOURCES += src/audit/audit.c src/audit/audit.h
+libregaudit_a_SOURCES += src/audit/cross_check.c src/audit/cross_check.h
 libregaudit_a_SOURCES += src/audit/finding.c src/audit/finding.h
 libregaudit_a_SOURCES += src/audit/survey.c src/audit/survey.h
 libregaudit_a_SOURCES += src/audit/survey_inherit.c

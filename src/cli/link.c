@@ -134,12 +134,23 @@ static bool is_probe(const LinkJob *job) {
   return author != NULL;
 }
 
+// Under CC='regaudit link --expect A -- cc', compiles must pass. But `make` would pass unchecked.
+static void insist_on_link(const Options *options, Invocation *invocation) {
+  if (invocation->may_link || !(options->expected.count || options->expect_files.count) ||
+      (!options->dry_run && invocation_is_compilers(invocation)))
+    return;
+  invocation->may_link = true;
+  problems_add(&invocation->problems, invocation->argv.items[0], NULL,
+               "this command is not a link, so the expected names are not checked");
+}
+
 int run_link(Arena *arena, const Options *options) {
   LinkJob job = {.arena = arena, .options = options, .baseline = {.arena = arena}};
   job.invocation = pipeline_read_command(arena, options);
   if (!job.invocation)
     return STATUS_TROUBLE;
   const Strings *argv = &job.invocation->argv;
+  insist_on_link(options, job.invocation);
   if (!job.invocation->may_link)
     return options->dry_run ? audit_nothing(arena, options, argv->items[0])
                             : become_command(arena, argv);

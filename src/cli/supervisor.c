@@ -3,6 +3,7 @@
 // folder of its own, so that it and its helpers can be swept away at any moment.
 #include "cli/supervisor.h"
 
+#include "base/file.h"
 #include "base/scratch.h"
 #include "cli/output.h"
 #include "cli/process_tree.h"
@@ -37,6 +38,7 @@ typedef struct Supervisor {
   struct sigaction inherited_on_child;
   pid_t audit; // -1 if it could not be started
   int channel;
+  int notices[2];      // a pipe to the audit, which gets one byte if the command succeeds
   const char *scratch; // or NULL
   VEC(uint8_t) answer;
   Outcome outcome;
@@ -119,13 +121,16 @@ static _Noreturn void be_audit(const Supervisor *supervisor, int write_end) {
   (void)signal(SIGTTOU, SIG_IGN);
   sigprocmask(SIG_SETMASK, &supervisor->inherited_mask, NULL);
   const int channel = fcntl(write_end, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+  const int notices = fcntl(supervisor->notices[0], F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
   close(write_end);
   close(supervisor->channel);
+  close(supervisor->notices[0]);
+  close(supervisor->notices[1]);
   leave_streams(supervisor->supervision->verbose);
   shrunk_input_tells(channel);
   if (supervisor->scratch)
     setenv("TMPDIR", supervisor->scratch, 1);
-  supervisor->supervision->audit(supervisor->supervision->context, channel);
+  supervisor->supervision->audit(supervisor->supervision->context, channel, notices);
   _exit(0);
 }
 
@@ -135,7 +140,7 @@ static void start_audit(Supervisor *supervisor) {
   int ends[2] = {-1, -1};
   const bool piped = pipe(ends) == 0;
   supervisor->channel = ends[0];
-  supervisor->audit = piped ? fork() : -1;
+  supervisor->audit = piped && pipe(supervisor->notices) == 0 ? fork() : -1;
   if (supervisor->audit == 0)
     be_audit(supervisor, ends[1]);
   if (supervisor->audit < 0)
@@ -171,6 +176,22 @@ static void await_command(Supervisor *supervisor, pid_t command) {
     outcome->status = WEXITSTATUS(status);
     outcome->signal_number = 0;
   }
+}
+
+static void notify_audit(const Supervisor *supervisor, bool succeeded) {
+  Error ignored;
+  if (succeeded)
+    (void)file_write_all(supervisor->notices[1], bytes_of_text("+"), &ignored);
+  close(supervisor->notices[0]);
+  close(supervisor->notices[1]);
+}
+
+bool supervised_command_succeeds(int notices) {
+  char byte = 0;
+  ssize_t got = 0;
+  while ((got = read(notices, &byte, 1)) < 0 && errno == EINTR)
+    continue;
+  return got == 1;
 }
 
 static bool is_interrupted(Supervisor *supervisor) {
@@ -264,6 +285,8 @@ Outcome supervise(Arena *arena, const Supervision *supervision) {
     start_audit(&supervisor);
   if (command > 0)
     await_command(&supervisor, command);
+  if (supervisor.audit > 0)
+    notify_audit(&supervisor, command > 0 && supervisor.outcome.status == 0);
   if (supervisor.audit > 0 && !supervisor.outcome.signal_number)
     await_answer(&supervisor);
   if (supervisor.audit > 0)

@@ -9,7 +9,7 @@
 typedef struct Supervision {
   const Strings *argv; // NULL to run only the audit
   // Writes strings, each with its NUL, to `channel`. NULL to run only the command.
-  void (*audit)(void *context, int channel);
+  void (*audit)(void *context, int channel, int notices);
   void *context;
   unsigned timeout; // seconds that the audit may go on after the command
   bool verbose;     // lets the audit use stderr
@@ -22,6 +22,9 @@ typedef struct Outcome {
   Bytes answer;              // as far as the audit got
   const char *audit_failure; // why it did not finish, or NULL
 } Outcome;
+
+// For the audit: waits for the command to end. False if it failed, or if none is run.
+bool supervised_command_succeeds(int notices);
 
 // When this returns, no child and no temporary file is left.
 Outcome supervise(Arena *arena, const Supervision *supervision);

@@ -1,9 +1,11 @@
 // From an audit to the reports of its link.
 #include "cli/verdict.h"
 
+#include "audit/cross_check.h"
 #include "base/file.h"
 #include "cli/output.h"
 #include "cli/repair.h"
+#include "cli/supervisor.h"
 #include "fix/build_system.h"
 #include "fix/plan.h"
 #include "report/writers.h"
@@ -123,12 +125,41 @@ static Report report_repair(LinkJob *job, Audit *audit, const Mending *mending, 
   return report;
 }
 
-static void judge(LinkJob *job, Audit *audit, Verdict *verdict) {
+// For the report of a link that succeeds, or is not run. It waits for the link, so it comes last.
+static const char *find_cause_for_doubt(const LinkJob *job, Link *link, int notices) {
+  if (!cross_check_applies(link))
+    return NULL;
+  const char *failure = cross_check_failure(link);
+  if (failure)
+    return str_format(job->arena, "%s: %s",
+                      job->options->dry_run ? "this link would fail"
+                                            : "the link succeeds, but its simulation fails",
+                      failure);
+  const Prediction *prediction = job->options->dry_run ? NULL : cross_check_predict(link);
+  const char *difference =
+      prediction && supervised_command_succeeds(notices) ? cross_check_output(prediction) : NULL;
+  return difference ? str_format(job->arena, "the output is not as simulated: %s", difference)
+                    : NULL;
+}
+
+static void report_doubt(LinkJob *job, const char *cause, Report *report, Verdict *verdict) {
+  Findings doubt = {0};
+  VEC_PUSH(job->arena, &doubt,
+           finding_from_problem(job->arena, &(Problem){report->output, NULL, cause}));
+  verdict->parts[PART_ACCEPTED] = str_format(job->arena, "%s%s", verdict->parts[PART_ACCEPTED],
+                                             apply_baselines(job, report->output, &doubt));
+  VEC_PUSH(job->arena, &report->findings, doubt.items[0]);
+}
+
+static void judge(LinkJob *job, Audit *audit, int notices, Verdict *verdict) {
   Mending *mending = repair_plan(job, audit);
   Report report = mending ? report_repair(job, audit, mending, verdict)
                           : verdict_report(job, audit, &verdict->parts[PART_ACCEPTED]);
   const Findings explanation =
       job->options->dry_run ? (Findings){0} : ineffective_flag_explain_failure(audit);
+  const char *cause = find_cause_for_doubt(job, (mending ? mending->audit : audit)->link, notices);
+  if (cause)
+    report_doubt(job, cause, &report, verdict);
   render_verdict(job, &report, explanation, verdict);
   if (mending)
     mending_free(mending);
@@ -140,7 +171,7 @@ static void send_part(int channel, const char *text) {
   (void)file_write_all(channel, (Bytes){(const uint8_t *)text, strlen(text) + 1}, &error);
 }
 
-void verdict_send(void *context, int channel) {
+void verdict_send(void *context, int channel, int notices) {
   LinkJob *job = context;
   const Command *command = pipeline_resolve(job->options, job->invocation);
   if (!job->invocation->may_link)
@@ -149,7 +180,7 @@ void verdict_send(void *context, int channel) {
   Verdict verdict = {.parts = {[PART_REPAIR] = "", [PART_COMMAND] = ""}};
   if (command) {
     Link *link = pipeline_simulate(job->arena, job->options, job->invocation, command);
-    judge(job, audit_run(job->arena, link, job->audit_options), &verdict);
+    judge(job, audit_run(job->arena, link, job->audit_options), notices, &verdict);
   } else {
     judge_unresolved(job, &verdict);
   }

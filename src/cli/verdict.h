@@ -27,7 +27,7 @@ typedef struct Verdict {
 Report verdict_report(LinkJob *job, Audit *audit, const char **accepted);
 
 // The audit's side: `context` is the LinkJob. It sends nothing if the command is no link.
-void verdict_send(void *context, int channel);
+void verdict_send(void *context, int channel, int notices);
 
 // The parts that arrived whole; the rest are NULL.
 Verdict verdict_receive(Bytes answer);

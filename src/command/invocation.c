@@ -69,6 +69,20 @@ Invocation *invocation_read(Arena *arena, const Strings *argv, Error *error) {
   return invocation;
 }
 
+bool invocation_is_compilers(const Invocation *invocation) {
+  const Line *line = invocation->line;
+  if (line->role != ROLE_UNKNOWN)
+    return line->role == ROLE_DRIVER || line->role == ROLE_LINKER;
+  // -c, -E and -S alone prove nothing: make and cmake have some of them too.
+  VEC_EACH (item, &line->items) {
+    const char *word = line_argument(line, item->first);
+    if (item->kind == ITEM_SOURCE || item->kind == ITEM_HEADER || item->kind == ITEM_LIST ||
+        str_equal(word, "-") || (item->kind == ITEM_NO_LINK && strlen(word) > strlen("-c")))
+      return true;
+  }
+  return false;
+}
+
 // `env A=b ld ...`: the simulation searches for libraries as the linker will.
 static void adopt_search_paths(Arena *arena, const Line *line) {
   static const char *const names[] = {"LD_LIBRARY_PATH=", "LD_RUN_PATH=", "LIB=", NULL};

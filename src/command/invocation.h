@@ -35,6 +35,9 @@ typedef struct Invocation {
 // chain of several commands.
 Invocation *invocation_read(Arena *arena, const Strings *argv, Error *error);
 
+// Of a command that is no link: whether it is a compile, or a question to a compiler or linker.
+bool invocation_is_compilers(const Invocation *invocation);
+
 // False if there is nothing to simulate: either `may_link` is now false, or `problems` says why.
 // It writes none of the user's files, so it may run beside the real link.
 bool invocation_resolve(Invocation *invocation, const InvocationOptions *options);
