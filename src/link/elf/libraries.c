@@ -42,16 +42,14 @@ static Unit *dependency_named(ElfLink *elf, const Unit *library, const char *son
   return found;
 }
 
-static void find_dependencies(ElfLink *elf) {
-  for (size_t i = 0; i < elf->link->units.count; i++) {
-    Unit *library = elf->link->units.items[i];
-    if (!unit_is_shared(library))
+static void find_dependencies(ElfLink *elf, Unit *library) {
+  VEC_EACH (soname, &library->object->dynamic.needed) {
+    Unit *dependency = dependency_named(elf, library, *soname);
+    if (!dependency)
       continue;
-    VEC_EACH (soname, &library->object->dynamic.needed) {
-      Unit *dependency = dependency_named(elf, library, *soname);
-      if (dependency)
-        VEC_PUSH(elf->arena, &library->dependencies, dependency);
-    }
+    VEC_PUSH(elf->arena, &library->dependencies, dependency);
+    if (!dependency->loaded)
+      library_finder_pass_on(&elf->finder, library->object, dependency->object);
   }
 }
 
@@ -68,19 +66,29 @@ static void report_missing_dependencies(ElfLink *elf, const Unit *library) {
                    "cannot find %s, which it needs (name its folder with -rpath-link)", *soname);
 }
 
+// In the loader's order, since where a library's dependencies are found depends on who loads it.
 void elf_load_libraries(ElfLink *elf) {
-  find_dependencies(elf);
+  elf->finder.arena = elf->arena;
+  elf->finder.loader = elf->link->loader;
+  elf->finder.sysroot = elf->options->sysroot;
   VEC_EACH (library, &elf->needed)
     if ((*library)->kept)
       load(elf, *library);
   for (size_t i = 0; i < elf->search_order.count; i++) {
-    const Unit *library = elf->search_order.items[i];
-    report_missing_dependencies(elf, library);
+    Unit *library = elf->search_order.items[i];
+    find_dependencies(elf, library);
     VEC_EACH (dependency, &library->dependencies) {
       if ((*dependency)->loaded)
         continue;
       (*dependency)->reason = (Reason){.kind = REASON_DEPENDENCY, .unit = library};
       load(elf, *dependency);
     }
+  }
+  VEC_EACH (library, &elf->search_order)
+    report_missing_dependencies(elf, *library);
+  for (size_t i = 0; i < elf->link->units.count; i++) {
+    Unit *library = elf->link->units.items[i];
+    if (unit_is_shared(library) && !library->loaded)
+      find_dependencies(elf, library);
   }
 }

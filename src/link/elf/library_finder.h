@@ -12,7 +12,11 @@ typedef struct LibraryFinder {
   Strings system_folders; // read on first use
   Budget budget;          // of one link, or of one root
   const Object *root;     // the last that was asked about
+  Map inherited;          // Object.id -> the DT_RPATHs of the libraries through which it is loaded
 } LibraryFinder;
+
+// A DT_RPATH serves everything that is loaded below its library; a DT_RUNPATH does not.
+void library_finder_pass_on(LibraryFinder *finder, const Object *needer, const Object *library);
 
 // The file for a DT_NEEDED entry of `needer`, which `root` loads or is; NULL if none is found. A
 // file that was shipped beside `root` wins over this machine's.

@@ -118,10 +118,34 @@ static void try_beside_target(Search *search, const char *file, const Strings *f
   free(real);
 }
 
+typedef struct Ancestor {
+  const Object *object;
+  struct Ancestor *next;
+} Ancestor;
+
+static Ancestor *ancestors_of(const LibraryFinder *finder, const Object *library) {
+  return map_get(&finder->inherited, &library->id, sizeof library->id);
+}
+
+void library_finder_pass_on(LibraryFinder *finder, const Object *needer, const Object *library) {
+  if (ancestors_of(finder, library))
+    return;
+  Ancestor *ancestors = ancestors_of(finder, needer);
+  if (needer->dynamic.rpath.count && !needer->dynamic.runpath.count) {
+    Ancestor *nearest = ARENA_NEW(finder->arena, Ancestor);
+    *nearest = (Ancestor){needer, ancestors};
+    ancestors = nearest;
+  }
+  if (ancestors)
+    *map_slot(finder->arena, &finder->inherited, &library->id, sizeof library->id) = ancestors;
+}
+
+static void try_inherited_rpaths(Search *search) {
+  for (const Ancestor *at = ancestors_of(search->finder, search->needer); at; at = at->next)
+    try_folders(search, &at->object->dynamic.rpath, at->object->file);
+}
+
 const char *elf_find_dependency(ElfLink *elf, const Unit *library, const char *soname) {
-  elf->finder.arena = elf->arena;
-  elf->finder.loader = elf->link->loader;
-  elf->finder.sysroot = elf->options->sysroot;
   const Dynamic *dynamic = &library->object->dynamic;
   const Command *command = elf->link->command;
   Search search = {&elf->finder, library->object, soname, NULL};
@@ -131,6 +155,7 @@ const char *elf_find_dependency(ElfLink *elf, const Unit *library, const char *s
   }
   if (dynamic->runpath.count == 0) {
     try_folders(&search, &dynamic->rpath, library->file);
+    try_inherited_rpaths(&search);
     if (elf->options->old_dtags)
       try_folders(&search, &elf->options->rpath, command->output);
   }
@@ -149,19 +174,17 @@ const char *elf_find_dependency(ElfLink *elf, const Unit *library, const char *s
   return search.found;
 }
 
-const char *library_finder_find(LibraryFinder *finder, const Object *root, const Object *needer,
+static const char *find_shipped(LibraryFinder *finder, const Object *root, const Object *needer,
                                 const char *soname) {
   const Dynamic *dynamic = &needer->dynamic;
   Search search = {finder, needer, soname, NULL};
-  if (root != finder->root)
-    finder->budget = (Budget){0};
-  finder->root = root;
   if (strchr(soname, '/')) {
     try_path(&search, soname);
     return search.found;
   }
   if (dynamic->runpath.count == 0) {
     try_folders(&search, &dynamic->rpath, needer->file);
+    try_inherited_rpaths(&search);
     try_folders(&search, &root->dynamic.rpath, root->file);
   }
   try_variable(&search, "LD_LIBRARY_PATH");
@@ -172,6 +195,19 @@ const char *library_finder_find(LibraryFinder *finder, const Object *root, const
   try_folders(&search, system_folders(finder), NULL);
   budget_report(&finder->budget, loader_problems(finder->loader));
   return search.found;
+}
+
+const char *library_finder_find(LibraryFinder *finder, const Object *root, const Object *needer,
+                                const char *soname) {
+  if (root != finder->root) {
+    finder->budget = (Budget){0};
+    finder->inherited = (Map){0};
+  }
+  finder->root = root;
+  const char *path = find_shipped(finder, root, needer, soname);
+  if (path)
+    library_finder_pass_on(finder, needer, loader_open(finder->loader, path)->object);
+  return path;
 }
 
 const char *library_finder_load(LibraryFinder *finder, const Object *needer, const Needers *needers,

@@ -44,3 +44,22 @@ run 1 ld.bfd main.o lib/plain.so
 predict lib/plain.so
 json_is out.json .faults '["undefined f"]'
 has out.json 'cannot find libdeep.so'
+
+# A DT_RPATH also serves the libraries below its own, which a DT_RUNPATH does not.
+echo 'int main(void) { return 0; }' | gcc -c -xc - -o program.o
+mkdir top
+ld.bfd -shared user.o deep/libdeep.so -soname libmiddle.so -o lib/libmiddle.so
+for tags in disable enable; do
+  ld.bfd -shared lib/libmiddle.so -o top/$tags.so --$tags-new-dtags -rpath "\$ORIGIN/../lib:\$ORIGIN/../deep"
+done
+for dropped in '' -Wl,--as-needed,lib/libmiddle.so; do
+  link=(gcc -fuse-ld=gold program.o ${dropped:+"$dropped"} '-Wl,--no-as-needed,--allow-shlib-undefined' -o app)
+  run 0 regaudit link --fail-on warning -- "${link[@]}" top/disable.so
+  run 0 ./app
+  run 0 regaudit link -- "${link[@]}" top/enable.so
+  has stderr 'cannot find libdeep.so'
+  run 127 ./app
+done
+run 0 regaudit scan --cpu x86-64 top/disable.so
+lacks stdout libdeep.so
+lacks stderr libdeep.so
