@@ -20,13 +20,14 @@ enum {
   SYMBOL_IR_NAME_AT = 8,
   SYMBOL_FLAGS_AT = 20,
   SYMBOL_SIZE = 24,
-  EXTRA_SECTION_AT = 16,
-  EXTRA_SIZE = 24
+  EXTRA_SIZE = 24, // it ends with the name of the symbol's section
+  WIDE_EXTRA_SIZE = 28
 };
 
 enum {
-  OLDEST_VERSION = 2, // LLVM 9
-  NEWEST_VERSION = 3
+  OLDEST_VERSION = 2,     // LLVM 9
+  WIDE_EXTRA_VERSION = 4, // LLVM 23
+  NEWEST_VERSION = 4
 };
 
 enum {
@@ -46,6 +47,7 @@ typedef struct Bitcode {
   BitcodeTables tables;
   Bytes symbols;
   Bytes extras; // one for each symbol with FLAG_HAS_EXTRA, in order
+  size_t extra_size;
 } Bitcode;
 
 static uint32_t word_at(const uint8_t *at) {
@@ -107,9 +109,9 @@ static bool string_is(const Bitcode *bitcode, const uint8_t *at, const char *tex
 }
 
 static bool names_a_section(const Bitcode *bitcode, size_t extra) {
-  if (!bytes_has(bitcode->extras, extra, EXTRA_SIZE))
+  if (!bytes_has(bitcode->extras, extra, bitcode->extra_size))
     return true;
-  const uint8_t *section = bitcode->extras.data + extra + EXTRA_SECTION_AT;
+  const uint8_t *section = bitcode->extras.data + extra + bitcode->extra_size - STRING_SIZE;
   return !string_is(bitcode, section, "") && !string_is(bitcode, section, "llvm.metadata");
 }
 
@@ -124,7 +126,7 @@ static bool may_register(Object *object) {
         (string_is(bitcode, symbol + SYMBOL_IR_NAME_AT, "") && !(flags & FLAG_FOR_LLVM_ONLY)) ||
         (flags & FLAG_HAS_EXTRA && !(flags & FLAG_EXECUTABLE) && names_a_section(bitcode, extra)))
       return true;
-    extra += flags & FLAG_HAS_EXTRA ? EXTRA_SIZE : 0;
+    extra += flags & FLAG_HAS_EXTRA ? bitcode->extra_size : 0;
   }
   return false;
 }
@@ -166,9 +168,10 @@ static bool read_header(Object *object, Bitcode *bitcode) {
   const char *triple = string_at(object, table.data + TRIPLE_AT);
   const char *options = string_at(object, table.data + LINKER_OPTIONS_AT);
   Bytes libraries;
+  bitcode->extra_size = word_at(table.data) < WIDE_EXTRA_VERSION ? EXTRA_SIZE : WIDE_EXTRA_SIZE;
   if (!producer || !triple || !options ||
       !span_at(table, table.data + SYMBOLS_AT, SYMBOL_SIZE, &bitcode->symbols) ||
-      !span_at(table, table.data + EXTRAS_AT, EXTRA_SIZE, &bitcode->extras) ||
+      !span_at(table, table.data + EXTRAS_AT, bitcode->extra_size, &bitcode->extras) ||
       !span_at(table, table.data + LIBRARIES_AT, STRING_SIZE, &libraries))
     return false;
   bitcode->origin = (IrOrigin){(uint16_t)strtoul(producer, NULL, 10), *triple ? triple : NULL};

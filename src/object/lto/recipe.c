@@ -48,6 +48,16 @@ static const char *const clang_flags[] = {
 static const char *const clang_lowering_flags[] = {
     "-c", "-O1", "-ffunction-sections", "-fdata-sections", "-w", "-x", "ir", NULL};
 
+// The checks of -fsanitize=cfi are left to the link, which knows every type. Lowered for one
+// object, they would fail for all the others' types, so lld is told to drop them. It also joins the
+// two modules into which ThinLTO splits such an object.
+static const char *const lld_flags[] = {"-r", "-nostdlib", "-flto", "-fuse-ld=lld", "-O1", NULL};
+static const char *const lld_drop_checks[] = {
+    "-Wl,-mllvm,-lowertypetests-drop-type-tests",     // to LLVM 19
+    "-Wl,-mllvm,-lowertypetests-drop-type-tests=all", // later
+    // In lld 14 the usual passes define a function in both modules.
+    "-Wl,-mllvm,-lowertypetests-drop-type-tests,--lto-newpm-passes=lowertypetests"};
+
 static const char *stamp_of(Arena *arena, const char *word) {
   const char *path = word[0] == '-' ? NULL : process_find_program(arena, word);
   struct stat status;
@@ -57,7 +67,7 @@ static const char *stamp_of(Arena *arena, const char *word) {
 }
 
 static void add_recipe(Object *object, const Strings *compiler, const char *const *flags,
-                       Recipes *recipes) {
+                       const char *last_flag, Recipes *recipes) {
   Arena *arena = loader_arena(object->loader);
   const char *triple = ((const IrOrigin *)object->reader_state)->triple;
   Recipe recipe = {0};
@@ -66,6 +76,8 @@ static void add_recipe(Object *object, const Strings *compiler, const char *cons
     VEC_PUSH(arena, &recipe.words, str_format(arena, "--target=%s", triple));
   for (; *flags; flags++)
     VEC_PUSH(arena, &recipe.words, *flags);
+  if (last_flag)
+    VEC_PUSH(arena, &recipe.words, last_flag);
   Strings parts = {0};
   strings_append(arena, &parts, &recipe.words);
   VEC_EACH (word, compiler)
@@ -80,10 +92,16 @@ static void add_recipe(Object *object, const Strings *compiler, const char *cons
 static void add_compiler(Object *object, const Strings *compiler, Recipes *recipes) {
   if (!compiler->count || !process_find_program(loader_arena(object->loader), compiler->items[0]))
     return;
-  const char *const *for_gcc = object->format == FORMAT_COFF ? gcc_coff_flags : gcc_flags;
-  add_recipe(object, compiler, object->lto == LTO_BITCODE ? clang_flags : for_gcc, recipes);
-  if (object->lto == LTO_BITCODE)
-    add_recipe(object, compiler, clang_lowering_flags, recipes);
+  if (object->lto != LTO_BITCODE) {
+    add_recipe(object, compiler, object->format == FORMAT_COFF ? gcc_coff_flags : gcc_flags, NULL,
+               recipes);
+    return;
+  }
+  // clang crashes at an intrinsic that is left, and would write a reproducer each time.
+  add_recipe(object, compiler, clang_flags, "-fno-crash-diagnostics", recipes);
+  add_recipe(object, compiler, clang_lowering_flags, "-fno-crash-diagnostics", recipes);
+  for (size_t i = 0; i < COUNT_OF(lld_drop_checks) && object->format == FORMAT_ELF; i++)
+    add_recipe(object, compiler, lld_flags, lld_drop_checks[i], recipes);
 }
 
 // A name such as `cc` says nothing, and is worth a try.
