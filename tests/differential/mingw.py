@@ -68,12 +68,14 @@ def written(line: str, uses: list[str], member: list[str]) -> Scenario:
 
 def rows() -> dict[str, Scenario]:
     weak = [".weak f1; " + definition("a0", "f1", '.data$a,"dw"', []), initializer("a_L", ".ctors")]
+    strong = [".globl f1; " + definition("a0", "f1", '.data$a,"dw"', [])]
     weak_slot = [".weak __imp_d0f; " + probe("a0", "__imp_d0f")]
     anyway = "--allow-multiple-definition liblast.a"
     return {
         "weak member, two mentions": written(f"-la -la {anyway}", ["f1"], weak),
         "weak member, a group": written(f"--start-group -la --end-group {anyway}", ["f1"], weak),
         "a DLL's function needs no slot": written("-la d0.dll", ["d0f"], weak_slot),
+        "only the original of a wrapped one": written("-la --wrap=f1", ["__real_f1"], strong),
         **{
             f"{option} {name}, {library}": written(f"{library} {option} {name}", [], [])
             for option in ("-u", "--require-defined")

@@ -2,14 +2,15 @@
 
 from random import Random
 
-from coff import SYMBOLS, Maker, compare
+from coff import START, SYMBOLS, Maker, compare, definition, probe
 from frame import Linker, Scenario
 
-__all__ = ["LINKERS", "compare", "generate"]
+__all__ = ["LINKERS", "compare", "generate", "rows"]
 
 LINKERS = [
     Linker("lld-link-14", "lld-link", "14.0", ("lld-link-14", "/threads:1")),
     Linker("lld-link-19", "lld-link", "19.1", ("lld-link-19", "/threads:1")),
+    Linker("lld-link-22", "lld-link", "22.1", ("lld-link-22", "/threads:1")),
 ]
 
 
@@ -43,6 +44,35 @@ def generate(random: Random) -> Scenario:
     line += [option(random, "force", "multiple")] * maker.chance(0.5)
     random.shuffle(line)
     line.append([maker.last_resort("last.lib")] if maker.chance(0.8) else [])
+    return finish(maker, line)
+
+
+def finish(maker: Maker, line: list[list[str]]) -> Scenario:
     maker.scenario.fixed = ["/entry:start", "/subsystem:console", "/out:out.exe", "/libpath:sub"]
     maker.scenario.line = line
     return maker.scenario
+
+
+def written(line: str, uses: list[str]) -> Scenario:
+    """main.o uses these symbols. a.lib has a member for each of f0, f1, f2 and __wrap_f0."""
+    maker = Maker(Random(0), mingw=False)
+    needs = {"f0": [], "f1": ["f2"], "f2": [], "__wrap_f0": []}
+    members = [
+        maker.assemble(f"a{i}", [f".globl {name}; " + definition(f"a{i}", name, ".data", needs[name])])
+        for i, name in enumerate(needs)
+    ]
+    maker.archive("a.lib", members)
+    maker.assemble("main", [probe("main", name) for name in uses], START)
+    return finish(maker, [[word] for word in f"main.o a.lib {line}".split()])
+
+
+def rows() -> dict[str, Scenario]:
+    return {
+        "wrapped": written("/wrap:f0", ["f0"]),
+        "wrapped but unused": written("-WRAP:f0", []),
+        "the original of a wrapped one": written("/wrap:f0", ["__real_f0"]),
+        "wrapped, and the original": written("/wrap:f0", ["f0", "__real_f0"]),
+        "no wrapper": written("/wrap:f1", ["f1"]),
+        "glob": written("-includeglob:f[13]", []),
+        "globs, one of no match": written("-includeglob:*_f? -includeglob:none*", []),
+    }

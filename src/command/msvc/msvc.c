@@ -10,6 +10,10 @@
 #include <string.h>
 #include <strings.h>
 
+enum {
+  FIRST_LLD_WITH_GLOBS = 20
+};
+
 // A word of the line, or of the variables LINK and _LINK_, whose span is empty.
 typedef struct Argument {
   const char *text;
@@ -116,6 +120,10 @@ static void read_setting(Parser *parser, const char *word) {
   parser->whole_line |= str_equal(msvc_option_value(word, "wholearchive"), "");
 }
 
+static bool has_globs(const Linker *linker) {
+  return !linker->major || linker->major >= FIRST_LLD_WITH_GLOBS;
+}
+
 static void read_option(Parser *parser, const Argument *argument) {
   Command *command = parser->command;
   const char *word = argument->text;
@@ -126,6 +134,10 @@ static void read_option(Parser *parser, const Argument *argument) {
     VEC_PUSH(parser->arena, &command->library_folders, value);
   else if ((value = msvc_option_value(word, "includeoptional")))
     VEC_PUSH(parser->arena, &parser->options->optional, value);
+  else if ((value = msvc_option_value(word, "includeglob")) && has_globs(&command->linker))
+    VEC_PUSH(parser->arena, &parser->options->globs, value);
+  else if ((value = msvc_option_value(word, "wrap")) && *value)
+    VEC_PUSH(parser->arena, &parser->options->wrapped, value);
   else if ((value = msvc_option_value(word, "def")))
     msvc_read_definitions(parser->arena, &command->budget, value, &parser->options->exported,
                           &command->problems);

@@ -20,6 +20,8 @@ typedef struct MsvcDefaultLibrary {
 typedef struct MsvcOptions {
   Strings included; // /INCLUDE: an error if missing
   Strings optional; // /INCLUDEOPTIONAL
+  Strings globs;    // /INCLUDEGLOB
+  Strings wrapped;  // /WRAP
   Strings exported; // the symbols behind /EXPORT and /DEF
   Strings excluded; // /NODEFAULTLIB:name
   VEC(MsvcAlternate) alternates;

@@ -27,16 +27,9 @@ static bool was_measured(const Linker *linker) {
          (linker->major == OLDEST_LLD || linker->major == NEWEST_LLD);
 }
 
-static Name intern_decorated(CoffLink *coff, const char *prefix, const char *symbol) {
-  return coff_intern(coff, coff_decorate(coff, str_format(coff->arena, "%s%s", prefix, symbol)));
-}
-
 static void enter_options(CoffLink *coff) {
-  VEC_EACH (symbol, &coff->wrapped) {
-    const Name name = intern_decorated(coff, "", *symbol);
-    coff_entry(coff, name)->wrapper = intern_decorated(coff, "__wrap_", *symbol);
-    coff_entry(coff, intern_decorated(coff, "__real_", *symbol))->wrapper = name;
-  }
+  if (coff->traits.searches_in_place)
+    coff_start_wrapping(coff);
   VEC_EACH (symbol, &coff->assigned)
     coff_entry(coff, coff_intern(coff, *symbol))->state = STATE_DEFINED;
 }

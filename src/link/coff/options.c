@@ -9,6 +9,18 @@ const char *coff_decorate(const CoffLink *coff, const char *name) {
   return coff->underscored && !decorated ? str_format(coff->arena, "_%s", name) : name;
 }
 
+static Name intern_decorated(CoffLink *coff, const char *prefix, const char *symbol) {
+  return coff_intern(coff, coff_decorate(coff, str_format(coff->arena, "%s%s", prefix, symbol)));
+}
+
+void coff_start_wrapping(CoffLink *coff) {
+  VEC_EACH (symbol, &coff->options.wrapped) {
+    const Name name = intern_decorated(coff, "", *symbol);
+    coff_entry(coff, name)->wrapper = intern_decorated(coff, "__wrap_", *symbol);
+    coff_entry(coff, intern_decorated(coff, "__real_", *symbol))->wrapper = name;
+  }
+}
+
 static void read_other(CoffLink *coff, const GnuOther *other) {
   if (str_equal(other->name, "subsystem") && other->argument) {
     coff->options.subsystem = str_split(coff->arena, other->argument, ':').items[0];
@@ -28,7 +40,9 @@ static void read_mingw_options(CoffLink *coff, const GnuOptions *gnu) {
   VEC_EACH (want, &gnu->wants) {
     if (want->provided)
       continue;
-    Strings *list = want->kind == WANT_REQUIRED ? &options->included : &options->optional;
+    Strings *list = want->kind == WANT_REQUIRED ? &options->included
+                    : want->kind == WANT_GLOB   ? &options->globs
+                                                : &options->optional;
     VEC_PUSH(coff->arena, list, want->symbol);
   }
   VEC_EACH (assignment, &gnu->assignments) {
@@ -47,7 +61,7 @@ static void read_mingw_options(CoffLink *coff, const GnuOptions *gnu) {
   if (gnu->layout)
     problems_add(&coff->link->problems, "-T", NULL,
                  "the sections of a linker script are not followed for a Windows image");
-  coff->wrapped = gnu->wrapped;
+  options->wrapped = gnu->wrapped;
   coff->underscored = str_equal(gnu->emulation, "i386pe");
   options->entry = gnu->entry;
   options->duplicates_allowed = gnu->duplicates_allowed;

@@ -8,6 +8,7 @@
 // Directives are obeyed as their object loads, and may add libraries and wanted symbols.
 // Microsoft's link.exe has no model of its own.
 #include "base/path.h"
+#include "command/gnu/patterns.h"
 #include "link/coff/state.h"
 
 void coff_queue_member(CoffLink *coff, CoffEntry *entry) {
@@ -230,15 +231,29 @@ static void settle_options(CoffLink *coff, size_t exports_from_line) {
   } while (run_queue(coff));
 }
 
+// Names that these members bring in are not matched in turn.
+static void want_matches(CoffLink *coff, const char *glob) {
+  const size_t limit = names_limit(coff->names);
+  for (Name name = 1; name < limit; name++) {
+    const CoffEntry *entry = name_table_find(&coff->entries, name);
+    if (entry && entry->state != STATE_UNSEEN &&
+        wildcard_matches(glob, names_text(coff->names, name)))
+      coff_want(coff, names_text(coff->names, name), true, NULL);
+  }
+}
+
+// A reference to __real_f does not pull the member that defines f. For MinGW that is no error.
 static void want_wrappers(CoffLink *coff) {
-  VEC_EACH (wrapped, &coff->wrapped) {
+  coff_start_wrapping(coff); // by now the objects have told whether names start with an underscore
+  VEC_EACH (wrapped, &coff->options.wrapped) {
     const char *symbol = coff_decorate(coff, *wrapped);
-    if (entry_named(coff, symbol)->state == STATE_UNSEEN)
+    const CoffEntry *entry = entry_named(coff, symbol);
+    if (entry->state == STATE_UNSEEN)
       continue;
-    coff_want(coff, names_text(coff->names, entry_named(coff, symbol)->wrapper), false, NULL);
+    coff_want(coff, names_text(coff->names, entry->wrapper), entry->required, NULL);
     const char *real = coff_decorate(coff, str_format(coff->arena, "__real_%s", *wrapped));
-    if (entry_named(coff, real)->state == STATE_UNDEFINED)
-      want_if_lazy(coff, symbol);
+    if (coff->traits.mingw && entry->state == STATE_LAZY)
+      entry_named(coff, real)->required = false;
   }
 }
 
@@ -264,6 +279,9 @@ void coff_resolve_lld(CoffLink *coff) {
   settle_options(coff, exports_from_line);
   VEC_EACH (symbol, &coff->options.optional)
     want_if_lazy(coff, *symbol);
+  run_queue(coff);
+  VEC_EACH (glob, &coff->options.globs)
+    want_matches(coff, *glob);
   run_queue(coff);
   want_wrappers(coff);
   run_queue(coff);

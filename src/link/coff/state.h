@@ -86,8 +86,7 @@ typedef struct CoffLink {
   const Object *model_object; // the first of a known machine
   Budget budget;              // for the files and libraries that only the simulation comes upon
   MsvcOptions options;        // a MinGW line is put in these terms, and directives add to them
-  Strings wrapped;
-  Strings assigned; // by --defsym
+  Strings assigned;           // by --defsym
   bool exports_all;
   bool exports_none; // but those that are named
   bool underscored;
@@ -129,6 +128,9 @@ void coff_read_options(CoffLink *coff);
 
 // A C name as the linker spells it.
 const char *coff_decorate(const CoffLink *coff, const char *name);
+
+// Makes references to f reach __wrap_f, and those to __real_f reach f.
+void coff_start_wrapping(CoffLink *coff);
 
 // The C runtime's entry point for this kind of output; NULL if it has none.
 const char *coff_default_entry(CoffLink *coff);
