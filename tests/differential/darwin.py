@@ -10,9 +10,10 @@ from pathlib import Path
 from typing import Any, Iterator
 
 from darwin_random import generate
+from darwin_rows import rows
 from frame import Linker, Outcome, Scenario, predict, run
 
-__all__ = ["LINKERS", "compare", "generate"]
+__all__ = ["LINKERS", "compare", "generate", "rows"]
 
 LINKERS = [
     Linker("ld64", "ld64", "956.6", ("x86_64-apple-darwin13.4.0-ld", "-no_deduplicate")),

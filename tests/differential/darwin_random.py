@@ -112,19 +112,25 @@ class Generator:
         options = ['"-la"', '"-lb"', '"-ls"', '"-lmissing"', '"-framework", "K"']
         return f".linker_option {self.random.choice(options)}"
 
-    def source(self, name: str, most: int, extra: list[str], linked: bool = True) -> str:
+    def head(self, name: str, splits: bool) -> str:
         marker = [".section __DATA,__unit,regular,no_dead_strip", f'.ascii "<U_{name}>"']
-        splits = self.sometimes(0.92, ".subsections_via_symbols")
-        pieces = [self.lines(*marker, *splits), *extra]
+        return self.lines(*marker, *[".subsections_via_symbols"] * splits)
+
+    def source(self, name: str, most: int, extra: list[str], linked: bool = True) -> str:
+        splits = self.chance(0.92)
+        pieces = [self.head(name, splits), *extra]
         symbols = self.random.sample(FUNCTIONS + VARIABLES, self.random.randint(most // 2, most))
         may_clash = self.chance(0.08)
-        pieces += [self.definition(symbol, may_clash, bool(splits)) for symbol in symbols]
+        pieces += [self.definition(symbol, may_clash, splits) for symbol in symbols]
         pieces += self.sometimes(0.7, self.initializer(name))
         if linked:
             pieces += [self.table_entry() for _ in range(self.random.randint(0, 2))]
             pieces += self.sometimes(0.15, self.objc(name)) + self.sometimes(0.08, self.autolink())
             pieces += self.sometimes(0.1, f".reference {self.random.choice(FUNCTIONS)}")
             pieces += [f".weak_reference {s}" for s in self.weakly_imported if s not in symbols]
+        return self.assemble(name, pieces)
+
+    def assemble(self, name: str, pieces: list[str]) -> str:
         self.scenario.sources[f"{name}.s"] = pieces
         words = ["llvm-mc", f"-triple={self.target}", "-filetype=obj", f"{name}.s"]
         self.scenario.steps.append(Step(f"{name}.o", [*words, "-o", f"{name}.o"]))
@@ -193,8 +199,11 @@ class Generator:
         offered = self.random.sample(FUNCTIONS + VARIABLES, 3)
         self.stub("t", offered[:2], offered[2:])
         self.stub("rest", FUNCTIONS + VARIABLES, [])
+        return self.finish(self.line())
+
+    def finish(self, line: list[list[str]]) -> Scenario:
         self.scenario.fixed = [*self.platform, "-L.", "-F.", "-o", "out", "libSystem.tbd"]
-        self.scenario.line = self.line()
+        self.scenario.line = line
         return self.scenario
 
 

@@ -24,6 +24,7 @@ LINKERS = [
     Linker("gold", "gold", "1.16", ("ld.gold",)),
     Linker("lld-14", "lld", "14.0", ("ld.lld-14", "--threads=1")),
     Linker("lld-19", "lld", "19.1", ("ld.lld-19", "--threads=1")),
+    Linker("lld-22", "lld", "22.1", ("ld.lld-22", "--threads=1")),
     Linker("mold-1", "mold", "1.10", ("ld.mold", *QUIET_MOLD)),
     Linker("mold-2", "mold", "2.40", (os.environ.get("MOLD2", "mold-2.40"), *QUIET_MOLD)),
 ]

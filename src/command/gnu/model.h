@@ -19,6 +19,11 @@ typedef enum GnuModel {
   MODELS_ALL = MODELS_ELF | MODEL_MINGW
 } GnuModel;
 
+// These releases read a line as lld 19 does, but have traits of their own.
+enum {
+  FIRST_LIKE_LLD22 = 20
+};
+
 GnuModel gnu_model(const Linker *linker);
 
 // Such as "lld 19". For ELF linkers only.

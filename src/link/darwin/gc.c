@@ -174,6 +174,17 @@ static void mark_section_roots(Collector *collector, const Unit *unit, uint32_t 
   }
 }
 
+// A definition that loses takes its "used" mark with it, but that lld merges those of weak ones.
+static bool mark_counts(Collector *collector, const Unit *unit, const Symbol *symbol) {
+  if (symbol->global == NO_INDEX)
+    return true;
+  const Name name =
+      object_globals(collector->atoms[unit->index].object)->items[symbol->global].name;
+  const Definer winner = darwin_entry(collector->darwin, name)->definer;
+  return !winner.unit || winner.unit == unit ||
+         (collector->darwin->linker->merges_weak_marks && winner.global->binding == BINDING_WEAK);
+}
+
 static void mark_unit_roots(Collector *collector, const Unit *unit, bool exports_are_roots) {
   Object *object = collector->atoms[unit->index].object;
   if (!object)
@@ -183,7 +194,8 @@ static void mark_unit_roots(Collector *collector, const Unit *unit, bool exports
     mark_section_roots(collector, unit, i);
   for (uint32_t i = 0; i < contents->symbols.count; i++)
     if (macho_symbol_is_retained(object, i) &&
-        contents->symbols.items[i].definition != SYMBOL_UNDEFINED)
+        contents->symbols.items[i].definition != SYMBOL_UNDEFINED &&
+        mark_counts(collector, unit, &contents->symbols.items[i]))
       mark_symbol(collector, unit, &contents->symbols.items[i]);
   VEC_EACH (global, object_globals(object))
     if (exports_are_roots && darwin_may_export(collector->darwin, global->name))

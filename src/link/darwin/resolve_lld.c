@@ -100,4 +100,5 @@ const DarwinLinker darwin_lld = {.model = "ld64.lld 19",
                                  .resolve = resolve,
                                  .take = take,
                                  .add_candidate = add_candidate,
-                                 .reads_any_archive = true};
+                                 .reads_any_archive = true,
+                                 .merges_weak_marks = true};

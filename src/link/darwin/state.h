@@ -70,6 +70,7 @@ typedef struct DarwinLinker {
   bool loads_autolinks_whole;  // -all_load reaches autolinked archives
   bool strips_only_split_code; // an object without .subsections_via_symbols is kept whole
   bool forgives_dead_duplicates;
+  bool merges_weak_marks; // a weak definition is "used" if any copy is
 } DarwinLinker;
 
 struct Darwin {

@@ -29,6 +29,10 @@ static void define(Darwin *darwin, const DarwinMention *mention, Definer definer
   const unsigned new = strength(definer.global);
   const bool visible =
       definer.global->visibility != VISIBILITY_HIDDEN && mention->linkage != LINKAGE_HIDDEN;
+  // lld does not take back a dylib's count of uses when a common symbol replaces its definition.
+  if (!old && definer.global->definition == SYMBOL_COMMON && entry->referenced && entry->chosen &&
+      entry->chosen->global)
+    entry->chosen->mention->users++;
   if (new > old) {
     entry->definer = definer;
     entry->visible = visible;

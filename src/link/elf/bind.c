@@ -81,13 +81,18 @@ static void read_dependencies(ElfLink *elf) {
   }
 }
 
+static bool has_dynamic_section(const ElfLink *elf) {
+  return elf->options->pie || elf->needed.count > 0;
+}
+
 static bool is_dynamic(const ElfLink *elf) {
-  return elf->options->pie || elf->needed.count > 0 || elf->traits->exports_without_libraries;
+  return has_dynamic_section(elf) || elf->traits->exports_without_libraries;
 }
 
 bool elf_exports_everything(const ElfLink *elf) {
   return elf->link->command->output_kind == OUTPUT_SHARED ||
-         (elf->options->export_dynamic && is_dynamic(elf));
+         (elf->options->export_dynamic &&
+          (elf->traits->export_all_needs_loader ? has_dynamic_section(elf) : is_dynamic(elf)));
 }
 
 bool elf_exports(ElfLink *elf, Name name) {
@@ -106,7 +111,8 @@ bool elf_exports(ElfLink *elf, Name name) {
                                   match(elf, options->global_patterns, name) != MATCH_NONE))
     return true;
   return is_dynamic(elf) &&
-         (options->export_dynamic || match(elf, options->exported_patterns, name) != MATCH_NONE ||
+         (elf_exports_everything(elf) ||
+          match(elf, options->exported_patterns, name) != MATCH_NONE ||
           (elf->traits->exports_unique && entry->global &&
            entry->global->binding == BINDING_UNIQUE) ||
           (options->dynamic_list_data && entry->global && entry->global->type == TYPE_DATA));

@@ -158,9 +158,11 @@ static bool is_unresolved(Check *check, Name name) {
   return !elf_is_linkers_own(elf, text) && !is_bound_of_section(check, text);
 }
 
-static bool is_settled(const ElfEntry *entry) {
-  return entry->resolution > RESOLVED_SHARED ||
-         (entry->resolution == RESOLVED_SHARED && entry->visibility == VISIBILITY_DEFAULT);
+static bool is_settled(const ElfLink *elf, const ElfEntry *entry) {
+  if (entry->resolution != RESOLVED_SHARED)
+    return entry->resolution > RESOLVED_SHARED;
+  return entry->visibility == VISIBILITY_DEFAULT ||
+         (entry->visibility == VISIBILITY_PROTECTED && elf->traits->imports_protected);
 }
 
 // NULL if the reference is no cause for an error.
@@ -170,13 +172,13 @@ static Verdict *pending_verdict(Check *check, const Global *global) {
     return NULL;
   const Name name = elf_reference_key(elf, global);
   const ElfEntry *entry = elf_entry(elf, name);
-  if (is_settled(entry) ||
+  if (is_settled(elf, entry) ||
       (entry->resolution == RESOLVED_LAZY && !elf->traits->real_pulls_only_if_used))
     return NULL;
-  // mold judges each file's reference by itself; the others judge the name.
-  if (elf->traits->resolver_kind == RESOLVER_MOLD
-          ? is_weak(global) && entry->resolution != RESOLVED_SHARED
-          : !entry->wanted)
+  // mold judges each file's reference by itself; the others judge the name. Being weak does not
+  // excuse a hidden reference that has fallen to a library.
+  const bool weak = elf->traits->resolver_kind == RESOLVER_MOLD ? is_weak(global) : !entry->wanted;
+  if (weak && entry->resolution != RESOLVED_SHARED)
     return NULL;
   Verdict *verdict = name_table_at(&check->verdicts, name);
   if (*verdict == VERDICT_UNKNOWN)
@@ -221,7 +223,7 @@ static const bool *find_settled_names(ElfLink *elf) {
   bool *settled = ARENA_ARRAY(elf->arena, bool, limit);
   for (Name name = 1; name < limit; name++) {
     const ElfEntry *entry = name_table_find(&elf->entries, name);
-    settled[name] = entry && is_settled(entry) && !entry->redirected && !entry->has_versions;
+    settled[name] = entry && is_settled(elf, entry) && !entry->redirected && !entry->has_versions;
   }
   return settled;
 }
@@ -259,9 +261,10 @@ static bool is_defined_on_the_line(const ElfLink *elf, Name name) {
 
 static bool serves_library(ElfLink *elf, Name name) {
   const ElfEntry *entry = elf_entry(elf, name);
+  // GNU ld forgets a hidden definition that it collects, unless an expression made the symbol.
   if (elf->traits->library_check == CHECK_LOADED)
     return elf_exports(elf, name) || elf_library_definer(elf, name, ANY_VERSION).unit ||
-           (is_defined_by_object(entry) &&
+           (is_defined_by_object(entry) && !entry->from_expression &&
             elf_is_collected(elf, (Definer){elf_unit(elf, entry->unit), entry->global}));
   // gold leaves a name that an object uses too to the check of that object.
   if (entry->strongly_used)

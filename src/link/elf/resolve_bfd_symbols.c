@@ -75,6 +75,7 @@ void resolver_ask(BfdResolver *resolver, Name name, const GnuWant *option) {
     look_at_lazy_symbols(resolver, name);
   } else if (!entry->seen || !option ||
              option->kind != WANT_EXPRESSION) { // an expression leaves a weak reference weak
+    entry->from_expression |= !entry->seen && option && option->kind == WANT_EXPRESSION;
     entry->seen = true;
     want(resolver, name, NULL);
   }

@@ -96,13 +96,17 @@ static void contend_for_all(MoldResolver *resolver, const Candidate *candidate) 
   }
 }
 
+static Candidate *candidate_of(const MoldResolver *resolver, const Unit *unit) {
+  return &resolver->candidates.items[elf_state(resolver->elf, unit)->position - 1];
+}
+
 static void reach(MoldResolver *resolver, Name name, const Unit *from) {
   ElfLink *elf = resolver->elf;
   const ElfEntry *entry = elf_entry(elf, name);
   if (entry->resolution == RESOLVED_NONE || entry->owner_is_required || entry->assigned)
     return;
   Unit *owner = elf_unit(elf, entry->unit);
-  Candidate *candidate = &resolver->candidates.items[elf_state(elf, owner)->position - 1];
+  Candidate *candidate = candidate_of(resolver, owner);
   if (candidate->reason.kind != REASON_NONE)
     return;
   candidate->reason = (Reason){from ? REASON_REFERENCE : REASON_OPTION, from, name};
@@ -183,16 +187,25 @@ static void follow_references(MoldResolver *resolver) {
   }
 }
 
-// Takes every name from its owner. True if a hidden one had fallen to a library that should have
-// been passed over, so that all must be done again.
-static bool clear_owners(ElfLink *elf) {
+static bool is_in_loaded_library(const MoldResolver *resolver, Name name) {
+  const ElfLink *elf = resolver->elf;
+  for (const Exporter *at = elf_first_exporter(elf, name); at; at = elf_next_exporter(elf, at))
+    if (candidate_of(resolver, elf_unit(elf, at->unit))->reason.kind != REASON_NONE)
+      return true;
+  return false;
+}
+
+// Takes every name from its owner. True if a hidden one would now fall to a library that should
+// have been passed over, so that all must be done again.
+static bool clear_owners(const MoldResolver *resolver) {
+  ElfLink *elf = resolver->elf;
   bool again = false;
   for (Name name = 1; name < names_limit(elf->names); name++) {
     ElfEntry *entry = name_table_find(&elf->entries, name);
     if (!entry || entry->resolution == RESOLVED_NONE)
       continue;
-    if (entry->resolution == RESOLVED_SHARED && entry->visibility == VISIBILITY_HIDDEN &&
-        elf->traits->hidden_passes_libraries && !entry->skips_libraries && !entry->object_defines)
+    if (entry->visibility == VISIBILITY_HIDDEN && elf->traits->hidden_passes_libraries &&
+        !entry->skips_libraries && !entry->object_defines && is_in_loaded_library(resolver, name))
       again = entry->skips_libraries = true;
     elf_resolve_to(entry, RESOLVED_NONE, NULL, NULL);
   }
@@ -249,7 +262,7 @@ void elf_resolve_mold(ElfLink *elf) {
     VEC_EACH (candidate, &resolver.candidates)
       contend_for_all(&resolver, candidate);
     follow_references(&resolver);
-  } while (clear_owners(elf));
+  } while (clear_owners(&resolver));
   VEC_EACH (candidate, &resolver.candidates) {
     if (candidate->reason.kind == REASON_NONE)
       continue;

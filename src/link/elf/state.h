@@ -41,10 +41,11 @@ typedef struct ElfEntry {
   bool has_versions : 1;     // f, if some f@V has an entry
   bool redirected : 1;       // by --wrap
   bool assigned : 1;
-  bool settled : 1;      // a script has given it a value, which an object may still replace
-  bool live : 1;         // the collector has reached it
-  bool option_pulls : 1; // for gold, which keeps what options ask for out of its table
-                         // For resolve_mold.c
+  bool settled : 1;         // a script has given it a value, which an object may still replace
+  bool from_expression : 1; // a script or --defsym named it before any file did
+  bool live : 1;            // the collector has reached it
+  bool option_pulls : 1;    // for gold, which keeps what options ask for out of its table
+                            // For resolve_mold.c
   unsigned rank : 3;
   bool owner_is_required : 1;
   bool object_defines : 1;

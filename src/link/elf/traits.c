@@ -92,13 +92,14 @@ static const ElfTraits gold = {
 
 static const ElfTraits lld14 = {LLD_TRAITS, .common_pull = COMMON_PULLS_ANY,
                                 .passes_protected = true};
-static const ElfTraits lld19 = {LLD_TRAITS,
-                                .reads_members = true,
-                                .libraries_need_exports = true,
-                                .checks_version_names = true,
-                                .real_pulls_only_if_used = true,
-                                .provides_on_demand = true,
-                                .undefines_collected = true};
+
+#define LLD19_TRAITS                                                                               \
+  LLD_TRAITS, .reads_members = true, .libraries_need_exports = true, .checks_version_names = true, \
+              .real_pulls_only_if_used = true, .provides_on_demand = true,                         \
+              .undefines_collected = true
+
+static const ElfTraits lld19 = {LLD19_TRAITS};
+static const ElfTraits lld22 = {LLD19_TRAITS, .export_all_needs_loader = true};
 
 #define MOLD_TRAITS                                                                                \
   .resolver_kind = RESOLVER_MOLD, .version_script_exports = true, .exclusion_hides_name = true,    \
@@ -129,6 +130,7 @@ static const ElfTraits mold2 = {
     .static_end_is_global = true,
     .checks_all_libraries_or_none = true,
     .allows_hidden_undefined = true,
+    .imports_protected = true,
     .ctors_need_init_array = true,
     .aliased_are_roots = true,
     .library_check = CHECK_COMPLETE,
@@ -141,7 +143,7 @@ const ElfTraits *traits_of(const Linker *linker) {
   case MODEL_LLD14:
     return &lld14;
   case MODEL_LLD19:
-    return &lld19;
+    return linker->major && linker->major < FIRST_LIKE_LLD22 ? &lld19 : &lld22;
   case MODEL_MOLD1:
     return &mold1;
   case MODEL_MOLD2:

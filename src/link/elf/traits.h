@@ -81,6 +81,7 @@ typedef struct ElfTraits {
   bool static_end_is_global; // see GnuOptions.ends_static
 
   bool exports_without_libraries;    // options export even where there is no dynamic section
+  bool export_all_needs_loader;      // but for --export-dynamic
   bool libraries_need_exports;       // it is an error if what a library wants is not exported
   bool checks_version_names;         // each name in a version script must be defined
   bool passes_protected;             // a library's protected definition does not cause an export
@@ -88,6 +89,7 @@ typedef struct ElfTraits {
   bool version_script_exports;       // from a program too
   bool default_version_is_plain;     // a library's f@@V does not serve a reference to f@V
   bool passes_namesakes;             // a library's function does not cause a variable's export
+  bool imports_protected;            // a library may serve a protected reference
   bool allows_hidden_undefined;      // wherever it allows any undefined symbol
   bool exclusion_hides_name;         // --exclude-libs acts even where the member's definition loses
   bool hides_while_reading;          // see resolve_bfd_visibility.c

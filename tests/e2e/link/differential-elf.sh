@@ -1,5 +1,5 @@
 #!/bin/bash
-# The simulation agrees with six real ELF linkers on every written row and on some random links,
+# The simulation agrees with seven real ELF linkers on every written row and on some random links,
 # also under whole linker scripts.
 # shellcheck source=tests/lib/base.sh
 source "$(dirname "$0")/../../lib/base.sh"
