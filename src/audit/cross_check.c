@@ -161,11 +161,21 @@ static const char *find_unexpected_initializer(const Prediction *prediction, Obj
   return NULL;
 }
 
+// A PE image does not say where its table is. Nor does a static one that a script has laid out.
+static bool hides_its_table(const Prediction *prediction) {
+  const Command *command = prediction->link->command;
+  return command->linker.kind >= LINKER_LLD_LINK ||
+         (command->gnu && command->gnu->layout && !prediction->libraries.count);
+}
+
+bool cross_check_sees_initializers(const Prediction *prediction) {
+  return !prediction->has_ir && !hides_its_table(prediction) &&
+         prediction->link->command->output_kind != OUTPUT_RELOCATABLE;
+}
+
 static const char *compare_initializers(const Prediction *prediction, Object *output) {
   Arena *arena = prediction->link->arena;
-  const GnuOptions *gnu = prediction->link->command->gnu;
-  // A PE image does not say where its table is. Nor does a static one that a script has laid out.
-  if (output->format == FORMAT_COFF || (gnu && gnu->layout && !output->dynamic.needed.count))
+  if (hides_its_table(prediction))
     return NULL;
   const Contents *contents = object_contents(output);
   // An output may hold .ctors that nothing runs.

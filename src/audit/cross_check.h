@@ -18,6 +18,9 @@ const char *cross_check_failure(Link *link);
 typedef struct Prediction Prediction;
 const Prediction *cross_check_predict(Link *link);
 
+// Whether the output would show a difference in the initializers, as under LTO it would not.
+bool cross_check_sees_initializers(const Prediction *prediction);
+
 // How the finished output differs; NULL if it does not, or if it is no binary that can be read.
 const char *cross_check_output(const Prediction *prediction);
 

@@ -136,6 +136,10 @@ static const char *find_cause_for_doubt(const LinkJob *job, Link *link, int noti
                                             : "the link succeeds, but its simulation fails",
                       failure);
   const Prediction *prediction = job->options->dry_run ? NULL : cross_check_predict(link);
+  const char *unmodelled = link->command->unmodelled_option;
+  if (unmodelled && !(prediction && cross_check_sees_initializers(prediction)))
+    return str_format(job->arena, "%s is not modelled, and no output shows what it changes",
+                      unmodelled);
   const char *difference =
       prediction && supervised_command_succeeds(notices) ? cross_check_output(prediction) : NULL;
   return difference ? str_format(job->arena, "the output is not as simulated: %s", difference)

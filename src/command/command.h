@@ -61,6 +61,8 @@ typedef struct Command {
   const char *architecture; // the slice of universal files, or NULL
   bool gc_sections;
   Problems problems;             // what could not be found or understood
+  const char *unmodelled_option; // the first that only the linker's --help knows; or NULL
+  bool wants_help;               // Linker.help may settle what an option is
   const struct Command *earlier; // of the same link, which has looked at the files; or NULL
   Budget budget;                 // if a limit was passed, the rest of the line was not read
   // The rest of the options, for the linker's own dialect.

@@ -207,11 +207,23 @@ static bool predict(Invocation *invocation, const char *name) {
   return give_up(invocation, str_format(invocation->arena, "%s cannot do this link", name));
 }
 
+static void ask_for_help(Invocation *invocation) {
+  const Line *line = invocation->line;
+  const bool direct = str_equal(invocation->linker.program, line->program);
+  invocation->linker.help = linker_help(invocation->arena, direct ? &line->launcher : &(Strings){0},
+                                        &invocation->linker, direct ? flavor_of(line) : NULL);
+}
+
 // Half of a line would give findings that are not true of the whole.
 static bool parse_words(Invocation *invocation) {
   if (invocation->problems.past_limit)
     return false;
   invocation->command = edits_apply(invocation->arena, invocation, &(Edits){0}).command;
+  if (invocation->command->wants_help && invocation->linker.program) {
+    ask_for_help(invocation);
+    invocation->command = NULL;
+    invocation->command = edits_apply(invocation->arena, invocation, &(Edits){0}).command;
+  }
   return !budget_report(&invocation->command->budget, &invocation->problems);
 }
 

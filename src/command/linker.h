@@ -24,6 +24,7 @@ typedef struct Linker {
   unsigned minor;
   const char *program; // what to run to ask it questions; NULL if unknown
   bool recognised;
+  const char *help; // what it prints for --help; NULL unless the line gave cause to ask
 } Linker;
 
 #endif

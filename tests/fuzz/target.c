@@ -48,7 +48,7 @@ const char *target_file(const char *name, Bytes input) {
 const Command *target_command(Arena *arena, LinkerKind kind, const Strings *arguments) {
   const bool gnu = kind == LINKER_BFD || kind == LINKER_MOLD || kind == LINKER_MINGW_BFD;
   Linker *linker = ARENA_NEW(arena, Linker);
-  *linker = (Linker){kind, "linker", "", gnu ? 2 : 19, 40, NULL, true};
+  *linker = (Linker){kind, "linker", "", gnu ? 2 : 19, 40, NULL, true, NULL};
   Words *words = ARENA_NEW(arena, Words);
   // Otherwise each missing library would cost an attempt to ask the linker for its own folders.
   if (kind == LINKER_BFD || kind == LINKER_GOLD || kind == LINKER_MINGW_BFD)

@@ -86,6 +86,15 @@ static const char NO_ARGUMENT[] =
     "-warn_duplicate_libraries -warn_stabs -warn_unused_dylibs -warn_weak_exports -whatsloaded "
     "-why_load -whyload -x ";
 
+// Of Xcode 15 and later, and of lld 20 and later.
+static const char LATER_NO_ARGUMENT[] =
+    " -no_warn_reduced_section_align -sdk_imports_each_object -trace_implicit_libraries "
+    "-verbose_branch_islands -no-deduplicate-symbol-strings --disable_verify "
+    "--compression-sort-startup-functions --no-compression-sort-startup-functions "
+    "--no-bp-compression-sort-startup-functions --separate-cstring-literal-sections "
+    "--no-separate-cstring-literal-sections --tail-merge-strings --no-tail-merge-strings "
+    "--verbose-bp-section-orderer ";
+
 static const char ONE_ARGUMENT[] =
     " --ignore-auto-link-option --reproduce -A -F -L -O -U -Y -add_ast_path -add_linker_option "
     "-alias_list -allowable_client -arch -bitcode_process_mode -bitcode_symbol_map "
@@ -109,7 +118,10 @@ static const char ONE_ARGUMENT[] =
     "-sub_umbrella -syslibroot -target -trace_file -tvos_simulator_version_min "
     "-tvos_version_min -u -uikitformac_version_min -umbrella -unaligned_pointers -undefined "
     "-unexported_symbol -unexported_symbols_list -watchos_simulator_version_min "
-    "-watchos_version_min -weak_reference_mismatches -why_live ";
+    "-watchos_version_min -weak_reference_mismatches -why_live "
+    // Of Xcode 15 and later.
+    "-deployment_target_mismatches -sdk_imports -trace_implicit_library "
+    "-trace_symbol_layout_file ";
 
 static const char TWO_ARGUMENTS[] =
     " -add_empty_section -alias -move_to_ro_segment -move_to_rw_segment -rename_segment "
@@ -126,7 +138,11 @@ static const char *const JOINED[] = {"-L",
                                      "-O",
                                      "--ignore-auto-link-option=",
                                      "--color-diagnostics=",
+                                     "--codegen-data-generate-path=",
                                      "--cs-profile-path=",
+                                     "--load-pass-plugin=",
+                                     "--read-workers=",
+                                     "--slop_scale=",
                                      "--error-limit=",
                                      "--icf=",
                                      "--lto-",
@@ -159,6 +175,8 @@ static Spelling input_spelling(const char *word) {
 }
 
 Spelling darwin_spelling(const char *word) {
+  if (is_listed(word, LATER_NO_ARGUMENT))
+    return (Spelling){.name = word};
   for (unsigned count = 0; count < COUNT_OF(BY_ARGUMENTS); count++)
     if (is_listed(word, BY_ARGUMENTS[count]))
       return (Spelling){.name = word, .arguments = count};

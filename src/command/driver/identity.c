@@ -111,7 +111,7 @@ void linker_remember(Arena *arena, const char *program, const char *output) {
 }
 
 static const char *ask(Arena *arena, const Strings *launcher, const char *program,
-                       const char *flavor, const char *option) {
+                       const char *flavor, const char *options) {
   Strings argv = {0};
   strings_append(arena, &argv, launcher);
   VEC_PUSH(arena, &argv, program);
@@ -119,7 +119,8 @@ static const char *ask(Arena *arena, const Strings *launcher, const char *progra
     VEC_PUSH(arena, &argv, "-flavor");
     VEC_PUSH(arena, &argv, flavor);
   }
-  VEC_PUSH(arena, &argv, option);
+  const Strings words = str_split(arena, options, ' ');
+  strings_append(arena, &argv, &words);
   ProcessResult result;
   Error error;
   return process_run(arena, &argv, &result, &error) ? result.output : "";
@@ -139,6 +140,12 @@ Linker linker_ask(Arena *arena, const Strings *launcher, const char *program, co
   if (use_cache)
     linker_remember(arena, program, output);
   return linker_from_output(arena, program, output);
+}
+
+const char *linker_help(Arena *arena, const Strings *launcher, const Linker *linker,
+                        const char *flavor) {
+  const bool as_mingw = linker->kind == LINKER_MINGW_LLD;
+  return ask(arena, launcher, linker->program, flavor, as_mingw ? "-m i386pep --help" : "--help");
 }
 
 static bool makes_windows_image(const Words *words) {

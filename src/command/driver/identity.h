@@ -17,6 +17,10 @@ Linker linker_from_output(Arena *arena, const char *program, const char *output)
 Linker linker_ask(Arena *arena, const Strings *launcher, const char *program, const char *flavor,
                   bool use_cache);
 
+// What the linker prints for --help.
+const char *linker_help(Arena *arena, const Strings *launcher, const Linker *linker,
+                        const char *flavor);
+
 // Caches the version line in `output`, which `program` printed.
 void linker_remember(Arena *arena, const char *program, const char *output);
 

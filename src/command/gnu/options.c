@@ -2,6 +2,7 @@
 #include "command/gnu/options.h"
 
 #include "base/map.h"
+#include "command/gnu/help.h"
 #include "command/gnu/spellings.h"
 
 #include <string.h>
@@ -123,6 +124,27 @@ static bool is_refused(const Reader *reader, const Known *known) {
           gnu_model_is_exact(&reader->command->linker));
 }
 
+static Listing look_in_help(Reader *reader, const char *name) {
+  reader->command->wants_help = true;
+  return help_listing(reader->command->linker.help, name);
+}
+
+// It is left out of the options, and its value is not taken for an input.
+static void pass_unknown(Reader *reader, Option *option) {
+  Command *command = reader->command;
+  const char *word = command->words.items[option->words.first].text;
+  const Listing listing = look_in_help(reader, word + strspn(word, "-"));
+  if (listing == LISTING_ABSENT) {
+    problems_add(&command->problems, word, NULL,
+                 "this option is unknown, and may change what is linked");
+    return;
+  }
+  problems_note(&command->problems, word, NULL, "this option of the linker is not modelled");
+  command->unmodelled_option = command->unmodelled_option ? command->unmodelled_option : word;
+  option->words.count += listing == LISTING_WITH_VALUE && !strchr(word, '=') &&
+                         option->words.first + 1 < command->words.count;
+}
+
 // Reads the option at `option->words.first`, and lengthens the span by a separate argument.
 static bool read_option(Splitter *splitter, Option *option) {
   Reader *reader = splitter->reader;
@@ -130,11 +152,10 @@ static bool read_option(Splitter *splitter, Option *option) {
   const char *word = words->items[option->words.first].text;
   const Spelled spelled = spell_out(splitter, word);
   if (!spelled.known) {
-    problems_add(&reader->command->problems, word, NULL,
-                 "this option is unknown, and may change what is linked");
+    pass_unknown(reader, option);
     return false;
   }
-  if (is_refused(reader, spelled.known))
+  if (is_refused(reader, spelled.known) && !look_in_help(reader, spelled.known->name))
     reader_refuse(reader, word);
   option->name = spelled.known->name;
   option->argument = spelled.joined;

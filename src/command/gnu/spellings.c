@@ -136,7 +136,16 @@ const OptionNames long_options[] = {
      "no-wchar-size-warning pic-veneer stub-group-size= target1-abs target1-rel target2= "
      "thumb-entry= use-blx vfp11-denorm-fix= secure-plt bss-plt relax-gp no-relax-gp "
      "no-toc-optimize no-tls-optimize no-multi-toc no-toc-sort no-opd-optimize plt-align? "
-     "no-plt-align save-restore-funcs tls-get-addr-optimize no-tls-get-addr-optimize s390-pgste"},
+     "no-plt-align save-restore-funcs tls-get-addr-optimize no-tls-get-addr-optimize s390-pgste "
+     "dotsyms no-dotsyms no-inline-optimize no-pic-fixup ppc476-workaround? no-ppc476-workaround "
+     "no-save-restore-funcs tls-get-addr-regsave no-tls-get-addr-regsave non-overlapping-opd "
+     "sdata-got vle-reloc-fixup compact-branches no-compact-branches ignore-branch-isa "
+     "no-ignore-branch-isa insn32 no-insn32 debug-relax debug-stubs no-call-ret-replacement "
+     "no-stubs pmem-wrap-around= detailed-mem-usage abi-call0 abi-windowed size-opt dynconfig="},
+    // Of later releases and of vendors' builds, and of no effect on what is linked.
+    {MODELS_ALL, "discard-sframe gnu-tls-tag no-gnu-tls-tag gnu2-tls-tag no-gnu2-tls-tag xosegment "
+                 "no-xosegment thinlto-distributor-arg= thinlto-remote-compiler-arg= "
+                 "thinlto-remote-compiler-prepend-arg= dependent-load-flag= functionpadmin?"},
     // Of releases after the measured ones.
     {0, "error-execstack no-error-execstack error-rwx-segments no-error-rwx-segments "
         "warn-execstack-objects enable-linker-version disable-linker-version print-map-locals "

@@ -2,7 +2,7 @@
 # Every option that a linker's --help lists is known, and every spelling finds its argument.
 # shellcheck source=tests/lib/base.sh
 source "$(dirname "$0")/../../lib/base.sh"
-needs ld.bfd ld.gold ld.lld-14 ld.lld-19 mold "$MOLD2" jq
+needs ld.bfd ld.gold ld.lld-{14,19,22} {aarch64-linux-gnu,arm-linux-gnueabihf,riscv64-linux-gnu}-ld ld64.lld-22 mold "$MOLD2" jq
 predict() { "${REGAUDIT%/*}/tests/differential/predict" --units "$@" </dev/null >out.json; }
 
 echo '.globl _start; _start:' | as -o main.o
@@ -22,6 +22,10 @@ all_are_known ld.bfd bfd 2.40
 all_are_known ld.gold gold 1.16
 all_are_known ld.lld-14 lld 14.0
 all_are_known ld.lld-19 lld 19.1
+all_are_known ld.lld-22 lld 22.1
+for target in aarch64-linux-gnu arm-linux-gnueabihf riscv64-linux-gnu; do
+  all_are_known $target-ld bfd 2.40
+done
 all_are_known mold mold 1.10
 all_are_known "$MOLD2" mold 2.40
 
@@ -62,3 +66,10 @@ json_is out.json .problems '["-lm: cannot find it in any library folder"]'
 # What another linker accepts is no riddle, but a reason for this one to stop.
 predict bfd 2.40 main.o --icf all
 json_is out.json '[.problems, .faults]' '[[],["refused --icf"]]'
+
+predict bfd 2.40 main.o --dynconfig=xtensa_esp32.so --abi-call0 --pmem-wrap-around 8k
+json_is out.json '[.problems, .faults]' '[[],[]]'
+mapfile -t words < <(ld64.lld-22 --help-hidden | sed -nE 's/^  (--[A-Za-z_-]+=?).*/\1/p' | grep -v help)
+[ ${#words[@]} -gt 50 ] || fail 'ld64.lld --help-hidden lists too few options'
+predict ld64.lld 22.1 -arch arm64 -sdk_imports imports.json -sdk_imports_each_object "${words[@]}"
+json_is out.json '[.problems[] | select(test("unknown|imports.json"))]' '[]'
