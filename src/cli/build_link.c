@@ -33,6 +33,7 @@ const char *build_audit_link(BuildAudit *build, Invocation *invocation, const Co
     const char *accepted = NULL;
     Link *link = link_simulate(job.arena, command, loader_for(build, invocation));
     report = verdict_report(&job, audit_run(job.arena, link, job.audit_options), &accepted);
+    verdict_add_doubt(&job, link, NO_NOTICES, &report, &accepted);
   } else {
     findings_add_problems(job.arena, &report.findings, &invocation->problems);
   }

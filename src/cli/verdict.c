@@ -125,33 +125,34 @@ static Report report_repair(LinkJob *job, Audit *audit, const Mending *mending, 
   return report;
 }
 
-// For the report of a link that succeeds, or is not run. It waits for the link, so it comes last.
-static const char *find_cause_for_doubt(const LinkJob *job, Link *link, int notices) {
+static const char *find_cause_for_doubt(Arena *arena, Link *link, int notices) {
   if (!cross_check_applies(link))
     return NULL;
+  const bool is_run = notices != NO_NOTICES;
   const char *failure = cross_check_failure(link);
   if (failure)
-    return str_format(job->arena, "%s: %s",
-                      job->options->dry_run ? "this link would fail"
-                                            : "the link succeeds, but its simulation fails",
-                      failure);
-  const Prediction *prediction = job->options->dry_run ? NULL : cross_check_predict(link);
+    return str_format(
+        arena, "%s: %s",
+        is_run ? "the link succeeds, but its simulation fails" : "this link would fail", failure);
+  const Prediction *prediction = is_run ? cross_check_predict(link) : NULL;
   const char *unmodelled = link->command->unmodelled_option;
-  if (unmodelled && !(prediction && cross_check_sees_initializers(prediction)))
-    return str_format(job->arena, "%s is not modelled, and no output shows what it changes",
-                      unmodelled);
+  if (unmodelled && !(is_run && cross_check_sees_initializers(prediction)))
+    return str_format(arena, "%s is not modelled, and no output shows what it changes", unmodelled);
   const char *difference =
-      prediction && supervised_command_succeeds(notices) ? cross_check_output(prediction) : NULL;
-  return difference ? str_format(job->arena, "the output is not as simulated: %s", difference)
-                    : NULL;
+      is_run && supervised_command_succeeds(notices) ? cross_check_output(prediction) : NULL;
+  return difference ? str_format(arena, "the output is not as simulated: %s", difference) : NULL;
 }
 
-static void report_doubt(LinkJob *job, const char *cause, Report *report, Verdict *verdict) {
+void verdict_add_doubt(LinkJob *job, Link *link, int notices, Report *report,
+                       const char **accepted) {
+  const char *cause = find_cause_for_doubt(job->arena, link, notices);
+  if (!cause)
+    return;
   Findings doubt = {0};
   VEC_PUSH(job->arena, &doubt,
            finding_from_problem(job->arena, &(Problem){report->output, NULL, cause}));
-  verdict->parts[PART_ACCEPTED] = str_format(job->arena, "%s%s", verdict->parts[PART_ACCEPTED],
-                                             apply_baselines(job, report->output, &doubt));
+  *accepted =
+      str_format(job->arena, "%s%s", *accepted, apply_baselines(job, report->output, &doubt));
   VEC_PUSH(job->arena, &report->findings, doubt.items[0]);
 }
 
@@ -161,9 +162,9 @@ static void judge(LinkJob *job, Audit *audit, int notices, Verdict *verdict) {
                           : verdict_report(job, audit, &verdict->parts[PART_ACCEPTED]);
   const Findings explanation =
       job->options->dry_run ? (Findings){0} : ineffective_flag_explain_failure(audit);
-  const char *cause = find_cause_for_doubt(job, (mending ? mending->audit : audit)->link, notices);
-  if (cause)
-    report_doubt(job, cause, &report, verdict);
+  const bool runs_meanwhile = !job->options->dry_run && !job->repair_folder;
+  verdict_add_doubt(job, (mending ? mending->audit : audit)->link,
+                    runs_meanwhile ? notices : NO_NOTICES, &report, &verdict->parts[PART_ACCEPTED]);
   render_verdict(job, &report, explanation, verdict);
   if (mending)
     mending_free(mending);

@@ -26,6 +26,15 @@ typedef struct Verdict {
 // Applies the baselines and plans the fixes. `accepted` gets the lines for --write-baseline.
 Report verdict_report(LinkJob *job, Audit *audit, const char **accepted);
 
+enum {
+  NO_NOTICES = -1 // the link is not running
+};
+
+// Adds an incomplete-audit if the simulation fails, or if the real link contradicts it. For that it
+// waits on the supervisor's `notices`, so it comes last.
+void verdict_add_doubt(LinkJob *job, Link *link, int notices, Report *report,
+                       const char **accepted);
+
 // The audit's side: `context` is the LinkJob. It sends nothing if the command is no link.
 void verdict_send(void *context, int channel, int notices);
 
