@@ -18,8 +18,9 @@ static bool qualified_file_matches(const char *pattern, const char *colon, Input
 }
 
 static bool file_matches(const char *pattern, MemberNaming naming, InputSection section) {
-  const char *colon = naming == MEMBER_BY_PARTS ? strchr(pattern, ':') : NULL;
-  if (colon)
+  const char *colon = strchr(pattern, ':');
+  if (colon && (naming == MEMBER_BY_PARTS ||
+                (naming == MEMBER_OR_ONE_PART && (colon == pattern || !colon[1]))))
     return qualified_file_matches(pattern, colon, section);
   if (!section.member || str_equal(pattern, "*"))
     return wildcard_matches(pattern, section.file);
@@ -34,7 +35,8 @@ static bool file_matches(const char *pattern, MemberNaming naming, InputSection 
 // In GNU ld an archive's name alone places none of its members, but does exclude them.
 static bool is_excluded(const Strings *patterns, MemberNaming naming, InputSection section) {
   VEC_EACH (pattern, patterns)
-    if (file_matches(*pattern, naming, section) ||
+    if (file_matches(*pattern, naming == MEMBER_OR_ONE_PART ? MEMBER_AFTER_COLON : naming,
+                     section) ||
         (naming == MEMBER_BY_PARTS && wildcard_matches(*pattern, section.file)))
       return true;
   return false;

@@ -71,7 +71,8 @@ typedef VEC(LayoutSymbol) LayoutSymbols;
 typedef enum MemberNaming {
   MEMBER_BY_PARTS,    // GNU ld: the member's own name, unless the pattern has a colon
   MEMBER_IN_BRACKETS, // gold: "libx.a(m.o)"
-  MEMBER_AFTER_COLON  // lld: "libx.a:m.o"
+  MEMBER_AFTER_COLON, // lld: "libx.a:m.o"
+  MEMBER_OR_ONE_PART  // since lld 20, also "libx.a:" and ":m.o", but not in EXCLUDE_FILE
 } MemberNaming;
 
 typedef VEC(uint32_t) PlacementIndexes;

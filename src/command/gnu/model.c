@@ -23,7 +23,7 @@ static const Measured measured[] = {
     {LINKER_GOLD, 2, 2, 40, MODEL_GOLD, "gold 2.40"},
     {LINKER_LLD, 0, 14, ANY_MINOR, MODEL_LLD14, "lld 14"},
     {LINKER_LLD, 15, 19, ANY_MINOR, MODEL_LLD19, "lld 19"},
-    {LINKER_LLD, FIRST_LIKE_LLD22, 22, ANY_MINOR, MODEL_LLD19, "lld 22"},
+    {LINKER_LLD, 20, 22, ANY_MINOR, MODEL_LLD19, "lld 22"},
     {LINKER_MOLD, 0, 1, 10, MODEL_MOLD1, "mold 1.10"},
     {LINKER_MOLD, 2, 2, 40, MODEL_MOLD2, "mold 2.40"},
 };
@@ -41,6 +41,10 @@ GnuModel gnu_model(const Linker *linker) {
   if (linker->kind == LINKER_MINGW_BFD || linker->kind == LINKER_MINGW_LLD)
     return MODEL_MINGW;
   return nearest(linker)->model;
+}
+
+bool gnu_is_like_lld22(const Linker *linker) {
+  return linker->kind == LINKER_LLD && nearest(linker)->major == 22;
 }
 
 const char *gnu_model_name(const Linker *linker) {

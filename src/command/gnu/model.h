@@ -19,12 +19,10 @@ typedef enum GnuModel {
   MODELS_ALL = MODELS_ELF | MODEL_MINGW
 } GnuModel;
 
-// These releases read a line as lld 19 does, but have traits of their own.
-enum {
-  FIRST_LIKE_LLD22 = 20
-};
-
 GnuModel gnu_model(const Linker *linker);
+
+// Such a release of lld has the options of MODEL_LLD19, and a few traits of its own.
+bool gnu_is_like_lld22(const Linker *linker);
 
 // Such as "lld 19". For ELF linkers only.
 const char *gnu_model_name(const Linker *linker);

@@ -7,13 +7,17 @@ enum {
   NESTING_LIMIT = 8 // of SORT and EXCLUDE_FILE around one pattern
 };
 
+static MemberNaming member_naming(const Reader *reader) {
+  if (reader->model & MODELS_LLD)
+    return gnu_is_like_lld22(&reader->command->linker) ? MEMBER_OR_ONE_PART : MEMBER_AFTER_COLON;
+  return reader->model == MODEL_GOLD ? MEMBER_IN_BRACKETS : MEMBER_BY_PARTS;
+}
+
 Layout *script_layout(Script *script) {
   const Reader *reader = script->reader;
   if (!reader->options->layout) {
     reader->options->layout = ARENA_NEW(reader->arena, Layout);
-    reader->options->layout->naming = reader->model & MODELS_LLD    ? MEMBER_AFTER_COLON
-                                      : reader->model == MODEL_GOLD ? MEMBER_IN_BRACKETS
-                                                                    : MEMBER_BY_PARTS;
+    reader->options->layout->naming = member_naming(reader);
   }
   return reader->options->layout;
 }

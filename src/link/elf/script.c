@@ -91,7 +91,13 @@ bool elf_needs_provide(ElfLink *elf, const char *symbol) {
   return entry->resolution <= RESOLVED_SHARED && (entry->seen || entry->asked);
 }
 
-// A PROVIDE may be needed only by another, above or below it.
+static void add_symbols(Arena *arena, const Expression *expression, Strings *symbols) {
+  VEC_EACH (term, expression)
+    if (term->kind == TERM_SYMBOL)
+      VEC_PUSH(arena, symbols, term->name);
+}
+
+// A PROVIDE may be needed only by another, above or below it, or by an assertion.
 static void find_needed_provides(ElfLink *elf) {
   Map first = {0};
   Strings pending = {0};
@@ -101,6 +107,8 @@ static void find_needed_provides(ElfLink *elf) {
     if (!assignment->provided || elf_needs_provide(elf, assignment->symbol))
       VEC_PUSH(elf->arena, &pending, assignment->symbol);
   }
+  VEC_EACH (use, &elf->options->uses)
+    add_symbols(elf->arena, &use->value, &pending);
   Map visited = {0};
   while (pending.count > 0) {
     const char *symbol = pending.items[--pending.count];
@@ -111,9 +119,7 @@ static void find_needed_provides(ElfLink *elf) {
       continue;
     if (assignment->provided)
       *map_slot_str(elf->arena, &elf->provided, symbol) = assignment;
-    VEC_EACH (term, &assignment->value)
-      if (term->kind == TERM_SYMBOL)
-        VEC_PUSH(elf->arena, &pending, term->name);
+    add_symbols(elf->arena, &assignment->value, &pending);
   }
 }
 

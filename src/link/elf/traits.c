@@ -143,7 +143,7 @@ const ElfTraits *traits_of(const Linker *linker) {
   case MODEL_LLD14:
     return &lld14;
   case MODEL_LLD19:
-    return linker->major && linker->major < FIRST_LIKE_LLD22 ? &lld19 : &lld22;
+    return gnu_is_like_lld22(linker) ? &lld22 : &lld19;
   case MODEL_MOLD1:
     return &mold1;
   case MODEL_MOLD2:
