@@ -151,5 +151,8 @@ Strings elf_check_script(ElfLink *elf, Faults *faults) {
     if (use->message && value->is_constant && !value->number)
       VEC_PUSH(elf->arena, faults, (Fault){.kind = FAULT_REFUSED, .subject = use->message});
   }
+  VEC_EACH (symbol, &reads)
+    if (has_become_undefined(elf, *symbol))
+      VEC_PUSH(elf->arena, faults, (Fault){.kind = FAULT_UNDEFINED, .subject = *symbol});
   return reads;
 }
