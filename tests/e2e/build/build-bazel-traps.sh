@@ -128,7 +128,7 @@ has edits "buildozer 'set alwayslink True' //reach:plain"
 lacks edits made_impl
 lacks edits listed
 
-[ "$bazel_version" -ge 7 ] || exit 0
+[ "$bazel_version" -ge 7 ] || { echo "needs Bazel 7 for path mapping and ThinLTO"; exit 77; }
 
 builds 1 bazel build --config=regaudit //reach:mapped --experimental_output_paths=strip \
   --modify_execution_info='.*=+supports-path-mapping'
