@@ -107,11 +107,16 @@ static void load_copies(Window *window, const Piece *piece) {
 
 static void load_runtime(Window *window, const Region *region, Address page) {
   Space *space = window->space;
+  const Object *image = region->pieces.count ? region->pieces.items[0].object : NULL;
   const bool is_thread_block = page == THREAD_POINTER || page == THREAD_POINTER - GUEST_PAGE;
   if (region->kind == REGION_THREAD && is_thread_block) {
     uint8_t both[2 * GUEST_PAGE] = {0};
     model_thread_block(&space->platform, both + GUEST_PAGE);
     memcpy(window_at(window, page), both + (page - (THREAD_POINTER - GUEST_PAGE)), GUEST_PAGE);
+  } else if (image && image->image_base && page == region->start) {
+    // Windows' start-up code reads the image's own headers.
+    memcpy(window_at(window, page), image->bytes.data,
+           image->bytes.size < GUEST_PAGE ? image->bytes.size : GUEST_PAGE);
   } else if (region->model && region->model->contents) {
     memcpy(window_at(window, page), model_contents(space, region) + (page - region->start),
            GUEST_PAGE);

@@ -146,6 +146,8 @@ static void place_movable_image(Space *space, Mapping *mapping) {
       low = section->address < low ? section->address : low;
       high = section->address + section->size > high ? section->address + section->size : high;
     }
+  if (mapping->object->image_base && mapping->object->image_base < low)
+    low = mapping->object->image_base;
   low &= ~(Address)(GUEST_PAGE - 1);
   Region *region = high ? reserve(space, REGION_SECTIONS, high - low, false) : NULL;
   if (!region)

@@ -296,6 +296,7 @@ struct Object {
   bool refers_weakly;       // known after object_globals()
   uint64_t entry;           // the address at which an ELF image starts, or 0
   bool has_fixed_addresses; // an ELF program that is not position-independent
+  uint64_t image_base;      // where a PE image has its headers, or 0
   ThreadBlock thread_block;
   Dynamic dynamic;
   Strings directives;      // linker options that the object carries, word by word

@@ -188,7 +188,10 @@ static double double_of_extended(uint64_t significand, unsigned sign_and_exponen
 
 double next_long_double(Arguments *arguments) {
   const Abi *abi = guest_abi(arguments->guest);
-  if (abi->long_double_size == sizeof(double))
+  // MinGW's own functions take x87's format, where Microsoft's have only double.
+  const bool is_mingw =
+      abi->positional && str_starts_with(running_name(arguments->guest), "__mingw_");
+  if (abi->long_double_size == sizeof(double) && !is_mingw)
     return next_double(arguments);
   if (abi->va_list == VA_LIST_X86_64 || abi->positional) {
     Cpu *cpu = guest_cpu(arguments->guest);

@@ -89,7 +89,20 @@ static void run_guard_dispatch(Guest *guest) {
   continue_in(guest, guest_cpu(guest)->registers[target]);
 }
 
+// ---- The start-up of a linked program
+
+static void run_setting_address(Guest *guest) {
+  return_word(guest, guest_private(guest, running_name(guest), word_size(guest)));
+}
+
 const Model microsoft_models[] = {
+    FUNCTION("__p__{fmode,commode,acmdln,wcmdln} __p___{argc,argv,wargv,initenv,winitenv}",
+             run_setting_address),
+    VARIABLE("_{fmode,commode} __{,w}initenv", 8, NULL),
+    FUNCTION("_{,_}set_app_type __{,w}getmainargs _configure_{narrow,wide}_argv __setusermatherr "
+             "_initialize_{narrow,wide}_environment _initialize_onexit_table _set_{fmode,new_mode} "
+             "_configthreadlocale _{,un}lock SetUnhandledExceptionFilter InitializeSListHead",
+             return_zero),
     FUNCTION("__std_type_info_compare", run_type_compare),
     FUNCTION("__std_type_info_hash", run_type_hash),
     FUNCTION("__std_type_info_name", run_type_name),

@@ -269,22 +269,29 @@ static bool search_unwind_info(const Search *search, UnwindEntry *entry) {
 
 // ---- Windows on x86-64. `lsda` is whatever follows the handler's address.
 
+static Address image_base(Guest *guest, Address code) {
+  const Target target = guest_target(guest, code);
+  if (target.object->kind == OBJECT_RELOCATABLE)
+    return IMAGE_BASE;
+  return code - (target_section(target)->address + target.place.offset - target.object->image_base);
+}
+
 static bool search_function_table(const Search *search, UnwindEntry *entry) {
   enum {
     ENTRY_SIZE = 12,
     HAS_HANDLER = 3 << 3
   };
   Guest *guest = search->guest;
-  if (search->call.object->kind != OBJECT_RELOCATABLE ||
-      search->call.object->machine != MACHINE_X86_64)
+  if (search->call.object->machine != MACHINE_X86_64)
     give_up_unread(guest);
+  const Address base = image_base(guest, search->pc);
   for (Address at = search->start; at + ENTRY_SIZE <= search->end; at += ENTRY_SIZE) {
     guest_spend(guest, 1);
-    entry->function = code_address(guest, at_offset(search, IMAGE_BASE, at));
+    entry->function = code_address(guest, at_offset(search, base, at));
     if (search->pc - entry->function >=
         (uint32_t)load_int(guest, at + 4) - (uint32_t)load_int(guest, at))
       continue;
-    const Address info = at_offset(search, IMAGE_BASE, at + 8);
+    const Address info = at_offset(search, base, at + 8);
     const uint32_t head = (uint32_t)load_int(guest, info);
     if (head & HAS_HANDLER)
       entry->lsda = info + 8 + 2 * round_up(head >> 16 & 0xff, 2);
@@ -330,8 +337,9 @@ bool unwind_has_try_block(Guest *guest, Address return_address) {
   const Address data = unwind_entry(guest, return_address).lsda;
   if (!data)
     return false;
-  const char *handler = guest_target(guest, IMAGE_BASE + (uint32_t)load_int(guest, data - 4)).name;
-  const Address info = IMAGE_BASE + (uint32_t)load_int(guest, data);
+  const Address base = image_base(guest, return_address - 1);
+  const char *handler = guest_target(guest, base + (uint32_t)load_int(guest, data - 4)).name;
+  const Address info = base + (uint32_t)load_int(guest, data);
   if (str_equal(handler, "__CxxFrameHandler3") || str_equal(handler, "__GSHandlerCheck_EH"))
     return load_int(guest, info + TRY_BLOCK_COUNT) != 0;
   if (str_equal(handler, "__CxxFrameHandler4") || str_equal(handler, "__GSHandlerCheck_EH4"))

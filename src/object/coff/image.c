@@ -131,27 +131,6 @@ static void size_exported_code(Object *object, Contents *contents) {
   }
 }
 
-static bool read_contents(Object *object, Contents *contents, Error *error) {
-  Arena *arena = loader_arena(object->loader);
-  const CoffImage *image = object->reader_state;
-  CoffTables tables;
-  if (!coff_read_tables(arena, &image->header, true, &tables, error) ||
-      !image_read_pointers(object, error))
-    return false;
-  for (uint32_t i = 0; i < image->header.section_count; i++) {
-    const CoffSection raw = coff_section(&image->header, i);
-    VEC_PUSH(arena, &contents->sections, coff_make_section(tables.section_names[i], &raw));
-    VEC_LAST(&contents->sections).address = image->header.image_base + raw.address;
-  }
-  add_dynamic_symbols(object, contents);
-  add_table_symbols(object, &tables, contents);
-  coff_size_symbols(arena, contents);
-  if (tables.symbols.count == 0)
-    size_exported_code(object, contents);
-  image_find_initializers(object, contents);
-  return true;
-}
-
 // The first import whose slot is at or after `address`, as an index of symbols.
 static size_t first_import(const CoffImage *image, uint64_t address) {
   size_t low = image->export_count;
@@ -166,17 +145,59 @@ static size_t first_import(const CoffImage *image, uint64_t address) {
   return low;
 }
 
-// MinGW imports a variable by pointing at its slot, and its runtime then patches the pointer to
-// what the slot holds. So a pointer at a slot stands for the import itself.
-static Reference make_pointer(Object *object, uint64_t offset, uint64_t target) {
+// MinGW imports a variable by pointing at its slot, or a little past it, and its runtime patches
+// such pointers from a list in .rdata. No header names that list. After a head of 0, 0 and 1, each
+// entry is a slot, a field, and the field's size in bits.
+static void find_pseudo_relocations(Object *object, Bytes data) {
+  enum {
+    ENTRY_SIZE = 12
+  };
+  static const uint8_t head[ENTRY_SIZE] = {[8] = 1};
+  CoffImage *image = object->reader_state;
+  bool is_in_list = false;
+  for (size_t at = 0; bytes_has(data, at, ENTRY_SIZE); at += is_in_list ? ENTRY_SIZE : 4) {
+    const uint8_t *entry = data.data + at;
+    const size_t index = is_in_list ? first_import(image, coff_u32(entry)) : image->linkages.count;
+    const bool is_entry =
+        index < image->linkages.count && image->linkages.items[index].address == coff_u32(entry);
+    if (is_entry)
+      pair_map_put(loader_arena(object->loader), &image->patched_fields, coff_u32(entry + 4), 0,
+                   &image->linkages.items[index]);
+    is_in_list = is_entry || memcmp(entry, head, sizeof head) == 0;
+  }
+}
+
+static bool read_contents(Object *object, Contents *contents, Error *error) {
+  Arena *arena = loader_arena(object->loader);
   const CoffImage *image = object->reader_state;
-  const size_t import = first_import(image, target);
-  if (import < object_globals(object)->count && image->linkages.items[import].address == target)
-    return (Reference){.offset = offset, .symbol = (uint32_t)import, .kind = REFERENCE_ABSOLUTE};
-  return (Reference){.offset = offset,
-                     .addend = (int64_t)(image->header.image_base + target),
-                     .symbol = NO_INDEX,
-                     .kind = REFERENCE_ABSOLUTE};
+  CoffTables tables;
+  if (!coff_read_tables(arena, &image->header, true, &tables, error) ||
+      !image_read_pointers(object, error))
+    return false;
+  for (uint32_t i = 0; i < image->header.section_count; i++) {
+    const CoffSection raw = coff_section(&image->header, i);
+    VEC_PUSH(arena, &contents->sections, coff_make_section(tables.section_names[i], &raw));
+    VEC_LAST(&contents->sections).address = image->header.image_base + raw.address;
+    if (str_equal(tables.section_names[i], ".rdata") && object_globals(object)->count)
+      find_pseudo_relocations(object, raw.bytes);
+  }
+  add_dynamic_symbols(object, contents);
+  add_table_symbols(object, &tables, contents);
+  coff_size_symbols(arena, contents);
+  if (tables.symbols.count == 0)
+    size_exported_code(object, contents);
+  image_find_initializers(object, contents);
+  return true;
+}
+
+static Reference make_pointer(const CoffImage *image, uint32_t field, uint64_t offset,
+                              uint64_t target) {
+  const ImageLinkage *import = pair_map_get(&image->patched_fields, field, 0);
+  return (Reference){
+      .offset = offset,
+      .addend = (int64_t)(import ? target - import->address : image->header.image_base + target),
+      .symbol = import ? (uint32_t)(import - image->linkages.items) : NO_INDEX,
+      .kind = REFERENCE_ABSOLUTE};
 }
 
 static bool read_references(Object *object, uint32_t index, References *references, Error *error) {
@@ -190,7 +211,7 @@ static bool read_references(Object *object, uint32_t index, References *referenc
     const uint32_t field = image->pointers.items[i];
     uint64_t target = 0;
     if (image_follow(object, field, &target))
-      VEC_PUSH(arena, references, make_pointer(object, field - section.address, target));
+      VEC_PUSH(arena, references, make_pointer(image, field, field - section.address, target));
   }
   for (size_t i = first_import(image, section.address);
        i < object_globals(object)->count && image->linkages.items[i].address < end; i++)
@@ -217,6 +238,7 @@ bool coff_open_image(Object *object, const CoffHeader *header, Error *error) {
   CoffImage *image = ARENA_NEW(loader_arena(object->loader), CoffImage);
   *image = (CoffImage){.header = *header, .budget = name_budget(header->file.size)};
   object->kind = header->dll ? OBJECT_SHARED : OBJECT_PROGRAM;
+  object->image_base = header->image_base;
   object->underscored = false;
   object->dynamic.symbolic = true;
   object->reader = &image_reader;

@@ -2,6 +2,7 @@
 #ifndef REGAUDIT_OBJECT_COFF_IMAGE_H
 #define REGAUDIT_OBJECT_COFF_IMAGE_H
 
+#include "base/pair_map.h"
 #include "object/coff/reader.h"
 
 typedef enum Directory {
@@ -29,6 +30,7 @@ typedef struct CoffImage {
   size_t export_count;
   NameBudget budget;
   RelativeAddresses pointers; // the fields that hold an address in the image, in order
+  PairMap patched_fields;     // those that MinGW's runtime points at an import -> its ImageLinkage
 } CoffImage;
 
 // directories.c
