@@ -194,6 +194,54 @@ Address space_bind_name(Space *space, const char *name) {
   return provider.unit && !provider.unit->loaded ? 0 : provided_definition(space, &provider);
 }
 
+// Which models may stand in for a function that an image defines. Parts of the runtime are linked
+// into many images, under names that a program may not use.
+static const Model *model_of_definition(Space *space, Object *image, const Symbol *symbol) {
+  static const char *const reserved[] = {"__", "pthread_", NULL};
+  const char *name = object_plain_name(image, symbol->name);
+  const char *intercepted = str_after(name, "__interceptor_");
+  const Model *model = model_find(&space->platform, intercepted ? intercepted : name);
+  if (!model || !model->run || (symbol->binding == BINDING_LOCAL && *name != '_'))
+    return NULL;
+  if (intercepted)
+    return model;
+  const bool holds_runtime = image->kind == OBJECT_PROGRAM
+                                 ? !image->dynamic.needed.count
+                                 : space_mapping(space, image)->in_runtime;
+  // The real ios_base::Init must stay within reach: see guest_run().
+  const bool is_runtime =
+      (holds_runtime && !str_starts_with(name, "_Z")) || str_starts_with_any(name, reserved);
+  return model->precedence >= (is_runtime ? MODEL_OVER_RUNTIME : MODEL_ALWAYS) ? model : NULL;
+}
+
+Address space_model_at(Space *space, Address code) {
+  const Region *region = space_region(space, code);
+  const Piece *piece = region ? region_piece(region, code) : NULL;
+  if (!piece || piece->object->kind == OBJECT_RELOCATABLE)
+    return code;
+  const uint64_t offset =
+      (code & ~(Address)(space->platform.processor->mode_bit ? 1 : 0)) - piece->start;
+  const Symbol *all = object_contents(piece->object)->symbols.items;
+  const SymbolIndexes indexes = object_section_symbols(piece->object, piece->section);
+  size_t low = 0;
+  for (size_t high = indexes.count; low < high;) {
+    const size_t middle = low + (high - low) / 2;
+    if (all[indexes.items[middle]].place.offset < offset)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  for (; low < indexes.count && all[indexes.items[low]].place.offset == offset; low++) {
+    const Symbol *symbol = &all[indexes.items[low]];
+    const Model *model = model_of_definition(space, piece->object, symbol);
+    const char *name = object_plain_name(piece->object, symbol->name);
+    if (model)
+      return space_model_address(space, model,
+                                 str_starts_with(name, model->name) ? name : model->name);
+  }
+  return code;
+}
+
 Address fixup_symbol(const Fixup *fixup) {
   if (fixup->reference->symbol != NO_INDEX)
     return space_bind(fixup->space, fixup->object, fixup->reference->symbol);

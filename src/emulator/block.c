@@ -1,6 +1,5 @@
 // Decoding each straight run of instructions once, and finding it again by its address.
 #include "emulator/state.h"
-#include "object/describe.h"
 
 enum {
   LONGEST_BLOCK = 96,
@@ -124,46 +123,11 @@ static Block *stand_in(Space *space, Address pc, const Stub *stub) {
   return block;
 }
 
-static bool holds_runtime(Space *space, Object *object) {
-  return object->kind == OBJECT_PROGRAM
-             ? !object->dynamic.needed.count
-             : object->kind == OBJECT_SHARED && space_mapping(space, object)->in_runtime;
-}
-
-// Within the C library, and in a static program, calls are not relocated. Only symbols tell what
-// has a model, and of several for one function any may be the public name.
-static Address model_in_image(Space *space, Address pc) {
-  const Region *region = space_region(space, pc);
-  const Piece *piece = region ? region_piece(region, pc) : NULL;
-  if (!piece || !holds_runtime(space, piece->object))
-    return pc;
-  const uint64_t offset = without_mode(space, pc) - piece->start;
-  const Symbol *all = object_contents(piece->object)->symbols.items;
-  const SymbolIndexes indexes = object_section_symbols(piece->object, piece->section);
-  size_t low = 0;
-  for (size_t high = indexes.count; low < high;) {
-    const size_t middle = low + (high - low) / 2;
-    if (all[indexes.items[middle]].place.offset < offset)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  for (; low < indexes.count && all[indexes.items[low]].place.offset == offset; low++) {
-    const char *name = object_plain_name(piece->object, all[indexes.items[low]].name);
-    const Model *model = model_find(&space->platform, name);
-    // The real ios_base::Init must stay within reach: see guest_run().
-    const Precedence least = str_starts_with(name, "_Z") ? MODEL_ALWAYS : MODEL_OVER_RUNTIME;
-    if (model && model->run && model->precedence >= least)
-      return space_model_address(space, model, name);
-  }
-  return pc;
-}
-
 // Where a stub or a veneer leads; `pc` itself if it is neither, or leads nowhere.
 static Address redirect(Space *space, Address pc) {
   const Stub *stub = space_stub(space, pc);
   if (stub && stub->resolver) {
-    const Address model = model_in_image(space, stub->resolver);
+    const Address model = space_model_at(space, stub->resolver);
     return model == stub->resolver ? pc : model;
   }
   if (stub) {
@@ -184,7 +148,7 @@ static Block *find_block(Guest *guest, Address pc) {
   Address real = pc;
   for (Address last = 0, hops = 0; real != last && hops < MOST_REDIRECTIONS; hops++) {
     last = real;
-    real = model_in_image(space, redirect(space, real));
+    real = space_model_at(space, redirect(space, real));
   }
   block = real == pc ? NULL : pair_map_get(&space->blocks, real, 0);
   if (!block) {

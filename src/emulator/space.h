@@ -143,6 +143,11 @@ Address space_bind_name(Space *space, const char *name);
 Address space_real_code(Space *space, const char *name);
 
 Address space_model_address(Space *space, const Model *model, const char *name);
+
+// Calls within an image are not relocated, so only its symbols tell that a function has a model.
+// Gives that, or else `code`.
+Address space_model_at(Space *space, Address code);
+
 Address space_resolver_stub(Space *space, Address resolver);
 const Stub *space_stub(const Space *space, Address address);
 

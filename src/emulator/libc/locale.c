@@ -140,14 +140,25 @@ static void fill_rune_locale(const Variable *locale) {
   }
 }
 
-// newlib's and picolibc's table starts at the character -1.
+// Microsoft's bits, of which newlib's differ in the highest two.
+static uint8_t class_byte(int32_t character, bool is_newlib) {
+  static const CharacterClass by_bit[] = {CLASS_UPPER, CLASS_LOWER, CLASS_DIGIT,
+                                          CLASS_SPACE, CLASS_PUNCT, CLASS_CNTRL};
+  unsigned bits = 0;
+  for (unsigned bit = 0; bit < COUNT_OF(by_bit); bit++)
+    bits |= (unsigned)is_in_class(character, by_bit[bit]) << bit;
+  bits |= is_in_class(character, CLASS_XDIGIT) ? 0x80U >> is_newlib : 0;
+  return (uint8_t)(bits | (character == ' ' ? 0x40U << is_newlib : 0));
+}
+
+// It starts at the character -1.
 static void fill_newlib_classes(const Variable *table) {
-  static const CharacterClass by_bit[] = {CLASS_UPPER, CLASS_LOWER, CLASS_DIGIT, CLASS_SPACE,
-                                          CLASS_PUNCT, CLASS_CNTRL, CLASS_XDIGIT};
   for (int32_t i = 0; i <= INT8_MAX; i++)
-    for (unsigned bit = 0; bit < COUNT_OF(by_bit); bit++)
-      table->bytes[1 + i] |= (uint8_t)(is_in_class(i, by_bit[bit]) << bit);
-  table->bytes[1 + ' '] |= 0x80;
+    table->bytes[1 + i] = class_byte(i, true);
+}
+
+static void run_isctype(Guest *guest) {
+  return_int(guest, class_byte(int_argument(guest, 0), false) & int_argument(guest, 1));
 }
 
 static void return_table(Guest *guest, unsigned table) {
@@ -232,6 +243,7 @@ const Model locale_models[] = {
     VARIABLE(C_LOCALE, LOCALE_SIZE, fill_locale),
     VARIABLE("_DefaultRuneLocale", RUNE_LOCALE_SIZE, fill_rune_locale),
     MISSING_VARIABLE("_ctype_", 257, fill_newlib_classes),
+    FUNCTION("_isctype{,_l}", run_isctype),
     FUNCTION("__ctype_b_loc", run_ctype_b_loc),
     FUNCTION("__ctype_tolower_loc", run_ctype_tolower_loc),
     FUNCTION("__ctype_toupper_loc", run_ctype_toupper_loc),

@@ -38,7 +38,8 @@ static void run_getreent(Guest *guest) {
 }
 
 static void run_iob_func(Guest *guest) {
-  const uint32_t number = (uint32_t)argument(guest, 0) % 3;
+  const uint32_t number =
+      strstr(running_name(guest), "acrt") ? (uint32_t)argument(guest, 0) % 3 : 0;
   const Address file =
       guest_private(guest, "streams", (uint64_t)3 * FILE_SIZE) + (uint64_t)number * FILE_SIZE;
   store_int(guest, file + FILE_DESCRIPTOR, (int32_t)number);
@@ -214,7 +215,7 @@ const Model stream_models[] = {
     VARIABLE("std{in,out,err} __std{in,out,err}p", POINTER_ROOM + FILE_SIZE, fill_stream),
     VARIABLE("_impure_ptr", REENT_SIZE + 3 * FILE_SIZE, fill_reent),
     FUNCTION("__getreent", run_getreent),
-    FUNCTION("__acrt_iob_func", run_iob_func),
+    FUNCTION("__{,acrt_}iob_func", run_iob_func),
     FUNCTION("open_memstream", run_open_memstream),
     FUNCTION("puts", run_puts),
     FUNCTION("fputs{,_unlocked}", run_fputs),

@@ -201,7 +201,30 @@ static void run_convert(Guest *guest) {
     store_word(guest, source, rest);
 }
 
+// Windows' take a code page, flags, the source with its length or -1, and a buffer with its size.
+static void run_convert_code_page(Guest *guest) {
+  const bool widens = str_starts_with(running_name(guest), "Multi");
+  const unsigned from_size = widens ? 1 : unit(guest), to_size = widens ? unit(guest) : 1;
+  const int32_t length = int_argument(guest, 3), room = int_argument(guest, 5);
+  int32_t count = 0;
+  for (bool goes_on = length != 0; goes_on && count < INT32_MAX;) {
+    guest_spend(guest, 1);
+    const uint64_t character =
+        cpu_load(guest_cpu(guest), argument(guest, 2) + (uint64_t)count * from_size, from_size);
+    if (character >= 0x80)
+      guest_give_up(guest, "converts text that is not ASCII between code pages");
+    if (count < room)
+      cpu_store(guest_cpu(guest), argument(guest, 4) + (uint64_t)count * to_size, to_size,
+                character);
+    count++;
+    goes_on = length < 0 ? character != 0 : count < length;
+  }
+  return_int(guest, room && count > room ? 0 : count);
+}
+
 const Model wide_models[] = {
+    FUNCTION("MultiByteToWideChar WideCharToMultiByte", run_convert_code_page),
+    FUNCTION("___lc_codepage_func IsDBCSLeadByte{,Ex}", return_zero),
     FUNCTION("wcslen", run_wcslen),
     FUNCTION("wcsnlen", run_wcsnlen),
     FUNCTION("wmemchr", run_wmemchr),

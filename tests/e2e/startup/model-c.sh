@@ -18,6 +18,10 @@ for program in text.c process.c; do
   done
 done
 
+# A linked program holds its sanitizer's runtime.
+clang -w -fsanitize=address "$programs/process.c" -lm -o sanitized
+agrees sanitized
+
 # What a program asks of the system stays in the emulator.
 cat >outside.c <<'C'
 #include <stdio.h>

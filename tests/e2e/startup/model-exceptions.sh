@@ -14,6 +14,9 @@ for compiler in "${compilers[@]}"; do
   agrees "$compiler.o"
 done
 
+x86_64-w64-mingw32-g++-posix x86_64-w64-mingw32-g++-posix.o -o windows.exe
+agrees windows.exe
+
 for_apple arm64 exceptions.cc -D_LIBCPP_ABI_ALTERNATE_STRING_LAYOUT
 agrees apple.o
 for_apple x86_64 exceptions.cc
