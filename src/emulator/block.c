@@ -140,6 +140,24 @@ static Address redirect(Space *space, Address pc) {
                                                             : pc;
 }
 
+// Where a PLT entry leads, as the loader has bound it; 0 if the block is none.
+static Address linkage_target(Guest *guest, const Block *block) {
+  const Platform *platform = &guest->space->platform;
+  const Address slot = platform->processor->jump_slot
+                           ? platform->processor->jump_slot(block->instructions, block->count)
+                           : 0;
+  const Region *region = slot ? space_region(guest->space, slot) : NULL;
+  const Piece *piece = region ? region_piece(region, slot) : NULL;
+  if (!piece || slot % platform->pointer_size ||
+      object_contents(piece->object)->sections.items[piece->section].kind != SECTION_SLOTS)
+    return 0;
+  const Bytes page = loaded_page(guest, region, slot - slot % GUEST_PAGE);
+  Address target = 0;
+  page_read(&(PageContents){.bytes = (uint8_t *)page.data, .size = (uint32_t)page.size},
+            (size_t)(slot % GUEST_PAGE), &target, platform->pointer_size);
+  return target;
+}
+
 static Block *find_block(Guest *guest, Address pc) {
   Space *space = guest->space;
   Block *block = pair_map_get(&space->blocks, pc, 0);
@@ -169,6 +187,12 @@ Block *block_at(Guest *guest, Address pc) {
   if (recent->pc != pc || !recent->block)
     *recent = (BlockSlot){pc, find_block(guest, pc)};
   return recent->block;
+}
+
+Block *block_past_linkage(Guest *guest, Address pc) {
+  Block *block = block_at(guest, pc);
+  const Address target = linkage_target(guest, block);
+  return target ? block_at(guest, target) : block;
 }
 
 bool guest_ran(const Guest *guest, Address pc) {

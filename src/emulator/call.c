@@ -24,7 +24,7 @@ static void note_entered(Guest *guest, Block *callee) {
   if (callee->called_in == guest->stamp)
     return;
   callee->called_in = guest->stamp;
-  callee->is_thunk = callee->count <= LONGEST_THUNK;
+  callee->is_thunk = callee->count <= LONGEST_THUNK && callee->flow != FLOW_BRANCH;
   VEC_PUSH(guest->run_arena, &guest->run->entered, callee->pc);
 }
 

@@ -12,8 +12,7 @@
 #define CHAIN_INLINE static inline __attribute__((always_inline))
 
 enum {
-  LONGEST_THUNK = 5, // instructions in a PLT entry
-  NEAREST_THUNK_TARGET = 257
+  LONGEST_THUNK = 5 // instructions in a PLT entry
 };
 
 // Each of these must be the last thing that a handler does.
@@ -41,31 +40,27 @@ CHAIN_INLINE void chain_enter(Cpu *cpu, Guest *guest, Block *block) {
   block->instructions->handler(cpu, block->instructions);
 }
 
-// A function that only jumps on, as a PLT entry does, should not be what a frame is known by.
-CHAIN_INLINE bool chain_leaves_thunk(const Guest *guest, const Block *block, const Block *next) {
-  return block->is_thunk && VEC_LAST(&guest->frames).function == block->pc &&
-         next->pc - block->pc >= NEAREST_THUNK_TARGET && guest->frames.count > 1;
+CHAIN_INLINE void chain_leave(Cpu *cpu, Guest *guest, Block *block, Block *next) {
+  if (block->count > LONGEST_THUNK)
+    guest->last_jump = block;
+  chain_enter(cpu, guest, next);
 }
 
-// `is_taken`: `pc` is not simply the address after the block.
-CHAIN_INLINE void chain_jump(Cpu *cpu, Address pc, bool is_taken) {
+// For FLOW_BRANCH. `is_taken`: `pc` is not simply the address after the block.
+CHAIN_INLINE void chain_branch(Cpu *cpu, Address pc, bool is_taken) {
   Guest *guest = cpu->guest;
   Block *block = guest->block;
-  const BlockSlot *slot = &block->next[is_taken];
-  if (!chain_may_enter(guest, slot, pc)) {
+  if (chain_may_enter(guest, &block->next[is_taken], pc))
+    chain_leave(cpu, guest, block, block->next[is_taken].block);
+  else
     chain_stop(cpu, pc);
-    return;
-  }
-  Block *next = slot->block;
-  if (chain_leaves_thunk(guest, block, next)) {
-    if (next->called_in != guest->stamp) {
-      chain_stop(cpu, pc);
-      return;
-    }
-    VEC_LAST(&guest->frames).function = next->pc;
-  }
-  guest->last_jump = block->count > LONGEST_THUNK ? block : guest->last_jump;
-  chain_enter(cpu, guest, next);
+}
+
+CHAIN_INLINE void chain_jump(Cpu *cpu, Address pc, bool is_taken) {
+  if (cpu->guest->block->is_thunk)
+    chain_stop(cpu, pc);
+  else
+    chain_branch(cpu, pc, is_taken);
 }
 
 // There must be room for the frame. `stack` is as in Frame, and `registers` is how many to keep.

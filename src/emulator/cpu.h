@@ -16,6 +16,7 @@ enum {
   GUEST_PAGE_BITS = 12,
   GUEST_PAGE = 1 << GUEST_PAGE_BITS,
   TLB_SIZE = 1024,
+  STACK_SLACK = 16,
   GENERAL_REGISTERS = 32,
   SPARE_REGISTERS = 12, // after the general ones, for a processor's own use: a zero, a segment base
   VECTOR_REGISTERS = 32,
@@ -51,6 +52,9 @@ typedef struct Cpu {
   Guest *guest;
   TlbEntry *readable; // TLB_SIZE entries each
   TlbEntry *writable;
+  // A part of the stack for which no lookup is needed. Up to STACK_SLACK bytes can be read or
+  // written at any address within it.
+  TlbEntry stack;
   Vector vectors[VECTOR_REGISTERS];
 } Cpu;
 

@@ -4,7 +4,8 @@
 
 enum {
   // A compiler need not make a jump of a handler's last call, so this bounds the host's stack.
-  LONGEST_CHAIN = 1024
+  LONGEST_CHAIN = 1024,
+  NEAREST_THUNK_TARGET = 257
 };
 
 static void exit_by_jump(Cpu *cpu, const Instruction *exit) {
@@ -59,13 +60,19 @@ static Block *run_chain(Guest *guest, Block *first) {
 static Block *successor(Guest *guest, Block *block, Address pc) {
   BlockSlot *slot = &block->next[pc != block->end];
   if (slot->pc != pc)
-    *slot = (BlockSlot){pc, block_at(guest, pc)};
+    *slot = (BlockSlot){pc, pc == block->end ? block_at(guest, pc) : block_past_linkage(guest, pc)};
   return slot->block;
 }
 
 static Block *after_return(Guest *guest, Block *caller) {
   const Address pc = guest->cpu->pc;
   return caller && caller->end == pc ? successor(guest, caller, pc) : block_at(guest, pc);
+}
+
+// A function that only jumps on, as a PLT entry does, should not be what a frame is known by.
+static bool leaves_thunk(const Guest *guest, const Block *block, const Block *next) {
+  return block->is_thunk && VEC_LAST(&guest->frames).function == block->pc &&
+         next->pc - block->pc >= NEAREST_THUNK_TARGET && guest->frames.count > 1;
 }
 
 static Block *after_code(Guest *guest, Block *block) {
@@ -81,7 +88,7 @@ static Block *after_code(Guest *guest, Block *block) {
     call_push(guest, block, next);
   } else if (block->count > LONGEST_THUNK) {
     guest->last_jump = block;
-  } else if (chain_leaves_thunk(guest, block, next)) {
+  } else if (leaves_thunk(guest, block, next)) {
     call_retarget(guest, next);
   }
   return next;

@@ -190,7 +190,7 @@ static void write_in_page(Guest *guest, Address address, const void *from, size_
   if (is_logged)
     log_writes(guest, page, offset, size);
   else if (page->kind == PAGE_STACK && !page->now.unknown)
-    tlb_fill(guest, guest->cpu->writable, address, whole_page(page));
+    tlb_fill_for_stack(guest, page);
 }
 
 // Most sizes are these, and a call of memcpy() would cost more than the rest.
@@ -255,19 +255,19 @@ static Page *used_variable(const Guest *guest, Address address, size_t size) {
   const bool is_used = page && page->address == address - offset_in_page(address) &&
                        page->accessed_in == guest->run->serial &&
                        page->accessed[at / 4 / 64] >> (at / 4 % 64) & 1;
-  return is_used && offset_in_page(address) + size <= at + word && at + word <= page->now.size &&
-                 !page->now.unknown
-             ? page
-             : NULL;
+  return is_used && offset_in_page(address) + size <= at + word ? page : NULL;
 }
 
 uint64_t cpu_load_slowly(Cpu *cpu, Address address, unsigned size) {
   const Page *page = used_variable(cpu->guest, address, size);
+  const size_t offset = offset_in_page(address);
   uint64_t value = 0;
-  if (page)
-    copy_small(&value, page->now.bytes + offset_in_page(address), size);
-  else
+  if (!page || (page->now.unknown && page_has_unknown(&page->now, offset, size)))
     cpu_read(cpu, address, &value, size);
+  else if (offset + size <= page->now.size)
+    copy_small(&value, page->now.bytes + offset, size);
+  else if (offset < page->now.size)
+    page_read(&page->now, offset, &value, size);
   return value;
 }
 

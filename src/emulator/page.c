@@ -2,6 +2,10 @@
 // a journal. That one mechanism gives snapshots, and tells what a run has changed.
 #include "emulator/state.h"
 
+enum {
+  STACK_PAGES_IN_A_ROW = 32
+};
+
 static Page *new_page(Guest *guest, PageKind kind, Address address) {
   Page *page = ARENA_NEW(guest->arena, Page);
   page->kind = kind;
@@ -23,17 +27,28 @@ static Page *static_page(Guest *guest, Address address) {
   return page;
 }
 
+static uint8_t *stack_bytes(Guest *guest, size_t index) {
+  if (index >= STACK_PAGES_IN_A_ROW)
+    return ARENA_ARRAY(guest->arena, uint8_t, GUEST_PAGE);
+  if (!guest->stack_bytes)
+    guest->stack_bytes = arena_alloc(guest->arena, STACK_PAGES_IN_A_ROW, GUEST_PAGE);
+  return guest->stack_bytes + (STACK_PAGES_IN_A_ROW - 1 - index) * GUEST_PAGE;
+}
+
+static size_t stack_index(const Guest *guest, Address page) {
+  return (size_t)((guest->stack_top - page) / GUEST_PAGE) - 1;
+}
+
 // The stack starts out clean in each run, so it is neither copied nor journaled.
 static Page *stack_page(Guest *guest, Address address) {
-  const size_t index = (size_t)((guest->stack_top - address) / GUEST_PAGE) - 1;
+  const size_t index = stack_index(guest, address);
   VEC_EXTEND(guest->arena, &guest->stack_pages, index + 1);
   if (index >= guest->stack_pages_used)
     guest->stack_pages_used = index + 1;
   Page **page = &guest->stack_pages.items[index];
   if (!*page) {
     *page = new_page(guest, PAGE_STACK, address);
-    (*page)->now =
-        (PageContents){.bytes = ARENA_ARRAY(guest->arena, uint8_t, GUEST_PAGE), .size = GUEST_PAGE};
+    (*page)->now = (PageContents){.bytes = stack_bytes(guest, index), .size = GUEST_PAGE};
   }
   return *page;
 }
@@ -139,7 +154,30 @@ void tlb_fill(Guest *guest, TlbEntry *tlb, Address address, TlbEntry entry) {
   guest->is_tlb_filled[index] = true;
 }
 
+static bool is_plain_stack(const Guest *guest, size_t index) {
+  const Page *page = index < guest->stack_pages_used ? guest->stack_pages.items[index] : NULL;
+  return index < STACK_PAGES_IN_A_ROW && page && !page->now.unknown;
+}
+
+// Cpu.stack takes in the neighbours that this run has used, and that hold nothing unknown.
+void tlb_fill_for_stack(Guest *guest, const Page *page) {
+  tlb_fill(guest, guest->cpu->writable, page->address,
+           (TlbEntry){page->address, GUEST_PAGE, page->now.bytes});
+  size_t top = stack_index(guest, page->address);
+  size_t bottom = top;
+  if (!is_plain_stack(guest, top))
+    return;
+  while (top && is_plain_stack(guest, top - 1))
+    top--;
+  while (is_plain_stack(guest, bottom + 1))
+    bottom++;
+  const Page *lowest = guest->stack_pages.items[bottom];
+  guest->cpu->stack =
+      (TlbEntry){lowest->address, (bottom + 1 - top) * GUEST_PAGE - STACK_SLACK, lowest->now.bytes};
+}
+
 void tlb_flush(Guest *guest) {
+  guest->cpu->stack.size = 0;
   VEC_EACH (index, &guest->filled_tlb) {
     guest->cpu->readable[*index] = guest->cpu->writable[*index] = (TlbEntry){0};
     guest->is_tlb_filled[*index] = false;

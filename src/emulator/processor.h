@@ -14,8 +14,9 @@ typedef void Handler(Cpu *cpu, const Instruction *instruction);
 // Anything but FLOW_NEXT ends a block. Only such an instruction may set Cpu.pc.
 typedef enum Flow {
   FLOW_NEXT,
-  FLOW_JUMP, // direct or not, conditional or not; also a trap
-  FLOW_CALL, // leaves the address after it as the return address, unless its condition fails
+  FLOW_JUMP,   // direct or not, conditional or not; also a trap
+  FLOW_BRANCH, // may be said of a jump that is direct and conditional
+  FLOW_CALL,   // leaves the address after it as the return address, unless its condition fails
   FLOW_RETURN
 } Flow;
 
@@ -112,6 +113,9 @@ typedef struct Processor {
   // thread-local relocations.
   bool (*relocate)(Fixup *fixup);
   const Abi *(*abi)(const Object *object);
+  // Optional. If the block only jumps through a pointer, as a PLT entry does: that pointer's
+  // address.
+  Address (*jump_slot)(const Instruction *instructions, size_t count);
   // Optional. What to add to a function's address to call it: 1 for Thumb code.
   unsigned (*mode_bit)(Object *object, Place function);
 } Processor;

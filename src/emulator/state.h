@@ -132,6 +132,7 @@ struct Guest {
   VEC(Page *) heap_pages;
   VEC(Page *) stack_pages; // from the top down
   size_t stack_pages_used;
+  uint8_t *stack_bytes; // the topmost pages lie here in a row
   Address stack_top;
   Heap heap;
   uint64_t bytes_in_pages;
@@ -170,6 +171,7 @@ bool page_has_unknown(const PageContents *contents, size_t offset, size_t size);
 void page_mark(Guest *guest, Page *page, size_t offset, size_t size, bool unknown);
 
 void tlb_fill(Guest *guest, TlbEntry *tlb, Address address, TlbEntry entry);
+void tlb_fill_for_stack(Guest *guest, const Page *page);
 void tlb_flush(Guest *guest);
 
 // Starts an epoch, with a clean stack.
@@ -183,6 +185,9 @@ void heap_truncate(Guest *guest, Snapshot snapshot);
 // ---- block.c
 
 Block *block_at(Guest *guest, Address pc);
+
+// The same, but a PLT entry is passed over, so that a call costs no more for going through one.
+Block *block_past_linkage(Guest *guest, Address pc);
 const Dataflow *block_dataflow(Guest *guest, Block *block);
 
 // ---- dispatch.c

@@ -43,7 +43,7 @@ void cpu_skip(Cpu *cpu) {
 static void undecided(Guest *guest, const Block *block, const Dataflow *dataflow) {
   const Address pc = guest->cpu->pc;
   const bool is_near = space_region(guest->space, pc) == space_region(guest->space, block->pc);
-  if (block->flow != FLOW_JUMP || (!is_near && !(dataflow->reads & FLAGS_BIT)))
+  if (block->flow > FLOW_BRANCH || (!is_near && !(dataflow->reads & FLAGS_BIT)))
     guest_needs_unknown(guest);
   guest_doubt(guest, str_format(guest->run_arena, "depends on %s", guest->unknown_source));
 }

@@ -182,6 +182,7 @@ static Flow flow_of(const ZydisDecodedInstruction *z) {
   case ZYDIS_CATEGORY_RET:
     return FLOW_RETURN;
   case ZYDIS_CATEGORY_COND_BR:
+    return FLOW_BRANCH;
   case ZYDIS_CATEGORY_UNCOND_BR:
     return FLOW_JUMP;
   default:

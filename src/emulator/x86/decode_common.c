@@ -67,7 +67,7 @@ static const Form ONE_BYTE[256] = {
     [0x63] = FORM(MOVSXD, ONLY_WIDE, Gv, Ed),
     [0x68] = FORM(PUSH, STACK_SIZED, Iz), FORM(IMUL, SIZED, Gv, Ev, Iz),
     [0x6a] = FORM(PUSH, STACK_SIZED, Ib), FORM(IMUL, SIZED, Gv, Ev, Ib),
-    [0x70] = SIXTEEN(BRANCH(JZ, CONDITIONAL, FLOW_JUMP, Jb)),
+    [0x70] = SIXTEEN(BRANCH(JZ, CONDITIONAL, FLOW_BRANCH, Jb)),
     [0x80] = GROUP(80), GROUP(81), [0x83] = GROUP(83),
     [0x84] = FORM(TEST, 0, Eb, Gb), FORM(TEST, SIZED, Ev, Gv),
     [0x88] = BOTH_WAYS(MOV), [0x8d] = FORM(LEA, SIZED, Gv, Mv),
@@ -103,7 +103,7 @@ static const Form TWO_BYTES[256] = {
     [0x10] = FORM(MOVUPS, 0, Vx, Wx), FORM(MOVUPS, 0, Wx, Vx), [0x16] = FORM(MOVHPS, 0, Vx, Mq),
     [0x1f] = FORM(NOP, SIZED, Ev), [0x28] = FORM(MOVAPS, 0, Vx, Wx), FORM(MOVAPS, 0, Wx, Vx),
     [0x40] = SIXTEEN(FORM(CMOVZ, SIZED | CONDITIONAL, Gv, Ev)), [0x57] = FORM(XORPS, 0, Vx, Wx),
-    [0x80] = SIXTEEN(BRANCH(JZ, CONDITIONAL, FLOW_JUMP, Jz)),
+    [0x80] = SIXTEEN(BRANCH(JZ, CONDITIONAL, FLOW_BRANCH, Jz)),
     [0x90] = SIXTEEN(FORM(SETZ, CONDITIONAL, Eb)), [0xaf] = FORM(IMUL, SIZED, Gv, Ev),
     [0xb6] = FORM(MOVZX, SIZED, Gv, Eb), FORM(MOVZX, 0, Gv, Ew),
     [0xbe] = FORM(MOVSX, SIZED, Gv, Eb), FORM(MOVSX, 0, Gv, Ew)};

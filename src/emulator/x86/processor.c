@@ -61,11 +61,23 @@ static const Abi *abi_of(const Object *object) {
   return object->format == FORMAT_COFF ? &WIN64 : &SYSTEM_V;
 }
 
+static Address jump_slot(const Instruction *instructions, size_t count) {
+  if (count == 0 || count > (x86_mnemonic(instructions) == MNEMONIC(NOP) ? 2U : 1U))
+    return 0;
+  const Instruction *in = &instructions[count - 1];
+  const bool is_plain =
+      in->operands[BASE] == ZERO && in->operands[INDEX] == ZERO && !in->operands[MODE];
+  return x86_mnemonic(in) == MNEMONIC(JMP) && in->operands[0] == IN_MEMORY && is_plain
+             ? (Address)in->displacement
+             : 0;
+}
+
 const Processor X86_64_PROCESSOR = {.name = "x86-64",
                                     .cpu_size = sizeof(X86),
                                     .register_count = 16,
                                     .tls_below = true,
                                     .decode = x86_decode_64,
+                                    .jump_slot = jump_slot,
                                     .relocate = x86_relocate,
                                     .abi = abi_of};
 
