@@ -16,3 +16,4 @@ libregaudit_a_SOURCES += src/base/text.c src/base/text.h
 libregaudit_a_SOURCES += src/base/vec.c src/base/vec.h
 libregaudit_a_SOURCES += src/base/windows_words.c src/base/windows_words.h
 unit_tests += tests/unit/base_test
+libregaudit_a_SOURCES += src/base/bits.h

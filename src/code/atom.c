@@ -1,9 +1,11 @@
 // Mentions come from relocations. Where there are none (within one section of an object, and all
 // through a linked image) x86-64 code is searched for displacements, without decoding it, and
-// AArch64 code is followed register by register, since it builds an address in several steps.
+// that of AArch64, ARM and RISC-V is followed register by register.
 #include "code/atom.h"
 
+#include "code/addresses.h"
 #include "code/stub.h"
+#include "object/elf/variants.h"
 
 enum {
   UNSIZED_ATOM = 64,
@@ -136,7 +138,11 @@ static void add_location(const Finder *finder, uint64_t offset, bool is_call) {
           : !object_place_of(finder->object, finder->section->address + offset, &place))
     return;
   const bool is_code = finder->contents->sections.items[place.section].kind == SECTION_CODE;
-  if (is_code ? starts_function(finder->object, place) : !is_call)
+  const bool is_arm = elf_is_arm(finder->object);
+  if (is_code && is_arm)
+    place.offset &= ~(uint64_t)1;
+  // A stripped ARM image has one entry in its index for functions in a row that unwind alike.
+  if (is_code ? (is_arm && is_call) || starts_function(finder->object, place) : !is_call)
     add_place(finder, place, is_call);
 }
 
@@ -154,86 +160,12 @@ static void search_x86(const Finder *finder) {
     add_location(finder, end + (uint64_t)(int8_t)code.data[end - 1], true);
 }
 
-// An address that a register holds: a symbol's plus `offset`, or else a location in the section.
-typedef struct Address {
-  bool is_known;
-  uint32_t symbol;
-  uint64_t offset;
-} Address;
-
-static void add_address(const Finder *finder, Address address, bool is_call) {
+static void add_address(const void *context, CodeAddress address, bool is_call) {
+  const Finder *finder = context;
   if (address.symbol != NO_INDEX)
     add_symbol(finder, address.symbol, (int64_t)address.offset, is_call);
   else
     add_location(finder, address.offset, is_call);
-}
-
-static uint64_t signed_field(uint32_t word, unsigned low, unsigned width) {
-  const uint64_t sign = UINT64_C(1) << (width - 1);
-  return ((word >> low & (2 * sign - 1)) ^ sign) - sign;
-}
-
-// What adr or adrp at `at` yields.
-static Address aarch64_pc_relative(const Finder *finder, uint32_t word, uint64_t at) {
-  const uint64_t distance = signed_field(word, 5, 19) << 2 | (word >> 29 & 3);
-  const uint64_t start = finder->object->kind == OBJECT_RELOCATABLE ? 0 : finder->section->address;
-  const uint64_t page = ((start + at) & ~UINT64_C(0xfff)) + (distance << 12);
-  return (Address){true, NO_INDEX, word >> 31 ? page - start : at + distance};
-}
-
-// The offset of a load or store from its base register; false for any other instruction.
-static bool aarch64_access_offset(uint32_t word, uint64_t *offset) {
-  const bool is_vector = word >> 26 & 1;
-  if ((word & 0x3b000000) == 0x39000000)
-    *offset = (uint64_t)(word >> 10 & 0xfff) << (is_vector && word >> 23 & 1 ? 4 : word >> 30);
-  else if ((word & 0x3b200000) == 0x38000000)
-    *offset = signed_field(word, 12, 9);
-  else if ((word & 0x3a000000) == 0x28000000)
-    *offset = signed_field(word, 15, 7) << (2 + (is_vector ? word >> 30 : word >> 31));
-  else
-    return false;
-  return true;
-}
-
-// Follows each address through the sums that complete it, as gcc reaches all of a file's variables
-// from one section anchor. `held` is by register.
-static void search_aarch64_word(const Finder *finder, uint64_t at, Address *held) {
-  const uint32_t word = load_u32(finder->section->bytes.data + at, ORDER_LITTLE);
-  const Reference *reference =
-      finder->object->kind == OBJECT_RELOCATABLE
-          ? object_reference_at(finder->object, (Place){finder->atom.start.section, at})
-          : NULL;
-  const bool is_sum = (word & 0xffc00000) == 0x91000000;
-  Address base = held[word >> 5 & 31];
-  Address result = {0};
-  uint64_t offset = word >> 10 & 0xfff;
-  if (reference && reference->symbol != NO_INDEX) {
-    base = (Address){true, reference->symbol, (uint64_t)reference->addend};
-    add_address(finder, base, reference->kind == REFERENCE_CALL);
-    result = is_sum ? base : result;
-  } else if ((word & 0x7c000000) == 0x14000000) {
-    add_location(finder, at + 4 * signed_field(word, 0, 26), true);
-  } else if ((word & 0x1f000000) == 0x10000000) {
-    result = aarch64_pc_relative(finder, word, at);
-    if (!(word >> 31))
-      add_address(finder, result, false);
-  } else if (base.is_known && (is_sum || aarch64_access_offset(word, &offset))) {
-    base.offset += offset;
-    add_address(finder, base, false);
-    result = is_sum ? base : result;
-  }
-  const bool is_branch = (word & 0x1c000000) == 0x14000000;
-  const bool is_access = (word & 0x0a000000) == 0x08000000;
-  const bool is_vector = word >> 26 & 1;
-  if (!is_branch && !(is_access && is_vector) && (!is_access || word >> 22 & 3))
-    held[word & 31] = result;
-}
-
-static void search_aarch64(const Finder *finder) {
-  Address held[32] = {0};
-  const uint64_t end = finder->atom.start.offset + finder->atom.size;
-  for (uint64_t at = finder->atom.start.offset; at + 4 <= end; at += 4)
-    search_aarch64_word(finder, at, held);
 }
 
 void atom_mentions(Arena *arena, Object *object, Extent atom, Mentions *mentions) {
@@ -245,12 +177,17 @@ void atom_mentions(Arena *arena, Object *object, Extent atom, Mentions *mentions
   if (atom.size > section->bytes.size - atom.start.offset)
     atom.size = section->bytes.size - atom.start.offset;
   const Finder finder = {arena, object, contents, section, atom, mentions};
+  const AddressSearch search = {object, section, atom, add_address, &finder};
   if (section->kind == SECTION_CODE && object->machine == MACHINE_AARCH64) {
-    search_aarch64(&finder);
+    aarch64_find_addresses(&search);
     return;
   }
   if (section->kind != SECTION_CODE || object->kind == OBJECT_RELOCATABLE)
     add_relocations(&finder);
+  if (section->kind == SECTION_CODE && elf_is_arm(object))
+    arm_find_addresses(&search);
+  if (section->kind == SECTION_CODE && elf_is_riscv(object))
+    riscv_find_addresses(&search);
   // Nothing is interposed on Windows, so there even a function's own address has no relocation.
   if (section->kind == SECTION_CODE && object->machine == MACHINE_X86_64 &&
       (object->kind != OBJECT_RELOCATABLE || atom.size < section->size ||

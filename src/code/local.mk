@@ -1,8 +1,13 @@
+libregaudit_a_SOURCES += src/code/addresses.h src/code/addresses_aarch64.c
+libregaudit_a_SOURCES += src/code/addresses_arm.c src/code/addresses_riscv.c
+libregaudit_a_SOURCES += src/code/arm_immediate.c src/code/arm_immediate.h
 libregaudit_a_SOURCES += src/code/atom.c src/code/atom.h
 libregaudit_a_SOURCES += src/code/cpu_copies.c src/code/cpu_copies.h
 libregaudit_a_SOURCES += src/code/cpu_decode.c src/code/cpu_decode.h
 libregaudit_a_SOURCES += src/code/cpu_roots.c src/code/cpu_roots.h
 libregaudit_a_SOURCES += src/code/cpu_walk.c src/code/cpu_walk.h
+libregaudit_a_SOURCES += src/code/riscv_compressed.c src/code/riscv_encoding.h
+libregaudit_a_SOURCES += src/code/riscv_immediate.c
 libregaudit_a_SOURCES += src/code/runtime.c src/code/runtime.h
 libregaudit_a_SOURCES += src/code/stub.c src/code/stub.h
 libregaudit_a_SOURCES += src/code/target.c src/code/target.h

@@ -1,5 +1,8 @@
-// The shapes that linkers give their stubs on x86-64 and AArch64.
+// The shapes that linkers give their stubs on x86-64, AArch64, ARM and RISC-V.
 #include "code/stub.h"
+
+#include "code/riscv_encoding.h"
+#include "object/elf/variants.h"
 
 enum {
   LONGEST_STUB = 24
@@ -34,6 +37,39 @@ static bool aarch64_slot(Bytes code, uint64_t address, uint64_t *slot) {
   return true;
 }
 
+// [bx pc] add ip, pc, #high; add ip, ip, #lower, once or twice; ldr pc, [ip, #low]!
+static bool arm_slot(Bytes code, uint64_t address, uint64_t *slot) {
+  const size_t first = bytes_start_with(code, "\x78\x47") ? 4 : 0;
+  uint32_t sum = (uint32_t)(address + first + 8);
+  for (size_t at = first; bytes_has(code, at, 4); at += 4) {
+    const uint32_t word = load_u32(code.data + at, ORDER_LITTLE);
+    *slot = sum + (word & 0xfff);
+    if (word >> 12 != (at == first ? 0xe28fc : 0xe28cc))
+      return at > first && word >> 12 == 0xe5bcf;
+    sum += (uint32_t)rotated_right(word & 0xff, 2 * bits_at(word, 8, 4), 32);
+  }
+  return false;
+}
+
+// auipc t3, high; lw or ld t3, low(t3)
+static bool riscv_slot(Bytes code, uint64_t address, uint64_t *slot) {
+  if (!bytes_has(code, 0, 8))
+    return false;
+  const uint32_t auipc = load_u32(code.data, ORDER_LITTLE);
+  const uint32_t load = load_u32(code.data + 4, ORDER_LITTLE);
+  *slot = address + (uint64_t)(immediate_in(auipc, LAYOUT_U) + immediate_in(load, LAYOUT_I));
+  return (auipc & 0xfff) == 0xe17 && (load & 0xfefff) == 0xe2e03;
+}
+
+static bool find_slot(const Object *object, Bytes code, uint64_t address, uint64_t *slot) {
+  if (object->machine == MACHINE_X86_64)
+    return x86_slot(code, address, slot);
+  if (object->machine == MACHINE_AARCH64)
+    return aarch64_slot(code, address, slot);
+  return elf_is_arm(object) ? arm_slot(code, address, slot)
+                            : elf_is_riscv(object) && riscv_slot(code, address, slot);
+}
+
 const Reference *stub_slot(Object *object, Place place) {
   const Contents *contents = object_contents(object);
   if (object->kind == OBJECT_RELOCATABLE || place.section >= contents->sections.count)
@@ -46,10 +82,7 @@ const Reference *stub_slot(Object *object, Place place) {
                       left < LONGEST_STUB ? left : LONGEST_STUB};
   const uint64_t address = section->address + place.offset;
   uint64_t slot = 0;
-  const bool is_stub = object->machine == MACHINE_AARCH64
-                           ? aarch64_slot(code, address, &slot)
-                           : object->machine == MACHINE_X86_64 && x86_slot(code, address, &slot);
-  if (!is_stub || !object_place_of(object, slot, &place) ||
+  if (!find_slot(object, code, address, &slot) || !object_place_of(object, slot, &place) ||
       contents->sections.items[place.section].kind == SECTION_DATA)
     return NULL;
   return object_reference_at(object, place);

@@ -4,7 +4,7 @@
 #include "emulator/arm/processor.h"
 #include "emulator/riscv/processor.h"
 #include "emulator/x86/processor.h"
-#include "object/elf/constants.h"
+#include "object/elf/variants.h"
 
 const Processor *processor_for(const Object *object) {
   if (object->order != ORDER_LITTLE || order_is_foreign(ORDER_LITTLE))
@@ -15,9 +15,9 @@ const Processor *processor_for(const Object *object) {
     return &I386_PROCESSOR;
   if (object->machine == MACHINE_AARCH64 && object->pointer_size == 8)
     return &AARCH64_PROCESSOR;
-  if (object->format == FORMAT_ELF && object->format_machine == EM_ARM && object->pointer_size == 4)
+  if (elf_is_arm(object))
     return &ARM_PROCESSOR;
-  if (object->format == FORMAT_ELF && object->format_machine == EM_RISCV)
+  if (elf_is_riscv(object))
     return object->pointer_size == 8 ? &RISCV64_PROCESSOR : &RISCV32_PROCESSOR;
   return NULL;
 }

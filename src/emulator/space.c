@@ -161,18 +161,6 @@ static void place_movable_image(Space *space, Mapping *mapping) {
   VEC_SORT(&region->pieces, compare_pieces);
 }
 
-// A linker turns a program's accesses to small variables into offsets from this address.
-static void find_global_pointer(Space *space, const Mapping *mapping) {
-  const Contents *contents = object_contents(mapping->object);
-  VEC_EACH (symbol, &contents->symbols) {
-    if (!str_equal(symbol->name, "__global_pointer$"))
-      continue;
-    space->global_pointer = mapping->bias + symbol->place.offset;
-    if (symbol->place.section != NO_INDEX)
-      space->global_pointer += contents->sections.items[symbol->place.section].address;
-  }
-}
-
 Mapping *space_mapping(Space *space, Object *object) {
   VEC_EXTEND(space->arena, &space->mappings, (size_t)object->id + 1);
   if (space->mappings.items[object->id])
@@ -189,8 +177,8 @@ Mapping *space_mapping(Space *space, Object *object) {
   else
     place_movable_image(space, mapping);
   place_thread_block(space, mapping);
-  if (object->kind == OBJECT_PROGRAM && space->platform.abi->global_pointer != NO_REGISTER)
-    find_global_pointer(space, mapping);
+  if (object->global_pointer)
+    space->global_pointer = mapping->bias + object->global_pointer;
   return mapping;
 }
 

@@ -297,6 +297,7 @@ struct Object {
   uint64_t entry;           // the address at which an ELF image starts, or 0
   bool has_fixed_addresses; // an ELF program that is not position-independent
   uint64_t image_base;      // where a PE image has its headers, or 0
+  uint64_t global_pointer;  // what gp holds in a RISC-V program, or 0. Known with the contents
   ThreadBlock thread_block;
   Dynamic dynamic;
   Strings directives;      // linker options that the object carries, word by word

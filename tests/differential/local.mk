@@ -8,6 +8,9 @@ tests_differential_bindings_LDADD = libregaudit.a
 noinst_PROGRAMS += tests/differential/emulate
 tests_differential_emulate_SOURCES = tests/differential/emulate.c
 tests_differential_emulate_LDADD = libregaudit.a
+noinst_PROGRAMS += tests/differential/mentions
+tests_differential_mentions_SOURCES = tests/differential/mentions.c
+tests_differential_mentions_LDADD = libregaudit.a
 EXTRA_DIST += tests/differential
 
 # `make check-differential LINKS=500 DIFFERENTIAL_FLAGS='--linker gold'`

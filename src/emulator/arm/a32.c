@@ -1,6 +1,6 @@
 // The fields of A32, in which every instruction is one word with a condition on top.
+#include "code/arm_immediate.h"
 #include "emulator/arm/decode.h"
-#include "emulator/arm/immediate.h"
 
 static Registers usual_registers(const Decoding *decoding) {
   return (Registers){register_at(decoding, 12), register_at(decoding, 16), register_at(decoding, 0),

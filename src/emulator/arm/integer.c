@@ -1,6 +1,6 @@
 // Data processing: the barrel shifter, and the operations that take its result.
+#include "code/arm_immediate.h"
 #include "emulator/arm/decode.h"
-#include "emulator/arm/immediate.h"
 
 enum {
   CARRY_AT = 32

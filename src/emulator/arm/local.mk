@@ -1,7 +1,6 @@
 libregaudit_a_SOURCES += src/emulator/arm/a32.c src/emulator/arm/bank.c
 libregaudit_a_SOURCES += src/emulator/arm/bank.h src/emulator/arm/bits.c
 libregaudit_a_SOURCES += src/emulator/arm/control.c src/emulator/arm/decode.h
-libregaudit_a_SOURCES += src/emulator/arm/immediate.c src/emulator/arm/immediate.h
 libregaudit_a_SOURCES += src/emulator/arm/integer.c src/emulator/arm/memory.c
 libregaudit_a_SOURCES += src/emulator/arm/multiply.c src/emulator/arm/narrow.c
 libregaudit_a_SOURCES += src/emulator/arm/neon.c src/emulator/arm/processor.c

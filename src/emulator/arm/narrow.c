@@ -1,7 +1,7 @@
 // The fields of Thumb's 16-bit instructions. Most name only r0 to r7, and set the flags unless they
 // are in an IT block.
+#include "code/arm_immediate.h"
 #include "emulator/arm/decode.h"
-#include "emulator/arm/immediate.h"
 
 static unsigned low_register(const Decoding *decoding, unsigned at) {
   return field(decoding, at, 3);

@@ -1,7 +1,7 @@
 // ARM's relocations. They keep their addends in the fields. Reference.addend says which address the
 // code means, which is not always the same, so it is not used here.
+#include "code/arm_immediate.h"
 #include "emulator/arm/decode.h"
-#include "emulator/arm/immediate.h"
 #include "emulator/risc/relocation.h"
 
 typedef enum FieldEncoding {

@@ -1,6 +1,6 @@
 // The fields of Thumb's 32-bit instructions.
+#include "code/arm_immediate.h"
 #include "emulator/arm/decode.h"
-#include "emulator/arm/immediate.h"
 
 static Registers usual_registers(const Decoding *decoding) {
   return (Registers){register_at(decoding, 8), register_at(decoding, 16), register_at(decoding, 0),

@@ -3,8 +3,8 @@
 #ifndef REGAUDIT_EMULATOR_RISC_DECODING_H
 #define REGAUDIT_EMULATOR_RISC_DECODING_H
 
+#include "base/bits.h"
 #include "emulator/processor.h"
-#include "emulator/risc/bits.h"
 
 // Spare registers. A handler needs no test for a zero register: it reads one and writes the other.
 enum {

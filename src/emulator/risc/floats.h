@@ -4,7 +4,7 @@
 #ifndef REGAUDIT_EMULATOR_RISC_FLOATS_H
 #define REGAUDIT_EMULATOR_RISC_FLOATS_H
 
-#include "emulator/risc/bits.h"
+#include "base/bits.h"
 
 typedef struct FloatMode {
   unsigned bits;    // 16, 32 or 64

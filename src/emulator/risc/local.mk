@@ -1,5 +1,5 @@
 # What AArch64, ARM and RISC-V share.
-libregaudit_a_SOURCES += src/emulator/risc/bits.h src/emulator/risc/nzcv.h
+libregaudit_a_SOURCES += src/emulator/risc/nzcv.h
 libregaudit_a_SOURCES += src/emulator/risc/decoding.c src/emulator/risc/decoding.h
 libregaudit_a_SOURCES += src/emulator/risc/floats.c src/emulator/risc/floats.h
 libregaudit_a_SOURCES += src/emulator/risc/lanes.c src/emulator/risc/lanes.h

@@ -3,8 +3,8 @@
 #ifndef REGAUDIT_EMULATOR_RISC_RELOCATION_H
 #define REGAUDIT_EMULATOR_RISC_RELOCATION_H
 
+#include "base/bits.h"
 #include "emulator/fixup.h"
-#include "emulator/risc/bits.h"
 
 typedef enum Referent {
   TO_SYMBOL,

@@ -245,6 +245,9 @@ static bool read_symbol(const Elf *elf, const SymbolTable *table, uint32_t index
                      .type = types[raw.type]};
   if (symbol->definition == SYMBOL_DEFINED && !place_symbol(elf, table, index, &raw, symbol, error))
     return false;
+  if (elf->machine == EM_RISCV && elf->object->kind == OBJECT_PROGRAM &&
+      str_equal(name, "__global_pointer$"))
+    elf->object->global_pointer = raw.value;
   if (elf->modes && (is_function(&raw) || is_mapping_symbol(elf, &raw, name)))
     elf_note_mode(elf, symbol->place, is_function(&raw) ? raw.value & 1 : name[1] == 't');
   return true;

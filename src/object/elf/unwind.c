@@ -1,10 +1,13 @@
 // Function bounds in a stripped image. .eh_frame_hdr lists, in order, where each function starts
-// and where its frame description (FDE) is; the description gives the length.
+// and where its frame description (FDE) is; the description gives the length. 32-bit ARM has an
+// index of starts alone, in which linkers leave one entry for neighbours that unwind alike.
+#include "base/bits.h"
 #include "object/elf/elf.h"
 
 enum {
   HEADER_SIZE = 12,
   ENTRY_SIZE = 8,
+  PT_ARM_EXIDX = 0x70000001,
   ENCODED_U32 = 0x03,
   ENCODED_PC_RELATIVE_S32 = 0x1b,
   ENCODED_TABLE_RELATIVE_S32 = 0x3b
@@ -52,8 +55,40 @@ static const uint8_t *entry_before(const Elf *elf, uint64_t base, uint64_t addre
   return low ? entries + (low - 1) * ENTRY_SIZE : NULL;
 }
 
+static uint64_t arm_start(const Elf *elf, const ElfSegment *index, Bytes table, size_t entry) {
+  const int64_t distance = sign_extended(load_u32(table.data + entry * ENTRY_SIZE, elf->order), 31);
+  return (uint32_t)(index->address + entry * ENTRY_SIZE + (uint64_t)distance) & ~1U;
+}
+
+static bool find_in_arm_index(const Elf *elf, Place place, Extent *function) {
+  const Section *section = &elf->contents->sections.items[place.section];
+  const ElfSegment *index = elf_find_segment(elf, PT_ARM_EXIDX);
+  Bytes table;
+  if (!index || !bytes_slice(elf_bytes_from(elf, index->address), 0, index->file_size, &table))
+    return false;
+  uint64_t start = UINT64_MAX;
+  uint64_t end = section->bytes.size;
+  for (size_t low = 0, high = table.size / ENTRY_SIZE; low < high;) {
+    const size_t middle = low + (high - low) / 2;
+    const uint64_t address = arm_start(elf, index, table, middle);
+    if (address <= section->address + place.offset) {
+      start = address - section->address;
+      low = middle + 1;
+    } else {
+      end = address - section->address < end ? address - section->address : end;
+      high = middle;
+    }
+  }
+  if (start > place.offset || place.offset >= end)
+    return false;
+  *function = (Extent){{place.section, start}, end - start};
+  return true;
+}
+
 bool elf_find_function(Object *object, Place place, Extent *function) {
   const Elf *elf = object->reader_state;
+  if (elf->machine == EM_ARM)
+    return find_in_arm_index(elf, place, function);
   const Section *section = &elf->contents->sections.items[place.section];
   const uint64_t address = section->address + place.offset;
   const ElfSegment *header = elf_find_segment(elf, PT_GNU_EH_FRAME);

@@ -18,6 +18,19 @@ enum {
   TAG_COMPATIBILITY = 32
 };
 
+static bool is_for(const Object *object, uint32_t machine) {
+  return object->format == FORMAT_ELF && object->format_machine == machine &&
+         object->order == ORDER_LITTLE;
+}
+
+bool elf_is_arm(const Object *object) {
+  return is_for(object, EM_ARM) && object->pointer_size == 4;
+}
+
+bool elf_is_riscv(const Object *object) {
+  return is_for(object, EM_RISCV);
+}
+
 // Sorts by section, then by offset, and has the mode in its lowest bit.
 static uint64_t mode_mark(Place place, bool is_thumb) {
   return (uint64_t)place.section << 33 | (uint64_t)(uint32_t)place.offset << 1 | is_thumb;

@@ -5,6 +5,10 @@
 
 #include "object/object.h"
 
+// Little-endian ones only.
+bool elf_is_arm(const Object *object);
+bool elf_is_riscv(const Object *object);
+
 // By the nearest function, mapping symbol or initializer that starts at or before `place`.
 bool elf_is_thumb(Object *object, Place place);
 

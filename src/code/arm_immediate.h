@@ -1,8 +1,9 @@
-// The immediates that a relocation can fill in. One description serves to decode and to relocate.
-#ifndef REGAUDIT_EMULATOR_ARM_IMMEDIATE_H
-#define REGAUDIT_EMULATOR_ARM_IMMEDIATE_H
+// The immediates of 32-bit ARM that a relocation can fill in. One description serves to decode and
+// to relocate.
+#ifndef REGAUDIT_CODE_ARM_IMMEDIATE_H
+#define REGAUDIT_CODE_ARM_IMMEDIATE_H
 
-#include "emulator/risc/bits.h"
+#include "base/bits.h"
 
 typedef enum ArmImmediate {
   A32_MOVE,

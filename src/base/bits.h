@@ -1,6 +1,6 @@
 // Arithmetic on the low `bits` of a word, where `bits` is from 1 to 64.
-#ifndef REGAUDIT_EMULATOR_RISC_BITS_H
-#define REGAUDIT_EMULATOR_RISC_BITS_H
+#ifndef REGAUDIT_BASE_BITS_H
+#define REGAUDIT_BASE_BITS_H
 
 #include <stdbool.h>
 #include <stdint.h>

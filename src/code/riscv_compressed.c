@@ -1,5 +1,6 @@
 // Each compressed instruction is short for one full instruction, which is rebuilt here.
-#include "emulator/riscv/decode.h"
+#include "base/arena.h"
+#include "code/riscv_encoding.h"
 
 enum {
   SIZE_WORD = 2,

@@ -1,5 +1,5 @@
 // The layouts, from the formats of instructions in the RISC-V manual.
-#include "emulator/riscv/immediate.h"
+#include "code/riscv_encoding.h"
 
 enum {
   MOST_RUNS = 8

@@ -1,5 +1,5 @@
 // The layouts, from the encodings in the architecture manual.
-#include "emulator/arm/immediate.h"
+#include "code/arm_immediate.h"
 
 enum {
   MOST_RUNS = 5,
