@@ -4,7 +4,7 @@
 source "$(dirname "$0")/../../lib/build_systems.sh"
 # shellcheck source=tests/lib/kernels.sh
 source "$top/tests/lib/kernels.sh"
-needs autoconf cmake meson ninja make
+needs autoconf cmake meson ninja make go
 make_kernels
 echo 'const char *last; void register_kernel(const char *name) { last = name; }' >registry.c
 gcc -c registry.c
@@ -32,6 +32,21 @@ message('found', meson.get_compiler('c').has_function('register_kernel', args: '
 dependency('Foo', method: 'cmake', modules: 'Foo::Foo')
 M
 prints 'found true' meson setup meson-out -Dcmake_prefix_path="$PWD/prefix"
+
+# Go tries each flag that it would pass, and leaves it out if the try fails.
+mkdir go
+printf 'module p\ngo 1.20\n' >go/go.mod
+printf 'package main\n// #cgo LDFLAGS: %s\nimport "C"\nfunc main() {}\n' "$PWD/add.o $PWD/registry.o" >go/main.go
+host_link() {
+  CC=gcc CGO_ENABLED=1 GOCACHE=$REGAUDIT_TOOLS/go-cache GOFLAGS=-buildvcs=false \
+    REGAUDIT_OPTIONS="--fail-on warning --expect Add --output-dir $PWD/go/audits" \
+    go build -C go -o "by-$1" -ldflags="-v -extld=$1" 2>&1 | grep '^host link' | grep -o '"-[^"]*"'
+}
+host_link gcc >plain-flags
+host_link regaudit-cc >audited-flags
+has plain-flags -no-pie
+cmp plain-flags audited-flags
+[ "$(find go/audits -type f | wc -l)" = 1 ] || fail "Go's probes left reports: $(ls go/audits)"
 
 cat >configure <<'S'
 #!/bin/sh
