@@ -40,7 +40,8 @@ printf 'package main\n// #cgo LDFLAGS: %s\nimport "C"\nfunc main() {}\n' "$PWD/a
 host_link() {
   CC=gcc CGO_ENABLED=1 GOCACHE=$REGAUDIT_TOOLS/go-cache GOFLAGS=-buildvcs=false \
     REGAUDIT_OPTIONS="--fail-on warning --expect Add --output-dir $PWD/go/audits" \
-    go build -C go -o "by-$1" -ldflags="-v -extld=$1" 2>&1 | grep '^host link' | grep -o '"-[^"]*"'
+    go build -C go -o "by-$1" -ldflags="-v -extld=$1" 2>&1 | grep '^host link' |
+    grep -o '"-[^"=]*' # without values: the build ID is a hash of -extld too
 }
 host_link gcc >plain-flags
 host_link regaudit-cc >audited-flags
