@@ -1,5 +1,5 @@
 // A relocation about to be applied. The emulator knows where things lie; the processor knows how an
-// address is encoded in the field. No instruction is relaxed or rewritten.
+// address is encoded in the field. An instruction is rewritten only where it could not work.
 //
 // Everything static lies between 256 MB and 2 GB, so 32-bit fields and adrp always reach. There is
 // one thread, and its variables lie within 16 MB above the thread pointer.

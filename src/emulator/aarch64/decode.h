@@ -22,6 +22,14 @@ enum {
   WRITE_BACK
 };
 
+// Code of the tiny model expects everything within 1 MB, which the emulator's layout does not give
+// it. Its adr, and its ldr of a slot, become this word from the reserved space. It loads the slot
+// whose number is in bits 5 to 24.
+enum {
+  FAR_SLOT_LOAD = 0x20000000,
+  FAR_SLOT_BITS = 20
+};
+
 // Where a word has its register numbers.
 enum {
   AT_RD = 0,
@@ -69,7 +77,8 @@ static inline void set_quad(Cpu *cpu, unsigned number, Quad quad) {
 }
 
 Decode aarch64_decode_immediate, aarch64_decode_register, aarch64_decode_control,
-    aarch64_decode_memory, aarch64_decode_structures, aarch64_decode_float, aarch64_decode_vector;
+    aarch64_decode_memory, aarch64_decode_far_slot, aarch64_decode_structures, aarch64_decode_float,
+    aarch64_decode_vector;
 
 // For an instruction on lanes with its registers in the usual places. `width` is as for
 // lanes_fit().

@@ -186,6 +186,12 @@ static bool decode_pair(Decoding *decoding) {
   return run_by(decoding, access.loads ? reload_pair : spill_pair);
 }
 
+bool aarch64_decode_far_slot(Decoding *decoding) {
+  use_base(decoding, ZERO_REGISTER,
+           GLOBAL_OFFSET_TABLE + 8 * (int64_t)field(decoding, 5, FAR_SLOT_BITS), 0);
+  return decode_access(decoding, (Access){.scale = 3, .loads = true});
+}
+
 // ldraa and ldrab
 static bool decode_authenticated(Decoding *decoding) {
   const int64_t offset = sign_extended(field(decoding, 22, 1) << 9 | field(decoding, 12, 9), 10);

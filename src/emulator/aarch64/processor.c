@@ -11,6 +11,7 @@ static const Encoding GROUPS[] = {
     {0x0e000000, 0x0a000000, aarch64_decode_register},
     {0x5e000000, 0x1e000000, aarch64_decode_float},
     {0x0e000000, 0x0e000000, aarch64_decode_vector},
+    {0xfe000000, FAR_SLOT_LOAD, aarch64_decode_far_slot},
     {0xffff0000, 0x00000000, decode_as_trap}, // udf
     {0, 0, decode_as_unsupported},            // SVE and SME
 };

@@ -174,6 +174,17 @@ static bool patch(Fixup *fixup, FieldEncoding encoding, int64_t value) {
   }
 }
 
+static bool patch_far_slot(Fixup *fixup, Formula formula, int64_t addend) {
+  const bool is_adr = formula.encoding == ADR && formula.origin == FROM_PLACE;
+  if (!is_adr && (formula.encoding != BRANCH19 || formula.referent <= TO_CALLEE))
+    return false;
+  const Address target =
+      (Address)formula_value((Formula){.referent = formula.referent}, fixup, addend);
+  const uint64_t slot = ((is_adr ? fixup_slot(fixup, target) : target) - GLOBAL_OFFSET_TABLE) / 8;
+  return slot >> FAR_SLOT_BITS == 0 &&
+         patch_bits(fixup, 5, 27, (int64_t)(FAR_SLOT_LOAD >> 5 | slot));
+}
+
 bool aarch64_relocate(Fixup *fixup) {
   const Reference *reference = fixup->reference;
   const Format format = fixup->object->format;
@@ -185,7 +196,8 @@ bool aarch64_relocate(Fixup *fixup) {
                           : format == FORMAT_MACHO ? macho_formula(reference)
                                                    : coff_formula(reference);
   const bool has_addend = format != FORMAT_MACHO || reference->type != MACHO_POINTER_TO_GOT;
+  const int64_t addend = has_addend ? reference->addend : 0;
   return formula.encoding != UNKNOWN &&
-         patch(fixup, formula.encoding,
-               formula_value(formula, fixup, has_addend ? reference->addend : 0));
+         (patch(fixup, formula.encoding, formula_value(formula, fixup, addend)) ||
+          patch_far_slot(fixup, formula, addend));
 }

@@ -36,6 +36,9 @@ has expected '42 3 but this'
 objects_agree $gcc -O3 -fPIC
 objects_agree $gcc -O0 -fpic -mtls-dialect=trad
 objects_agree $gcc -O2 -fno-pic -mcmodel=large
+objects_agree $gcc -O2 -fPIC -mcmodel=tiny
+objects_agree $gcc -O0 -fno-pic -mcmodel=tiny
+objects_agree clang-19 -O2 --target=aarch64-linux-gnu -fPIC -mcmodel=tiny
 objects_agree clang-19 -O2 --target=aarch64-linux-gnu -fno-pic -mcmodel=large -ftls-model=local-exec
 objects_agree clang-19 -O2 --target=arm64-apple-macos13
 objects_agree clang-19 -O2 --target=aarch64-pc-windows-msvc
