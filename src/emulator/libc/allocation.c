@@ -147,6 +147,23 @@ static void run_heap_free(Guest *guest) {
   return_int(guest, 1);
 }
 
+// newlib's own code calls these, with the thread's state as a first argument.
+static void run_reentrant_malloc(Guest *guest) {
+  return_word(guest, allocate_aligned(guest, argument(guest, 1), 0));
+}
+
+static void run_reentrant_calloc(Guest *guest) {
+  return_word(guest, allocate_aligned(guest, product_of_arguments(guest, 1), 0));
+}
+
+static void run_reentrant_realloc(Guest *guest) {
+  resize(guest, argument(guest, 1), argument(guest, 2));
+}
+
+static void run_reentrant_free(Guest *guest) {
+  release(guest, 1);
+}
+
 static void run_cpu_set_alloc(Guest *guest) {
   return_word(guest, allocate_aligned(guest, round_up(argument(guest, 0), 64) / 8, 0));
 }
@@ -182,6 +199,10 @@ const Model allocation_models[] = {
     ALWAYS("malloc_usable_size malloc_size _msize sallocx", run_usable_size),
     ALWAYS("mallocx", run_mallocx),
     ALWAYS("malloc_good_size nallocx", return_first_argument),
+    ALWAYS("_malloc_r", run_reentrant_malloc),
+    ALWAYS("_calloc_r", run_reentrant_calloc),
+    ALWAYS("_realloc_r", run_reentrant_realloc),
+    ALWAYS("_free_r", run_reentrant_free),
     FUNCTION("mmap{,64}", run_mmap),
     FUNCTION("munmap", run_munmap),
     FUNCTION("mremap", run_mremap),
