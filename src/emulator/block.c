@@ -100,14 +100,18 @@ static Block *decode_block(Guest *guest, Address pc) {
     guest->cpu->pc = pc;
     guest_give_up(guest, "holds an instruction that cannot be decoded");
   }
+  if (guest->space->platform.processor->fuse)
+    guest->space->platform.processor->fuse(instructions, count);
   return new_block(guest->space, BLOCK_CODE, pc, instructions, count);
 }
 
+// This also parts fused instructions, so that each can be run alone.
 const Dataflow *block_dataflow(Guest *guest, Block *block) {
   if (!block->dataflow) {
     Instruction instructions[LONGEST_BLOCK];
     Dataflow dataflow[LONGEST_BLOCK] = {0};
     decode(guest, block->pc, instructions, dataflow);
+    memcpy(block->instructions, instructions, block->count * sizeof *instructions);
     block->dataflow = vec_copy(guest->space->arena, dataflow, block->count, sizeof *dataflow);
   }
   return block->dataflow;

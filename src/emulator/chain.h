@@ -72,7 +72,11 @@ CHAIN_INLINE void chain_push_frame(Guest *guest, Block *caller, const Block *cal
   frame->stack = stack;
   frame->serial = ++guest->frame_serial;
   frame->caller = caller;
-  memcpy(frame->registers, guest->cpu->registers, registers * sizeof *frame->registers);
+  // One by one, since the host is slow to load as a vector what it has just stored as words.
+  const volatile uint64_t *from = guest->cpu->registers;
+#pragma GCC unroll 32
+  for (size_t i = 0; i < registers; i++)
+    frame->registers[i] = from[i];
 }
 
 CHAIN_INLINE void chain_call(Cpu *cpu, Address pc, Address stack, size_t registers) {

@@ -120,6 +120,8 @@ static TlbEntry note_read(Guest *guest, Page *page, Address address, size_t size
   const Piece *piece = page_piece(page, address);
   if (piece && !piece->writable)
     return part_of_page(page, piece);
+  if (page->address == THREAD_POINTER && guest->space->platform.processor->tls_below)
+    return whole_page(page); // holds no variable, but the stack protector's canary
   if (piece || page->region->kind == REGION_COMMON)
     use_variable(guest, page, piece, address, size, false);
   return (TlbEntry){0};

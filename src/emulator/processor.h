@@ -113,6 +113,8 @@ typedef struct Processor {
   // thread-local relocations.
   bool (*relocate)(Fixup *fixup);
   const Abi *(*abi)(const Object *object);
+  // Optional. May give an instruction of the block a handler that also does the work of the next.
+  void (*fuse)(Instruction *instructions, size_t count);
   // Optional. If the block only jumps through a pointer, as a PLT entry does: that pointer's
   // address.
   Address (*jump_slot)(const Instruction *instructions, size_t count);

@@ -177,3 +177,41 @@ Handler *x86_fast_handler(const Instruction *in) {
     return x86_fast_control_handler(in);
   }
 }
+
+// A comparison and the branch after it, as one handler, which need not read the flags back.
+// clang-format off
+#define COMPARISONS(X) X(CMP, RR, 4) X(CMP, RR, 8) X(CMP, RI, 1) X(CMP, RI, 2) X(CMP, RI, 4) \
+  X(CMP, RI, 8) X(CMP, RB, 8) X(CMP, BR, 4) X(CMP, BR, 8) X(CMP, BI, 1) X(CMP, BI, 4) X(CMP, BI, 8) \
+  X(TEST, RR, 1) X(TEST, RR, 4) X(TEST, RR, 8)
+#define PLAIN_CONDITIONS(X, ...) X(2, __VA_ARGS__) X(3, __VA_ARGS__) X(4, __VA_ARGS__) \
+  X(5, __VA_ARGS__) X(6, __VA_ARGS__) X(7, __VA_ARGS__) X(12, __VA_ARGS__) X(13, __VA_ARGS__) \
+  X(14, __VA_ARGS__) X(15, __VA_ARGS__)
+#define DEFINE_FUSED(n, name, shape, size) \
+  static void name##_##shape##_##size##_branch_##n(Cpu *cpu, const Instruction *in) { \
+    if (operate(cpu, in, BY_TLB, MNEMONIC(name), shape, size)) \
+      branch(cpu, in + 1, holds(cpu, n)); \
+    else \
+      name##_##shape##_##size##_slowly(cpu, in); \
+  }
+#define LIST_FUSED(n, name, shape, size) [n] = name##_##shape##_##size##_branch_##n,
+#define DEFINE_FUSIONS(...) PLAIN_CONDITIONS(DEFINE_FUSED, __VA_ARGS__)
+#define LIST_FUSIONS(name, shape, size) \
+  {name##_##shape##_##size, {PLAIN_CONDITIONS(LIST_FUSED, name, shape, size)}},
+
+COMPARISONS(DEFINE_FUSIONS)
+static const struct {
+  Handler *alone;
+  Handler *fused[16]; // by condition
+} FUSIONS[] = {COMPARISONS(LIST_FUSIONS)};
+// clang-format on
+
+void x86_fuse(Instruction *instructions, size_t count) {
+  if (count < 2 || x86_mnemonic(&instructions[count - 1]) != MNEMONIC(JZ) ||
+      instructions[count - 1].flow != FLOW_BRANCH)
+    return;
+  const unsigned condition = instructions[count - 1].operands[CONDITION];
+  Instruction *comparison = &instructions[count - 2];
+  for (size_t i = 0; i < COUNT_OF(FUSIONS); i++)
+    if (FUSIONS[i].alone == comparison->handler && FUSIONS[i].fused[condition])
+      comparison->handler = FUSIONS[i].fused[condition];
+}

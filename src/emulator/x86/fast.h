@@ -88,6 +88,13 @@ ALWAYS_INLINE Address stack_address(const Cpu *cpu, const Instruction *in) {
   return cpu->registers[RSP] + (uint64_t)in->displacement;
 }
 
+ALWAYS_INLINE void branch(Cpu *cpu, const Instruction *in, bool is_taken) {
+  if (is_taken)
+    chain_branch(cpu, (Address)in->immediate, true);
+  else
+    chain_branch(cpu, cpu->pc, false);
+}
+
 // The parts of x86_fast_handler().
 Handler *x86_fast_control_handler(const Instruction *in);
 Handler *x86_fast_vector_handler(const Instruction *in);

@@ -1,13 +1,6 @@
 // Fast handlers for conditions, branches and the stack. See fast.h.
 #include "emulator/x86/fast.h"
 
-ALWAYS_INLINE void branch(Cpu *cpu, const Instruction *in, bool is_taken) {
-  if (is_taken)
-    chain_branch(cpu, (Address)in->immediate, true);
-  else
-    chain_branch(cpu, cpu->pc, false);
-}
-
 static __attribute__((noinline)) void branch_slowly(Cpu *cpu, const Instruction *in) {
   branch(cpu, in, x86_holds(cpu, in->operands[CONDITION]));
 }

@@ -77,6 +77,7 @@ const Processor X86_64_PROCESSOR = {.name = "x86-64",
                                     .register_count = 16,
                                     .tls_below = true,
                                     .decode = x86_decode_64,
+                                    .fuse = x86_fuse,
                                     .jump_slot = jump_slot,
                                     .relocate = x86_relocate,
                                     .abi = abi_of};

@@ -188,6 +188,10 @@ Handler *x86_text_handler(const Instruction *in);
 Handler *x86_mask_handler(const Instruction *in);
 Handler *x86_x87_handler(const Instruction *in);
 
+// ---- fast.c
+
+void x86_fuse(Instruction *instructions, size_t count);
+
 // ---- x87.c
 
 bool x86_pushes_real(const Instruction *in);
