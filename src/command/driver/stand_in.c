@@ -88,8 +88,9 @@ static const char *existing_path(const char *word) {
 
 static const char *replace_path(StandIns *stand_ins, const Item *item, const char *before,
                                 const char *word) {
+  const char *existing = existing_path(word);
   const char *output = written_path(item, before, word);
-  const char *path = output ? output : existing_path(word);
+  const char *path = output ? output : existing;
   if (!path)
     return word;
   return str_format(stand_ins->arena, "%.*s%s", (int)(path - word), word,

@@ -27,12 +27,12 @@ doubts() {
 fake_driver adds-library : "exec $real \"\$@\" -Wl,--no-as-needed ./libextra.so"
 doubts 'it needs ./libextra.so' -- adds-library/gcc "${objects[@]}"
 fake_driver plain : "exec $real ${healthy[*]:1}"
-doubts 'it does not need ./libextra.so' -- plain/"${healthy[@]}" -Wl,--no-as-needed ./libextra.so
-doubts 'it has 3 initializers, and the simulated one has 4' -- plain/"${healthy[@]}" other.o
+doubts 'it does not need ./libextra.so' -- plain/gcc "${objects[@]}" -Wl,--no-as-needed ./libextra.so
+doubts 'it has 3 initializers, and the simulated one has 4' -- plain/gcc "${objects[@]}" other.o
 doubts 'it has 3 initializers, and the simulated one has 2' -- plain/gcc main.o add.o -o app
 fake_driver swaps : "exec $real main.o add.o other.o -o app"
-doubts 'it has the initializer other' -- swaps/"${healthy[@]}"
-doubts 'its simulation fails: helper, which user.o needs' -- plain/"${healthy[@]}" libhelper.a user.o
+doubts 'it has the initializer other' -- swaps/gcc "${objects[@]}"
+doubts 'its simulation fails: helper, which user.o needs' -- plain/gcc "${objects[@]}" libhelper.a user.o
 
 doubts 'would fail: helper, which user.o needs' --dry-run -- "${healthy[@]}" libhelper.a user.o
 doubts 'is defined in main.o and again in main.o' --dry-run -- "${healthy[@]}" main.o
