@@ -32,7 +32,7 @@ include src/emulator/risc/local.mk
 include src/emulator/aarch64/local.mk
 include src/emulator/arm/local.mk
 include src/emulator/riscv/local.mk
-include src/startup/local.mk
+include src/registration/local.mk
 include src/audit/local.mk
 include src/rules/local.mk
 include src/fix/local.mk

@@ -20,13 +20,12 @@ ListedRegistrations audit_registrations(Audit *audit) {
     for (size_t i = 0; trace && i < trace->registrations.count; i++) {
       const Sighting sighting = {*unit, &trace->registrations.items[i]};
       const Fate fate = survey_fate(audit->survey, sighting);
-      if (fate == FATE_OTHER_COPY || !survey_counts(audit->survey, sighting.registration))
+      if (fate == FATE_OTHER_COPY || !registration_is_listed(sighting.registration))
         continue;
       VEC_PUSH(audit->arena, &listed,
                registration_listed(audit->arena, sighting.registration, fate == FATE_KEPT));
       VEC_LAST(&listed).file = (*unit)->file;
     }
   }
-  walker_rest(audit->survey->walker);
   return listed;
 }

@@ -7,6 +7,7 @@
 typedef struct AuditOptions {
   Strings expected;            // names that must be registered
   const struct CpuTarget *cpu; // NULL to skip the CPU rule
+  const char *dumped;          // a glob for --dump-run, or NULL
 } AuditOptions;
 
 typedef struct Audit {
@@ -14,6 +15,7 @@ typedef struct Audit {
   Link *link;
   const AuditOptions *options;
   struct Survey *survey;         // what the units register
+  struct Judge *judge;           // of the last search for dropped units
   Strings unmet;                 // expected names that only dropped code registers
   struct Neighbours *neighbours; // the libraries beside the inputs, once they have been searched
   Findings findings;             // in no particular order

@@ -8,3 +8,5 @@ libregaudit_a_SOURCES += src/audit/symbol_name.c src/audit/symbol_name.h
 libregaudit_a_SOURCES += src/audit/neighbours.c src/audit/neighbours.h
 libregaudit_a_SOURCES += src/audit/nearby.c src/audit/nearby.h
 libregaudit_a_SOURCES += src/audit/name_set.c src/audit/name_set.h
+libregaudit_a_SOURCES += src/audit/twin.c src/audit/twin.h
+libregaudit_a_SOURCES += src/audit/judge.c src/audit/judge.h

@@ -71,7 +71,7 @@ static const Trace *trace_of(Audit *audit, Neighbour *neighbour) {
   Object *object = neighbour->object;
   if (!neighbour->is_traced && object->kind != OBJECT_STUB && object_may_register(object) &&
       touches_program(audit, neighbour) && object_native(object))
-    neighbour->trace = trace_object(audit->survey->walker, object_native(object));
+    neighbour->trace = startup_trace_stranger(audit->survey->startup, object_native(object));
   neighbour->is_traced = true;
   return neighbour->trace;
 }

@@ -2,20 +2,19 @@
 #include "audit/survey.h"
 
 #include "code/runtime.h"
+#include "registration/relocations.h"
 
 typedef struct Inspection {
   bool is_glanced_at;
   bool is_ruled_out;
   bool is_traced;
   Trace *trace;
-  Purpose *purpose;
+  UnitFacts *facts;
 } Inspection;
 
-// A toolchain lies in some lib folder. Elsewhere, a libc.a is the user's third library, and what
-// the user did not name may have been added by a wrapper script.
+// What the user did not name may also have been added by a wrapper script.
 bool file_is_toolchain(const char *path, const Input *input) {
-  const char *folder = str_starts_with(path, "lib") ? path : strstr(path, "/lib");
-  return folder && strchr(folder + 1, '/') &&
+  return runtime_folder_fits(path) &&
          ((input && input->origin == ORIGIN_DRIVER) || runtime_is_library(path));
 }
 
@@ -40,13 +39,15 @@ static void prepare_ir(Survey *survey) {
     loader_prepare_native(survey->link->loader, objects.items, objects.count);
 }
 
-Survey *survey_create(Arena *arena, Link *link) {
+Survey *survey_create(Arena *arena, Link *link, StartupOptions options, Survey *earlier) {
   Survey *survey = ARENA_NEW(arena, Survey);
   *survey = (Survey){.arena = arena,
                      .link = link,
-                     .scope = scope_for_link(arena, link, RUNTIME_OPAQUE),
+                     .scope = scope_for_link(arena, link, RUNTIME_OPEN),
                      .inspections = ARENA_ARRAY(arena, Inspection, link->units.count)};
-  survey->walker = walker_create(arena, survey->scope);
+  options.is_ignored = unit_is_toolchain;
+  options.earlier = earlier ? earlier->startup : NULL;
+  survey->startup = startup_create(arena, link, survey->scope, &options);
   prepare_ir(survey);
   return survey;
 }
@@ -63,11 +64,13 @@ static const char *table_in(Survey *survey, const Unit *unit, Object *object, ui
 }
 
 static void trace_tables(Survey *survey, const Unit *unit, Trace *trace) {
+  const size_t first = trace->registrations.count;
   for (uint32_t i = 0; i < object_contents(trace->object)->sections.count; i++) {
     const char *table = table_in(survey, unit, trace->object, i);
     if (table)
-      trace_table(survey->walker, trace, i, table);
+      trace_table(survey->arena, survey->scope, trace, i, table);
   }
+  startup_probe(survey->startup, trace, first);
 }
 
 static bool has_table(Survey *survey, const Unit *unit, Object *object) {
@@ -79,7 +82,7 @@ static bool has_table(Survey *survey, const Unit *unit, Object *object) {
 
 // The survey that does the work for `*unit`, which becomes that survey's unit.
 static Survey *origin_of(Survey *survey, const Unit **unit) {
-  if (!survey->earlier)
+  if (!survey->earlier || (*unit)->loaded)
     return survey;
   *unit = survey->earlier_units[(*unit)->index];
   return survey->earlier;
@@ -94,13 +97,28 @@ const Trace *survey_trace(Survey *survey, const Unit *unit) {
   Object *object = candidate_object(unit) ? scope_enter(survey->scope, unit) : NULL;
   if (!object)
     return NULL;
-  inspection->trace = trace_object(survey->walker, object);
+  inspection->trace = startup_trace(survey->startup, unit);
   if (!unit_is_shared(unit))
     trace_tables(survey, unit, inspection->trace);
-  if (inspection->trace->incomplete && !unit->loaded)
-    problems_add(&survey->link->problems, unit->file, object->member,
-                 "an initializer is too long to follow to its end");
   return inspection->trace;
+}
+
+const Trace *survey_known_trace(Survey *survey, const Unit *unit) {
+  survey = origin_of(survey, &unit);
+  return survey->inspections[unit->index].trace;
+}
+
+const Trace *survey_running_trace(Survey *survey, const Unit *unit) {
+  return unit->loaded && startup_is_eager(survey->startup, unit) ? survey_trace(survey, unit)
+                                                                 : NULL;
+}
+
+void survey_explain_death(Survey *survey, const Execution *execution) {
+  pair_map_add(survey->arena, &survey->explained, (uintptr_t)execution->initializer, 0);
+}
+
+bool survey_death_is_explained(const Survey *survey, const Execution *execution) {
+  return pair_map_get_pointer(&survey->explained, execution->initializer) != NULL;
 }
 
 static bool has_copy(void *context, Name name) {
@@ -132,13 +150,29 @@ static bool is_wanted(void *context, Name name) {
   return name < survey->wanted_limit && survey->wanted[name];
 }
 
-Purpose *survey_purpose(Survey *survey, const Unit *unit) {
+UnitFacts *survey_facts(Survey *survey, const Unit *unit) {
   survey = origin_of(survey, &unit);
   Inspection *inspection = &survey->inspections[unit->index];
-  if (!inspection->purpose)
-    inspection->purpose = purpose_create(survey->arena, inspection->trace,
-                                         &(Surroundings){has_copy, is_wanted, survey});
-  return inspection->purpose;
+  if (!inspection->facts)
+    inspection->facts =
+        unit_facts_create(survey->arena, inspection->trace,
+                          &(Surroundings){has_copy, is_wanted, survey, survey->scope});
+  return inspection->facts;
+}
+
+// A library can register with the program only through a symbol that they both name.
+static bool touches_program(Survey *survey, const Unit *library) {
+  VEC_EACH (global, unit_globals(library)) {
+    const Unit *definer = link_bind(survey->link, NULL, global->name).unit;
+    if (definer && definer->loaded && !unit_is_toolchain(definer) &&
+        (global->definition == SYMBOL_UNDEFINED || global->binding == BINDING_STRONG ||
+         global->type != TYPE_FUNCTION))
+      return true;
+  }
+  VEC_EACH (needed, &library->dependencies)
+    if (!unit_is_toolchain(*needed))
+      return true;
+  return false;
 }
 
 bool survey_rules_out(Survey *survey, const Unit *unit) {
@@ -148,10 +182,15 @@ bool survey_rules_out(Survey *survey, const Unit *unit) {
     return inspection->is_ruled_out;
   inspection->is_glanced_at = true;
   Object *object = candidate_object(unit) ? scope_enter(survey->scope, unit) : NULL;
+  Arena *scratch = arena_create();
   inspection->is_ruled_out =
-      !object || (parts_api_prevails(walker_scratch(survey->walker, 0), object,
-                                     &(Surroundings){has_copy, is_wanted, survey}) &&
-                  !has_table(survey, unit, object));
+      !object ||
+      (unit_is_shared(unit)
+           ? !touches_program(survey, unit)
+           : parts_api_prevails(scratch, object,
+                                &(Surroundings){has_copy, is_wanted, survey, survey->scope}) &&
+                 !has_table(survey, unit, object));
+  arena_free(scratch);
   return inspection->is_ruled_out;
 }
 
@@ -163,28 +202,44 @@ Fate survey_fate(Survey *survey, Sighting sighting) {
   return link_fate(survey->link, sighting.unit, sighting.registration->entry);
 }
 
-static void add_running(Survey *survey, Sighting sighting) {
-  VEC_PUSH(survey->arena, &survey->running, sighting);
-  VEC_EACH (text, &sighting.registration->texts) {
-    void **slot = map_slot_str(survey->arena, &survey->running_by_text, *text);
-    Sightings *namesakes = *slot ? *slot : ARENA_NEW(survey->arena, Sightings);
-    *slot = namesakes;
-    VEC_PUSH(survey->arena, namesakes, sighting);
+static void add_namesake(Survey *survey, const char *text, Sighting sighting) {
+  void **slot = map_slot_str(survey->arena, &survey->running_by_text, text);
+  Sightings *namesakes = *slot ? *slot : ARENA_NEW(survey->arena, Sightings);
+  *slot = namesakes;
+  VEC_PUSH(survey->arena, namesakes, sighting);
+}
+
+static void add_running(Survey *survey, const Unit *unit, const Trace *trace) {
+  VEC_EACH (registration, &trace->registrations) {
+    const Sighting sighting = {unit, registration};
+    if (survey_fate(survey, sighting) != FATE_KEPT)
+      continue;
+    VEC_PUSH(survey->arena, &survey->running, sighting);
+    VEC_EACH (text, &registration->texts)
+      add_namesake(survey, *text, sighting);
+    if (!registration->texts.count)
+      add_namesake(survey, "", sighting);
   }
 }
 
 const Sightings *survey_running(Survey *survey) {
-  if (survey->knows_running)
-    return &survey->running;
-  survey->knows_running = true;
-  VEC_EACH (unit, &survey->link->units) {
-    const Trace *trace = (*unit)->loaded ? survey_trace(survey, *unit) : NULL;
-    if (!trace)
-      continue;
-    VEC_EACH (registration, &trace->registrations)
-      if (survey_fate(survey, (Sighting){*unit, registration}) == FATE_KEPT)
-        add_running(survey, (Sighting){*unit, registration});
+  for (size_t i = 0; !survey->knows_running && i < survey->link->units.count; i++) {
+    const Unit *unit = survey->link->units.items[i];
+    if (survey_running_trace(survey, unit))
+      add_running(survey, unit, survey_trace(survey, unit));
   }
+  survey->knows_running = true;
+  return &survey->running;
+}
+
+const Sightings *survey_all_running(Survey *survey) {
+  survey_running(survey);
+  for (size_t i = 0; !survey->knows_all_running && i < survey->link->units.count; i++) {
+    const Unit *unit = survey->link->units.items[i];
+    if (unit->loaded && !startup_is_eager(survey->startup, unit) && survey_trace(survey, unit))
+      add_running(survey, unit, survey_trace(survey, unit));
+  }
+  survey->knows_all_running = true;
   return &survey->running;
 }
 
@@ -209,22 +264,17 @@ static bool holds_unseen(Survey *survey, Target state) {
 }
 
 bool survey_holds_registry(Survey *survey, const Registration *registration) {
-  VEC_EACH (state, &registration->states) {
-    const Unit *unit = scope_unit_of(survey->scope, state->object);
-    if (state->object ? unit && unit->loaded : holds_unseen(survey, *state))
-      return true;
-  }
-  return registration->table != NULL;
-}
-
-bool survey_counts(Survey *survey, const Registration *registration) {
-  return !registration->is_private || trace_is_open_registry(survey->walker, registration);
+  const Target variable = registration->variable;
+  if (registration->table || !variable.object)
+    return registration->table || (variable.name && holds_unseen(survey, variable));
+  const Unit *unit = scope_unit_of(survey->scope, variable.object);
+  return unit && unit->loaded;
 }
 
 // A private table with factories in it is as good as a registry, where the user names an entry.
 bool survey_provides(Survey *survey, const Registration *registration, const char *name) {
   return registration_matches(survey->arena, registration, name) &&
-         (registration->payload.count || survey_counts(survey, registration));
+         (registration->payload.count || registration_is_public(registration));
 }
 
 Sightings survey_providers(Survey *survey, const char *name) {

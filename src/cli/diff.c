@@ -106,7 +106,7 @@ static Files load_order(Operand *operand, const File *root) {
 static void list_binaries(Operand *operand, bool with_dependencies) {
   static const Strings all = {0};
   const bool is_folder = file_is_folder(operand->path);
-  operand->inventory = inventory_create(operand->arena, operand->loader, &all);
+  operand->inventory = inventory_create(operand->arena, operand->loader, &all, NULL);
   operand->finder =
       (LibraryFinder){.arena = operand->arena, .loader = operand->loader, .sysroot = ""};
   VEC_EACH (file, &operand->files)

@@ -164,7 +164,7 @@ int run_link(Arena *arena, const Options *options) {
                                    .audit = verdict_send,
                                    .context = &job,
                                    .timeout = options->timeout ? options->timeout : DEFAULT_TIMEOUT,
-                                   .verbose = options->verbose};
+                                   .verbose = options->verbose || options->dump_run};
   Outcome outcome;
   if (!options->repair || !repair_supervise(&job, &supervision, &outcome))
     outcome = supervise(arena, &supervision);

@@ -80,6 +80,8 @@ static const Option table[] = {
      "check start-up code against a -march name or a described CPU"},
     {"--from-build", NULL, VERB_CHECK, VALUE_NONE, FIELD(from_build), NULL,
      "audit the link of PROGRAM, from the build folder around it"},
+    {"--dump-run", NULL, FOR_AUDITS | VERB_SCAN, VALUE_TEXT, FIELD(dump_run), "GLOB",
+     "print what the matching initializers, or those of matching files, do"},
     {"--owners", NULL, FOR_AUDITS, VALUE_TEXT, FIELD(owners), "FILE",
      "a JSON map from input files to build targets"},
     {"--bazel-option", NULL, VERB_BUILD | VERB_CHECK | VERB_WHY, VALUE_LIST, FIELD(bazel_options),

@@ -66,6 +66,7 @@ typedef struct Options {
   Strings name_globs;
   bool as_consumer;
   const char *anchor;
+  const char *dump_run;
   const char *flags_for; // "gcc", "clang", "bazel" or "cmake"
   const char *probe;
   bool tune;

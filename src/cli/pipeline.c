@@ -41,6 +41,7 @@ const AuditOptions *pipeline_read_options(Arena *arena, const Options *options) 
     if (!read_expect_file(arena, *path, &read->expected))
       return NULL;
   strings_sort_unique(&read->expected);
+  read->dumped = options->dump_run;
   Error error;
   read->cpu = options->cpu ? cpu_target_parse(arena, options->cpu, &error) : NULL;
   if (options->cpu && !read->cpu) {

@@ -18,7 +18,8 @@ typedef struct Scan {
 
 static Report scan_files(Scan *scan, const Options *options, const struct CpuTarget *cpu) {
   Report report = {.kind = REPORT_SCAN, .lists_registrations = true};
-  Inventory *inventory = inventory_create(scan->arena, scan->loader, &options->name_globs);
+  Inventory *inventory =
+      inventory_create(scan->arena, scan->loader, &options->name_globs, options->dump_run);
   CpuScan *cpu_scan = cpu ? cpu_scan_create(scan->arena, scan->loader, cpu) : NULL;
   for (size_t i = 0; i < scan->files.count; i++) {
     progress_show(&scan->progress, "reading", i, scan->files.count, scan->files.items[i]->path);

@@ -151,7 +151,8 @@ static void search_x86(const Finder *finder) {
   const uint64_t end = finder->atom.start.offset + finder->atom.size;
   for (uint64_t at = finder->atom.start.offset + 1; at + 4 <= end; at++) {
     const uint8_t before = code.data[at - 1];
-    const bool is_call = (before & 0xfe) == 0xe8;
+    const bool is_conditional = (before & 0xf0) == 0x80 && at >= 2 && code.data[at - 2] == 0x0f;
+    const bool is_call = (before & 0xfe) == 0xe8 || is_conditional;
     const int64_t displacement = (int32_t)load_u32(code.data + at, ORDER_LITTLE);
     if ((is_call || (before & 0xc7) == 0x05) && displacement != 0)
       add_location(finder, at + (uint64_t)(displacement + x86_distance_to_end(code, at)), is_call);

@@ -6,15 +6,7 @@
 
 #include <string.h>
 
-// In a list, a name that ends in '*' is a prefix. '#' is size_t in a mangled name, which is a
-// longer type on Windows than elsewhere.
-#define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
-
-typedef struct RoleNames {
-  RuntimeRole role;
-  const char *const *names;
-} RoleNames;
-
+// In a list, a name that ends in '*' is a prefix.
 static const char *const no_return[] = {"abort",
                                         "exit",
                                         "_exit",
@@ -56,66 +48,8 @@ static const char *const no_return[] = {"abort",
                                         "_ZN4core9panicking*",
                                         NULL};
 
-static const RoleNames function_roles[] = {
-    {ROLE_PLACE, NAMES("_ZnwmPv*", "_ZnamPv*", "_ZnwjPv", "_ZnwyPv", "??2@YAPEAX_KPEAX@Z")},
-    {ROLE_ALLOCATE, NAMES("_Znw*", "_Zna*", "??2@*", "??_U@*", "malloc", "__rust_alloc", "calloc",
-                          "aligned_alloc", "memalign")},
-    {ROLE_AT_EXIT,
-     NAMES("__cxa_atexit", "atexit", "__aeabi_atexit", "__cxa_thread_atexit", "_onexit")},
-    {ROLE_GUARD_ENTER, NAMES("__cxa_guard_acquire", "_Init_thread_header")},
-    {ROLE_GUARD_LEAVE, NAMES("__cxa_guard_release", "_Init_thread_footer")},
-    {ROLE_STACK_PROBE,
-     NAMES("__chkstk", "___chkstk_ms", "__chkstk_darwin", "___chkstk_darwin", "__rust_probestack",
-           "__fentry__", "mcount", "_mcount", "__security_check_cookie")},
-    {ROLE_LENGTH, NAMES("strlen")},
-    {ROLE_COPY, NAMES("memcpy", "memmove", "__memcpy_chk", "__memmove_chk")},
-    {ROLE_FILL, NAMES("memset", "__memset_chk")},
-    {ROLE_COPY_TEXT, NAMES("strcpy", "strncpy", "strlcpy", "__strcpy_chk", "__strncpy_chk")},
-    {ROLE_DUPLICATE, NAMES("strdup", "strndup", "__strdup", "_strdup", "realloc", "reallocarray")},
-    {ROLE_FORMAT,
-     NAMES("snprintf", "sprintf", "vsnprintf", "__snprintf_chk", "__sprintf_chk", "__vsnprintf_chk",
-           "strcat", "strncat", "strlcat", "stpcpy", "mempcpy", "asprintf")},
-    {ROLE_TREE_INSERT, NAMES("_ZSt29_Rb_tree_insert_and_rebalance*")},
-    {ROLE_LIST_INSERT, NAMES("_ZNSt8__detail15_List_node_base7_M_hook*", "tsearch", "insque")},
-    {ROLE_SWAP, NAMES("__aarch64_swp8_*")},
-    {ROLE_COMPARE_SWAP, NAMES("__aarch64_cas8_*")},
-    {ROLE_WALK,
-     NAMES("_ZSt18_Rb_tree_decrement*", "_ZSt18_Rb_tree_increment*", "strchr", "strrchr")},
-    {ROLE_INERT,
-     NAMES("_Zdl*", "_Zda*", "??3@*", "free", "_ZNSt8ios_base4Init*", "_ZNSaIcE*", "_ZNSo*",
-           "_ZStlsI*", "_ZSt16__ostream_insert*", "strcmp", "strncmp", "memcmp", "bcmp",
-           "strcasecmp", "getenv", "puts", "printf", "fprintf", "fputs", "fwrite", "__printf_chk",
-           "__fprintf_chk", "signal", "sigaction", "qsort", "bsearch", "pthread_*", "__pthread_*",
-           "__gcov_*", "__asan_*", "__tsan_*", "__ubsan_*", "__msan_*", "__sanitizer_*",
-           "__llvm_profile_*", "llvm_gcov_init", "__tls_get_addr", "__cyg_profile_func_*")},
-};
-
-// What follows the mangled name of std::string. Earlier entries win.
-static const RoleNames string_roles[] = {
-    {ROLE_STRING_EMPTY, NAMES("C1Ev", "C2Ev", "C1ERKS3_", "C2ERKS3_")},
-    {ROLE_STRING_FROM_TEXT, NAMES("C1EPKcRKS3_*", "C2EPKcRKS3_*", "C1IS3_EEPKcRKS3_*",
-                                  "C2IS3_EEPKcRKS3_*", "aSEPKc", "6assignEPKc")},
-    {ROLE_STRING_FROM_COUNTED, NAMES("C1EPKc#RKS3_", "C2EPKc#RKS3_", "6assignEPKc#")},
-    {ROLE_STRING_FROM_STRING, NAMES("C1ERKS4_", "C2ERKS4_", "C1EOS4_", "C2EOS4_",
-                                    "9_M_assignERKS4_", "aSERKS4_", "aSEOS4_", "6assignERKS4_")},
-    {ROLE_STRING_FROM_RANGE, NAMES("12_M_constructIPKcEEvT_S8_St20forward_iterator_tag",
-                                   "12_M_constructIPcEEvT_S7_St20forward_iterator_tag",
-                                   "12_M_constructIPKcEEvT_S8_St20forward_iterator_tag.isra.0",
-                                   "12_M_constructIPcEEvT_S7_St20forward_iterator_tag.isra.0")},
-    {ROLE_STRING_REPLACE, NAMES("10_M_replaceE##PKc#")},
-    {ROLE_STRING_ADD_TEXT, NAMES("6appendEPKc", "pLEPKc")},
-    {ROLE_STRING_ADD_COUNTED, NAMES("6appendEPKc#", "9_M_appendEPKc#")},
-    {ROLE_STRING_ADD_STRING, NAMES("6appendERKS4_", "pLERKS4_")},
-    {ROLE_STRING_DATA, NAMES("5c_strEv", "4dataEv", "7_M_dataEv")},
-    {ROLE_COPY, NAMES("7_S_copyEPcPKc#")},
-    {ROLE_COPY_RANGE, NAMES("13_S_copy_charsEPcPKcS7_", "13_S_copy_charsEPcS5_S5_")},
-    {ROLE_STRING_SIZE, NAMES("4sizeEv", "6lengthEv")},
-    {ROLE_ALLOCATE, NAMES("9_M_createER##")},
-    {ROLE_INERT, NAMES("D1Ev", "D2Ev", "10_M_disposeEv", "7compare*", "4find*", "7reserveE#")},
-};
-
 static bool matches(const char *name, const char *pattern) {
-  for (; *name && (*name == *pattern || (*pattern == '#' && strchr("myj", *name))); name++)
+  for (; *name && *name == *pattern; name++)
     pattern++;
   return *pattern == '*' || *pattern == *name;
 }
@@ -126,20 +60,6 @@ static bool is_listed(const char *name, const char *const *list) {
     if ((*list)[1] == name[1] && matches(name, *list))
       return true;
   return false;
-}
-
-static RuntimeRole find_role(const char *name, const RoleNames *table, size_t count) {
-  for (size_t i = 0; i < count; i++)
-    if (is_listed(name, table[i].names))
-      return table[i].role;
-  return ROLE_NONE;
-}
-
-static const char *string_method(const char *name) {
-  const char *rest = str_after(name, "_ZN");
-  if (!rest)
-    return NULL;
-  return str_after(rest + (*rest == 'K'), "St7__cxx1112basic_stringIcSt11char_traitsIcESaIcEE");
 }
 
 // Most callees are a program's own C++ functions, which no table can hold.
@@ -156,16 +76,6 @@ bool runtime_never_returns(const char *name) {
     return false;
   const bool standard = str_starts_with(name, "_ZSt") || str_starts_with(name, "_ZNSt3__1");
   return (standard && strstr(name, "__throw_")) || is_listed(name, no_return);
-}
-
-RuntimeRole runtime_role(const char *name) {
-  if (is_user_cxx(name))
-    return ROLE_NONE;
-  const char *method = string_method(name);
-  if (method)
-    return find_role(method, string_roles, COUNT_OF(string_roles));
-  const RuntimeRole role = find_role(name, function_roles, COUNT_OF(function_roles));
-  return role == ROLE_NONE && runtime_never_returns(name) ? ROLE_NO_RETURN : role;
 }
 
 bool runtime_is_name(const char *name) {
@@ -198,6 +108,11 @@ static void fold(const char *text, size_t length, char *folded, size_t size) {
     folded[i] = (char)(text[i] >= 'A' && text[i] <= 'Z' ? text[i] | 0x20 : text[i]);
 }
 
+bool runtime_folder_fits(const char *path) {
+  const char *folder = str_starts_with(path, "lib") ? path : strstr(path, "/lib");
+  return folder && strchr(folder + 1, '/');
+}
+
 bool runtime_is_library(const char *path) {
   static const char stems[][16] = {
       "libc",         "libm",          "libmvec",      "libdl",          "librt",
@@ -213,6 +128,8 @@ bool runtime_is_library(const char *path) {
       "libsemihost",  "libc++_shared", "libc++_static"};
   const char *base = path_base(path);
   const size_t length = strcspn(base, ".-");
+  if (str_ends_with(base, ".a") && !runtime_folder_fits(path))
+    return false;
   // "libc-2.31.so" and "ld-linux.so.2" are the runtime; "libc-client.a" is not.
   const char after = base[length] == '-' ? base[length + 1] : '0';
   if ((after < '0' || after > '9') && !str_starts_with(base, "ld-"))
@@ -309,4 +226,21 @@ bool name_is_type_info(const char *name) {
 
 bool name_is_guard(const char *name) {
   return str_starts_with(name, "_ZGV") || str_starts_with(name, "?$TSS");
+}
+
+bool name_is_instrumentation(const char *name) {
+  static const char *const prefixes[] = {"__gcov",
+                                         "__llvm_gcov",
+                                         "__llvm_internal_gcov",
+                                         "__profc_",
+                                         "__profd_",
+                                         "__sancov",
+                                         "__odr_asan",
+                                         "__asan_",
+                                         "___asan_",
+                                         "asan.module_",
+                                         "_sub_I_",
+                                         "_sub_D_",
+                                         NULL};
+  return str_starts_with_any(name, prefixes);
 }

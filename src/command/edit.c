@@ -6,8 +6,8 @@
 
 // What happens at one of the linker's words.
 typedef struct Change {
-  Pieces before;
-  Pieces after;
+  EditPieces before;
+  EditPieces after;
   bool removed;
 } Change;
 
@@ -18,11 +18,11 @@ typedef struct Changes {
   uint32_t first; // `at` covers only the words in [first, end)
   uint32_t end;
   Change **at;
-  Pieces appended;
+  EditPieces appended;
   const Linker *linker;
 } Changes;
 
-static void pieces_append(Arena *arena, Pieces *list, const Pieces *more) {
+static void pieces_append(Arena *arena, EditPieces *list, const EditPieces *more) {
   VEC_EACH (piece, more)
     VEC_PUSH(arena, list, *piece);
 }
@@ -122,7 +122,7 @@ static void add_word(Applied *applied, Word word, const Word *original, uint32_t
   VEC_PUSH(applied->arena, &applied->edited.anchor, anchor);
 }
 
-static void add_pieces(Applied *applied, const Pieces *pieces, uint32_t anchor) {
+static void add_pieces(Applied *applied, const EditPieces *pieces, uint32_t anchor) {
   VEC_EACH (piece, pieces)
     add_word(applied, (Word){piece->text, ORIGIN_USER}, piece->moved, NEW_WORD, anchor);
 }
@@ -159,13 +159,14 @@ EditedCommand edits_apply(Arena *arena, const Invocation *invocation, const Edit
   return applied.edited;
 }
 
-static void spell(const Changes *changes, const Item *item, const Pieces *pieces, Strings *out) {
+static void spell(const Changes *changes, const Item *item, const EditPieces *pieces,
+                  Strings *out) {
   if (changes->line->role != ROLE_DRIVER) {
     VEC_EACH (piece, pieces)
       VEC_PUSH(changes->arena, out, piece->text);
     return;
   }
-  Pieces run = {0};
+  EditPieces run = {0};
   VEC_EACH (piece, pieces) {
     const char *source = piece->moved ? source_of(changes->invocation, piece->moved) : NULL;
     if (!source) {
@@ -198,18 +199,18 @@ static bool stays_whole(const Changes *changes, const Item *item) {
 }
 
 static void write_pieces(const Changes *changes, const Item *item, Strings *out) {
-  Pieces pieces = {0};
+  EditPieces pieces = {0};
   VEC_EACH (text, &item->unseen)
     if (**text)
-      VEC_PUSH(changes->arena, &pieces, (Piece){.text = *text});
+      VEC_PUSH(changes->arena, &pieces, (EditPiece){.text = *text});
   for (uint32_t word = item->words.first; word < item->words.first + item->words.count; word++) {
     const Change *change = change_at(changes, word);
     if (change)
       pieces_append(changes->arena, &pieces, &change->before);
     if ((!change || !change->removed) && item_of(changes->line, word) == item)
       VEC_PUSH(changes->arena, &pieces,
-               (Piece){.text = changes->invocation->words.items[word].text,
-                       .plain = item->kind == ITEM_INPUT});
+               (EditPiece){.text = changes->invocation->words.items[word].text,
+                           .plain = item->kind == ITEM_INPUT});
     if (change)
       pieces_append(changes->arena, &pieces, &change->after);
   }

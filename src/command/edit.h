@@ -6,19 +6,19 @@
 #include "command/invocation.h"
 
 // A word for the linker.
-typedef struct Piece {
+typedef struct EditPiece {
   const char *text;
   bool plain; // a file or -lNAME, which a driver takes as it is; anything else travels in -Wl,
   const Word *moved; // the one of Invocation.words that it is, in a new place; or NULL
-} Piece;
+} EditPiece;
 
-typedef VEC(Piece) Pieces;
+typedef VEC(EditPiece) EditPieces;
 
 // Edits of one span nest: the first one's `before` and `after` are outermost.
 typedef struct Edit {
   WordSpan words; // the user's own words; an empty span stands for the end of the user's inputs
-  Pieces before;
-  Pieces after;
+  EditPieces before;
+  EditPieces after;
   bool remove;          // take `words` themselves out
   const Linker *linker; // link with this one instead, or NULL
 } Edit;
@@ -46,7 +46,7 @@ bool edit_is_possible(const Invocation *invocation, WordSpan words);
 // The same for an Edit that only removes, which also serves for `-u f` given to a driver.
 bool edit_can_remove(const Invocation *invocation, WordSpan words);
 
-// The same for words to be taken out and put elsewhere, as Piece.moved.
+// The same for words to be taken out and put elsewhere, as EditPiece.moved.
 bool edit_can_move(const Invocation *invocation, WordSpan words);
 
 // What the linker would get after the edits. The driver is not asked again.

@@ -118,6 +118,7 @@ static void call_missing(Guest *guest, const Block *block) {
   guest_spend(guest, MODEL_STEPS);
   if (request->calls_missing)
     request->calls_missing(request->context, guest->run, function, guest_moment(guest));
+  guest->last_jump = NULL;
   if (function.name && runtime_never_returns(function.name))
     guest_give_up(guest, "calls %s, which does not return", function.name);
   guest_note_assumption(guest, "that the functions which are not at hand change no memory");
@@ -148,7 +149,8 @@ void call_stand_in(Guest *guest, const Block *block) {
 unsigned guest_argument_count(Guest *guest) {
   const Abi *abi = abi_of(guest);
   RegisterSet set = 0;
-  Block *blocks[] = {guest->calling_block, guest->last_jump};
+  Block *entry = pair_map_get(&guest->space->blocks, VEC_LAST(&guest->frames).function, 0);
+  Block *blocks[] = {guest->calling_block, guest->last_jump, guest->block, entry};
   for (size_t i = 0; i < COUNT_OF(blocks); i++)
     for (size_t k = 0; blocks[i] && k < blocks[i]->count; k++)
       set |= block_dataflow(guest, blocks[i])[k].writes;
@@ -208,6 +210,7 @@ uint64_t guest_call(Guest *guest, Address function, const uint64_t *arguments, s
   activate(guest, &activation);
   const uint8_t result_register = abi_of(guest)->results[0];
   const uint64_t result = cpu->registers[result_register];
+  guest->run->second_result = cpu->registers[abi_of(guest)->results[1]];
   guest->called_is_unknown = guest_is_unknown(guest, REGISTER_BIT(result_register));
   chain_keep_frames(guest, activation.depth);
   memcpy(cpu->registers, saved, sizeof saved);

@@ -100,6 +100,9 @@ void guest_print(Guest *guest, Bytes text);
 // The program compared or hashed these bytes as a whole, as a registry does with a key.
 void guest_note_key(Guest *guest, Bytes key);
 
+// These bytes are being stored as a C string, so they are no number.
+void guest_note_text(Guest *guest, Bytes text);
+
 // The construction of a static variable, or the call of a `once` function, begins or ends.
 void guest_note_once(Guest *guest, Address flag, bool begins);
 

@@ -11,7 +11,6 @@ typedef struct HeapBlock {
   uint32_t run;  // the serial of the run that allocated it
   uint32_t time; // in that run
   bool is_free;
-  void *tag; // for the caller
 } HeapBlock;
 
 // The block, free or not, that `address` points into; or NULL. Valid until the next run.

@@ -76,7 +76,8 @@ static void check_streams(Guest *guest, Address address) {
 static void log_access(Guest *guest, const Piece *piece, Address address, bool writes) {
   const RunRequest *request = guest->request;
   if (piece && request->must_wait &&
-      request->must_wait(request->context, piece->object, piece->section))
+      request->must_wait(request->context, piece->object,
+                         (Place){piece->section, address - piece->start}))
     guest_demand(guest, piece->object);
   check_streams(guest, address);
   const Access access = {(uint32_t)address, writes, guest_moment(guest)};
@@ -146,6 +147,12 @@ static bool may_be_pointer(const Guest *guest, uint64_t value) {
          (value > NULL_AREA * 16 && value < SECTION_AREA_END);
 }
 
+// The characters of a short std::string, which a pointer two words before leads to.
+static bool is_own_buffer(const Page *page, size_t at, size_t word) {
+  return at >= 2 * word &&
+         load_u32(page->now.bytes + at - 2 * word, ORDER_LITTLE) == (uint32_t)(page->address + at);
+}
+
 static void log_writes(Guest *guest, const Page *page, size_t first, size_t size) {
   const size_t word = guest_word(guest);
   const bool is_old = page->kind == PAGE_STATIC || page->address + first < guest->heap.run_start;
@@ -154,7 +161,8 @@ static void log_writes(Guest *guest, const Page *page, size_t first, size_t size
     const uint8_t *bytes = page->now.bytes + at;
     const uint64_t value =
         word == 8 ? load_u64(bytes, ORDER_LITTLE) : load_u32(bytes, ORDER_LITTLE);
-    if ((!is_old && !may_be_pointer(guest, value)) || run->writes.count >= MOST_LOGGED_WRITES)
+    if ((!is_old && !may_be_pointer(guest, value) && !is_own_buffer(page, at, word)) ||
+        run->writes.count >= MOST_LOGGED_WRITES)
       continue;
     const Moment moment = guest_moment(guest);
     VEC_PUSH(guest->run_arena, &run->writes,

@@ -39,6 +39,8 @@ static void reset_cpu(Guest *guest) {
     cpu->registers[platform->abi->thread_register] = THREAD_POINTER;
   if (platform->abi->global_pointer != NO_REGISTER)
     cpu->registers[platform->abi->global_pointer] = guest->space->global_pointer;
+  if (platform->abi->indirect_result != NO_REGISTER)
+    cpu->registers[platform->abi->indirect_result] = guest->request->result_address;
 }
 
 static void begin(Guest *guest, Arena *arena, const RunRequest *request) {
@@ -198,11 +200,20 @@ void guest_note_key(Guest *guest, Bytes key) {
   const Key *other = guest->last_key;
   guest->last_key = other ? NULL : record;
   if (!other)
-    VEC_PUSH(guest->run_arena, &run->lookups, (Lookup){record, (uint32_t)run->writes.count, false});
+    VEC_PUSH(guest->run_arena, &run->lookups, (Lookup){record, guest_moment(guest), false});
   else if (other == record)
     VEC_LAST(&run->lookups).matched = true;
   else
     run->lookups.count--;
+}
+
+void guest_note_text(Guest *guest, Bytes text) {
+  if (text.size && text.size <= LONGEST_KEY)
+    pair_map_add(guest->run_arena, &guest->run->texts, hash_bytes(text.data, text.size), text.size);
+}
+
+bool run_has_copied(const Run *run, const char *text, size_t length) {
+  return pair_map_get(&run->texts, hash_bytes(text, length), length) != NULL;
 }
 
 void guest_note_once(Guest *guest, Address flag, bool begins) {
@@ -220,8 +231,8 @@ void guest_note_once(Guest *guest, Address flag, bool begins) {
 }
 
 void guest_note_exit_handler(Guest *guest, Address function, Address argument) {
-  (void)argument;
-  VEC_PUSH(guest->run_arena, &guest->run->exit_handlers, function);
+  const ExitHandler handler = {function, argument, (uint32_t)guest->run->writes.count};
+  VEC_PUSH(guest->run_arena, &guest->run->exit_handlers, handler);
 }
 
 void guest_note_assumption(Guest *guest, const char *what) {

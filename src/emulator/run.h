@@ -67,7 +67,7 @@ typedef struct Key {
 // A key was hashed, or found equal to another.
 typedef struct Lookup {
   const Key *key;
-  uint32_t time;
+  Moment moment;
   bool matched;
 } Lookup;
 
@@ -77,6 +77,12 @@ typedef struct Once {
   uint32_t start;
   uint32_t end; // UINT32_MAX if it never ended
 } Once;
+
+typedef struct ExitHandler {
+  Address function;
+  Address argument;
+  uint32_t time;
+} ExitHandler;
 
 typedef enum Ending {
   ENDING_RETURNED,
@@ -96,28 +102,31 @@ typedef struct Run {
   Strings assumptions; // what the model made up, such as "that no file can be opened"
   VEC(char) output;
   uint64_t result;
+  uint64_t second_result;
   bool is_result_known;
   uint64_t steps;
   uint32_t serial; // among the runs in its space
   VEC(Call) calls;
   VEC(Write) writes;
   VEC(Access) accesses;
-  PairMap keys; // (hash, length) -> Key
+  PairMap keys;  // (hash, length) -> Key
+  PairMap texts; // (hash, length) of each that a function for C strings has stored
   VEC(Lookup) lookups;
   VEC(Once) onces;
-  VEC(Address) freed;         // heap blocks of earlier runs
-  VEC(Address) exit_handlers; // functions
-  VEC(Address) entered;       // each function that was called, once
+  VEC(Address) freed; // heap blocks of earlier runs
+  VEC(ExitHandler) exit_handlers;
+  VEC(Address) entered; // each function that was called, once
 } Run;
 
 typedef struct RunRequest {
   Address function;
   uint64_t arguments[3];
+  Address result_address; // for a convention that passes it apart from the arguments
   uint64_t most_steps;
   void *context;
-  // Each may be NULL. Whether the run must end with ENDING_DEMAND before it uses this section.
-  bool (*must_wait)(void *context, Object *object, uint32_t section);
-  // A function that is nowhere at hand is being called; its arguments are in the last Frame.
+  // Each may be NULL. Whether the run must end with ENDING_DEMAND before it uses this variable.
+  bool (*must_wait)(void *context, Object *object, Place place);
+  // A function that is nowhere at hand is being called; its arguments are still in place.
   void (*calls_missing)(void *context, const Run *run, Target function, Moment moment);
 } RunRequest;
 
@@ -147,5 +156,7 @@ unsigned guest_argument_count(Guest *guest);
 
 // The key with this text, if the run compared or hashed it.
 const Key *run_key(const Run *run, const char *text, size_t length);
+
+bool run_has_copied(const Run *run, const char *text, size_t length);
 
 #endif

@@ -14,22 +14,22 @@ Attempt *propose(Proposals *proposals, FixKind kind, const char *format, ...) {
   return attempt;
 }
 
-Pieces pieces_of_options(Arena *arena, const char *const *words) {
-  Pieces pieces = {0};
+EditPieces pieces_of_options(Arena *arena, const char *const *words) {
+  EditPieces pieces = {0};
   for (; *words; words++)
-    VEC_PUSH(arena, &pieces, (Piece){.text = str_copy(arena, *words)});
+    VEC_PUSH(arena, &pieces, (EditPiece){.text = str_copy(arena, *words)});
   return pieces;
 }
 
-Pieces pieces_of_input(Arena *arena, const char *word) {
-  Pieces pieces = OPTIONS(arena, word);
+EditPieces pieces_of_input(Arena *arena, const char *word) {
+  EditPieces pieces = OPTIONS(arena, word);
   VEC_EACH (piece, &pieces)
     piece->plain = true;
   return pieces;
 }
 
-Pieces pieces_join(Arena *arena, Pieces first, Pieces second) {
-  Pieces pieces = {0};
+EditPieces pieces_join(Arena *arena, EditPieces first, EditPieces second) {
+  EditPieces pieces = {0};
   VEC_EACH (piece, &first)
     VEC_PUSH(arena, &pieces, *piece);
   VEC_EACH (piece, &second)
@@ -56,43 +56,43 @@ static void add(Proposals *proposals, Attempt *attempt, Edit edit, bool possible
     VEC_PUSH(proposals->arena, &attempt->edits, edit);
 }
 
-void attempt_wrap(Proposals *proposals, Attempt *attempt, WordSpan words, Pieces before,
-                  Pieces after) {
+void attempt_wrap(Proposals *proposals, Attempt *attempt, WordSpan words, EditPieces before,
+                  EditPieces after) {
   const Edit edit = {.words = original(proposals, words), .before = before, .after = after};
   add(proposals, attempt, edit, proposals_can_edit(proposals, words));
 }
 
-void attempt_replace(Proposals *proposals, Attempt *attempt, WordSpan words, Pieces with) {
+void attempt_replace(Proposals *proposals, Attempt *attempt, WordSpan words, EditPieces with) {
   const Edit edit = {.words = original(proposals, words), .before = with, .remove = true};
   add(proposals, attempt, edit,
       with.count ? proposals_can_edit(proposals, words)
                  : edit_can_remove(proposals->invocation, edit.words));
 }
 
-Pieces attempt_take(Proposals *proposals, Attempt *attempt, WordSpan words) {
+EditPieces attempt_take(Proposals *proposals, Attempt *attempt, WordSpan words) {
   const Edit edit = {.words = original(proposals, words), .remove = true};
   add(proposals, attempt, edit, edit_can_move(proposals->invocation, edit.words));
-  Pieces pieces = {0};
+  EditPieces pieces = {0};
   for (uint32_t i = 0; i < edit.words.count; i++) {
     const Word *word = &proposals->invocation->words.items[edit.words.first + i];
     VEC_PUSH(proposals->arena, &pieces,
-             (Piece){.text = word->text, .plain = edit.words.count == 1, .moved = word});
+             (EditPiece){.text = word->text, .plain = edit.words.count == 1, .moved = word});
   }
   return pieces;
 }
 
-void attempt_append(Proposals *proposals, Attempt *attempt, Pieces pieces) {
+void attempt_append(Proposals *proposals, Attempt *attempt, EditPieces pieces) {
   add(proposals, attempt, (Edit){.before = pieces}, true);
 }
 
-void attempt_insert(Proposals *proposals, Attempt *attempt, WordSpan words, Pieces pieces) {
+void attempt_insert(Proposals *proposals, Attempt *attempt, WordSpan words, EditPieces pieces) {
   if (proposals_can_edit(proposals, words))
     attempt_wrap(proposals, attempt, words, pieces, NO_PIECES);
   else
     attempt_append(proposals, attempt, pieces);
 }
 
-void attempt_follow(Proposals *proposals, Attempt *attempt, WordSpan words, Pieces pieces) {
+void attempt_follow(Proposals *proposals, Attempt *attempt, WordSpan words, EditPieces pieces) {
   const uint32_t anchor =
       words.count ? proposals->trial->edited.anchor.items[words.first + words.count - 1] : NEW_WORD;
   Edit edit = {.words = {anchor, 1}, .after = pieces};
@@ -101,7 +101,7 @@ void attempt_follow(Proposals *proposals, Attempt *attempt, WordSpan words, Piec
   add(proposals, attempt, edit, true);
 }
 
-Attempt *propose_options(Proposals *proposals, Pieces options, const char *summary) {
+Attempt *propose_options(Proposals *proposals, EditPieces options, const char *summary) {
   Attempt *attempt = propose(proposals, FIX_ADD_OPTIONS, "%s", summary);
   attempt_append(proposals, attempt, options);
   VEC_EACH (piece, &options)

@@ -35,36 +35,36 @@ Attempt *propose(Proposals *proposals, FixKind kind, const char *format, ...) PR
 // Whether an attempt may put words beside these.
 bool proposals_can_edit(const Proposals *proposals, WordSpan words);
 
-#define NO_PIECES ((Pieces){0})
+#define NO_PIECES ((EditPieces){0})
 
 // Words of options: OPTIONS(arena, "-u", symbol).
 #define OPTIONS(arena, ...) pieces_of_options((arena), (const char *const[]){__VA_ARGS__, NULL})
-Pieces pieces_of_options(Arena *arena, const char *const *words);
+EditPieces pieces_of_options(Arena *arena, const char *const *words);
 
 // A file, or -lNAME.
-Pieces pieces_of_input(Arena *arena, const char *word);
-Pieces pieces_join(Arena *arena, Pieces first, Pieces second);
+EditPieces pieces_of_input(Arena *arena, const char *word);
+EditPieces pieces_join(Arena *arena, EditPieces first, EditPieces second);
 
-void attempt_wrap(Proposals *proposals, Attempt *attempt, WordSpan words, Pieces before,
-                  Pieces after);
+void attempt_wrap(Proposals *proposals, Attempt *attempt, WordSpan words, EditPieces before,
+                  EditPieces after);
 
 // With NO_PIECES it removes the words.
-void attempt_replace(Proposals *proposals, Attempt *attempt, WordSpan words, Pieces with);
+void attempt_replace(Proposals *proposals, Attempt *attempt, WordSpan words, EditPieces with);
 
 // Takes the words out, and returns them to be put elsewhere.
-Pieces attempt_take(Proposals *proposals, Attempt *attempt, WordSpan words);
+EditPieces attempt_take(Proposals *proposals, Attempt *attempt, WordSpan words);
 
 // After the user's last input.
-void attempt_append(Proposals *proposals, Attempt *attempt, Pieces pieces);
+void attempt_append(Proposals *proposals, Attempt *attempt, EditPieces pieces);
 
 // Before these words if the user wrote them, or else after the user's last input.
-void attempt_insert(Proposals *proposals, Attempt *attempt, WordSpan words, Pieces pieces);
+void attempt_insert(Proposals *proposals, Attempt *attempt, WordSpan words, EditPieces pieces);
 
 // After these words and all that fixes have put around them.
-void attempt_follow(Proposals *proposals, Attempt *attempt, WordSpan words, Pieces pieces);
+void attempt_follow(Proposals *proposals, Attempt *attempt, WordSpan words, EditPieces pieces);
 
 // Proposes to append options that work anywhere on the line.
-Attempt *propose_options(Proposals *proposals, Pieces options, const char *summary);
+Attempt *propose_options(Proposals *proposals, EditPieces options, const char *summary);
 
 // Proposes -fuse-ld=NAME, if that linker is installed and is not the one in use.
 void propose_linker(Proposals *proposals, const char *name, const char *advice);

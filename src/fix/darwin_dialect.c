@@ -6,11 +6,11 @@
 #include "command/darwin/spellings.h"
 #include "link/darwin/darwin.h"
 
-static Pieces want_symbol(Arena *arena, const char *symbol) {
+static EditPieces want_symbol(Arena *arena, const char *symbol) {
   return OPTIONS(arena, "-u", symbol);
 }
 
-static Pieces whole_archive(const Proposals *proposals, const char *path) {
+static EditPieces whole_archive(const Proposals *proposals, const char *path) {
   return OPTIONS(proposals->arena, "-force_load", path);
 }
 
@@ -40,7 +40,7 @@ static const Input *first_mention(Proposals *proposals, const Unit *unit) {
 // Puts `words` in place of the first mention, and removes the later ones that ask for the same. A
 // mention that is not the user's own, as in a file list, stays: the new one in front of it wins.
 static void rewrite_mentions(Proposals *proposals, Attempt *attempt, const Unit *unit,
-                             Pieces words) {
+                             EditPieces words) {
   const InputList mentions = trial_mentions(proposals->trial, unit);
   const Input *first = first_mention(proposals, unit);
   if (is_editable(proposals, first))
@@ -90,7 +90,7 @@ static void keep_archive(Proposals *proposals, const Unit *unit) {
 }
 
 // The option that keeps a dylib, found in the same way as before.
-static Pieces needed_words(Proposals *proposals, const Input *input) {
+static EditPieces needed_words(Proposals *proposals, const Input *input) {
   Arena *arena = proposals->arena;
   const DarwinInput *named = naming_of(proposals, input);
   if (!named || !input->searched)
@@ -109,7 +109,7 @@ static void keep_library(Proposals *proposals, const Unit *unit) {
     propose_without(proposals, "-dead_strip_dylibs", "take out -dead_strip_dylibs");
     return;
   }
-  const Pieces words = needed_words(proposals, first);
+  const EditPieces words = needed_words(proposals, first);
   Attempt *attempt =
       propose(proposals, FIX_KEEP_LIBRARY, "keep %s with %s", unit->file, words.items[0].text);
   rewrite_mentions(proposals, attempt, unit, words);

@@ -7,9 +7,9 @@
 
 typedef struct Dialect {
   // The option that makes the linker look for a symbol, which is spelled as in the object.
-  Pieces (*want_symbol)(Arena *arena, const char *symbol);
+  EditPieces (*want_symbol)(Arena *arena, const char *symbol);
   // The words that link all of an archive that the line does not name.
-  Pieces (*whole_archive)(const Proposals *proposals, const char *path);
+  EditPieces (*whole_archive)(const Proposals *proposals, const char *path);
   // Link all of the archive (or --start-lib range) that `unit` is in. See trial_mentions().
   void (*keep_archive)(Proposals *proposals, const Unit *unit);
   // Keep a shared library that is on the line.
@@ -26,7 +26,7 @@ typedef struct Dialect {
   void (*share_symbol)(Proposals *proposals, const Remedy *remedy);
   void (*mend_flag)(Proposals *proposals, const Remedy *remedy);
   // For linkers that never look back: archives to search again, to stand right after `place`.
-  Pieces (*search_again)(Proposals *proposals, const Input *place, const Strings *paths);
+  EditPieces (*search_again)(Proposals *proposals, const Input *place, const Strings *paths);
 } Dialect;
 
 extern const Dialect darwin_dialect;

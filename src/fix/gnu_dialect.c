@@ -6,7 +6,7 @@
 #include "link/family.h"
 #include "rules/whole_range.h"
 
-static Pieces want_symbol(Arena *arena, const char *symbol) {
+static EditPieces want_symbol(Arena *arena, const char *symbol) {
   return OPTIONS(arena, "-u", symbol);
 }
 
@@ -15,12 +15,12 @@ static bool has_push_state(const Proposals *proposals) {
   return proposals->link->command->linker.kind != LINKER_MINGW_LLD;
 }
 
-static Pieces opening(const Proposals *proposals, const char *flag) {
+static EditPieces opening(const Proposals *proposals, const char *flag) {
   return has_push_state(proposals) ? OPTIONS(proposals->arena, "--push-state", flag)
                                    : OPTIONS(proposals->arena, flag);
 }
 
-static Pieces closing(const Proposals *proposals, const char *flag) {
+static EditPieces closing(const Proposals *proposals, const char *flag) {
   if (has_push_state(proposals))
     return OPTIONS(proposals->arena, "--pop-state");
   const char *positive = str_after(flag, "--no-");
@@ -28,17 +28,17 @@ static Pieces closing(const Proposals *proposals, const char *flag) {
                                             : str_format(proposals->arena, "--no-%s", flag + 2));
 }
 
-static Pieces enclosed(const Proposals *proposals, const char *flag, Pieces inputs) {
+static EditPieces enclosed(const Proposals *proposals, const char *flag, EditPieces inputs) {
   return pieces_join(proposals->arena,
                      pieces_join(proposals->arena, opening(proposals, flag), inputs),
                      closing(proposals, flag));
 }
 
-static Pieces whole_archive(const Proposals *proposals, const char *path) {
+static EditPieces whole_archive(const Proposals *proposals, const char *path) {
   return enclosed(proposals, "--whole-archive", pieces_of_input(proposals->arena, path));
 }
 
-static Pieces library_word(const Proposals *proposals, const char *path, bool static_only) {
+static EditPieces library_word(const Proposals *proposals, const char *path, bool static_only) {
   return pieces_of_input(proposals->arena, proposals_library_word(proposals, path, static_only));
 }
 
@@ -158,7 +158,7 @@ static const GnuFlag *last_flag(const Proposals *proposals, GnuFlagKind kind) {
 }
 
 // In place of the opposite flag if the user wrote one, or else at the end.
-static Attempt *propose_opposite(Proposals *proposals, GnuFlagKind kind, Pieces options,
+static Attempt *propose_opposite(Proposals *proposals, GnuFlagKind kind, EditPieces options,
                                  const char *summary) {
   Attempt *attempt = propose_options(proposals, options, summary);
   const GnuFlag *flag = last_flag(proposals, kind);
@@ -217,7 +217,7 @@ static void share_symbol(Proposals *proposals, const Remedy *remedy) {
   const Names *names = loader_names(proposals->link->loader);
   const char *symbol = names_text(names, remedy->symbol);
   const char *guard = str_starts_with(symbol, "_Z") ? str_format(arena, "_ZGV%s", symbol + 2) : "";
-  Pieces options = OPTIONS(arena, str_format(arena, "--export-dynamic-symbol=%s", symbol));
+  EditPieces options = OPTIONS(arena, str_format(arena, "--export-dynamic-symbol=%s", symbol));
   if (guard[0] && names_find(names, guard))
     options = pieces_join(arena, options,
                           OPTIONS(arena, str_format(arena, "--export-dynamic-symbol=%s", guard)));
@@ -318,9 +318,9 @@ static void mend_flag(Proposals *proposals, const Remedy *remedy) {
   mend_range(proposals, &range);
 }
 
-static Pieces search_again(Proposals *proposals, const Input *place, const Strings *paths) {
+static EditPieces search_again(Proposals *proposals, const Input *place, const Strings *paths) {
   Arena *arena = proposals->arena;
-  Pieces pieces = {0};
+  EditPieces pieces = {0};
   VEC_EACH (path, paths)
     VEC_PUSH(arena, &pieces, library_word(proposals, *path, place->static_only).items[0]);
   // Groups do not nest, and need not.

@@ -8,12 +8,12 @@ enum {
 typedef struct Exports {
   Proposals *proposals;
   Strings symbols;
-  Pieces wants; // options that bring in the members with some of them
+  EditPieces wants; // options that bring in the members with some of them
   Units libraries;
   PairMap seen;
 } Exports;
 
-static void push_all(Arena *arena, Pieces *pieces, Pieces more) {
+static void push_all(Arena *arena, EditPieces *pieces, EditPieces more) {
   VEC_EACH (piece, &more)
     VEC_PUSH(arena, pieces, *piece);
 }
@@ -25,7 +25,7 @@ static const char *add_symbol(Exports *exports, Name name) {
   return symbol;
 }
 
-static void propose_with(Exports *exports, Pieces options, const char *summary) {
+static void propose_with(Exports *exports, EditPieces options, const char *summary) {
   Arena *arena = exports->proposals->arena;
   propose_options(exports->proposals, pieces_join(arena, exports->wants, options), summary);
 }
@@ -36,7 +36,7 @@ static void propose_exports(Exports *exports) {
   const size_t count = exports->symbols.count;
   if (!count)
     return;
-  Pieces options = {0};
+  EditPieces options = {0};
   VEC_EACH (symbol, &exports->symbols)
     push_all(arena, &options,
              OPTIONS(arena, str_format(arena, "--export-dynamic-symbol=%s", *symbol)));

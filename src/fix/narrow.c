@@ -36,7 +36,7 @@ static void link_excerpt(Goal *goal, Proposals *proposals, Attempt *attempt,
     return;
   const Unit *unit = members->items[0];
   const Input *first = trial_mentions(proposals->trial, unit).items[0];
-  Pieces pieces = goal->dialect->whole_archive(proposals, path);
+  EditPieces pieces = goal->dialect->whole_archive(proposals, path);
   if (goal->placement == PLACE_BEFORE) {
     attempt_insert(proposals, attempt, first->words, pieces);
     return;
@@ -51,14 +51,14 @@ static void link_excerpt(Goal *goal, Proposals *proposals, Attempt *attempt,
 
 void attempt_ask_for(Goal *goal, Proposals *proposals, Attempt *attempt, const UnitList *units) {
   Arena *arena = proposals->arena;
-  Pieces options = {0};
+  EditPieces options = {0};
   UnitList copied = {0};
   VEC_EACH (each, units) {
     const Unit *unit = *each;
     // A -u leaves a member where its archive stands.
     const char *symbol =
         goal->placement == PLACE_LAST ? NULL : unit_own_symbol(proposals->link, unit);
-    const Pieces option = symbol ? goal->dialect->want_symbol(arena, symbol) : NO_PIECES;
+    const EditPieces option = symbol ? goal->dialect->want_symbol(arena, symbol) : NO_PIECES;
     VEC_EACH (piece, &option) {
       VEC_PUSH(arena, &options, *piece);
       VEC_PUSH(arena, &attempt->options, piece->text);

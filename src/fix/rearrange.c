@@ -28,7 +28,7 @@ static void propose_shared_copy(Proposals *proposals, const Unit *copy, const Un
   if (!stands_alone(copy->input))
     return;
   const Input *first = trial_mentions(proposals->trial, copy).items[0];
-  const Pieces word = pieces_of_input(
+  const EditPieces word = pieces_of_input(
       proposals->arena, proposals_library_word(proposals, library->file, first->static_only));
   // Under -Bstatic a shared library is refused even by its path.
   const WordSpan place = first->static_only ? (WordSpan){0} : first->words;
@@ -85,7 +85,7 @@ static void propose_move(Proposals *proposals, const Unit *unit, bool before, co
     return;
   Attempt *attempt = propose(proposals, FIX_OTHER, "move %s %s %s", short_name(unit->file),
                              before ? "before" : "after", short_name(place->file));
-  const Pieces words = attempt_take(proposals, attempt, unit->input->words);
+  const EditPieces words = attempt_take(proposals, attempt, unit->input->words);
   attempt_wrap(proposals, attempt, place->input->words, before ? words : NO_PIECES,
                before ? NO_PIECES : words);
 }
@@ -95,7 +95,7 @@ static void propose_moving_targets(Goal *goal, const Unit *leader) {
   Attempt *attempt = propose(
       proposals, FIX_OTHER, "move %s after %s",
       goal->targets.count == 1 ? goal_remedy(goal)->unit->file : "the registrars", leader->file);
-  Pieces words = {0};
+  EditPieces words = {0};
   PairMap moved = {0};
   VEC_EACH (target, &goal->targets) {
     const Input *input = target->finding->remedy.unit->input;
@@ -104,7 +104,7 @@ static void propose_moving_targets(Goal *goal, const Unit *leader) {
     if (attempt->impossible || *slot)
       continue;
     *slot = goal;
-    const Pieces taken = attempt_take(proposals, attempt, input->words);
+    const EditPieces taken = attempt_take(proposals, attempt, input->words);
     VEC_EACH (piece, &taken)
       VEC_PUSH(proposals->arena, &words, *piece);
   }
@@ -120,7 +120,7 @@ static void propose_asking_first(Goal *goal, const Unit *leader, const Unit *ear
   const char *symbol = names_text(loader_names(proposals->link->loader), leader->reason.symbol);
   Attempt *attempt = propose(proposals, FIX_OTHER, "bring in %s before %s",
                              unit_describe(arena, leader), unit_describe(arena, earliest));
-  Pieces words = goal->dialect->want_symbol(arena, symbol);
+  EditPieces words = goal->dialect->want_symbol(arena, symbol);
   if (leader->input != earliest->input)
     words =
         pieces_join(arena, words,

@@ -29,7 +29,7 @@ typedef struct Cause {
   const Unit *root; // the unit that the goal's own edit brought in
 } Cause;
 
-static bool same_pieces(const Pieces *a, const Pieces *b) {
+static bool same_pieces(const EditPieces *a, const EditPieces *b) {
   for (size_t i = 0; i < a->count && i < b->count; i++)
     if (!str_equal(a->items[i].text, b->items[i].text))
       return false;

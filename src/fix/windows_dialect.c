@@ -8,15 +8,15 @@
 #include "command/msvc/msvc.h"
 #include "link/coff/coff.h"
 
-static Pieces include_symbol(Arena *arena, const char *symbol) {
+static EditPieces include_symbol(Arena *arena, const char *symbol) {
   return OPTIONS(arena, str_format(arena, "/INCLUDE:%s", symbol));
 }
 
-static Pieces wanting(const Proposals *proposals, const char *symbol) {
+static EditPieces wanting(const Proposals *proposals, const char *symbol) {
   return dialect_of(&proposals->link->command->linker)->want_symbol(proposals->arena, symbol);
 }
 
-static Pieces whole_archive(const Proposals *proposals, const char *name) {
+static EditPieces whole_archive(const Proposals *proposals, const char *name) {
   return OPTIONS(proposals->arena, str_format(proposals->arena, "/WHOLEARCHIVE:%s", name));
 }
 
@@ -112,9 +112,9 @@ static void release_archive(Proposals *proposals, const Unit *unit) {
 
 static void translate_flag(Proposals *proposals, Attempt *attempt, uint32_t word,
                            const ForeignFlag *flag) {
-  Pieces pieces = {0};
+  EditPieces pieces = {0};
   VEC_EACH (text, &flag->replacement)
-    VEC_PUSH(proposals->arena, &pieces, (Piece){.text = str_copy(proposals->arena, *text)});
+    VEC_PUSH(proposals->arena, &pieces, (EditPiece){.text = str_copy(proposals->arena, *text)});
   attempt_replace(proposals, attempt, (WordSpan){word, 1}, pieces);
 }
 

@@ -35,3 +35,4 @@ unit_tests += tests/unit/elf_reference_test
 unit_tests += tests/unit/lto_test
 EXTRA_DIST += tests/unit/workshop.h
 unit_tests += tests/unit/places_test
+libregaudit_a_SOURCES += src/object/store.c src/object/store.h

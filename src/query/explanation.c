@@ -1,6 +1,7 @@
 // A name is tried as a registration, a global symbol, a file or member, and a local symbol.
 #include "query/explanation.h"
 
+#include "audit/judge.h"
 #include "audit/neighbours.h"
 #include "audit/provenance.h"
 #include "audit/symbol_name.h"
@@ -47,6 +48,10 @@ static void find_registrations(Audit *audit, Explanation *explanation) {
     if (!place.kept)
       VEC_PUSH(audit->arena, &place.reasons,
                loss_reason(audit, &(Loss){.sighting = *sighting, .blamed = sighting->unit}));
+    if (fate == FATE_UNIT_DROPPED && !sighting->registration->is_private &&
+        !sighting->registration->is_built_in)
+      VEC_PUSH(audit->arena, &place.reasons,
+               judgement_describe(audit->arena, judge_sighting(audit->judge, *sighting)));
     add_place(audit, explanation, place);
   }
 }
@@ -260,7 +265,6 @@ Explanation explain(Audit *audit, const char *name) {
     if (finding->rule == RULE_MISSING_REGISTRATION && finding->remedy.kind == REMEDY_NONE)
       add_other_leads(audit, finding, name);
   VEC_SORT(&explanation.places, compare_places);
-  walker_rest(audit->survey->walker);
   return explanation;
 }
 

@@ -7,8 +7,9 @@
 
 typedef struct Inventory Inventory;
 
-// With any `globs`, only registrations with a matching name are listed.
-Inventory *inventory_create(Arena *arena, Loader *loader, const Strings *globs);
+// With any `globs`, only registrations with a matching name are listed. For `dumped`, see
+// RunnerOptions.
+Inventory *inventory_create(Arena *arena, Loader *loader, const Strings *globs, const char *dumped);
 
 void inventory_add(Inventory *inventory, const File *file);
 

@@ -43,26 +43,24 @@ static Entry *add_entry(Census *census, Entry entry) {
 }
 
 static void find_holders(Census *census, Entry *entry) {
-  VEC_EACH (state, &entry->registration->states) {
-    const Unit *holder = scope_unit_of(census->survey->scope, state->object);
-    const Symbol *symbol = target_symbol(*state);
-    const bool has_copies =
-        symbol && (symbol->definition == SYMBOL_COMMON || symbol_is_vague(state->object, symbol));
-    if (holder && holder->member && !has_copies)
-      VEC_PUSH(census->arena, &entry->holders, holder);
-    else
-      entry->is_unheld = true;
-  }
-  entry->is_unheld |= entry->holders.count == 0;
+  const Target variable = entry->registration->variable;
+  const Unit *holder = scope_unit_of(census->survey->scope, variable.object);
+  const Symbol *symbol = target_symbol(variable);
+  const bool has_copies =
+      symbol && (symbol->definition == SYMBOL_COMMON || symbol_is_vague(variable.object, symbol));
+  entry->is_unheld = !holder || !holder->member || has_copies;
+  if (!entry->is_unheld)
+    VEC_PUSH(census->arena, &entry->holders, holder);
 }
 
 static void add_initializers(Census *census, const Unit *unit) {
   const Trace *trace = survey_trace(census->survey, unit);
   for (size_t i = 0; trace && i < trace->registrations.count; i++) {
     const Registration *registration = &trace->registrations.items[i];
-    if (registration->table || !survey_counts(census->survey, registration))
+    if (registration->table || !registration_is_public(registration) || registration->is_built_in)
       continue;
-    const Standing standing = purpose_judge(survey_purpose(census->survey, unit), registration);
+    const Standing standing =
+        unit_facts_judge(survey_facts(census->survey, unit), registration)->standing;
     find_holders(
         census,
         add_entry(census, (Entry){.unit = unit,
@@ -122,7 +120,7 @@ static void add_table_entries(Census *census, const ListedRegistrations *listed)
 static void add_tables(Census *census) {
   const Strings all = {0};
   Loader *loader = census->link->loader;
-  Inventory *inventory = inventory_create(census->arena, loader, &all);
+  Inventory *inventory = inventory_create(census->arena, loader, &all, NULL);
   ListedRegistrations listed = {0};
   Findings ignored = {0};
   VEC_EACH (input, &census->link->command->inputs)
@@ -221,7 +219,7 @@ Registrars registrars_find(Link *link, const Selection *selection) {
   Arena *arena = link->arena;
   Census census = {.arena = arena,
                    .link = link,
-                   .survey = survey_create(arena, link),
+                   .survey = survey_create(arena, link, (StartupOptions){0}, NULL),
                    .of_unit = ARENA_ARRAY(arena, Entries, link->units.count),
                    .roles = ARENA_ARRAY(arena, Role *, link->units.count)};
   VEC_EACH (unit, &link->units)

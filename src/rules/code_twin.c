@@ -66,3 +66,61 @@ Targets code_twins_of(CodeTwins *twins, Target function) {
       VEC_PUSH(twins->survey->arena, &found, alike->items[i]);
   return found;
 }
+
+typedef struct Pair {
+  Target original;
+  Target twin;
+} Pair;
+
+// The functions that it calls, or the variables that it names, each once and in order.
+static Targets uses_of(CodeTwins *twins, Target function, SectionKind kind) {
+  Arena *arena = twins->survey->arena;
+  Mentions mentions = {0};
+  Targets uses = {0};
+  atom_mentions(arena, function.object, atom_at(function.object, function.place), &mentions);
+  VEC_EACH (mention, &mentions) {
+    const Target target =
+        target_whole(mention_target(twins->survey->scope, function.object, mention));
+    if (!target.in_runtime && target_section(target) && target_section(target)->kind == kind &&
+        mention->is_call == (kind == SECTION_CODE) && !str_equal(target.name, "__dso_handle"))
+      targets_add_once(arena, &uses, target);
+  }
+  return uses;
+}
+
+// Without a symbol, each field of a variable is a use of its own.
+static Target matching_variable(CodeTwins *twins, Pair pair, Target variable) {
+  enum {
+    NEAR = 64
+  };
+  const Targets originals = uses_of(twins, pair.original, SECTION_DATA);
+  const Targets copies = uses_of(twins, pair.twin, SECTION_DATA);
+  for (size_t i = 0; i < originals.count && copies.count; i++) {
+    const Target use = originals.items[i];
+    if (target_equal(use, variable) ||
+        (!variable.name && target_section_key(use) == target_section_key(variable) &&
+         variable.place.offset - use.place.offset + NEAR < 2 * (uint64_t)NEAR))
+      return copies.items[i < copies.count ? i : copies.count - 1];
+  }
+  return (Target){0};
+}
+
+Target code_twin_variable(CodeTwins *twins, Target function, Target twin, Target variable) {
+  enum {
+    MOST_PAIRS = 32
+  };
+  VEC(Pair) pairs = {0};
+  if (target_section(function) && target_section(twin))
+    VEC_PUSH(twins->survey->arena, &pairs, (Pair){function, twin});
+  for (size_t i = 0; i < pairs.count; i++) {
+    const Pair pair = pairs.items[i];
+    const Target found = matching_variable(twins, pair, variable);
+    if (found.object)
+      return found;
+    const Targets callees = uses_of(twins, pair.original, SECTION_CODE);
+    const Targets others = uses_of(twins, pair.twin, SECTION_CODE);
+    for (size_t k = 0; k < callees.count && k < others.count && pairs.count < MOST_PAIRS; k++)
+      VEC_PUSH(twins->survey->arena, &pairs, (Pair){callees.items[k], others.items[k]});
+  }
+  return (Target){0};
+}

@@ -13,4 +13,8 @@ typedef struct CodeTwins {
 // The functions that the linked image's `function` could have been linked from.
 Targets code_twins_of(CodeTwins *twins, Target function);
 
+// What is to `twin` as `variable` is to `function`: the variable that it comes to by the same
+// calls.
+Target code_twin_variable(CodeTwins *twins, Target function, Target twin, Target variable);
+
 #endif

@@ -7,8 +7,8 @@ static void find_losses(Audit *audit, const Unit *unit, const Trace *trace, Loss
   VEC_EACH (registration, &trace->registrations) {
     const Sighting sighting = {unit, registration};
     const Fate fate = survey_fate(audit->survey, sighting);
-    if (fate < FATE_COLLECTED || !survey_counts(audit->survey, registration) ||
-        loss_is_made_up_for(audit, registration))
+    if (fate < FATE_COLLECTED || !registration_is_public(registration) ||
+        registration->is_built_in || loss_is_made_up_for(audit, sighting))
       continue;
     const bool expected = loss_is_expected(audit, registration);
     if (expected || survey_holds_registry(audit->survey, registration))

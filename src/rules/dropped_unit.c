@@ -2,30 +2,37 @@
 //
 // Most such units are simply unused, and their registrations with them. A warning needs two things:
 // the registry is in the program (or would be, once another warning is mended), and the unit is
-// there to be registered (startup/purpose.h).
+// there to be registered (registration/classifier.h).
+#include "audit/judge.h"
 #include "rules/loss.h"
 #include "rules/rules.h"
 
 typedef struct Candidate {
   Loss loss;
   bool is_held; // its registry is in the program, or in a unit that is warned about
-  bool is_judged;
-  Standing standing;
+  const Judgement *judgement;
   bool is_reported;
 } Candidate;
 
 typedef VEC(Candidate *) Candidates;
 
+// Of one unit.
+typedef struct Dropped {
+  bool is_listed;
+  bool is_warned;
+  Candidates own;
+  Candidates clients; // those of other units whose registry it holds
+} Dropped;
+
 typedef struct Case {
   Audit *audit;
   Survey *survey;
-  VEC(Candidate) candidates;
-  Candidates *clients; // by unit: the candidates whose registry it holds
-  bool *is_warned;     // by unit
-  Map registries;      // state -> Candidates that are doubtful so far
-  Candidates queue;    // warned about, with consequences still to draw
-  Map literals;        // the strings in the plain objects
-  bool knows_literals;
+  Judge *judge;
+  const Unit **blamed; // by unit; NULL for one that is loaded
+  Dropped *units;
+  PairMap registries; // identity -> its Candidates
+  PairMap receivers;  // the Names by which units reach the registries that warn
+  Candidates queue;   // warned about, with consequences still to draw
 } Case;
 
 // A dependency counts under the first library on the line that would load it.
@@ -51,69 +58,58 @@ static const Unit **find_blame(const Case *state) {
   return blamed;
 }
 
-static void mark_registry_holders(const Case *state, const Trace *trace, bool *marks) {
-  VEC_EACH (registration, &trace->registrations) {
-    VEC_EACH (registry, &registration->states) {
-      const Unit *holder = scope_unit_of(state->survey->scope, registry->object);
-      if (holder)
-        marks[holder->index] = true;
-    }
+static const Unit *holder_of(const Case *state, const Registration *registration) {
+  return scope_unit_of(state->survey->scope, registration->variable.object);
+}
+
+static Candidates *entries_of(Case *state, const Registration *registration) {
+  void **slot =
+      pair_map_slot(state->audit->arena, &state->registries, registry_identity(registration), 0);
+  *slot = *slot ? *slot : ARENA_NEW(state->audit->arena, Candidates);
+  return *slot;
+}
+
+static void list_unit(Case *state, const Unit *unit) {
+  Arena *arena = state->audit->arena;
+  Dropped *dropped = &state->units[unit->index];
+  const Trace *trace =
+      state->blamed[unit->index] && !dropped->is_listed ? survey_trace(state->survey, unit) : NULL;
+  dropped->is_listed = true;
+  for (size_t i = 0; trace && i < trace->registrations.count; i++) {
+    const Registration *registration = &trace->registrations.items[i];
+    Candidate *candidate = ARENA_NEW(arena, Candidate);
+    candidate->loss = (Loss){{unit, registration}, state->blamed[unit->index], SEVERITY_NOTE, NULL};
+    VEC_PUSH(arena, &dropped->own, candidate);
+    Candidates *entries = entries_of(state, registration);
+    VEC_PUSH(arena, entries, candidate);
+    const Unit *holder = holder_of(state, registration);
+    if (holder && !holder->loaded && holder != unit)
+      VEC_PUSH(arena, &state->units[holder->index].clients, candidate);
   }
 }
 
-// By unit. One that the survey rules out may still provide an expected name, or be a bus.
-static const bool *find_suspects(const Case *state, const Unit *const *blamed) {
+// One that the survey rules out may still provide an expected name, or be a bus.
+static void list_suspects(Case *state) {
   const Units *units = &state->audit->link->units;
-  bool *suspects = ARENA_ARRAY(state->audit->arena, bool, units->count);
-  VEC_EACH (unit, units) {
-    if (!blamed[(*unit)->index] ||
-        (!state->audit->unmet.count && survey_rules_out(state->survey, *unit)))
-      continue;
-    suspects[(*unit)->index] = true;
-    const Trace *trace = survey_trace(state->survey, *unit);
-    if (trace)
-      mark_registry_holders(state, trace, suspects);
-  }
-  return suspects;
-}
-
-static void find_candidates(Case *state) {
-  const Unit **blamed = find_blame(state);
-  const bool *suspects = find_suspects(state, blamed);
-  VEC_EACH (unit, &state->audit->link->units) {
-    const Trace *trace = blamed[(*unit)->index] && suspects[(*unit)->index]
-                             ? survey_trace(state->survey, *unit)
-                             : NULL;
-    if (!trace)
-      continue;
-    VEC_EACH (registration, &trace->registrations) {
-      const Loss loss = {{*unit, registration}, blamed[(*unit)->index], SEVERITY_NOTE, NULL};
-      VEC_PUSH(state->audit->arena, &state->candidates, (Candidate){.loss = loss});
-    }
-  }
-}
-
-static void index_clients(Case *state) {
-  VEC_EACH (candidate, &state->candidates) {
-    VEC_EACH (registry, &candidate->loss.sighting.registration->states) {
-      const Unit *holder = scope_unit_of(state->survey->scope, registry->object);
-      if (holder && !holder->loaded && holder != candidate->loss.sighting.unit)
-        VEC_PUSH(state->audit->arena, &state->clients[holder->index], candidate);
-    }
-  }
+  VEC_EACH (unit, units)
+    if (state->blamed[(*unit)->index] &&
+        (state->audit->unmet.count || !survey_rules_out(state->survey, *unit)))
+      list_unit(state, *unit);
+  VEC_EACH (unit, units)
+    if (state->units[(*unit)->index].clients.count)
+      list_unit(state, *unit);
 }
 
 static Standing standing_of(Case *state, Candidate *candidate) {
   const Sighting sighting = candidate->loss.sighting;
-  if (!candidate->is_judged && !sighting.registration->is_private) {
-    candidate->standing =
-        purpose_judge(survey_purpose(state->survey, sighting.unit), sighting.registration);
-    if (candidate->standing != STANDING_INCIDENTAL &&
-        loss_is_made_up_for(state->audit, sighting.registration))
-      candidate->standing = STANDING_INCIDENTAL;
-  }
-  candidate->is_judged = true;
-  return candidate->standing;
+  if (sighting.registration->is_private || sighting.registration->is_built_in)
+    return STANDING_INCIDENTAL;
+  if (!candidate->judgement || candidate->judgement->standing != STANDING_FACTORY)
+    candidate->judgement = judge_sighting(state->judge, sighting);
+  const Standing standing = candidate->judgement->standing;
+  return standing >= STANDING_DOUBTFUL && loss_is_made_up_for(state->audit, sighting)
+             ? STANDING_INCIDENTAL
+             : standing;
 }
 
 static void raise_to(Case *state, Candidate *candidate, Severity severity) {
@@ -124,159 +120,136 @@ static void raise_to(Case *state, Candidate *candidate, Severity severity) {
   candidate->is_reported = true;
 }
 
-static void add_literals(Case *state, Bytes bytes) {
-  for (size_t at = 0; at < bytes.size;) {
-    const char *text = bytes_string(bytes, at);
-    if (!text)
-      return;
-    if (text[0] && text[1] && text[2])
-      *map_slot_str(state->audit->arena, &state->literals, text) = state;
-    at += strlen(text) + 1;
-  }
-}
-
-static void find_literals(Case *state) {
-  state->knows_literals = true;
-  VEC_EACH (unit, &state->audit->link->units) {
-    Object *object =
-        (*unit)->kind == UNIT_OBJECT && !unit_is_toolchain(*unit) ? unit_object(*unit) : NULL;
-    if (!object || object->lto >= LTO_GCC_SLIM)
-      continue;
-    VEC_EACH (section, &object_contents(object)->sections)
-      if (section->kind == SECTION_CONSTANT)
-        add_literals(state, section->bytes);
-  }
-}
-
-// The program's own code spells out the very name that is lost.
-static bool is_asked_for(Case *state, const Registration *registration) {
-  if (!registration->texts.count || !registration->payload.count)
-    return false;
-  if (!state->knows_literals)
-    find_literals(state);
-  return map_get_str(&state->literals, VEC_LAST(&registration->texts)) != NULL;
-}
-
 // A bus is used by name, by its drivers. It is a factory all the same, if what it hands over reads
 // the list that they add themselves to.
 static bool serves_factories(Case *state, const Candidate *candidate) {
   const Sighting sighting = candidate->loss.sighting;
   if (!sighting.registration->payload.count || sighting.registration->is_private)
     return false;
-  VEC_EACH (client, &state->clients[sighting.unit->index])
-    VEC_EACH (registry, &(*client)->loss.sighting.registration->states)
-      if (purpose_serves(survey_purpose(state->survey, sighting.unit), *registry) &&
-          standing_of(state, *client) == STANDING_FACTORY)
-        return true;
+  VEC_EACH (client, &state->units[sighting.unit->index].clients)
+    if (unit_facts_serve(survey_facts(state->survey, sighting.unit),
+                         (*client)->loss.sighting.registration->variable) &&
+        standing_of(state, *client) == STANDING_FACTORY)
+      return true;
   return false;
 }
 
-typedef struct Registry {
-  bool has_factory;
-  Candidates doubtful;
-} Registry;
-
-static Registry *registry_of(Case *state, const Registration *registration) {
-  const Target first =
-      registration->table ? (Target){.name = registration->table} : registration->states.items[0];
-  const uint64_t key[] = {first.object ? first.object->id
-                                       : hash_bytes(first.name, strlen(first.name)),
-                          first.place.section, first.place.offset};
-  void **slot = map_slot(state->audit->arena, &state->registries, key, sizeof key);
-  *slot = *slot ? *slot : ARENA_NEW(state->audit->arena, Registry);
-  return *slot;
-}
-
 static void weigh(Case *state, Candidate *candidate) {
-  const Registration *registration = candidate->loss.sighting.registration;
-  if (candidate->is_held)
-    return;
   candidate->is_held = true;
   const Standing standing = standing_of(state, candidate);
-  if (standing == STANDING_FACTORY || serves_factories(state, candidate)) {
+  if (standing == STANDING_FACTORY || serves_factories(state, candidate))
     raise_to(state, candidate, SEVERITY_WARNING);
-  } else if (standing == STANDING_DOUBTFUL) {
-    Registry *registry = registry_of(state, registration);
-    candidate->is_reported = true;
-    if (registry->has_factory || is_asked_for(state, registration))
-      raise_to(state, candidate, SEVERITY_WARNING);
-    else
-      VEC_PUSH(state->audit->arena, &registry->doubtful, candidate);
+  candidate->is_reported |= standing == STANDING_DOUBTFUL;
+}
+
+static void weigh_unit(Case *state, const Unit *unit) {
+  VEC_EACH (candidate, &state->units[unit->index].own) {
+    const Registration *registration = (*candidate)->loss.sighting.registration;
+    const Unit *holder = holder_of(state, registration);
+    if (survey_holds_registry(state->survey, registration) ||
+        (holder && holder != unit && state->units[holder->index].is_warned))
+      weigh(state, *candidate);
+    if (loss_is_expected(state->audit, registration))
+      raise_to(state, *candidate, SEVERITY_ERROR);
   }
+}
+
+static void note_receiver(Case *state, Target target) {
+  const Symbol *symbol = target_symbol(target);
+  const Name name =
+      symbol ? names_find(loader_names(state->audit->link->loader), symbol->name) : NO_NAME;
+  if (name != NO_NAME)
+    pair_map_add(state->audit->arena, &state->receivers, name, 0);
 }
 
 // A registry that is for factories settles the doubt about its other entries; and a unit that is
 // to be kept brings the registries that it holds.
 static void draw_consequences(Case *state, const Candidate *candidate) {
   const Sighting sighting = candidate->loss.sighting;
-  if (candidate->standing == STANDING_FACTORY && sighting.registration->payload.count &&
-      purpose_carries_weight(survey_purpose(state->survey, sighting.unit), sighting.registration)) {
-    Registry *registry = registry_of(state, sighting.registration);
-    registry->has_factory = true;
-    for (; registry->doubtful.count; registry->doubtful.count--)
-      raise_to(state, VEC_LAST(&registry->doubtful), SEVERITY_WARNING);
+  const Registration *registration = sighting.registration;
+  if (candidate->judgement && candidate->judgement->standing == STANDING_FACTORY &&
+      !registration->is_setup && judge_note_warning(state->judge, registration)) {
+    note_receiver(state, registration->receiver);
+    note_receiver(state, registration->variable);
+    VEC_EACH (other, entries_of(state, registration))
+      if ((*other)->is_held)
+        weigh(state, *other);
   }
-  if (state->is_warned[sighting.unit->index])
-    return;
-  state->is_warned[sighting.unit->index] = true;
-  VEC_EACH (client, &state->clients[sighting.unit->index])
-    weigh(state, *client);
+  Dropped *dropped = &state->units[sighting.unit->index];
+  for (size_t i = 0; !dropped->is_warned && i < dropped->clients.count; i++)
+    weigh(state, dropped->clients.items[i]);
+  dropped->is_warned = true;
 }
 
-// A program may read only what a registry keeps beside its entries, such as their number.
-static bool touches_kept_neighbour(const Case *state, Sighting sighting, const Unit *holder) {
-  const Registration *registration = sighting.registration;
-  if (!registration->initializer)
-    return false;
-  const Initializer *first = object_contents(registration->object)->initializers.items;
-  const Trace *trace = survey_trace(state->survey, sighting.unit);
-  VEC_EACH (access, &trace->accesses[registration->initializer - first])
-    if (scope_unit_of(state->survey->scope, access->target.object) == holder &&
-        link_fate(state->audit->link, holder, access->target.place) == FATE_KEPT)
+static bool names_a_receiver(const Case *state, const Unit *unit) {
+  VEC_EACH (global, unit_globals(unit))
+    if (pair_map_get(&state->receivers, global->name, 0))
       return true;
   return false;
 }
 
-// Only now is it worth running the collector, to see if the registry survives it.
-static bool registry_is_collected(const Case *state, Sighting sighting) {
-  const Registration *registration = sighting.registration;
-  VEC_EACH (registry, &registration->states) {
-    const Unit *holder = scope_unit_of(state->survey->scope, registry->object);
-    if (!holder || !holder->loaded || unit_is_shared(holder) ||
-        link_fate(state->audit->link, holder, registry->place) != FATE_COLLECTED ||
-        touches_kept_neighbour(state, sighting, holder))
-      return false;
+// Once a registry warns, a unit that was ruled out is looked at after all if it calls that
+// registry.
+static void settle(Case *state) {
+  for (size_t next = 0, known_receivers = 0; next < state->queue.count;) {
+    while (next < state->queue.count)
+      draw_consequences(state, state->queue.items[next++]);
+    if (state->receivers.count == known_receivers)
+      return;
+    known_receivers = state->receivers.count;
+    VEC_EACH (unit, &state->audit->link->units)
+      if (state->blamed[(*unit)->index] && !state->units[(*unit)->index].is_listed &&
+          !unit_is_toolchain(*unit) && names_a_receiver(state, *unit)) {
+        list_unit(state, *unit);
+        weigh_unit(state, *unit);
+      }
   }
-  return registration->states.count > 0;
+}
+
+// Only now is it worth running the collector, to see if the registry survives it. A program may
+// read only what a registry keeps beside its entries, such as their number.
+static bool registry_is_collected(const Case *state, Sighting sighting) {
+  Link *link = state->audit->link;
+  const Unit *holder = holder_of(state, sighting.registration);
+  if (!holder || !holder->loaded || unit_is_shared(holder) ||
+      link_fate(link, holder, sighting.registration->variable.place) != FATE_COLLECTED)
+    return false;
+  VEC_EACH (changed, &survey_trace(state->survey, sighting.unit)->changed)
+    if (changed->object == sighting.registration->variable.object &&
+        link_fate(link, holder, changed->place) == FATE_KEPT)
+      return false;
+  return true;
+}
+
+static Loss loss_of(const Case *state, const Candidate *candidate) {
+  Loss loss = candidate->loss;
+  if (loss.severity == SEVERITY_NOTE)
+    loss.detail = judgement_describe(state->audit->arena, candidate->judgement);
+  if (loss.severity == SEVERITY_WARNING && registry_is_collected(state, loss.sighting)) {
+    loss.severity = SEVERITY_NOTE;
+    loss.detail =
+        "probably unwanted: nothing in the program reads the registry, and the linker removes it";
+  }
+  return loss;
 }
 
 void rule_dropped_unit(Audit *audit) {
-  const size_t count = audit->link->units.count;
+  const Units *units = &audit->link->units;
   Case state = {.audit = audit,
                 .survey = audit->survey,
-                .clients = ARENA_ARRAY(audit->arena, Candidates, count),
-                .is_warned = ARENA_ARRAY(audit->arena, bool, count)};
-  find_candidates(&state);
-  index_clients(&state);
-  VEC_EACH (candidate, &state.candidates) {
-    const Registration *registration = candidate->loss.sighting.registration;
-    if (survey_holds_registry(state.survey, registration))
-      weigh(&state, candidate);
-    if (loss_is_expected(audit, registration))
-      raise_to(&state, candidate, SEVERITY_ERROR);
-  }
-  for (size_t i = 0; i < state.queue.count; i++)
-    draw_consequences(&state, state.queue.items[i]);
+                .judge = ARENA_NEW(audit->arena, Judge),
+                .units = ARENA_ARRAY(audit->arena, Dropped, units->count)};
+  audit->judge = state.judge;
+  audit->judge->survey = audit->survey;
+  state.blamed = find_blame(&state);
+  list_suspects(&state);
+  VEC_EACH (unit, units)
+    weigh_unit(&state, *unit);
+  settle(&state);
   Losses losses = {0};
-  VEC_EACH (candidate, &state.candidates) {
-    if (candidate->loss.severity == SEVERITY_WARNING &&
-        registry_is_collected(&state, candidate->loss.sighting))
-      candidate->loss.severity = SEVERITY_NOTE;
-    if (candidate->loss.severity == SEVERITY_NOTE)
-      candidate->loss.detail =
-          "probably unwanted: this code is also there to be called by name, and nothing calls it";
-    if (candidate->is_reported)
-      VEC_PUSH(audit->arena, &losses, candidate->loss);
-  }
+  VEC_EACH (unit, units)
+    VEC_EACH (candidate, &state.units[(*unit)->index].own)
+      if ((*candidate)->is_reported)
+        VEC_PUSH(audit->arena, &losses, loss_of(&state, *candidate));
   losses_report(audit, &losses);
 }

@@ -1,18 +1,25 @@
-// duplicate-registration: one name reaches one registry twice.
+// duplicate-registration: one whole key reaches one registry twice, from registrars that each have
+// code or an object of their own. What happens then was seen in the run:
 //
-// Names are shared on purpose too, by a kernel for each device or type. So two registrations are
-// the same only if all their constants are, or if their units are two copies of the same code.
+//   both entries are there       the second stands beside the first
+//   the first one's code is gone the second replaces it; on purpose, if the first could not do the
+//   same the second added nothing     it was refused, if alone it would have registered that key
+//   the second died              likewise
 #include "audit/provenance.h"
-#include "audit/survey.h"
-#include "code/atom.h"
-#include "code/runtime.h"
+#include "audit/twin.h"
 #include "rules/roster.h"
 #include "rules/rules.h"
-#include "startup/namesakes.h"
 
 enum {
-  MOST_NAMESAKES = 256 // compared with each; equal keys are found however many there are
+  MOST_REHEARSALS = 2000
 };
+
+typedef enum Clash {
+  CLASH_BESIDE,
+  CLASH_REPLACES,
+  CLASH_REFUSED,
+  CLASH_DIES
+} Clash;
 
 typedef struct Pairing {
   size_t finding;
@@ -21,110 +28,29 @@ typedef struct Pairing {
 
 typedef struct Search {
   Audit *audit;
-  PairMap twins;  // pair of units -> Verdict
-  Map findings;   // pair of units and registry -> Pairing
-  PairMap by_key; // key -> the first Sighting
+  Survey *survey;
+  Map findings; // pair of units and registry -> Pairing
+  size_t rehearsals;
 } Search;
 
-static bool defines(Object *object, Name name) {
-  VEC_EACH (global, object_globals(object))
-    if (global->name == name && global->definition != SYMBOL_UNDEFINED)
-      return true;
-  return false;
+static const char *consequence(Arena *arena, Clash clash, const Execution *death) {
+  static const char *const consequences[] = {
+      [CLASH_BESIDE] = "the registry then holds both",
+      [CLASH_REPLACES] = "the second replaces the first",
+      [CLASH_REFUSED] = "the registry keeps the first, and refuses the second"};
+  if (clash != CLASH_DIES)
+    return consequences[clash];
+  const char *how = str_format(arena, "the program aborts during start-up: the second %s",
+                               execution_describe(arena, death));
+  return death->message ? str_format(arena, "%s, and prints: %s", how, death->message) : how;
 }
 
-// The library exports the first few of the member's functions too.
-static bool holds_copy_of(const Unit *library, const Unit *member) {
-  enum {
-    SAMPLE = 4
-  };
-  size_t found = 0;
-  VEC_EACH (global, object_globals(unit_object(member))) {
-    if (global->definition != SYMBOL_DEFINED || global->binding != BINDING_STRONG ||
-        global->visibility != VISIBILITY_DEFAULT)
-      continue;
-    if (!defines(unit_object(library), global->name))
-      return false;
-    if (++found == SAMPLE)
-      break;
-  }
-  return found > 0;
-}
-
-static bool are_twins(Search *search, const Unit *a, const Unit *b) {
-  if (unit_is_shared(a) == unit_is_shared(b))
-    return false;
-  void **slot = pair_map_slot(search->audit->arena, &search->twins, a->index, b->index);
-  if (!*slot) {
-    bool *verdict = *slot = ARENA_NEW(search->audit->arena, bool);
-    *verdict = unit_is_shared(a) ? holds_copy_of(a, b) : holds_copy_of(b, a);
-  }
-  return *(const bool *)*slot;
-}
-
-// A function that takes a bare name and returns its number only interns it.
-static bool can_clash(const Registration *registration) {
-  return registration->texts.count && registration->is_certain && !registration->is_private &&
-         (registration->payload.count || registration->hands_variable ||
-          !registration->objects.count);
-}
-
-static bool same_texts(const Strings *a, const Strings *b) {
-  for (size_t i = 0; i < a->count && a->count == b->count; i++)
-    if (!str_equal(a->items[i], b->items[i]))
-      return false;
-  return a->count == b->count;
-}
-
-// Both go through one guard, or one function that presumably checks, or hand over one variable.
-static bool are_merged(const Registration *a, const Registration *b) {
-  return (a->guard.object && target_equal(a->guard, b->guard)) ||
-         (a->site.object && target_equal(a->site, b->site)) ||
-         (a->hands_variable != b->hands_variable && !a->payload.count &&
-          !(a->receiver.name && name_is_constructor(a->receiver.name)));
-}
-
-// Within one file, two calls may be the arms of a branch. Two registrar variables are not.
-static bool are_two_registrars(const Registration *a, const Registration *b) {
-  return a->object->kind == OBJECT_RELOCATABLE && a->payload.count && b->payload.count &&
-         a->objects.count && b->objects.count && !targets_overlap(&a->objects, &b->objects);
-}
-
-// A stripped library does not say where a variable ends, so its keys are seldom whole. Two copies
-// of one object still have functions of the same sizes.
-static bool look_alike(const Registration *a, const Registration *b) {
-  if (a->key != b->key || !a->payload.count || a->payload.count != b->payload.count ||
-      (a->payload.items[0].name && b->payload.items[0].name) || !target_size(a->site) ||
-      target_size(a->site) != target_size(b->site))
-    return false;
-  for (size_t i = 0; i < a->payload.count; i++)
-    if (target_size(a->payload.items[i]) != target_size(b->payload.items[i]))
-      return false;
-  return true;
-}
-
-static bool same_key(const Registration *a, const Registration *b) {
-  if (!a->key_is_whole || !b->key_is_whole)
-    return false;
-  return a->is_element == b->is_element ? a->key == b->key : a->bare_key == b->bare_key;
-}
-
-static bool clash(Search *search, Sighting first, Sighting second) {
-  const Registration *a = first.registration;
-  const Registration *b = second.registration;
-  if ((first.unit == second.unit && !are_two_registrars(a, b)) || !can_clash(a) ||
-      !same_texts(&a->texts, &b->texts) || !registrations_share_registry(a, b) || are_merged(a, b))
-    return false;
-  const bool is_repeat = same_key(a, b) || (first.unit != second.unit && look_alike(a, b));
-  return (is_repeat && !namesakes_coexist(search->audit->survey->walker, a, b)) ||
-         are_twins(search, first.unit, second.unit);
-}
-
-static void add_finding(Audit *audit, Sighting first, Sighting second) {
+static void add_finding(Audit *audit, Sighting first, Sighting second, const char *outcome) {
   Arena *arena = audit->arena;
   Finding *finding = audit_add(audit, RULE_DUPLICATE_REGISTRATION, SEVERITY_WARNING, first.unit);
   finding->registry = registration_registry(arena, first.registration);
   finding->source = registration_source(first.registration);
+  VEC_PUSH(arena, &finding->details, outcome);
   if (first.unit == second.unit && first.registration != second.registration) {
     finding->advice = "give one of the two another name";
     return;
@@ -146,46 +72,199 @@ static const char *predicate_of(Arena *arena, Sighting first, Sighting second) {
              : "registered twice in this file";
 }
 
-static void report(Search *search, Sighting first, Sighting second) {
+// The finding is about the one that comes first on the line, whichever starts first.
+static void report(Search *search, Sighting earlier, Sighting later, Clash clash,
+                   const Execution *death) {
   Audit *audit = search->audit;
+  const bool is_in_order = earlier.unit->index <= later.unit->index;
+  const Sighting first = is_in_order ? earlier : later;
+  const Sighting second = is_in_order ? later : earlier;
   const char *key = str_format(audit->arena, "%u %u %s", first.unit->index, second.unit->index,
                                registration_registry(audit->arena, first.registration));
   void **slot = map_slot_str(audit->arena, &search->findings, key);
   if (!*slot) {
     *slot = ARENA_NEW(audit->arena, Pairing);
     ((Pairing *)*slot)->finding = audit->findings.count;
-    add_finding(audit, first, second);
+    const char *outcome = consequence(audit->arena, clash, death);
+    if (clash != CLASH_BESIDE && first.unit != second.unit)
+      outcome = str_format(audit->arena, "%s starts second; %s",
+                           unit_describe(audit->arena, later.unit), outcome);
+    add_finding(audit, first, second, outcome);
   }
   Pairing *pairing = *slot;
-  roster_add(audit->arena, &pairing->roster, first.registration, &first.registration->texts);
+  const Strings names = registration_names(audit->arena, earlier.registration);
+  roster_add(audit->arena, &pairing->roster, earlier.registration, &names);
   roster_fill(audit->arena, &pairing->roster, &audit->findings.items[pairing->finding],
               predicate_of(audit->arena, first, second));
 }
 
-static const Sighting *earlier_twin(Search *search, const Sighting *sighting) {
-  const Registration *registration = sighting->registration;
-  void **first_with_key =
-      pair_map_slot(search->audit->arena, &search->by_key, registration->key, 0);
-  if (*first_with_key && clash(search, *(const Sighting *)*first_with_key, *sighting))
-    return *first_with_key;
-  *first_with_key = *first_with_key ? *first_with_key : (void *)sighting;
+// What a shared library repeats within itself, it has shipped with and survives.
+static bool are_rivals(Sighting a, Sighting b) {
+  return a.registration != b.registration && !(a.unit == b.unit && unit_is_shared(a.unit));
+}
+
+static Job job_of(const Registration *registration) {
+  return (Job){registration->object, registration->initializer};
+}
+
+// A registry that lets anyone replace anything lets the first registrar do so too.
+static bool is_override(Search *search, const Registration *first) {
+  const Trace *again = startup_repeat(search->survey->startup, job_of(first), (Target){0});
+  VEC_EACH (registration, &again->registrations)
+    if (registration->replaces && registrations_share_key(registration, first))
+      return false;
+  return true;
+}
+
+static void check_replacement(Search *search, Sighting second) {
+  const Registration *registration = second.registration;
+  const Symbol *variable = target_symbol(registration->variable);
+  const bool is_hook =
+      !registration->texts.count && !registration->extends &&
+      (!variable || variable->size <= 4 * (uint64_t)registration->object->pointer_size);
   const Sightings namesakes =
-      survey_running_as(search->audit->survey, registration->texts.items[0]);
-  for (size_t i = 0;
-       i < namesakes.count && i < MOST_NAMESAKES && namesakes.items[i].unit != sighting->unit; i++)
-    if (clash(search, namesakes.items[i], *sighting))
-      return &namesakes.items[i];
+      is_hook ? (Sightings){0} : survey_namesakes(search->survey, registration);
+  VEC_EACH (first, &namesakes) {
+    if (!first->registration->initializer ||
+        first->registration->initializer == registration->initializer ||
+        first->registration->replaces || !first->registration->payload.count ||
+        !are_rivals(*first, second) ||
+        !registration_is_same_entry(first->registration, registration))
+      continue;
+    if (++search->rehearsals <= MOST_REHEARSALS && !is_override(search, first->registration))
+      report(search, *first, second, CLASH_REPLACES, NULL);
+    return;
+  }
+}
+
+static void check_entry(Search *search, Sighting sighting) {
+  const Registration *registration = sighting.registration;
+  if (!registration_can_clash(registration))
+    return;
+  if (registration->replaces) {
+    check_replacement(search, sighting);
+    return;
+  }
+  if (sighting.unit->copies > 1 && !registration->runs_once && registration->texts.count) {
+    report(search, sighting, sighting, CLASH_BESIDE, NULL);
+    return;
+  }
+  const Sighting *twin = survey_find_twin(search->survey, sighting);
+  if (twin && are_rivals(*twin, sighting))
+    report(search, *twin, sighting, CLASH_BESIDE, NULL);
+}
+
+static bool has_entry(const Trace *trace, const Registration *wanted) {
+  VEC_EACH (registration, &trace->registrations)
+    if (registration->initializer == wanted->initializer &&
+        registration_is_same_entry(registration, wanted))
+      return true;
+  return false;
+}
+
+static bool brings_nothing_new(const Registration *first, const Registration *second) {
+  VEC_EACH (target, &second->payload)
+    if (!targets_contain(&first->payload, *target))
+      return false;
+  return second->payload.count || !second->hands_variable;
+}
+
+// `if (!has(name)) add(name, ...)` never makes the call that the registry would refuse.
+static bool is_offered(Search *search, const Registration *offer) {
+  if (!offer->receiver.object)
+    return true;
+  const Trace *again = startup_repeat(search->survey->startup, job_of(offer), offer->site);
+  return !again->executions.count || again->executions.items[0].reaches_watched ||
+         offer->is_tail_call;
+}
+
+static bool check_offer(Search *search, Sighting offer, const Execution *execution) {
+  const Sightings namesakes = survey_namesakes(search->survey, offer.registration);
+  VEC_EACH (first, &namesakes) {
+    if (first->registration->initializer == execution->initializer ||
+        first->registration->is_setup ||
+        !registration_is_same_entry(first->registration, offer.registration))
+      continue;
+    if (execution->outcome == OUTCOME_DIES)
+      report(search, *first, offer, CLASH_DIES, execution);
+    else if (are_rivals(*first, offer) &&
+             !brings_nothing_new(first->registration, offer.registration) &&
+             is_offered(search, offer.registration))
+      report(search, *first, offer, CLASH_REFUSED, NULL);
+    return true;
+  }
+  return false;
+}
+
+static const Sighting *holder_of_key(Search *search, const char *key, const Unit *unit,
+                                     const Execution *execution) {
+  const Sightings namesakes = survey_running_as(search->survey, key);
+  VEC_EACH (other, &namesakes)
+    if (!other->registration->is_built_in && registration_is_public(other->registration) &&
+        (execution->outcome == OUTCOME_DIES ||
+         (other->registration->initializer != execution->initializer &&
+          !(other->unit == unit && unit_is_shared(unit)))))
+      return other;
   return NULL;
 }
 
+static bool may_have_clashed(Search *search, const Unit *unit, const Execution *execution) {
+  VEC_EACH (key, &execution->matched)
+    if (holder_of_key(search, *key, unit, execution))
+      return true;
+  VEC_EACH (registry, &execution->consulted)
+    if (!unit_is_shared(unit) || registry->object != unit_object(unit))
+      return true;
+  return execution->outcome == OUTCOME_DIES;
+}
+
+// Where the first is made by the registry's own constructor, or by the same initializer, the second
+// cannot be run without it. Then it counts that the last thing it did was to find that key.
+static void check_last_key(Search *search, const Unit *unit, const Execution *execution) {
+  const Sighting *first = execution->last_matched
+                              ? holder_of_key(search, execution->last_matched, unit, execution)
+                              : NULL;
+  for (size_t i = execution->matched.count; !first && i > 0; i--)
+    first = holder_of_key(search, execution->matched.items[i - 1], unit, execution);
+  if (!first)
+    return;
+  const Registration *second =
+      vec_copy(search->audit->arena, first->registration, 1, sizeof *second);
+  report(search, *first, (Sighting){unit, second}, CLASH_DIES, execution);
+  survey_explain_death(search->survey, execution);
+}
+
+static void check_execution(Search *search, const Unit *unit, const Trace *trace,
+                            const Execution *execution) {
+  if (execution->outcome == OUTCOME_UNRESOLVED || !may_have_clashed(search, unit, execution) ||
+      survey_fate(search->survey,
+                  (Sighting){unit, &(Registration){.entry = execution->initializer->entry}}) !=
+          FATE_KEPT ||
+      ++search->rehearsals > MOST_REHEARSALS)
+    return;
+  const bool dies = execution->outcome == OUTCOME_DIES;
+  const Trace *alone = startup_rehearse(
+      search->survey->startup, (Job){trace->object, execution->initializer}, (Job){0}, (Job){0});
+  if (trace_first_unresolved(alone)) {
+    if (dies)
+      check_last_key(search, unit, execution);
+    return;
+  }
+  VEC_EACH (offer, &alone->registrations)
+    if (offer->initializer == execution->initializer && !offer->is_built_in && !offer->is_setup &&
+        (dies || (registration_has_substance(offer) && !has_entry(trace, offer))) &&
+        check_offer(search, (Sighting){unit, offer}, execution) && dies)
+      survey_explain_death(search->survey, execution);
+}
+
 void rule_duplicate_registration(Audit *audit) {
-  Search search = {.audit = audit};
-  VEC_EACH (sighting, survey_running(audit->survey)) {
-    if (!can_clash(sighting->registration))
-      continue;
-    const bool is_repeated = sighting->unit->copies > 1 && !sighting->registration->guard.object;
-    const Sighting *twin = is_repeated ? sighting : earlier_twin(&search, sighting);
-    if (twin)
-      report(&search, *twin, *sighting);
+  Search search = {.audit = audit, .survey = audit->survey};
+  const Sightings running = *survey_running(audit->survey);
+  VEC_EACH (sighting, &running)
+    check_entry(&search, *sighting);
+  VEC_EACH (unit, &audit->link->units) {
+    const Trace *trace = survey_running_trace(audit->survey, *unit);
+    for (size_t i = 0; trace && i < trace->executions.count; i++)
+      check_execution(&search, *unit, trace, &trace->executions.items[i]);
   }
 }

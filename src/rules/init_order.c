@@ -1,200 +1,128 @@
-// init-order: a registrar uses a registry whose constructor runs later. The program then crashes
-// before main, or the constructor wipes the entry.
+// init-order: an initializer uses a variable whose constructor runs later. The program then dies
+// before main, or the constructor wipes what was put there, or the initializer goes on with zeroes.
 //
-// A constructor here is an initializer that writes a part of the variable without reading it first.
-// Registrars read before they write, so they are not taken for one. Nor is a set-up on first use,
-// which any registrar would have run in time.
+// Watching start-up gives the suspects (registration/early_use.h). Unless the wiping was seen, each
+// is confirmed by running its initializer alone twice: after that constructor, and without it.
 #include "audit/survey.h"
 #include "rules/roster.h"
 #include "rules/rules.h"
 
 enum {
-  FARTHEST_GATE = 16 // accesses between the test of a flag and the write that it leads to
+  MOST_REHEARSALS = 200
 };
-
-// One access by one initializer.
-typedef struct Moment {
-  const Unit *unit;
-  const Trace *trace;
-  const Initializer *initializer;
-  const Access *access;
-} Moment;
-
-typedef VEC(Moment) Moments;
 
 typedef struct Search {
   Audit *audit;
-  PairMap sections;  // those that hold a registry
-  PairMap writers;   // variable -> Moments
-  PairMap positions; // Initializer -> StartupStep, once the order is needed
-  bool knows_order;
+  Survey *survey;
+  PairMap reported; // Initializer
+  size_t rehearsals;
   Roster roster; // of the last finding
 } Search;
 
-static uint64_t section_key(Target target) {
-  return (uint64_t)target.object->id << 32 | target.place.section;
+static const char *variable_name(Arena *arena, Target variable) {
+  return variable.name ? symbol_readable(arena, variable.name) : "a variable";
 }
 
-// NULL if it is no registry.
-static Moments *writers_of(const Search *search, Target variable) {
-  return pair_map_get(&search->writers, section_key(variable), variable.place.offset);
-}
-
-static void add_registry(Search *search, Target variable) {
-  Arena *arena = search->audit->arena;
-  if (writers_of(search, variable))
-    return;
-  pair_map_add(arena, &search->sections, section_key(variable), 0);
-  pair_map_put(arena, &search->writers, section_key(variable), variable.place.offset,
-               ARENA_NEW(arena, Moments));
-}
-
-static const Accesses *accesses_of(const Trace *trace, const Initializer *initializer) {
-  return &trace->accesses[initializer - object_contents(trace->object)->initializers.items];
-}
-
-static void add_writers(Search *search, const Unit *unit, const Trace *trace) {
-  VEC_EACH (initializer, &object_contents(trace->object)->initializers) {
-    VEC_EACH (access, accesses_of(trace, initializer)) {
-      // Only the object that defines a variable constructs it, or any that has its guard.
-      const bool may_construct =
-          access->writes && (access->target.object == trace->object || access->guarded);
-      if (!may_construct || !pair_map_get(&search->sections, section_key(access->target), 0))
-        continue;
-      Moments *writers = writers_of(search, target_whole(access->target));
-      if (writers)
-        VEC_PUSH(search->audit->arena, writers, (Moment){unit, trace, initializer, access});
-    }
-  }
-}
-
-static void find_writers(Search *search) {
-  Survey *survey = search->audit->survey;
-  VEC_EACH (sighting, survey_running(survey))
-    VEC_EACH (state, &sighting->registration->states)
-      if (state->object)
-        add_registry(search, *state);
-  VEC_EACH (unit, &search->audit->link->units)
-    if ((*unit)->loaded && survey_trace(survey, *unit))
-      add_writers(search, *unit, survey_trace(survey, *unit));
-}
-
-// NULL if it never runs.
-static const StartupStep *step_of(Search *search, const Initializer *initializer) {
-  if (!search->knows_order)
-    VEC_EACH (step, link_startup_order(search->audit->link))
-      pair_map_put(search->audit->arena, &search->positions, (uintptr_t)step->initializer, 0, step);
-  search->knows_order = true;
-  return pair_map_get_pointer(&search->positions, initializer);
-}
-
-static bool comes_before(Search *search, Moment a, Moment b) {
-  if (a.initializer == b.initializer)
-    return a.access < b.access;
-  const StartupStep *first = step_of(search, a.initializer);
-  const StartupStep *second = step_of(search, b.initializer);
-  return first && second && first < second;
-}
-
-static bool overlap(const Access *a, const Access *b) {
-  return a->whole || b->whole || a->target.place.offset / 8 == b->target.place.offset / 8;
-}
-
-static bool was_read_before(Moment moment, Target variable) {
-  for (const Access *earlier = accesses_of(moment.trace, moment.initializer)->items;
-       earlier < moment.access; earlier++)
-    if (!earlier->writes && target_equal(earlier->target, variable))
-      return true;
-  return false;
-}
-
-// Both first look at one flag or counter that lies beside the registry, as in `if (uses++ == 0)`:
-// whichever passes it first builds the registry.
-static bool share_a_gate(Moment write, Moment read) {
-  const Target registry = target_whole(write.access->target);
-  const Access *first = accesses_of(write.trace, write.initializer)->items;
-  const Access *gate = write.access - first > FARTHEST_GATE ? write.access - FARTHEST_GATE : first;
-  for (; gate < write.access; gate++)
-    if (!gate->writes && gate->target.object == registry.object &&
-        !target_equal(target_whole(gate->target), registry) && was_read_before(read, gate->target))
-      return true;
-  return false;
-}
-
-// The write that comes too late for `read`, unless another is in time.
-static const Moment *late_writer(Search *search, const Moments *writers, Moment read) {
-  const Moment *late = NULL;
-  VEC_EACH (writer, writers) {
-    if (!overlap(writer->access, read.access) ||
-        (writer->initializer == read.initializer && !writer->access->guarded &&
-         !writer->access->constructs))
-      continue;
-    if (comes_before(search, *writer, read) ||
-        (writer->initializer != read.initializer && share_a_gate(*writer, read)))
-      return NULL;
-    if (!late && comes_before(search, read, *writer))
-      late = writer;
-  }
-  return late;
-}
-
-static const Moment *find_late_writer(Search *search, Sighting sighting, Target state) {
-  const Moments *writers = writers_of(search, state);
-  const Initializer *initializer = sighting.registration->initializer;
-  if (!writers->count)
-    return NULL;
-  const Trace *trace = survey_trace(search->audit->survey, sighting.unit);
-  VEC_EACH (access, accesses_of(trace, initializer)) {
-    if (!target_equal(target_whole(access->target), state))
-      continue;
-    if (access->writes) // it has set the variable up itself
-      return NULL;
-    const Moment *late =
-        late_writer(search, writers, (Moment){sighting.unit, trace, initializer, access});
-    if (late)
-      return late;
-  }
-  return NULL;
-}
-
-static void report(Search *search, Sighting sighting, Target state, const Unit *constructor) {
+static Finding *finding_for(Search *search, const Unit *user, const Unit *constructor) {
   Audit *audit = search->audit;
-  Arena *arena = audit->arena;
   Finding *finding = audit->findings.count ? &VEC_LAST(&audit->findings) : NULL;
-  if (!finding || finding->rule != RULE_INIT_ORDER || finding->remedy.unit != sighting.unit ||
-      finding->remedy.other != constructor) {
-    finding = audit_add(audit, RULE_INIT_ORDER, SEVERITY_WARNING, sighting.unit);
-    search->roster = (Roster){0};
-    finding->registry = registration_registry(arena, sighting.registration);
-    finding->source = registration_source(sighting.registration);
-    finding->remedy = (Remedy){.kind = REMEDY_ORDER, .unit = sighting.unit, .other = constructor};
-    finding->advice =
-        "build the registry on first use, as a static variable inside its accessor function";
+  if (finding && finding->rule == RULE_INIT_ORDER && finding->remedy.unit == user &&
+      finding->remedy.other == constructor)
+    return finding;
+  search->roster = (Roster){0};
+  finding = audit_add(audit, RULE_INIT_ORDER, SEVERITY_WARNING, user);
+  finding->remedy = (Remedy){.kind = REMEDY_ORDER, .unit = user, .other = constructor};
+  return finding;
+}
+
+static void add_registrations(Search *search, const EarlyUse *use, const Trace *trace,
+                              Finding *finding) {
+  Arena *arena = search->audit->arena;
+  VEC_EACH (registration, &trace->registrations) {
+    if (registration->initializer != use->user.initializer || registration->is_private ||
+        registration->is_built_in || registration->is_setup)
+      continue;
+    if (!finding->registry) {
+      finding->registry = registration_registry(arena, registration);
+      finding->source = registration_source(registration);
+    }
+    const Strings names = registration_names(arena, registration);
+    roster_add(arena, &search->roster, registration, &names);
   }
-  const Strings names = registration_names(arena, sighting.registration);
-  roster_add(arena, &search->roster, sighting.registration, &names);
-  const char *builder =
-      constructor == sighting.unit ? "the same file" : unit_describe(arena, constructor);
-  const char *registry = state.name ? demangle(arena, state.name, DETAIL_NAME) : "the registry";
-  roster_fill(arena, &search->roster, finding,
-              str_format(arena, "registered before %s constructs %s", builder, registry));
-  finding->cause = str_format(arena, "%s constructs %s only afterwards", builder, registry);
+}
+
+static const char *consequence(Arena *arena, const EarlyUse *use, const Execution *execution) {
+  if (execution->outcome != OUTCOME_DIES)
+    return use->is_wiped
+               ? "the constructor then wipes what was put there"
+               : "it goes on with what the variable holds before that, and ends differently";
+  const char *how = str_format(arena, "the program dies during start-up: the initializer %s",
+                               execution_describe(arena, execution));
+  return execution->message ? str_format(arena, "%s, and prints: %s", how, execution->message)
+                            : how;
+}
+
+// `intended` shows what the initializer does when all goes well.
+static void report(Search *search, const EarlyUse *use, const Execution *execution,
+                   const Trace *intended) {
+  Arena *arena = search->audit->arena;
+  const Unit *user = scope_unit_of(search->survey->scope, use->user.object);
+  const Unit *constructor = scope_unit_of(search->survey->scope, use->constructor.object);
+  const char *builder = constructor == user ? "the same file" : unit_describe(arena, constructor);
+  const char *variable = variable_name(arena, use->variable);
+  Finding *finding = finding_for(search, user, constructor);
+  add_registrations(search, use, intended, finding);
+  if (finding->registry) {
+    roster_fill(arena, &search->roster, finding,
+                str_format(arena, "registered before %s constructs %s", builder, variable));
+    finding->cause = str_format(arena, "%s constructs %s only afterwards", builder, variable);
+  } else {
+    finding->message =
+        str_format(arena, "an initializer uses %s before %s constructs it", variable, builder);
+    strings_add_once(arena, &finding->names, variable);
+  }
+  finding->advice = str_format(
+      arena, "build the %s on first use, as a static variable inside its accessor function",
+      finding->registry ? "registry" : "variable");
+  if (!finding->details.count)
+    VEC_PUSH(arena, &finding->details, consequence(arena, use, execution));
+  survey_explain_death(search->survey, execution);
+}
+
+// The run after the constructor, if it ends well and the other ends differently.
+static const Trace *confirm(Search *search, const EarlyUse *use) {
+  Startup *startup = search->survey->startup;
+  const Trace *after = startup_rehearse(startup, use->user, use->constructor, (Job){0});
+  const Execution *good = trace_execution(after, use->user.initializer);
+  if (!good || good->outcome >= OUTCOME_DIES)
+    return NULL;
+  const Execution *bad = trace_execution(
+      startup_rehearse(startup, use->user, (Job){0}, use->constructor), use->user.initializer);
+  return bad && (bad->outcome == OUTCOME_DIES ||
+                 (bad->outcome != OUTCOME_UNRESOLVED && bad->digest != good->digest))
+             ? after
+             : NULL;
+}
+
+static void check(Search *search, const EarlyUse *use) {
+  const Unit *user = scope_unit_of(search->survey->scope, use->user.object);
+  const Trace *trace = user ? survey_trace(search->survey, user) : NULL;
+  const Execution *execution = trace ? trace_execution(trace, use->user.initializer) : NULL;
+  if (!execution || pair_map_get_pointer(&search->reported, use->user.initializer))
+    return;
+  const bool was_seen = use->is_wiped && execution->outcome != OUTCOME_DIES;
+  const Trace *intended = was_seen                                  ? trace
+                          : ++search->rehearsals <= MOST_REHEARSALS ? confirm(search, use)
+                                                                    : NULL;
+  if (!intended)
+    return;
+  pair_map_add(search->audit->arena, &search->reported, (uintptr_t)use->user.initializer, 0);
+  report(search, use, execution, intended);
 }
 
 void rule_init_order(Audit *audit) {
-  Search search = {.audit = audit};
-  find_writers(&search);
-  VEC_EACH (sighting, survey_running(audit->survey)) {
-    const Registration *registration = sighting->registration;
-    if (!registration->initializer || !registration->is_certain)
-      continue;
-    VEC_EACH (state, &registration->states) {
-      const Moment *late = state->object ? find_late_writer(&search, *sighting, *state) : NULL;
-      // The order within a shared library was settled by its own link.
-      if (late && !(late->unit == sighting->unit && unit_is_shared(late->unit))) {
-        report(&search, *sighting, *state, late->unit);
-        break;
-      }
-    }
-  }
+  Search search = {.audit = audit, .survey = audit->survey};
+  const EarlyUses uses = *startup_early_uses(audit->survey->startup);
+  VEC_EACH (use, &uses)
+    check(&search, use);
 }

@@ -20,3 +20,4 @@ libregaudit_a_SOURCES += src/rules/init_order.c
 libregaudit_a_SOURCES += src/rules/roster.c src/rules/roster.h
 libregaudit_a_SOURCES += src/rules/split_registry.c
 libregaudit_a_SOURCES += src/rules/descriptor.c src/rules/descriptor.h
+libregaudit_a_SOURCES += src/rules/unresolved.c

@@ -1,8 +1,8 @@
 // Wording a loss, and making sure that a name which does register is never listed as lost.
 #include "rules/loss.h"
 
+#include "audit/twin.h"
 #include "rules/roster.h"
-#include "startup/namesakes.h"
 
 typedef struct Wording {
   Rule rule;
@@ -72,41 +72,35 @@ static bool text_runs(Audit *audit, const Registration *registration, const char
   return false;
 }
 
-static bool same_payload(const Registration *a, const Registration *b) {
-  if (a->payload.count != b->payload.count)
-    return false;
-  for (size_t i = 0; i < a->payload.count; i++)
-    if (!str_equal(a->payload.items[i].name, b->payload.items[i].name))
-      return false;
-  return true;
-}
-
-// An overload for another device or type shares the name and is still a registration of its own.
-static bool is_overload(const Registration *a, const Registration *b) {
-  return a->key_is_whole && b->key_is_whole && a->key != b->key && !same_payload(a, b);
-}
-
-bool loss_is_made_up_for(Audit *audit, const Registration *registration) {
-  const Unit *keeper = scope_unit_of(audit->survey->scope, registration->guard.object);
-  if (keeper && keeper->loaded && registration->guard.object != registration->object)
-    return true;
-  const Sightings others = registration->texts.count
-                               ? survey_running_as(audit->survey, VEC_LAST(&registration->texts))
-                               : *survey_running(audit->survey);
-  VEC_EACH (other, &others) {
-    const Registration *twin = other->registration;
-    if (twin->texts.count != registration->texts.count || !same_registry(twin, registration))
+// A shared library that starts only on demand was not there to refuse its own member.
+static bool is_in_loaded_library(Audit *audit, const Unit *unit) {
+  size_t found = 0;
+  VEC_EACH (global, unit_globals(unit)) {
+    if (global->definition != SYMBOL_DEFINED || global->binding != BINDING_STRONG ||
+        global->visibility != VISIBILITY_DEFAULT)
       continue;
-    if (twin->texts.count
-            ? str_equal(twin->texts.items[0], registration->texts.items[0]) &&
-                  !is_overload(twin, registration) &&
-                  !namesakes_coexist(audit->survey->walker, twin, registration)
-            : twin->key == registration->key && twin->payload.count &&
-                  twin->payload.items[0].name &&
-                  str_equal(target_whole(twin->site).name, target_whole(registration->site).name) &&
-                  same_payload(twin, registration))
-      return true;
+    const Unit *definer = link_bind(audit->link, NULL, global->name).unit;
+    if (!definer || !definer->loaded || !unit_is_shared(definer) ||
+        startup_is_eager(audit->survey->startup, definer))
+      return false;
+    found++;
   }
+  return found > 0;
+}
+
+// One that died where it met its own key was run again alone, and is then among the namesakes too.
+bool loss_is_made_up_for(Audit *audit, Sighting sighting) {
+  const Registration *registration = sighting.registration;
+  if (!sighting.unit->loaded && is_in_loaded_library(audit, sighting.unit))
+    return true;
+  if (!registration->replaces && !survey_trace(audit->survey, sighting.unit)->ran_alone)
+    return survey_find_twin(audit->survey, sighting) != NULL;
+  const Sightings namesakes = survey_namesakes(audit->survey, registration);
+  VEC_EACH (other, &namesakes)
+    if (registration_is_same_entry(other->registration, registration) &&
+        other->registration->payload.count &&
+        (registration->texts.count || !registration->replaces))
+      return true;
   return false;
 }
 

@@ -14,8 +14,9 @@ typedef struct Loss {
 
 typedef VEC(Loss) Losses;
 
-// Whether the program makes the same registration anyway, from another copy of the code.
-bool loss_is_made_up_for(Audit *audit, const Registration *registration);
+// What a dropped unit's run does not add is no loss. This is whether what it does add only repeats
+// an entry that is there.
+bool loss_is_made_up_for(Audit *audit, Sighting sighting);
 
 // Whether --expect names it, and nothing else provides that name.
 bool loss_is_expected(Audit *audit, const Registration *registration);

@@ -124,7 +124,9 @@ void rule_missing_registration(Audit *audit) {
   if (!expected.names.count)
     return;
   Strings met = {0};
-  const NameSet unmet = sift(audit, &expected, survey_running(audit->survey), &met);
+  NameSet unmet = sift(audit, &expected, survey_running(audit->survey), &met);
+  if (unmet.names.count)
+    unmet = sift(audit, &unmet, survey_all_running(audit->survey), &met);
   if (!unmet.names.count)
     return;
   const Sightings all = all_sightings(audit);

@@ -4,7 +4,7 @@
 
 #include "audit/finding.h"
 #include "base/map.h"
-#include "startup/registration.h"
+#include "registration/registration.h"
 
 typedef struct Roster {
   Strings names;

@@ -2,10 +2,18 @@
 #include "rules/rules.h"
 
 #include "audit/survey.h"
+#include "cpu/target.h"
+
+static StartupOptions startup_options(const AuditOptions *options) {
+  return (StartupOptions){.features = options->cpu ? &options->cpu->features : NULL,
+                          .dumped = options->dumped};
+}
 
 Audit *audit_run(Arena *arena, Link *link, const AuditOptions *options) {
   Audit *audit = ARENA_NEW(arena, Audit);
-  *audit = (Audit){.arena = arena, .link = link, .survey = survey_create(arena, link)};
+  *audit = (Audit){.arena = arena,
+                   .link = link,
+                   .survey = survey_create(arena, link, startup_options(options), NULL)};
   audit_again(audit, options);
   return audit;
 }
@@ -20,11 +28,12 @@ static bool has_binding_fault(const Audit *audit) {
 
 Audit *audit_run_after(Arena *arena, Link *link, const Audit *first) {
   Audit *audit = ARENA_NEW(arena, Audit);
-  *audit = (Audit){.arena = arena, .link = link, .survey = survey_create(arena, link)};
+  const StartupOptions options = {.features = startup_options(first->options).features};
+  *audit = (Audit){
+      .arena = arena, .link = link, .survey = survey_create(arena, link, options, first->survey)};
   if (!has_binding_fault(first))
     survey_inherit(audit->survey, first->survey);
   audit_again(audit, first->options);
-  walker_rest(first->survey->walker);
   return audit;
 }
 
@@ -41,7 +50,7 @@ void audit_again(Audit *audit, const AuditOptions *options) {
   rule_duplicate_registration(audit);
   rule_split_registry(audit);
   rule_init_order(audit);
-  walker_rest(audit->survey->walker);
+  rule_unresolved(audit);
   rule_cpu_unsupported(audit);
   rule_ineffective_flag(audit);
   // Last, because files are read lazily: any rule may come upon damage.

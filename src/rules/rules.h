@@ -25,6 +25,7 @@ void rule_missing_registration(Audit *audit);
 void rule_shadowed_handler(Audit *audit);
 void rule_split_registry(Audit *audit);
 void rule_unloadable_module(Audit *audit);
+void rule_unresolved(Audit *audit);
 
 // The incomplete-audit warning for one problem.
 Finding finding_from_problem(Arena *arena, const Problem *problem);

@@ -8,7 +8,6 @@
 #include "rules/code_twin.h"
 #include "rules/roster.h"
 #include "rules/rules.h"
-#include "startup/effect.h"
 
 // The registrations that go into one variable.
 typedef struct Filling {
@@ -128,10 +127,10 @@ static Targets other_copies(Search *search, const Filling *filling) {
   VEC_EACH (receiver, &receivers) {
     if (!is_in_other_module(search, *receiver, first->receiver))
       continue;
-    const Effect *effect =
-        walker_effect(search->survey->walker, walker_callee(search->survey->walker, *receiver), 1);
-    if (effect && effect->kept_in.count && !targets_overlap(&effect->kept_in, &first->states))
-      targets_add_once(search->audit->arena, &copies, effect->kept_in.items[0]);
+    const Target copy =
+        code_twin_variable(&search->twins, first->receiver, *receiver, filling->state);
+    if (copy.object && !target_equal(copy, filling->state))
+      targets_add_once(search->audit->arena, &copies, copy);
   }
   return copies;
 }
@@ -155,7 +154,7 @@ static bool reads_wrong_copy(Search *search, const Filling *filling, Target copy
 static bool is_also_in(Search *search, const char *text, Target copy) {
   const Sightings namesakes = survey_running_as(search->survey, text);
   VEC_EACH (other, &namesakes)
-    if (targets_contain(&other->registration->states, copy))
+    if (target_equal(other->registration->variable, copy))
       return true;
   return false;
 }
@@ -238,10 +237,10 @@ void rule_split_registry(Audit *audit) {
       VEC_PUSH(audit->arena, &search.libraries, *unit);
   VEC_EACH (sighting, survey_running(audit->survey)) {
     const Registration *registration = sighting->registration;
-    if (search.libraries.count && registration->states.count &&
-        registration->states.items[0].object && registration->is_certain &&
+    if (search.libraries.count && registration->variable.object && registration->is_certain &&
+        !registration->is_setup && !registration->is_built_in &&
         (!registration->is_private || (registration->payload.count && registration->texts.count)))
-      add_filling(&search, registration->states.items[0], *sighting);
+      add_filling(&search, registration->variable, *sighting);
   }
   if (!search.in_order.count)
     return;

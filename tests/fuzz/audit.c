@@ -125,7 +125,7 @@ static void audit_link(Arena *arena, Invocation *invocation, const CpuTarget *cp
 static void scan_files(Arena *arena, const Strings *names, const CpuTarget *cpu) {
   Loader *loader = loader_create(NULL);
   const Strings globs = {0};
-  Inventory *inventory = inventory_create(arena, loader, &globs);
+  Inventory *inventory = inventory_create(arena, loader, &globs, NULL);
   CpuScan *cpu_scan = cpu_scan_create(arena, loader, cpu);
   VEC(const File *) files = {0};
   VEC_EACH (name, names)

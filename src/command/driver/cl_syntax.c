@@ -70,7 +70,7 @@ static void read_item(Arena *arena, Line *line, Item *item) {
     item_append(arena, line, item, &item->passes);
 }
 
-static void spell(Arena *arena, const Line *line, const Item *item, const Pieces *pieces,
+static void spell(Arena *arena, const Line *line, const Item *item, const EditPieces *pieces,
                   Strings *out) {
   if (!item && pieces->count && !str_equal(line->language, after_link))
     VEC_PUSH(arena, out, "/link");

@@ -160,18 +160,18 @@ static void read_item(Arena *arena, Line *line, Item *item) {
   }
 }
 
-static bool goes_as_it_is(const Line *line, const Item *item, const Piece *piece) {
+static bool goes_as_it_is(const Line *line, const Item *item, const EditPiece *piece) {
   if (!piece->plain || (item && item->kind == ITEM_LIST))
     return false;
   return str_starts_with(piece->text, "-l") || (!line->has_language && path_is_binary(piece->text));
 }
 
 // What was one -Wl, list stays one, since libtool reorders separate words.
-static void spell(Arena *arena, const Line *line, const Item *item, const Pieces *pieces,
+static void spell(Arena *arena, const Line *line, const Item *item, const EditPieces *pieces,
                   Strings *out) {
   Strings list = {0};
   for (size_t i = 0; i <= pieces->count; i++) {
-    const Piece *piece = i < pieces->count ? &pieces->items[i] : NULL;
+    const EditPiece *piece = i < pieces->count ? &pieces->items[i] : NULL;
     const bool plain = piece && goes_as_it_is(line, item, piece);
     if (piece && !plain && piece->text[0] && !strchr(piece->text, ',')) {
       VEC_PUSH(arena, &list, piece->text);

@@ -47,7 +47,7 @@ typedef struct DriverSyntax {
   // Reads the item at Line.arguments[item->first], given those before it.
   void (*read_item)(Arena *arena, Line *line, Item *item);
   // Appends the arguments that hand `pieces` to the linker, at the place of `item` (NULL: the end).
-  void (*spell)(Arena *arena, const Line *line, const Item *item, const Pieces *pieces,
+  void (*spell)(Arena *arena, const Line *line, const Item *item, const EditPieces *pieces,
                 Strings *out);
   // Appends the arguments that compile `source` to `object`, to follow the driver's own options.
   void (*compile)(Arena *arena, const Line *line, const Item *source, const char *object,

@@ -87,6 +87,7 @@ char *text_argument(Guest *guest, unsigned index) {
 }
 
 void write_text(Guest *guest, Address address, Bytes text) {
+  guest_note_text(guest, text);
   cpu_write(guest_cpu(guest), address, copy_of(guest, text), text.size + 1);
 }
 

@@ -60,7 +60,9 @@ static void run_memset_pattern16(Guest *guest) {
 
 // Copies at most `limit` characters and a terminator, and gives the terminator's address.
 static Address copy_text(Guest *guest, Address to, Address from, uint64_t limit) {
-  const uint64_t length = view_text(guest, from, limit).size;
+  const Bytes text = view_text(guest, from, limit);
+  const uint64_t length = text.size;
+  guest_note_text(guest, text);
   guest_copy(guest, to, from, length);
   cpu_store(guest_cpu(guest), to + length, 1, 0);
   return to + length;
@@ -78,6 +80,7 @@ static void run_strcpy(Guest *guest) {
 static Address copy_padded(Guest *guest) {
   const Address to = argument(guest, 0), from = argument(guest, 1);
   const uint64_t size = argument(guest, 2), length = view_text(guest, from, size).size;
+  guest_note_text(guest, view_text(guest, from, size));
   guest_copy(guest, to, from, length);
   guest_fill(guest, to + length, 0, size - length);
   return to + length;

@@ -16,11 +16,8 @@ static SectionLoss explain_collected(Arena *arena, const Placement *placement, c
 
 static SectionLoss explain_discarded(Arena *arena, const Placement *placement, const char *name) {
   return (SectionLoss){
-      .advice =
-          str_format(arena,
-                     "%s at %s puts it in /DISCARD/; list it earlier in the linker script, as "
-                     "KEEP(*(%s))",
-                     placement_text(arena, placement), where(arena, placement), name)};
+      .advice = str_format(arena, "take %s out of /DISCARD/: write KEEP(*(%s)) before %s at %s",
+                           name, name, placement_text(arena, placement), where(arena, placement))};
 }
 
 static SectionLoss explain_neglect(Arena *arena, Neglect neglect, const Placement *placement,

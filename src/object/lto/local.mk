@@ -6,6 +6,4 @@ libregaudit_a_SOURCES += src/object/lto/lto.h
 libregaudit_a_SOURCES += src/object/lto/native.c
 libregaudit_a_SOURCES += src/object/lto/recipe.c
 libregaudit_a_SOURCES += src/object/lto/recipe.h
-libregaudit_a_SOURCES += src/object/lto/store.c
-libregaudit_a_SOURCES += src/object/lto/store.h
 libregaudit_a_SOURCES += src/object/lto/triple.c

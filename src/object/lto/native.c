@@ -6,7 +6,7 @@
 #include "object/elf/elf.h"
 #include "object/lto/lto.h"
 #include "object/lto/recipe.h"
-#include "object/lto/store.h"
+#include "object/store.h"
 
 #include <unistd.h>
 
@@ -43,7 +43,7 @@ static Arena *arena_of(const Job *job) {
 }
 
 static StoreKey key_of(const Job *job, size_t recipe) {
-  return (StoreKey){job->recipes->items[recipe].identity, job->object->bytes};
+  return (StoreKey){"lto", job->recipes->items[recipe].identity, job->object->bytes};
 }
 
 static void note_failure(Job *job, const char *cause) {
@@ -152,7 +152,7 @@ static void run_jobs(Loader *loader, const Jobs *jobs) {
     finish_job(&jobs->items[finished]);
   }
   scratch_close(scratch);
-  store_trim();
+  store_trim("lto");
 }
 
 static void report_failure(const Job *job) {

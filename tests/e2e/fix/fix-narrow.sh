@@ -47,7 +47,7 @@ unit half 'PLUGIN(early) static void late(void) { plugin_register("late", create
 ar rcs libhalf.a half.o
 echo 'SECTIONS { /DISCARD/ : { *(.ctors) } } INSERT BEFORE .init_array;' >discard.ld
 audit -- gcc -T discard.ld main.o registry.o libhalf.a -o app
-json_is report.json '[.findings[] | [.names, .fix]]' '[[["early","late"],null]]'
+json_is report.json '[.findings[] | [(.names | sort), .fix]]' '[[["early","late"],null]]'
 has report.json 'is not enough; also take .ctors out of /DISCARD/'
 
 # A second copy of a registrar must not be brought in.

@@ -24,7 +24,7 @@ judge() {
   [ "$1" = lives ] || errors=1
   run 0 regaudit link --cpu core2 --fail-on never --format json --output link.json -- \
     gcc "${options[@]}" -s x.o -o app
-  (qemu-x86_64 -cpu core2duo ./app || exit) >/dev/null 2>&1 || status=$?
+  (qemu-x86_64 -cpu core2duo ./app || builtin exit) >/dev/null 2>&1 || status=$?
   [ $((status == 132)) = $errors ] || fail "status $status under qemu: $2"
   run 0 regaudit scan --cpu core2 --fail-on never --format json --output scan.json app
   for report in link.json scan.json; do

@@ -11,7 +11,7 @@ bool has(const char *name);
 C
 cat >main.cc <<'C'
 #include "test.h"
-static struct { const char *suite, *name; void (*run)(); } all[8];
+static struct { const char *suite, *name; void (*run)(); } all[128];
 static int count;
 bool add(const char *suite, const char *name, void (*run)()) { all[count++] = {suite, name, run}; return true; }
 bool has(const char *name) { return count && !__builtin_strcmp(all[count - 1].name, name); }

@@ -1,5 +1,6 @@
 #!/bin/bash
-# On processors without a decoder, relocations alone lead to the registry and the literal name.
+# Other processors give the same names. Where there is no emulator, relocations alone lead to the
+# registry and the literal name, and a note says so.
 # shellcheck source=tests/lib/base.sh
 source "$(dirname "$0")/../../lib/base.sh"
 needs clang-19 ld.lld-19
@@ -17,8 +18,12 @@ loses() {
       rm -f libmembers.a
       ar rcs libmembers.a "${objects[@]:1}"
       run 0 regaudit link --dry-run --format json -- ld.lld-19 "${objects[0]}" libmembers.a -o app
-      json_is stderr '[.findings[] | [.severity] + .names | join(" ")] | join(" ")' \
+      json_is stderr '[.findings[] | select(.names != []) | [.severity] + .names | join(" ")] | join(" ")' \
         "\"warning ${names// / warning }\""
+      case $target in
+      powerpc* | s390x*) has stderr 'no emulator for this processor' ;;
+      *) json_is stderr '[.findings[] | select(.rule == "incomplete-audit")]' '[]' ;;
+      esac
     done
   done
 }

@@ -1,0 +1,97 @@
+#include "registration/early_use.h"
+
+#include "object/sorted.h"
+
+typedef struct Read {
+  Job job;
+  bool changes;
+  const struct Read *earlier;
+} Read;
+
+static size_t *pending_of(UseWatch *watch, const Object *object) {
+  void **slot = pair_map_slot(watch->arena, &watch->pending, object->id, 0);
+  *slot = *slot ? *slot : ARENA_NEW(watch->arena, size_t);
+  return *slot;
+}
+
+void use_watch_expect(UseWatch *watch, const Object *object) {
+  ++*pending_of(watch, object);
+}
+
+void use_watch_pass(UseWatch *watch, const Object *object) {
+  --*pending_of(watch, object);
+}
+
+static void add(UseWatch *watch, const Walk *walk, Address variable, Job user, bool is_wiped) {
+  if (pair_map_add(watch->arena, &watch->known, (uintptr_t)user.initializer, variable))
+    VEC_PUSH(watch->arena, &watch->found,
+             (EarlyUse){user,
+                        {walk->home, walk->initializer},
+                        space_target(walk->reader.space, variable),
+                        is_wiped});
+}
+
+static void check_construction(UseWatch *watch, const Walk *walk, const Written *variable) {
+  if (!(variable->is_own || variable->is_guarded) || variable->was_read_first)
+    return;
+  for (int wiped = 1; wiped >= 0; wiped--)
+    VEC_EACH (word, &variable->changed)
+      for (const Read *read = pair_map_get(&watch->readers, *word, 0); read; read = read->earlier)
+        if (read->changes == wiped)
+          add(watch, walk, variable->node.start, read->job, read->changes);
+}
+
+// The order within a shared library was settled by its own link.
+static bool is_still_to_start(const UseWatch *watch, const Walk *walk, Address address) {
+  const Piece *piece = region_piece(space_region(walk->reader.space, address), address);
+  const size_t *pending = piece ? pair_map_get(&watch->pending, piece->object->id, 0) : NULL;
+  return pending && *pending && !(piece->object == walk->home && walk->home->kind == OBJECT_SHARED);
+}
+
+static void note_reads(UseWatch *watch, const Walk *walk) {
+  const Addresses *changed = &walk->changed;
+  VEC_EACH (access, &walk->reader.run->accesses) {
+    if (access->writes || !is_still_to_start(watch, walk, access->address))
+      continue;
+    const Address word = access->address - access->address % walk->reader.word;
+    const Address *near = sorted_last_until(changed->items, changed->count, sizeof word, word);
+    void **slot = pair_map_slot(watch->arena, &watch->readers, word, 0);
+    const Read read = {{walk->home, walk->initializer}, near && *near == word, *slot};
+    *slot = vec_copy(watch->arena, &read, 1, sizeof read);
+  }
+}
+
+// Within one file, a constructor shows by the destructor that is then arranged for. If a word of
+// the variable held a pointer to the heap until just before that, and holds none now, it was wiped.
+static bool is_wiped_by(const Walk *walk, const Written *variable, uint32_t constructed) {
+  const Run *run = walk->reader.run;
+  for (uint32_t time = variable->first.time; time < constructed; time++) {
+    const Write *write = &run->writes.items[time];
+    const HeapBlock *block = write->address - variable->node.start < variable->node.size
+                                 ? guest_heap_block(walk->reader.guest, write->value)
+                                 : NULL;
+    if (!block || block->is_free)
+      continue;
+    for (uint32_t later = constructed; later > time; later--)
+      if (run->writes.items[later - 1].address == write->address)
+        return run->writes.items[later - 1].value == 0;
+  }
+  return false;
+}
+
+static void check_own_order(UseWatch *watch, const Walk *walk) {
+  VEC_EACH (handler, &walk->reader.run->exit_handlers) {
+    const Written *variable =
+        handler->argument < SECTION_AREA_END ? walk_variable_at(walk, handler->argument) : NULL;
+    if (variable && walk->home->kind == OBJECT_RELOCATABLE && variable->was_read_first &&
+        !variable->once && is_wiped_by(walk, variable, handler->time))
+      add(watch, walk, variable->node.start, (Job){walk->home, walk->initializer}, true);
+  }
+}
+
+void use_watch_observe(UseWatch *watch, const Walk *walk) {
+  VEC_EACH (variable, &walk->variables)
+    check_construction(watch, walk, variable);
+  check_own_order(watch, walk);
+  note_reads(watch, walk);
+}

@@ -1,0 +1,597 @@
+// The walk from the words that a run changed into what they lead to.
+#include "registration/element.h"
+
+#include "base/name.h"
+#include "registration/wording.h"
+
+enum {
+  WHOLE_NODE = 1024,    // a changed node up to this size is read whole
+  TEXT_MARGIN = 256,    // else this far around each change
+  MOST_STATIC_HOPS = 2, // through objects that the run did not write to
+  MOST_ELEMENTS = 1 << 20
+};
+
+typedef struct Visit {
+  Node node;
+  Address pointed_at;
+  Element *element;
+  uint32_t depth;
+  uint32_t static_hops;
+  bool is_array;
+} Visit;
+
+// A node that was there before the run, and that the run changed.
+typedef struct Holder {
+  Node node;
+  Addresses changed;
+  Registry *registry;
+  const Owner *owner;
+  bool is_private;
+  const Written *variable; // NULL for a heap block
+} Holder;
+
+static Element *add_element(Walk *walk, Element *parent, const Element *like, Node head) {
+  Element *element = ARENA_NEW(walk->reader.arena, Element);
+  *element = (Element){
+      .parent = parent, .registry = like->registry, .head = head, .is_private = like->is_private};
+  VEC_PUSH(walk->reader.arena, &walk->elements, element);
+  return element;
+}
+
+static uint64_t identity_of(const Field *field) {
+  return field->kind == FIELD_TEXT ? hash_bytes(field->text, strlen(field->text)) : field->value;
+}
+
+static void note_removed(Walk *walk, const Registry *registry, const Field *field) {
+  void **slot =
+      pair_map_slot(walk->reader.arena, &walk->removed, (uintptr_t)registry, identity_of(field));
+  *slot = *slot ? *slot : ARENA_NEW(walk->reader.arena, size_t);
+  ++*(size_t *)*slot;
+}
+
+// What lies in memory that changes is told from an older copy by its owner, and not by this.
+static bool can_move(const Field *field) {
+  return field->kind != FIELD_POINTER || field->node.storage == STORAGE_CONSTANT;
+}
+
+static size_t *times_removed(const Walk *walk, const Registry *registry, const Field *field) {
+  return can_move(field) ? pair_map_get(&walk->removed, (uintptr_t)registry, identity_of(field))
+                         : NULL;
+}
+
+static bool has_name(const Field *fields, size_t count) {
+  for (const Field *field = fields; field < fields + count; field++)
+    if (field->kind == FIELD_TEXT && field->certainty == TEXT_IS_CERTAIN &&
+        wording_of(field->text) == WORDING_NAME)
+      return true;
+  return false;
+}
+
+static bool leads_to_new(const Walk *walk, const Field *fields, size_t count) {
+  for (const Field *field = fields; field < fields + count; field++)
+    if (!can_move(field) && !owner_of(walk->registries, field->node.start))
+      return true;
+  return false;
+}
+
+// Whether all of these fields are gone from elsewhere. If so, each has now been accounted for. What
+// has a name may have been copied with its parts.
+static bool have_only_moved(Walk *walk, const Registry *registry, const Field *fields,
+                            size_t count) {
+  if (leads_to_new(walk, fields, count) && !has_name(fields, count))
+    return false;
+  for (const Field *field = fields; field < fields + count; field++) {
+    const size_t *times = times_removed(walk, registry, field);
+    if (can_move(field) && (!times || !*times))
+      return false;
+  }
+  for (const Field *field = fields; field < fields + count; field++) {
+    size_t *times = times_removed(walk, registry, field);
+    if (times && *times)
+      --*times;
+  }
+  return true;
+}
+
+static bool is_changed(const Holder *holder, const Field *field, size_t *next, size_t word) {
+  while (*next < holder->changed.count && holder->changed.items[*next] + word <= field->address)
+    ++*next;
+  return *next < holder->changed.count &&
+         holder->changed.items[*next] < field->address + field->size;
+}
+
+static Fields changed_fields(Walk *walk, const Holder *holder, Epoch epoch, Addresses *numbers) {
+  FieldReader reader = walk->reader;
+  reader.epoch = epoch;
+  const Node node = holder->node;
+  const Address end = node.start + node.size;
+  const uint64_t margin = node.size <= WHOLE_NODE ? WHOLE_NODE : TEXT_MARGIN;
+  Fields fields = {0};
+  size_t next = 0;
+  for (size_t first = 0, last = 0; first < holder->changed.count; first = ++last) {
+    while (last + 1 < holder->changed.count &&
+           holder->changed.items[last + 1] - holder->changed.items[last] <= 2 * margin)
+      last++;
+    const Address from = holder->changed.items[first];
+    const Address to = holder->changed.items[last] + margin;
+    const Fields all =
+        fields_read(&reader, node, from > node.start + margin ? from - margin : node.start,
+                    to < end ? to : end, numbers);
+    VEC_EACH (field, &all)
+      if (is_changed(holder, field, &next, reader.word))
+        VEC_PUSH(reader.arena, &fields, *field);
+  }
+  return fields;
+}
+
+// A node of a list or tree points at others like it. A variable counts only if the run wrote to it:
+// a class's record also points at that of its base.
+static bool is_sibling(const Walk *walk, Node from, Node to) {
+  if (from.storage == STORAGE_HEAP || to.storage == STORAGE_HEAP)
+    return from.storage == to.storage && from.size == to.size && from.size >= 2 * walk->reader.word;
+  return from.storage == STORAGE_VARIABLE && walk_variable_at(walk, to.start) != NULL;
+}
+
+static bool points_back(Walk *walk, Node from, const Field *field) {
+  for (size_t i = 0; i < 3 && (i + 1) * walk->reader.word <= field->node.size; i++) {
+    const uint64_t word =
+        guest_peek_word(walk->reader.guest, EPOCH_NOW, field->node.start + i * walk->reader.word);
+    if (word - from.start < from.size &&
+        (word != from.start || (i < 2 && field->address - from.start < 2 * walk->reader.word)))
+      return true;
+  }
+  return false;
+}
+
+// Gives false if the node is not to be visited from here.
+static bool is_new_to(Walk *walk, Element *element, const Field *field) {
+  Element *other = pair_map_get(&walk->visited, field->node.start, 0);
+  if (other) {
+    if (other != element)
+      VEC_PUSH(walk->reader.arena, &element->neighbours, other);
+    return false;
+  }
+  const Owner *owner = owner_of(walk->registries, field->node.start);
+  if (!owner || !element->registry ||
+      (owner->registry != element->registry && !owner->registry->is_open))
+    return true;
+  if (owner->entry && (!owner->is_head || owner->registry != element->registry))
+    element->shared = owner->entry;
+  return false;
+}
+
+// Of an array that is pointed at in several places, each pointer means one element.
+static Node part_pointed_at(Walk *walk, const Field *field) {
+  const Node node = walk_bound(walk, field->node);
+  if (node.storage == STORAGE_HEAP || !node.is_sized ||
+      (field->value == node.start && !walk_has_boundary(walk, node.start, node.start + node.size)))
+    return node;
+  const Fields fields = fields_read(&walk->reader, node, node.start, node.start + node.size, NULL);
+  const uint64_t stride = fields_stride(&fields, walk->reader.word, false);
+  if (!stride)
+    return node;
+  return (Node){field->value - (field->value - node.start) % stride, stride, node.storage, true};
+}
+
+// A hash table keeps its buckets, their number and its first node in a row. With one bucket, that
+// may lie in the table itself.
+static bool heads_hash_chain(Walk *walk, Node from, const Field *field) {
+  const size_t word = walk->reader.word;
+  if (field->node.storage != STORAGE_HEAP || field->value != field->node.start)
+    return false;
+  Guest *guest = walk->reader.guest;
+  const uint64_t count = guest_peek_word(guest, EPOCH_NOW, field->address - word);
+  const uint64_t buckets = guest_peek_word(guest, EPOCH_NOW, field->address - 2 * word);
+  const HeapBlock *block = count && count < MOST_ELEMENTS ? guest_heap_block(guest, buckets) : NULL;
+  return block ? block->start == buckets && block->size == count * word && buckets != from.start
+               : count == 1 && buckets - field->address < 8 * word;
+}
+
+// The first use of a registry may also create it. What comes after that is no part of its object.
+static bool is_inserted_later(const Walk *walk, const Element *element, const Field *field) {
+  const HeapBlock *block = guest_heap_block(walk->reader.guest, field->node.start);
+  const bool is_new = block && block->run == walk->reader.run->serial;
+  const Once *once = element->construction;
+  if (once)
+    return !is_new || block->time < once->start || block->time >= once->end;
+  return element->published && (is_new ? block->time >= element->published
+                                       : walk_variable_at(walk, field->node.start) != NULL);
+}
+
+static void note_publication(const Walk *walk, const Element *top, Element *element) {
+  const Written *variable = walk_variable_at(walk, element->link);
+  const HeapBlock *block = guest_heap_block(walk->reader.guest, element->head.start);
+  const Written *room = walk_variable_at(walk, element->head.start); // as for placement new
+  if (!top->is_variable || !variable || (!block && !room) || element->is_contained)
+    return;
+  const Once *once = variable->once;
+  const uint32_t made = block ? block->time : room->first.time;
+  if (once && made >= once->start && made < once->end)
+    element->construction = once;
+  else if (variable->was_read_first && block)
+    element->published = variable->first.time + 1;
+}
+
+static void mark_members(Walk *walk, Written *variable, Node node) {
+  for (; variable && variable < walk->variables.items + walk->variables.count &&
+         variable->node.start < node.start + node.size && !variable->registry;
+       variable++)
+    variable->is_member = true;
+}
+
+// A slot that is only a pointer stands for what it points at.
+static bool is_bare_slot(const Walk *walk, const Element *element) {
+  return element->is_contained && !element->target && element->head.size == walk->reader.word;
+}
+
+static Element *element_for(Walk *walk, const Visit *from, Element *element, const Field *field,
+                            bool *is_chained) {
+  const bool is_head = element->head.start == from->node.start && element->target;
+  const bool sibling = is_head && is_sibling(walk, from->node, field->node);
+  const bool is_hashed = !sibling && heads_hash_chain(walk, from->node, field);
+  const bool contained =
+      sibling || is_hashed || field->is_range || points_back(walk, from->node, field);
+  Element *found = element;
+  if (is_bare_slot(walk, element) && !contained)
+    element->head = field->node;
+  else if (contained || !element->parent || is_inserted_later(walk, element, field))
+    found = add_element(walk, sibling ? element->parent : element, element, field->node);
+  else
+    return NULL;
+  found->link = field->address;
+  found->target = field->value;
+  found->is_contained |= contained || element->parent;
+  found->is_keyed = is_hashed || (sibling && element->is_keyed);
+  element->is_contained |= sibling;
+  note_publication(walk, element, found);
+  *is_chained = sibling || is_hashed;
+  return found;
+}
+
+static void follow(Walk *walk, const Visit *from, Element *element, Field field) {
+  field.node = part_pointed_at(walk, &field);
+  Written *variable =
+      field.node.storage == STORAGE_HEAP ? NULL : walk_variable_at(walk, field.node.start);
+  const bool is_static = field.node.storage != STORAGE_HEAP && !variable;
+  if ((variable && (variable->registry || variable->rank == 0)) ||
+      (is_static && from->static_hops >= MOST_STATIC_HOPS) || !is_new_to(walk, element, &field) ||
+      walk->elements.count > MOST_ELEMENTS)
+    return;
+  bool is_chained = false;
+  Element *own = element_for(walk, from, element, &field, &is_chained);
+  const Visit visit = {field.node,
+                       field.value,
+                       own ? own : element,
+                       own ? 0 : from->depth + 1,
+                       from->static_hops + is_static,
+                       field.is_range};
+  pair_map_put(walk->reader.arena, &walk->visited, field.node.start, 0, visit.element);
+  mark_members(walk, variable, field.node);
+  if (is_chained)
+    VEC_PUSH(walk->reader.arena, &walk->siblings, visit);
+  else
+    VEC_PUSH(walk->reader.arena, &walk->parts, visit);
+}
+
+static void take_field(Walk *walk, const Visit *visit, Element *element, const Field *field) {
+  if (field->kind == FIELD_POINTER)
+    follow(walk, visit, element, *field);
+  else
+    VEC_PUSH(walk->reader.arena, &element->facts, (Fact){.field = *field, .depth = visit->depth});
+}
+
+// The first word of a tree's node is its colour, which says nothing about its key.
+static uint64_t hash_numbers(Walk *walk, const Addresses *numbers, Node head, Address first) {
+  uint64_t hash = 0;
+  VEC_EACH (address, numbers) {
+    const uint64_t value = guest_peek_word(walk->reader.guest, EPOCH_NOW, *address);
+    if (*address - head.start < head.size && !(*address == head.start && (uint32_t)value == 1 &&
+                                               first > *address + 2 * walk->reader.word))
+      hash = hash_combine(hash, value);
+  }
+  return hash;
+}
+
+static void take_slot(Walk *walk, const Visit *visit, Node head, Fields fields,
+                      Addresses *numbers) {
+  for (; numbers->count && numbers->items[0] < head.start; numbers->count--)
+    numbers->items++;
+  const bool is_moved = have_only_moved(walk, visit->element->registry, fields.items, fields.count);
+  if (is_moved && !leads_to_new(walk, fields.items, fields.count))
+    return;
+  Addresses own = {numbers->items, 0, 0};
+  while (own.count < numbers->count && own.items[own.count] < head.start + head.size)
+    own.count++;
+  Element *element = add_element(walk, visit->element, visit->element, head);
+  element->link = fields.items[0].address;
+  element->is_contained = true;
+  element->is_moved = is_moved;
+  element->numbers = hash_numbers(walk, &own, head, 0);
+  Visit within = *visit;
+  within.depth = 0;
+  VEC_EACH (field, &fields)
+    take_field(walk, &within, element, field);
+}
+
+static void take_array(Walk *walk, const Visit *visit, const Fields *fields, uint64_t stride,
+                       Addresses numbers) {
+  const Address phase = (fields->items[0].address - visit->node.start) % stride;
+  for (size_t first = 0, end = 0; first < fields->count; first = end) {
+    const Address start = fields->items[first].address;
+    while (end < fields->count && fields->items[end].address - start < stride)
+      end++;
+    take_slot(walk, visit, (Node){start - phase, stride, visit->node.storage, true},
+              (Fields){fields->items + first, end - first, 0}, &numbers);
+  }
+}
+
+static void take_fields(Walk *walk, const Visit *visit, const Fields *fields,
+                        const Addresses *numbers) {
+  const uint64_t stride = fields_stride(fields, walk->reader.word, visit->is_array);
+  const bool is_bounded = visit->node.is_sized || !visit->element->parent;
+  if (stride && is_bounded) {
+    take_array(walk, visit, fields, stride, *numbers);
+    return;
+  }
+  // A node that is new is new as a whole, but a buffer may hold older entries that showed no
+  // pattern.
+  const bool is_whole =
+      visit->element->parent && !visit->is_array &&
+      (visit->node.storage != STORAGE_HEAP || visit->depth > 0 || !walk->reader.run->freed.count);
+  if (visit->depth == 0 && fields->count)
+    visit->element->numbers = hash_numbers(walk, numbers, visit->node, fields->items[0].address);
+  VEC_EACH (field, fields)
+    if ((!stride || field->address - fields->items[0].address < stride) &&
+        (!can_move(field) || is_whole ||
+         !have_only_moved(walk, visit->element->registry, field, 1)))
+      take_field(walk, visit, visit->element, field);
+}
+
+// A hash table of pointers, or the bucket array of one, has nothing else in it.
+static bool is_array_of_pointers(const Visit *visit, const Fields *fields, size_t word) {
+  if (visit->node.storage != STORAGE_HEAP || visit->node.size < 4 * word || fields->count < 2)
+    return false;
+  VEC_EACH (field, fields)
+    if (field->kind != FIELD_POINTER)
+      return false;
+  return true;
+}
+
+static void visit_node(Walk *walk, Visit visit) {
+  Addresses numbers = {0};
+  const Node node = visit.node;
+  const Fields fields =
+      fields_read(&walk->reader, node, node.start, node.start + node.size, &numbers);
+  visit.is_array |= is_array_of_pointers(&visit, &fields, walk->reader.word) &&
+                    !(visit.element->is_contained && visit.depth == 0);
+  VEC_PUSH(walk->reader.arena, &visit.element->nodes, node);
+  take_fields(walk, &visit, &fields, &numbers);
+}
+
+// A container's own links come first, so that no entry is taken for part of another that names it.
+static void drain(Walk *walk) {
+  while (walk->siblings.count || walk->next_part < walk->parts.count)
+    visit_node(walk, walk->siblings.count ? walk->siblings.items[--walk->siblings.count]
+                                          : walk->parts.items[walk->next_part++]);
+  walk->parts.count = walk->next_part = 0;
+}
+
+static bool held_code(Walk *walk, const Field *before) {
+  const Owner *owner =
+      before->kind == FIELD_POINTER ? owner_of(walk->registries, before->node.start) : NULL;
+  return before->kind == FIELD_CODE || before->kind == FIELD_VTABLE ||
+         (owner && owner->entry && !owner->is_head);
+}
+
+static bool overwrites_code(Walk *walk, const Holder *holder) {
+  const Fields before = changed_fields(walk, holder, EPOCH_BEFORE, NULL);
+  VEC_EACH (field, &before)
+    if (held_code(walk, field))
+      return true;
+  return false;
+}
+
+// An array that was made for one entry looked like that entry's own memory, until a second came.
+static const Registration *entry_around(Walk *walk, const Holder *holder) {
+  const Node node = holder->node;
+  if (!holder->owner || !holder->owner->entry)
+    return NULL;
+  if (!holder->owner->is_head)
+    return holder->owner->entry;
+  const Fields all = fields_read(&walk->reader, node, node.start, node.start + node.size, NULL);
+  const uint64_t stride = fields_stride(&all, walk->reader.word, true);
+  if (!stride || !(fields_stride(&all, walk->reader.word, false) ||
+                   (4 * stride <= node.size && all.items[0].kind == FIELD_TEXT)))
+    return holder->owner->entry;
+  Owner *structure = ARENA_NEW(walk->reader.lasting, Owner);
+  structure->registry = holder->owner->registry;
+  owner_set(walk->registries, node.start, structure);
+  return NULL;
+}
+
+static void start_from(Walk *walk, const Holder *holder) {
+  Addresses all_numbers = {0};
+  const Fields fields = changed_fields(walk, holder, EPOCH_NOW, &all_numbers);
+  if (!fields.count)
+    return;
+  Addresses numbers = {0};
+  size_t next = 0;
+  VEC_EACH (address, &all_numbers)
+    if (is_changed(holder, &(Field){.address = *address, .size = 1}, &next, walk->reader.word))
+      VEC_PUSH(walk->reader.arena, &numbers, *address);
+  const Element like = {.registry = holder->registry, .is_private = holder->is_private};
+  Element *top = add_element(walk, NULL, &like, holder->node);
+  top->link = fields.items[0].address;
+  top->reopened = entry_around(walk, holder);
+  top->is_appended = holder->variable && holder->variable->counter;
+  top->is_variable = holder->variable && !top->reopened;
+  top->replaces = overwrites_code(walk, holder);
+  const size_t first = walk->elements.count;
+  const bool is_array = holder->node.size >= 4 * (VEC_LAST(&fields).address - top->link) ||
+                        holder->node.storage == STORAGE_HEAP || top->is_appended;
+  take_fields(
+      walk, &(Visit){.node = holder->node, .element = top, .is_array = is_array && !top->reopened},
+      &fields, &numbers);
+  // What hangs from an older entry's node is its sibling, if it is a node like that one.
+  for (size_t i = first; top->reopened && holder->owner->is_head && i < walk->elements.count; i++) {
+    Element *element = walk->elements.items[i];
+    if (element->target && is_sibling(walk, holder->node, element->head)) {
+      element->is_contained = element->is_sibling_of_older = true;
+      element->is_keyed = holder->owner->is_keyed;
+    }
+  }
+}
+
+static void note_losses(Walk *walk, const Holder *holder) {
+  const Fields before = changed_fields(walk, holder, EPOCH_BEFORE, NULL);
+  VEC_EACH (field, &before)
+    if (can_move(field))
+      note_removed(walk, holder->registry, field);
+}
+
+static void note_freed(Walk *walk) {
+  FieldReader reader = walk->reader;
+  reader.epoch = EPOCH_BEFORE;
+  VEC_EACH (start, &reader.run->freed) {
+    const Owner *owner = owner_of(walk->registries, *start);
+    const Node node = {*start, guest_heap_block(reader.guest, *start)->size, STORAGE_HEAP, true};
+    const Fields fields =
+        owner ? fields_read(&reader, node, *start, *start + node.size, NULL) : (Fields){0};
+    VEC_EACH (field, &fields)
+      if (can_move(field))
+        note_removed(walk, owner->registry, field);
+  }
+}
+
+typedef VEC(Holder) Holders;
+
+static void find_heap_holders(Walk *walk, const Addresses *changed, Holders *holders) {
+  for (size_t i = 0; i < changed->count;) {
+    const HeapBlock *block = guest_heap_block(walk->reader.guest, changed->items[i]);
+    Addresses words = {changed->items + i++, 1, 0};
+    for (; block && i < changed->count && changed->items[i] - block->start < block->size; i++)
+      words.count++;
+    const Owner *owner = block && !block->is_free ? owner_of(walk->registries, block->start) : NULL;
+    if (owner)
+      VEC_PUSH(walk->reader.arena, holders,
+               (Holder){{block->start, block->size, STORAGE_HEAP, true},
+                        words,
+                        owner->registry,
+                        owner,
+                        false,
+                        NULL});
+  }
+}
+
+static const Owner *owner_of_variable(const Walk *walk, const Written *variable) {
+  const Owner *owner = owner_of(walk->registries, variable->node.start);
+  for (size_t back = 1; !owner && !variable->node.is_sized && variable->was_read_first && back <= 8;
+       back++) {
+    owner = owner_of(walk->registries, variable->node.start - back * walk->reader.word);
+    if (owner && !owner->entry)
+      return NULL;
+  }
+  return owner;
+}
+
+static bool has_name_or_code(Walk *walk, Node node) {
+  const Fields fields =
+      fields_read(&walk->reader, node, node.start,
+                  node.start + (node.size < WHOLE_NODE ? node.size : WHOLE_NODE), NULL);
+  VEC_EACH (field, &fields)
+    if (field->kind != FIELD_POINTER)
+      return true;
+  return false;
+}
+
+// A variable that is not known yet may be a registry, or an object that is put into one. Those that
+// are more like a registry are walked first, and what they lead to is their member.
+static unsigned rank_of(Walk *walk, const Written *variable) {
+  const Registry *known = registry_find(walk->registries, variable->node, walk->reader.word);
+  const Owner *owner = owner_of_variable(walk, variable);
+  if (variable->is_filled || (known && known->is_open) || (owner && owner->registry->is_open))
+    return 0;
+  const bool is_shared = (!variable->is_own && !variable->is_guarded) || variable->was_read_first ||
+                         variable->once || variable->counter || owner;
+  return (is_shared ? 1U : 3U) + has_name_or_code(walk, variable->node);
+}
+
+// In an object, a variable of its own is a registry only once another initializer has changed it.
+// In a linked image that is most of them, and there it counts that it was updated, not just set.
+static bool is_constructed_now(const Walk *walk, const Written *variable,
+                               const Registry *registry) {
+  if (variable->counter)
+    return false;
+  if (variable->is_guarded && !variable->once)
+    return true;
+  if (!variable->is_own || variable->once || registry->first_writer != walk->initializer)
+    return false;
+  return walk->home->kind == OBJECT_RELOCATABLE || !variable->was_read_first;
+}
+
+static Holder holder_of_variable(Walk *walk, Written *variable) {
+  Holder holder = {variable->node, variable->changed, .owner = owner_of_variable(walk, variable),
+                   .variable = variable};
+  holder.registry = holder.owner
+                        ? holder.owner->registry
+                        : registry_find(walk->registries, variable->node, walk->reader.word);
+  const Node known_by =
+      variable->counter && !variable->node.is_sized ? variable->counter->node : variable->node;
+  if (!holder.registry)
+    holder.registry = registry_find(walk->registries, known_by, walk->reader.word);
+  if (!holder.registry) {
+    holder.registry = registry_add(walk->registries, walk->reader.space, known_by);
+    holder.registry->first_writer = walk->initializer;
+  } else if (!holder.owner || !holder.owner->entry) {
+    registry_extend(walk->registries, holder.registry, variable->node, walk->reader.word);
+  }
+  holder.is_private = is_constructed_now(walk, variable, holder.registry);
+  variable->registry = holder.registry;
+  return holder;
+}
+
+static void walk_holders(Walk *walk, const Holders *holders) {
+  VEC_EACH (holder, holders)
+    note_losses(walk, holder);
+  VEC_EACH (holder, holders)
+    start_from(walk, holder);
+  drain(walk);
+}
+
+void walk_changes(Walk *walk) {
+  enum {
+    RANKS = 5
+  };
+  const Addresses changed = guest_changed_words(walk->reader.guest, walk->reader.arena);
+  walk->changed = changed;
+  walk_find_variables(walk, &changed);
+  note_freed(walk);
+  Holders holders = {0};
+  VEC_EACH (variable, &walk->variables) {
+    variable->rank = rank_of(walk, variable);
+    if (variable->rank == 0 && variable->changed.count)
+      VEC_PUSH(walk->reader.arena, &holders, holder_of_variable(walk, variable));
+  }
+  find_heap_holders(walk, &changed, &holders);
+  walk_holders(walk, &holders);
+  for (unsigned rank = 1; rank < RANKS; rank++)
+    VEC_EACH (variable, &walk->variables)
+      if (variable->rank == rank && !variable->is_member && variable->changed.count) {
+        Holder holder = holder_of_variable(walk, variable);
+        walk_holders(walk, &(Holders){&holder, 1, 1});
+      }
+}
+
+Element *walk_values(Walk *walk, const uint64_t *values, size_t count) {
+  Element *top = add_element(walk, NULL, &(Element){0}, (Node){0});
+  Element *root = add_element(walk, top, top, (Node){0});
+  for (size_t i = 0; i < count; i++) {
+    Field field = field_of_value(&walk->reader, values[i]);
+    field.address = i * walk->reader.word;
+    field.size = (uint32_t)walk->reader.word;
+    if (field.kind != FIELD_NONE)
+      take_field(walk, &(Visit){.element = root}, root, &field);
+  }
+  drain(walk);
+  return root;
+}

@@ -1,0 +1,81 @@
+// Reading guest memory without its types. A word is told by where it points: at code, at a vtable,
+// at text, or at another object. What is left may be text that lies in place.
+#ifndef REGAUDIT_REGISTRATION_FIELD_H
+#define REGAUDIT_REGISTRATION_FIELD_H
+
+#include "emulator/inspect.h"
+
+typedef enum Storage {
+  STORAGE_HEAP,
+  STORAGE_VARIABLE,
+  STORAGE_CONSTANT,
+  STORAGE_STACK
+} Storage;
+
+// An object in memory: a heap block, or what a symbol covers.
+typedef struct Node {
+  Address start;
+  uint64_t size;
+  Storage storage;
+  bool is_sized; // else it starts where it is pointed at, and its size is only a bound
+} Node;
+
+typedef enum FieldKind {
+  FIELD_NONE,
+  FIELD_TEXT,
+  FIELD_CODE,
+  FIELD_VTABLE,
+  FIELD_TYPE, // points at a std::type_info
+  FIELD_POINTER
+} FieldKind;
+
+// Numbers can look like a few letters.
+typedef enum Certainty {
+  TEXT_IS_CERTAIN,
+  TEXT_IS_LIKELY,
+  TEXT_IS_POSSIBLE
+} Certainty;
+
+typedef struct Field {
+  Address address;
+  uint32_t size;
+  FieldKind kind;
+  uint64_t value; // 0 for text that lies in place
+  const char *text;
+  Certainty certainty;
+  Node node;     // that a pointer leads to
+  bool is_range; // the next word points into the same node, or just past it, as a vector's does
+} Field;
+
+typedef VEC(Field) Fields;
+
+typedef struct FieldReader {
+  Arena *arena;
+  Guest *guest;
+  Space *space;
+  const Run *run;
+  size_t word;
+  Epoch epoch;
+  bool sees_stack;
+  Arena *lasting;
+  PairMap *constants; // address -> Field, for what never changes; in `lasting`
+} FieldReader;
+
+// What a word with this value, outside any node, would be.
+Field field_of_value(FieldReader *reader, uint64_t value);
+
+// The fields from `start` up to `end`, which lie in `node`, in order. `numbers`, unless it is NULL,
+// gets the addresses of the words that are not zero and are no part of a field.
+Fields fields_read(FieldReader *reader, Node node, Address start, Address end, Addresses *numbers);
+
+// The variable or constant around an address of the program. Its size is 0 if there is none.
+Node node_of_static(FieldReader *reader, Address address);
+
+// The mangled name in a std::type_info, or NULL.
+const char *type_info_name(FieldReader *reader, Address type_info);
+
+// The length of the array's elements if the fields repeat in a pattern; else 0. Texts alone count
+// as a pattern only if `is_array` says that there is one.
+uint64_t fields_stride(const Fields *fields, size_t word, bool is_array);
+
+#endif

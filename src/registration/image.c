@@ -1,0 +1,114 @@
+#include "registration/image.h"
+
+#include "base/file.h"
+#include "config.h"
+#include "object/store.h"
+
+#include <sys/stat.h>
+#include <time.h>
+
+enum {
+  LARGE_IMAGE = 16 << 20,
+  SETTLING_SECONDS = 2 // more than a tick of any file system's clock
+};
+
+static const char OWN_PROGRAM[] = "/proc/self/exe";
+static const Trace IN_PROGRESS;
+
+bool image_is_large(const Object *image) {
+  return image->kind == OBJECT_SHARED && image->bytes.size > LARGE_IMAGE;
+}
+
+// NOLINTBEGIN(misc-no-recursion): as deep as large libraries need one another, and never in a
+// circle
+Job image_prerequisite(Images *images, Object *image, Place variable) {
+  if (!object_can_start(image) || variable_is_vague(image, variable))
+    return (Job){0};
+  if (!image_is_large(image) || pair_map_get(&images->traces, image->id, 0) == &IN_PROGRESS)
+    return (Job){image, NULL};
+  Trace *trace = image_trace(images, image);
+  const Initializer *constructor = trace ? trace_constructor(trace, variable) : NULL;
+  return constructor ? (Job){image, constructor} : (Job){0};
+}
+
+static Job prerequisite(void *context, Object *object, Place variable) {
+  return image_prerequisite(context, object, variable);
+}
+
+// Empty if there is no emulator.
+static Bytes run_alone(Images *images, Arena *scratch, const Objects *closure) {
+  Object *image = closure->items[0];
+  Scope *scope = scope_for_process(scratch, image->loader, RUNTIME_OPEN);
+  VEC_EACH (object, closure)
+    scope_add_object(scope, *object);
+  Space *space = space_create(scratch, scope, NULL, image);
+  if (!space)
+    return (Bytes){0};
+  space_mapping(space, image); // first, as it may need its own addresses
+  Runner *runner = runner_create(
+      scratch, space,
+      &(RunnerOptions){.dumped = images->dumped, .context = images, .prerequisite = prerequisite});
+  runner_run(runner, (Job){image, NULL});
+  const Bytes encoded = trace_encode(images->arena, runner_trace(runner, image), closure);
+  runner_free(runner);
+  return encoded;
+}
+
+// A file that has just been changed could be changed again without its times showing it.
+static const char *identity_of(Arena *arena, const char *path) {
+  struct stat status;
+  if (stat(path, &status) != 0 || time(NULL) - status.st_ctime < SETTLING_SECONDS)
+    return NULL;
+  return str_format(arena, "%ju %ju %jd %jd %jd", (uintmax_t)status.st_dev,
+                    (uintmax_t)status.st_ino, (intmax_t)status.st_size, (intmax_t)status.st_mtime,
+                    (intmax_t)status.st_ctime);
+}
+
+// NULL if the trace is not to be cached.
+static const char *cache_key(const Images *images, Arena *arena, const Objects *closure) {
+  Strings lines = {0};
+  if (!image_is_large(closure->items[0]) || images->dumped)
+    return NULL;
+  VEC_PUSH(arena, &lines, "start-up by regaudit " PACKAGE_VERSION);
+  if (file_is_regular(OWN_PROGRAM)) // another build of the same version may read a run differently
+    VEC_PUSH(arena, &lines, identity_of(arena, OWN_PROGRAM));
+  if (!VEC_LAST(&lines))
+    return NULL;
+  VEC_EACH (object, closure) {
+    VEC_PUSH(arena, &lines, identity_of(arena, (*object)->file));
+    if (!VEC_LAST(&lines))
+      return NULL;
+  }
+  return strings_join(arena, &lines, "\n");
+}
+
+static Trace *find_trace(Images *images, Arena *scratch, Object *image) {
+  const Objects closure = images->closure(images->context, scratch, image);
+  const StoreKey key = {"startup", cache_key(images, scratch, &closure), bytes_of_text("")};
+  Bytes encoded = {0};
+  Trace *trace = key.recipe && store_find(image->loader, key, &encoded)
+                     ? trace_decode(images->arena, encoded, &closure)
+                     : NULL;
+  if (trace)
+    return trace;
+  encoded = run_alone(images, scratch, &closure);
+  if (key.recipe && encoded.size) {
+    store_add(key, encoded);
+    store_trim(key.folder);
+  }
+  return encoded.size ? trace_decode(images->arena, encoded, &closure) : NULL;
+}
+
+Trace *image_trace(Images *images, Object *image) {
+  Trace *trace = pair_map_get(&images->traces, image->id, 0);
+  if (trace)
+    return trace == &IN_PROGRESS ? NULL : trace;
+  pair_map_put(images->arena, &images->traces, image->id, 0, (void *)&IN_PROGRESS);
+  Arena *scratch = arena_create();
+  trace = find_trace(images, scratch, image);
+  arena_free(scratch);
+  if (trace)
+    pair_map_entry(&images->traces, image->id, 0)->value = trace;
+  return trace;
+}
+// NOLINTEND(misc-no-recursion)

@@ -1,0 +1,173 @@
+// Which of an entry's texts is its name. Best is one that the registry compared or hashed, or that
+// stands first in the node of a tree or a hash table. Where nothing was compared, as in a vector,
+// it is the nearest text that reads like a name, and the others are remembered as aliases.
+#include "base/name.h"
+#include "code/runtime.h"
+#include "registration/entry.h"
+#include "registration/wording.h"
+
+#include <ctype.h>
+
+enum {
+  MOST_KEY_PARTS = 3,
+  MOST_ALIASES = 6,
+  TREE_LINKS = 4 // words before a tree node's key
+};
+
+static bool is_first_of_node(const Walk *walk, const Element *element, const Fact *fact) {
+  const uint64_t offset = fact->field.address - element->head.start;
+  if (fact->depth || fact->is_detail || wording_is_description(fact->field.text) ||
+      element->head.storage != STORAGE_HEAP || !element->is_contained)
+    return false;
+  return element->is_keyed ? offset <= 2 * walk->reader.word
+                           : element->target && offset == TREE_LINKS * walk->reader.word &&
+                                 fact == element->facts.items;
+}
+
+static bool was_looked_up(const Walk *walk, const Element *element, const Fact *fact) {
+  const char *text = fact->field.text;
+  return (fact->field.certainty == TEXT_IS_CERTAIN &&
+          run_key(walk->reader.run, text, strlen(text))) ||
+         (fact->field.certainty != TEXT_IS_POSSIBLE && is_first_of_node(walk, element, fact));
+}
+
+// Lower is better; UINT32_MAX if it cannot be a name.
+static uint32_t rank_as_name(const Walk *walk, const Element *element, const Fact *fact) {
+  if (fact->field.kind != FIELD_TEXT || fact->is_detail)
+    return UINT32_MAX;
+  const char *text = fact->field.text;
+  const bool is_key = was_looked_up(walk, element, fact);
+  const Wording wording = wording_of(text);
+  if ((wording == WORDING_OTHER || wording_is_description(text)) &&
+      !(is_key && is_first_of_node(walk, element, fact)))
+    return UINT32_MAX;
+  const bool is_poor = fact->field.certainty == TEXT_IS_POSSIBLE ||
+                       (wording == WORDING_PHRASE && wording_is_sentence(text));
+  const uint32_t depth = fact->depth < UINT8_MAX ? fact->depth : UINT8_MAX;
+  if (is_key && (!is_poor || is_first_of_node(walk, element, fact)))
+    return depth << 4;
+  return (is_poor ? 2U : 1U) << 16 | depth << 4 |
+         (wording == WORDING_PHRASE && strchr(text, ' ') ? 2U : 0U) |
+         (fact->field.certainty == TEXT_IS_POSSIBLE);
+}
+
+static const char *name_in(Arena *arena, const char *text) {
+  return str_copy_n(arena, text, wording_name_length(text));
+}
+
+const Fact *element_best_name(const Walk *walk, const Element *element, const Strings *known) {
+  const Fact *best = NULL;
+  uint32_t best_rank = UINT32_MAX;
+  VEC_EACH (fact, &element->facts) {
+    const uint32_t rank = rank_as_name(walk, element, fact);
+    if (rank < best_rank && !(known && strings_contain(known, fact->field.text))) {
+      best = fact;
+      best_rank = rank;
+    }
+  }
+  return best;
+}
+
+bool element_is_keyed(const Walk *walk, const Element *element) {
+  return element->name && was_looked_up(walk, element, element->name);
+}
+
+static bool follows_at_once(const Fact *name, const Fact *fact) {
+  return fact == name + 1 && fact->depth == name->depth &&
+         fact->field.address == name->field.address + name->field.size;
+}
+
+// As a builder sets a description on the entry that the registry has returned.
+static bool is_set_afterwards(const Walk *walk, const Element *element, const Fact *fact) {
+  enum {
+    SEARCHED_WRITES = 256
+  };
+  const Run *run = walk->reader.run;
+  const size_t first = element->moment.time;
+  if (fact->depth == 0 && !element->target)
+    return false;
+  for (size_t time = first; time < run->writes.count && time < first + SEARCHED_WRITES; time++)
+    if (run->writes.items[time].address - fact->field.address < fact->field.size)
+      return true;
+  return false;
+}
+
+// Two texts that were both looked up are two parts of one key, as a suite and a test are. If
+// neither was, a second name right after the first may be such a part too.
+static bool is_further_part(const Walk *walk, const Element *element, const Fact *name,
+                            const Fact *fact) {
+  if (fact->depth > name->depth || wording_of(fact->field.text) != WORDING_NAME)
+    return false;
+  if (was_looked_up(walk, element, name))
+    return was_looked_up(walk, element, fact) && !strstr(name->field.text, fact->field.text) &&
+           follows_at_once(name, fact);
+  return follows_at_once(name, fact) && fact->field.certainty == TEXT_IS_CERTAIN &&
+         !is_set_afterwards(walk, element, fact) && !isdigit((unsigned char)fact->field.text[0]) &&
+         !strchr(fact->field.text, '(');
+}
+
+static uint64_t hash_text(const char *text) {
+  return hash_bytes(text, strlen(text));
+}
+
+// A variable that other objects can name may be a tag, such as a device's or a type's identity.
+static uint64_t hash_tags(const Walk *walk, const Element *element) {
+  uint64_t hash = 0;
+  VEC_EACH (node, &element->nodes) {
+    const Target target = node->storage == STORAGE_HEAP || node->start == element->head.start
+                              ? (Target){0}
+                              : space_target(walk->reader.space, node->start);
+    const Symbol *symbol = target.name ? target_symbol(target) : NULL;
+    if (symbol && (target.object != walk->home || symbol_is_vague(target.object, symbol)))
+      hash += hash_text(target.name);
+  }
+  return hash;
+}
+
+static uint64_t hash_key(const Walk *walk, const Element *element) {
+  uint64_t hash = hash_tags(walk, element);
+  if (!element->parent && !element->name) // a slot of an array, whose index is its key
+    hash = hash_combine(hash, element->link - element->head.start);
+  VEC_EACH (fact, &element->facts) {
+    const Field *field = &fact->field;
+    if (field->kind == FIELD_TEXT && wording_of(field->text) == WORDING_NAME)
+      hash = hash_combine(hash, hash_text(field->text));
+    const char *type =
+        field->kind == FIELD_TYPE ? space_target(walk->reader.space, field->value).name : NULL;
+    if (type)
+      hash = hash_combine(hash, hash_text(type));
+  }
+  return hash;
+}
+
+void element_take_key(const Walk *walk, const Element *element, Registration *registration) {
+  Arena *arena = walk->reader.lasting;
+  const Fact *name = element->name;
+  const bool is_sure = name && was_looked_up(walk, element, name);
+  size_t parts = name ? 1 : 0;
+  if (name && name > element->facts.items && follows_at_once(name - 1, name) &&
+      name[-1].field.kind == FIELD_TEXT && name[-1].field.certainty == TEXT_IS_CERTAIN &&
+      wording_of(name[-1].field.text) == WORDING_NAME)
+    strings_add_once(arena, &registration->texts, name_in(arena, name[-1].field.text));
+  if (name)
+    strings_add_once(arena, &registration->texts, name_in(arena, name->field.text));
+  VEC_EACH (fact, &element->facts) {
+    if (!name || fact == name || rank_as_name(walk, element, fact) == UINT32_MAX ||
+        strings_contain(&registration->texts, fact->field.text))
+      continue;
+    if (parts < MOST_KEY_PARTS && is_further_part(walk, element, name, fact)) {
+      VEC_PUSH(arena, &registration->texts, name_in(arena, fact->field.text));
+      parts++;
+    } else if (registration->aliases.count < MOST_ALIASES &&
+               (!is_sure || was_looked_up(walk, element, fact) ||
+                strstr(name->field.text, fact->field.text))) {
+      strings_add_once(arena, &registration->aliases, name_in(arena, fact->field.text));
+    }
+  }
+  VEC_EACH (fact, &element->facts)
+    if (!registration->texts.count && fact->is_inner_key &&
+        registration->aliases.count < MOST_ALIASES)
+      strings_add_once(arena, &registration->aliases, name_in(arena, fact->field.text));
+  registration->text_key = hash_key(walk, element);
+  registration->key = hash_combine(registration->text_key, element->numbers);
+}

@@ -1,0 +1,243 @@
+// Calling an entry's code to learn its name. Each call is rolled back.
+//
+//   struct Gzip : Codec { const char *name() const override { return "gzip"; } };   a getter
+//   static void late(void) { type_register(&gzip_info); }  type_init(late)          deferred work
+//   static Codec *make() { return new Gzip; }                                       a factory
+//
+// Nothing says what a function's parameters are. It is given the entry's object, and counts only if
+// it comes back cleanly.
+#include "code/runtime.h"
+#include "registration/join.h"
+#include "registration/reading.h"
+#include "registration/wording.h"
+
+enum {
+  GETTER_STEPS = 20000,
+  DEFERRED_STEPS = 2000000,
+  MOST_METHODS = 24,
+  MOST_FUNCTIONS = 12,
+  RESULT_SIZE = 64
+};
+
+typedef struct Probe {
+  Reader *reader;
+  Registration *registration;
+  Address result; // where a function may construct what it returns
+  const char *name;
+  bool is_name_certain; // its function says that it is one
+  Entries deferred;
+} Probe;
+
+static bool says_name(const char *function) {
+  static const char *const words[] = {"name", "Name", "key", "Key", "_id", "Id", "ID", "2id", NULL};
+  for (const char *const *word = words; function && *word; word++)
+    if (strstr(function, *word))
+      return true;
+  return false;
+}
+
+static const char *text_in(FieldReader *reader, Address object) {
+  const Node node = {object, 4 * sizeof(uint64_t), STORAGE_VARIABLE, false};
+  const Fields fields = fields_read(reader, node, node.start, node.start + node.size, NULL);
+  const Field *first = fields.count ? fields.items : NULL;
+  return first && first->kind == FIELD_TEXT && first->address == object &&
+                 first->certainty != TEXT_IS_POSSIBLE
+             ? first->text
+             : NULL;
+}
+
+// A pointer, a view, a string by value or a reference to one.
+static const char *text_returned(const Probe *probe, const Run *run) {
+  Walk walk = reader_walk(probe->reader, run, probe->registration->object, NULL);
+  const char *text = text_in(&walk.reader, probe->result);
+  const Field first = field_of_value(&walk.reader, run->result);
+  const Field second = field_of_value(&walk.reader, run->second_result);
+  if (!text && first.kind == FIELD_TEXT)
+    text = first.text;
+  if (!text && first.kind == FIELD_POINTER)
+    text = text_in(&walk.reader, run->result);
+  if (!text && second.kind == FIELD_TEXT && run->result && run->result <= strlen(second.text))
+    text = str_copy_n(walk.reader.arena, second.text, (size_t)run->result);
+  return text && wording_of(text) != WORDING_OTHER && !wording_is_sentence(text) ? text : NULL;
+}
+
+static const Run *call(const Probe *probe, Address function, Address first, Address second,
+                       uint64_t steps) {
+  const RunRequest request = {.function = function,
+                              .arguments = {first, second},
+                              .result_address = probe->result,
+                              .most_steps = steps};
+  const Run *run = guest_run(probe->reader->guest, probe->reader->scratch, &request);
+  return run->ending == ENDING_RETURNED && !run->doubt ? run : NULL;
+}
+
+static bool changes_object(const Probe *probe, Address object) {
+  Guest *guest = probe->reader->guest;
+  return guest_peek_word(guest, EPOCH_NOW, object) != guest_peek_word(guest, EPOCH_BEFORE, object);
+}
+
+// The address for a string comes before the object, or after it, or in a register of its own.
+static void try_getter(Probe *probe, Address function, Address object) {
+  const char *symbol = space_target(probe->reader->space, function).name;
+  if (probe->is_name_certain || (probe->name && !says_name(symbol)) ||
+      (symbol && name_is_destructor(symbol)))
+    return;
+  const char *text = NULL;
+  for (int form = 0; form < 2 && !text; form++) {
+    const Snapshot snapshot = guest_snapshot(probe->reader->guest);
+    const Run *run = call(probe, function, form ? probe->result : object,
+                          form ? object : probe->result, GETTER_STEPS);
+    text = run && !changes_object(probe, object) ? text_returned(probe, run) : NULL;
+    guest_restore(probe->reader->guest, snapshot);
+  }
+  if (!text)
+    return;
+  strings_add_once(probe->reader->lasting, &probe->registration->aliases,
+                   probe->name = str_copy(probe->reader->lasting, text));
+  probe->is_name_certain = says_name(symbol);
+}
+
+static void try_methods(Probe *probe, Address object) {
+  Walk walk = reader_walk(probe->reader, &(Run){0}, NULL, NULL);
+  const Address vtable = guest_peek_word(probe->reader->guest, EPOCH_NOW, object);
+  if (field_of_value(&walk.reader, vtable).kind != FIELD_VTABLE)
+    return;
+  for (size_t i = 0; i < MOST_METHODS; i++) {
+    const Address method =
+        guest_peek_word(probe->reader->guest, EPOCH_NOW, vtable + i * walk.reader.word);
+    if (field_of_value(&walk.reader, method).kind != FIELD_CODE)
+      return;
+    try_getter(probe, method, object);
+  }
+}
+
+static void read_deferred(Probe *probe, const Run *run) {
+  const Registration *outer = probe->registration;
+  const Initializer stand_in = {.entry = outer->entry};
+  Walk walk = reader_walk(probe->reader, run, outer->object,
+                          outer->initializer ? outer->initializer : &stand_in);
+  walk_changes(&walk);
+  Entries entries = entries_read(&walk);
+  entries_join(&walk, &entries);
+  VEC_EACH (entry, &entries) {
+    const Registration *inner = entry->registration;
+    if ((!inner->texts.count && !inner->payload.count) ||
+        (inner->is_private && !outer->is_private) || inner->is_built_in)
+      continue;
+    Registration *both = vec_copy(probe->reader->lasting, outer, 1, sizeof *outer);
+    both->texts = inner->texts;
+    both->aliases = inner->aliases;
+    both->payload = inner->payload;
+    both->objects = inner->objects;
+    both->type = inner->type;
+    registration_merge(probe->reader->lasting, both, outer);
+    both->key = inner->key;
+    both->text_key = inner->text_key;
+    VEC_PUSH(probe->reader->scratch, &probe->deferred, (Entry){both, NULL});
+  }
+}
+
+// A smart pointer is returned in memory.
+static Address object_made(const Probe *probe, const Run *run) {
+  const Address candidates[] = {guest_peek_word(probe->reader->guest, EPOCH_NOW, probe->result),
+                                run->result};
+  for (size_t i = 0; i < COUNT_OF(candidates); i++) {
+    const HeapBlock *block = guest_heap_block(probe->reader->guest, candidates[i]);
+    if (block && block->run == run->serial && !block->is_free)
+      return candidates[i];
+  }
+  return 0;
+}
+
+static void try_function(Probe *probe, Address function, Address object) {
+  Reader *reader = probe->reader;
+  const Snapshot snapshot = guest_snapshot(reader->guest);
+  const size_t owners = reader->registries.changes.count;
+  const Run *run = call(probe, function, probe->result, object, DEFERRED_STEPS);
+  const Address made = run ? object_made(probe, run) : 0;
+  if (run && !probe->registration->texts.count)
+    read_deferred(probe, run);
+  probe->registration->is_factory |= made != 0;
+  if (made && !probe->registration->texts.count && !probe->deferred.count)
+    try_methods(probe, made);
+  guest_restore(reader->guest, snapshot);
+  owners_restore(&reader->registries, owners);
+}
+
+static Probe probe_for(Reader *reader, Registration *registration) {
+  return (Probe){.reader = reader,
+                 .registration = registration,
+                 .result = space_variable(reader->space, REGION_PRIVATE, "a probe's result",
+                                          RESULT_SIZE, NULL)};
+}
+
+static Address object_holding(const Element *element, const Fact *fact) {
+  VEC_EACH (node, &element->nodes)
+    if (fact->field.address - node->start < node->size)
+      return node->start;
+  return element->head.start;
+}
+
+static void probe_element(Probe *probe, const Element *element) {
+  size_t tried = 0;
+  VEC_EACH (fact, &element->facts) {
+    const Field *field = &fact->field;
+    if (field->kind == FIELD_TEXT || field->kind == FIELD_TYPE || probe->deferred.count ||
+        space_target(probe->reader->space, field->value).object != probe->registration->object ||
+        ++tried > MOST_FUNCTIONS)
+      continue;
+    if (field->kind == FIELD_VTABLE && !probe->registration->texts.count)
+      try_methods(probe, field->address);
+    if (field->kind == FIELD_CODE && !probe->registration->texts.count)
+      try_getter(probe, field->value, object_holding(element, fact));
+    if (field->kind == FIELD_CODE && !probe->name &&
+        (tried <= 2 || probe->registration->texts.count))
+      try_function(probe, field->value, field->address);
+  }
+}
+
+// A reader that lists the file extensions which it knows is best known by the first of them.
+static void take_name(const Probe *probe) {
+  Registration *registration = probe->registration;
+  const char *name = probe->name                   ? probe->name
+                     : registration->aliases.count ? registration->aliases.items[0]
+                                                   : NULL;
+  if (name && !registration->texts.count)
+    VEC_PUSH(probe->reader->lasting, &registration->texts, name);
+}
+
+void probe_entries(Reader *reader, Entries *entries) {
+  Entries probed = {0};
+  VEC_EACH (entry, entries) {
+    Registration *registration = entry->registration;
+    Probe probe = probe_for(reader, registration);
+    const bool is_in_question = !registration->texts.count || registration->saw_namesake;
+    if (entry->element && probe.result && is_in_question && !registration->is_built_in)
+      probe_element(&probe, entry->element);
+    take_name(&probe);
+    if (!probe.deferred.count)
+      VEC_PUSH(reader->scratch, &probed, *entry);
+    VEC_EACH (deferred, &probe.deferred)
+      VEC_PUSH(reader->scratch, &probed, *deferred);
+  }
+  *entries = probed;
+}
+
+void probe_table_entries(Reader *reader, Trace *trace, size_t first) {
+  const size_t count = trace->registrations.count;
+  for (size_t i = first; i < count; i++) {
+    Registration registration = trace->registrations.items[i];
+    if (registration.texts.count || registration.payload.count != 1)
+      continue;
+    const Target code = registration.payload.items[0];
+    arena_reset(reader->scratch);
+    Probe probe = probe_for(reader, &registration);
+    if (code.object == trace->object && probe.result && target_section(code)->kind == SECTION_CODE)
+      try_function(&probe, space_entry(reader->space, code.object, code.place), 0);
+    take_name(&probe);
+    trace->registrations.items[i] =
+        probe.deferred.count ? *probe.deferred.items[0].registration : registration;
+    for (size_t k = 1; k < probe.deferred.count; k++)
+      VEC_PUSH(reader->lasting, &trace->registrations, *probe.deferred.items[k].registration);
+  }
+}

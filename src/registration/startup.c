@@ -1,0 +1,258 @@
+#include "registration/startup.h"
+
+#include "registration/category.h"
+#include "registration/pace.h"
+#include "registration/relocations.h"
+
+struct Startup {
+  Arena *arena;
+  Link *link;
+  Scope *scope;
+  StartupOptions options;
+  Images *images;
+  Space *space;
+  Runner *runner;
+  bool *is_eager; // by unit; NULL until the program has started
+  Trace **traces; // by unit
+  PairMap ran;    // Initializer
+  UseWatch watch;
+};
+
+static Objects closure_of(void *context, Arena *arena, Object *image) {
+  Startup *startup = context;
+  Objects objects = {0};
+  const Unit *root = scope_unit_of(startup->scope, image);
+  const Units units = root ? unit_closure(arena, startup->link, root) : (Units){0};
+  VEC_PUSH(arena, &objects, image);
+  VEC_EACH (unit, &units)
+    if (*unit != root && scope_enter(startup->scope, *unit))
+      VEC_PUSH(arena, &objects, unit_object(*unit));
+  return objects;
+}
+
+Startup *startup_create(Arena *arena, Link *link, Scope *scope, const StartupOptions *options) {
+  Startup *startup = ARENA_NEW(arena, Startup);
+  *startup =
+      (Startup){.arena = arena,
+                .link = link,
+                .scope = scope,
+                .options = *options,
+                .images = options->earlier ? options->earlier->images : ARENA_NEW(arena, Images),
+                .traces = ARENA_ARRAY(arena, Trace *, link->units.count)};
+  if (!options->earlier)
+    *startup->images = (Images){
+        .arena = arena, .dumped = options->dumped, .context = startup, .closure = closure_of};
+  return startup;
+}
+
+void startup_rest(Startup *startup) {
+  if (startup->runner)
+    runner_free(startup->runner);
+  startup->runner = NULL;
+}
+
+// The program's own objects run in its order, whatever they use too early.
+static Job prerequisite(void *context, Object *object, Place variable) {
+  Startup *startup = context;
+  const Unit *unit = scope_unit_of(startup->scope, object);
+  if (unit && startup->is_eager[unit->index])
+    return (Job){0};
+  return image_prerequisite(startup->images, object, variable);
+}
+
+static void observe(void *context, const Walk *walk) {
+  use_watch_observe(&((Startup *)context)->watch, walk);
+}
+
+// A dropped member may be for another machine than the program.
+static const Object *sample_of(const Startup *startup, const Object *otherwise) {
+  VEC_EACH (unit, &startup->link->units)
+    if ((*unit)->kept && unit_object(*unit) && unit_object(*unit)->kind != OBJECT_STUB &&
+        unit_object(*unit)->lto < LTO_GCC_SLIM)
+      return unit_object(*unit);
+  return otherwise;
+}
+
+static bool has_space_for(Startup *startup, Object *object) {
+  if (!startup->space) {
+    startup->space =
+        space_create(startup->arena, startup->scope, startup->link, sample_of(startup, object));
+    const Unit *image = link_image(startup->link);
+    if (startup->space && image && scope_enter(startup->scope, image))
+      space_mapping(startup->space, unit_object(image)); // first, as it may need its own addresses
+  }
+  return startup->space && space_accepts(startup->space, object);
+}
+
+static Runner *runner_of(Startup *startup) {
+  if (!startup->runner)
+    startup->runner = runner_create(startup->arena, startup->space,
+                                    &(RunnerOptions){.features = startup->options.features,
+                                                     .dumped = startup->options.dumped,
+                                                     .context = startup,
+                                                     .prerequisite = prerequisite,
+                                                     .observe = observe});
+  return startup->runner;
+}
+
+static Object *eager_object(Startup *startup, const StartupStep *step) {
+  return startup->is_eager[step->unit->index] ? scope_enter(startup->scope, step->unit) : NULL;
+}
+
+static void run_program(Startup *startup) {
+  const StartupOrder *order = link_startup_order(startup->link);
+  startup->watch = (UseWatch){.arena = startup->arena};
+  VEC_EACH (step, order)
+    if (eager_object(startup, step))
+      use_watch_expect(&startup->watch, eager_object(startup, step));
+  VEC_EACH (step, order) {
+    Object *object = eager_object(startup, step);
+    if (!object || !has_space_for(startup, object))
+      continue;
+    use_watch_pass(&startup->watch, object);
+    pair_map_add(startup->arena, &startup->ran, (uintptr_t)step->initializer, 0);
+    runner_run(runner_of(startup), (Job){object, step->initializer});
+  }
+}
+
+static const Trace *eager_trace(void *context, const Unit *unit) {
+  Startup *startup = context;
+  Object *object = startup->is_eager[unit->index] && startup->runner && unit_object(unit) &&
+                           object_may_register(unit_object(unit))
+                       ? scope_enter(startup->scope, unit)
+                       : NULL;
+  return object ? runner_trace(startup->runner, object) : NULL;
+}
+
+static void start(Startup *startup) {
+  if (startup->is_eager)
+    return;
+  startup->is_eager = pace_find_eager(startup->arena, startup->link, startup->options.is_ignored);
+  run_program(startup);
+  const Pacing pacing = {startup->arena,    startup->link, startup->scope, startup->images,
+                         startup->is_eager, startup,       eager_trace};
+  if (pace_add_clashing(&pacing)) {
+    startup_rest(startup);
+    run_program(startup);
+  }
+}
+
+// NULL if the object cannot be run.
+static Runner *runner_for(Startup *startup, Object *object) {
+  const bool has_rested = startup->is_eager && !startup->runner;
+  start(startup);
+  if (!has_space_for(startup, object))
+    return NULL;
+  if (has_rested)
+    run_program(startup);
+  return runner_of(startup);
+}
+
+bool startup_is_eager(Startup *startup, const Unit *unit) {
+  start(startup);
+  return startup->is_eager[unit->index];
+}
+
+// One that dies may only have met its own name, which the program has already.
+static Trace *try_dropped(Startup *startup, Runner *runner, Object *object) {
+  runner_try(runner, (Job){object, NULL});
+  Trace *trace = runner_trace(runner, object);
+  const Execution *failed = trace_first_unresolved(trace);
+  if (!failed || failed->outcome != OUTCOME_DIES)
+    return trace;
+  Trace *alone = startup_rehearse(startup, (Job){object, NULL}, (Job){0}, (Job){0});
+  alone->ran_alone = true;
+  return trace_first_unresolved(alone) ? trace : alone;
+}
+
+static void try_those_not_run(Startup *startup, Runner *runner, const Unit *unit, Object *object) {
+  VEC_EACH (initializer, &object_contents(object)->initializers)
+    if (!unit_is_shared(unit) && !pair_map_get_pointer(&startup->ran, initializer) &&
+        link_fate(startup->link, unit, initializer->entry) != FATE_OTHER_COPY)
+      runner_try(runner, (Job){object, initializer});
+}
+
+static Trace *find_trace(Startup *startup, const Unit *unit, Object *object) {
+  if (!object_contents(object)->initializers.count)
+    return relocations_read_object(startup->arena, startup->scope, object);
+  Trace *own = image_is_large(object) && !(unit && startup_is_eager(startup, unit))
+                   ? image_trace(startup->images, object)
+                   : NULL;
+  if (own) {
+    closure_of(startup, startup->arena, object);
+    return vec_copy(startup->arena, own, 1, sizeof *own);
+  }
+  Runner *runner = runner_for(startup, object);
+  if (!runner)
+    return relocations_read_object(startup->arena, startup->scope, object);
+  if (!unit || !unit->loaded || unit->ignored_ir)
+    return try_dropped(startup, runner, object);
+  if (startup->is_eager[unit->index])
+    try_those_not_run(startup, runner, unit, object);
+  else
+    runner_run(runner, (Job){object, NULL});
+  return runner_trace(runner, object);
+}
+
+Trace *startup_trace(Startup *startup, const Unit *unit) {
+  Trace **trace = &startup->traces[unit->index];
+  if (!*trace) {
+    Object *object = scope_enter(startup->scope, unit);
+    *trace = find_trace(startup, unit, object);
+    categories_register(startup->arena, startup->scope, object, &(*trace)->registrations);
+  }
+  return *trace;
+}
+
+Trace *startup_trace_stranger(Startup *startup, Object *object) {
+  Runner *runner = object_contents(object)->initializers.count ? runner_for(startup, object) : NULL;
+  return runner ? try_dropped(startup, runner, object)
+                : relocations_read_object(startup->arena, startup->scope, object);
+}
+
+void startup_probe(Startup *startup, Trace *trace, size_t first) {
+  for (size_t i = first; i < trace->registrations.count; i++)
+    if (!trace->registrations.items[i].texts.count && trace->registrations.items[i].payload.count) {
+      Runner *runner = runner_for(startup, trace->object);
+      if (runner)
+        runner_probe(runner, trace, i);
+      return;
+    }
+}
+
+const EarlyUses *startup_early_uses(Startup *startup) {
+  start(startup);
+  return &startup->watch.found;
+}
+
+static Job constructor_of(void *context, Object *object, Place variable) {
+  Startup *startup = context;
+  const Unit *unit = scope_unit_of(startup->scope, object);
+  if (!unit || !startup->is_eager[unit->index])
+    return image_prerequisite(startup->images, object, variable);
+  const Initializer *constructor =
+      trace_constructor(runner_trace(startup->runner, object), variable);
+  return constructor ? (Job){object, constructor} : (Job){0};
+}
+
+Trace *startup_rehearse(Startup *startup, Job job, Job first, Job never) {
+  runner_for(startup, job.object);
+  Runner *runner = runner_create(startup->arena, startup->space,
+                                 &(RunnerOptions){.features = startup->options.features,
+                                                  .takes_digests = true,
+                                                  .context = startup,
+                                                  .prerequisite = constructor_of});
+  if (never.object)
+    runner_skip(runner, never);
+  if (first.object)
+    runner_run(runner, first);
+  Trace *trace = runner_trace(runner, job.object);
+  *trace = (Trace){.object = job.object};
+  runner_run(runner, job);
+  runner_free(runner);
+  return trace;
+}
+
+const Trace *startup_repeat(Startup *startup, Job job, Target watched) {
+  return runner_repeat(runner_for(startup, job.object), job, watched);
+}

@@ -1,0 +1,178 @@
+// A trace as bytes. One description of the fields serves both ways: a Codec either appends each
+// value or replaces it with what it reads.
+#include "registration/image.h"
+
+typedef struct Codec {
+  Arena *arena;
+  const Objects *closure;
+  bool reads;
+  VEC(uint8_t) output;
+  Bytes input;
+  bool has_failed;
+} Codec;
+
+// Seven bits a byte.
+static uint64_t code_number(Codec *codec, uint64_t value) {
+  if (!codec->reads) {
+    uint64_t rest = value;
+    for (; rest >= 0x80; rest >>= 7)
+      VEC_PUSH(codec->arena, &codec->output, (uint8_t)(rest | 0x80));
+    VEC_PUSH(codec->arena, &codec->output, (uint8_t)rest);
+    return value;
+  }
+  value = 0;
+  for (unsigned shift = 0; codec->input.size && shift < 64; shift += 7) {
+    const uint8_t byte = *codec->input.data++;
+    codec->input.size--;
+    value |= (uint64_t)(byte & 0x7f) << shift;
+    if (byte < 0x80)
+      return value;
+  }
+  codec->has_failed = true;
+  return 0;
+}
+
+static uint64_t code_below(Codec *codec, uint64_t value, uint64_t limit) {
+  value = code_number(codec, value);
+  codec->has_failed |= value >= limit;
+  return value < limit ? value : 0;
+}
+
+static bool code_flag(Codec *codec, bool flag) {
+  return code_number(codec, flag) != 0;
+}
+
+// Each item takes at least a byte.
+static size_t code_count(Codec *codec, size_t count) {
+  return (size_t)code_below(codec, count, codec->reads ? codec->input.size + 1 : SIZE_MAX);
+}
+
+#define CODE_COUNT(codec, vec)                                                                     \
+  do {                                                                                             \
+    const size_t count = code_count((codec), (vec)->count);                                        \
+    if ((codec)->reads)                                                                            \
+      VEC_EXTEND((codec)->arena, (vec), count);                                                    \
+  } while (0)
+
+static const char *code_text(Codec *codec, const char *text) {
+  const size_t size = code_count(codec, text ? strlen(text) + 1 : 0);
+  if (!codec->reads) {
+    VEC_EXTEND(codec->arena, &codec->output, codec->output.count + size);
+    if (text)
+      memcpy(codec->output.items + codec->output.count - size, text, size);
+    return text;
+  }
+  if (size == 0 || size > codec->input.size || codec->input.data[size - 1] != 0) {
+    codec->has_failed |= size != 0;
+    return NULL;
+  }
+  text = (const char *)codec->input.data;
+  codec->input = (Bytes){codec->input.data + size, codec->input.size - size};
+  return text;
+}
+
+static void code_texts(Codec *codec, Strings *texts) {
+  CODE_COUNT(codec, texts);
+  VEC_EACH (text, texts) {
+    *text = code_text(codec, *text);
+    codec->has_failed |= !*text;
+  }
+}
+
+static void code_target(Codec *codec, Target *target) {
+  size_t index = 0;
+  while (index < codec->closure->count && codec->closure->items[index] != target->object)
+    index++;
+  index = (size_t)code_below(codec, index, codec->closure->count + 1);
+  target->object = index < codec->closure->count ? codec->closure->items[index] : NULL;
+  if (target->object) {
+    target->place.section = (uint32_t)code_below(codec, target->place.section,
+                                                 object_contents(target->object)->sections.count);
+    target->place.offset = code_number(codec, target->place.offset);
+  }
+  target->name = code_text(codec, target->name);
+  target->in_runtime = code_flag(codec, target->in_runtime);
+}
+
+static void code_targets(Codec *codec, Targets *targets) {
+  CODE_COUNT(codec, targets);
+  VEC_EACH (target, targets)
+    code_target(codec, target);
+}
+
+static const Initializer *code_initializer(Codec *codec, const Initializer *initializer) {
+  const Contents *contents = object_contents(codec->closure->items[0]);
+  const Initializer *first = contents->initializers.items;
+  const uint64_t index = code_below(codec, initializer ? (uint64_t)(initializer - first) : 0,
+                                    contents->initializers.count);
+  return codec->has_failed ? NULL : first + index;
+}
+
+// What needs the guest's memory to make sense is settled first, and then left out.
+static void code_registration(Codec *codec, Registration *registration) {
+  registration->is_private =
+      code_flag(codec, !codec->reads && !registration_is_public(registration));
+  registration->is_certain = code_flag(codec, registration->is_certain);
+  registration->is_built_in = code_flag(codec, registration->is_built_in);
+  registration->is_setup = code_flag(codec, registration->is_setup);
+  registration->hands_variable = code_flag(codec, registration->hands_variable);
+  registration->extends = code_flag(codec, registration->extends);
+  registration->key = code_number(codec, registration->key);
+  registration->text_key = code_number(codec, registration->text_key);
+  registration->object = codec->closure->items[0];
+  registration->initializer = code_initializer(codec, registration->initializer);
+  registration->entry = registration->initializer ? registration->initializer->entry : (Place){0};
+  code_texts(codec, &registration->texts);
+  code_texts(codec, &registration->aliases);
+  code_targets(codec, &registration->payload);
+  code_targets(codec, &registration->objects);
+  code_target(codec, &registration->type);
+  code_target(codec, &registration->variable);
+  code_target(codec, &registration->receiver);
+  code_target(codec, &registration->site);
+}
+
+static void code_execution(Codec *codec, Execution *execution) {
+  execution->initializer = code_initializer(codec, execution->initializer);
+  execution->outcome = (Outcome)code_below(codec, execution->outcome, OUTCOME_UNRESOLVED + 1);
+  execution->reason = code_text(codec, execution->reason);
+  execution->message = code_text(codec, execution->message);
+  code_target(codec, &execution->place);
+  codec->has_failed |= execution->outcome >= OUTCOME_DIES && !execution->reason;
+}
+
+static void code_trace(Codec *codec, Trace *trace) {
+  trace->object = codec->closure->items[0];
+  CODE_COUNT(codec, &trace->registrations);
+  VEC_EACH (registration, &trace->registrations)
+    code_registration(codec, registration);
+  CODE_COUNT(codec, &trace->executions);
+  VEC_EACH (execution, &trace->executions)
+    code_execution(codec, execution);
+  CODE_COUNT(codec, &trace->constructions);
+  VEC_EACH (construction, &trace->constructions) {
+    construction->key = code_number(codec, construction->key);
+    construction->size = (uint32_t)code_number(codec, construction->size);
+    construction->initializer = (uint32_t)code_below(
+        codec, construction->initializer, object_contents(trace->object)->initializers.count);
+  }
+  code_targets(codec, &trace->entered);
+  code_targets(codec, &trace->changed);
+}
+
+Bytes trace_encode(Arena *arena, const Trace *trace, const Objects *closure) {
+  Codec codec = {.arena = arena_create(), .closure = closure};
+  Trace copy = *trace;
+  code_trace(&codec, &copy);
+  const Bytes bytes = {vec_copy(arena, codec.output.items, codec.output.count, 1),
+                       codec.output.count};
+  arena_free(codec.arena);
+  return bytes;
+}
+
+Trace *trace_decode(Arena *arena, Bytes bytes, const Objects *closure) {
+  Codec codec = {.arena = arena, .closure = closure, .reads = true, .input = bytes};
+  Trace *trace = ARENA_NEW(arena, Trace);
+  code_trace(&codec, trace);
+  return codec.has_failed || codec.input.size ? NULL : trace;
+}
