@@ -1,5 +1,5 @@
 // Which of a build system's targets made each file of a link. It comes from an owners file
-// (doc/owners.md), or from what the build system leaves in its folder.
+// (doc/reference/owners.md), or from what the build system leaves in its folder.
 #ifndef REGAUDIT_FIX_OWNERS_H
 #define REGAUDIT_FIX_OWNERS_H
 

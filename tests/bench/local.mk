@@ -1,4 +1,4 @@
-# `make bench BENCH_FLAGS='--runs 3 large sparse'`. doc/speed.md describes the rows.
+# `make bench BENCH_FLAGS='--runs 3 large sparse'`. doc/reference/speed.md describes the rows.
 EXTRA_DIST += tests/bench
 BENCH_FOLDER = bench
 

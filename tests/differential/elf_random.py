@@ -26,7 +26,7 @@ class Generator:
         self.features |= {"libraries"} if random.random() < 0.4 else set()
         self.names = [f"f{i}" for i in range(random.randint(3, 9))]
         self.scenario = new_scenario()
-        # Kept apart, and the first two never common: see "What is not modelled" in doc/linkers.md.
+        # Kept apart, and the first two never common: see "What is not modelled" in doc/reference/linkers.md.
         self.wrapped, self.assigned, self.aliased = random.sample(self.names, 3)
         self.counter = 0
 

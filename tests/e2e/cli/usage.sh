@@ -12,7 +12,7 @@ for command in build check link why scan diff keep report cpu-flags; do
   has stdout "usage: regaudit $command "
   # Each option is also in the manual and in both completions.
   while read -r option; do
-    has "$top/doc/commands.md" "$option"
+    has "$top/doc/reference/commands.md" "$option"
     has "$top/doc/man/regaudit.1" "${option//-/\\-}"
     has "$top/integrations/completion/_regaudit" "$option"
   done < <(grep -oE '^  (-., )?--[a-z-]+' stdout | grep -oE -e '--[a-z-]+')
