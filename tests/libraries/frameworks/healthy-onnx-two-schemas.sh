@@ -1,0 +1,21 @@
+# Two ONNX operators each accept "tensor(float)", which is no duplicate.
+build() {
+  cat >main.cc <<'C'
+#include <onnx/defs/schema.h>
+#include <cstdio>
+int main() { for (auto name : {"Alpha", "Beta"}) if (onnx::OpSchemaRegistry::Schema(name)) puts(name); }
+C
+  for name in Alpha Beta; do
+    cat >$name.cc <<C
+#include <onnx/defs/schema.h>
+using namespace onnx;
+ONNX_OPERATOR_SCHEMA($name).SetDoc("Scales its input.").Input(0, "X", "The input", "T").Output(0, "Y", "The output", "T")
+    .TypeConstraint("T", {"tensor(float)"}, "Floats only").TypeAndShapeInferenceFunction([](InferenceContext &c) { c.getOutputType(0); });
+C
+  done
+  g++ -w -fPIC -DONNX_ML=1 -DONNX_NAMESPACE=onnx -c main.cc
+  g++ -w -fPIC -O2 -DONNX_ML=1 -DONNX_NAMESPACE=onnx -c Alpha.cc Beta.cc
+  ar rcs libmine.a Beta.o
+}
+link=(g++ main.o Alpha.o -Wl,--whole-archive libmine.a -Wl,--no-whole-archive -lonnx -lonnx_proto -lprotobuf -o app)
+intended=(Alpha Beta)
