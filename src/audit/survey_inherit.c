@@ -1,5 +1,5 @@
 // A fix usually just keeps more members. The first audit has traced those already, and as long as
-// every name binds as it did then, no initializer needs to be walked again.
+// every name binds as it did then, no initializer needs to be run again.
 #include "audit/survey.h"
 
 static bool takes_over_a_name(Link *before, const Unit *member) {

@@ -177,7 +177,7 @@ int build_audit_command(BuildAudit *build) {
     return complain("%s", error.message);
   watch.scratch = path_real(arena, watch.scratch);
   build->top = path_real(arena, ".");
-  Outcome outcome;
+  CommandResult outcome;
   const bool ran = trace_command(arena, &(Tracing){&options->command, on_start, on_end, &watch},
                                  &outcome, &error);
   take_runs(&watch);

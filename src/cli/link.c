@@ -94,7 +94,7 @@ static uint64_t file_stamp(const char *path) {
                       (uint64_t)status.st_ctim.tv_nsec);
 }
 
-static int conclude(LinkJob *job, const Outcome *outcome, uint64_t stamp_before) {
+static int conclude(LinkJob *job, const CommandResult *outcome, uint64_t stamp_before) {
   Verdict verdict = verdict_receive(outcome->answer);
   const char *known = verdict.parts[PART_OUTPUT];
   if (outcome->interrupted || outcome->signal_number || (!known && !outcome->audit_failure))
@@ -165,7 +165,7 @@ int run_link(Arena *arena, const Options *options) {
                                    .context = &job,
                                    .timeout = options->timeout ? options->timeout : DEFAULT_TIMEOUT,
                                    .verbose = options->verbose || options->dump_run};
-  Outcome outcome;
+  CommandResult outcome;
   if (!options->repair || !repair_supervise(&job, &supervision, &outcome))
     outcome = supervise(arena, &supervision);
   return conclude(&job, &outcome, stamp_before);

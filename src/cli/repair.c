@@ -46,13 +46,13 @@ static void remark(const LinkJob *job, const char *text) {
     fprintf(stderr, "regaudit: %s\n", text_safe(job->arena, text));
 }
 
-static bool link_after(LinkJob *job, const Supervision *supervision, Outcome *outcome) {
+static bool link_after(LinkJob *job, const Supervision *supervision, CommandResult *outcome) {
   const Verdict verdict = verdict_receive(outcome->answer);
   const bool is_mended = verdict.parts[PART_COUNT - 1] && *verdict.parts[PART_REPAIR];
   if (supervision->argv) {
     const Strings command =
         is_mended ? unpack_words(job->arena, verdict.parts[PART_COMMAND]) : *supervision->argv;
-    const Outcome audit = *outcome;
+    const CommandResult audit = *outcome;
     *outcome = supervise(job->arena, &(Supervision){.argv = &command});
     outcome->answer = audit.answer;
     outcome->audit_failure = audit.audit_failure;
@@ -64,7 +64,7 @@ static bool link_after(LinkJob *job, const Supervision *supervision, Outcome *ou
   return outcome->status == 0;
 }
 
-bool repair_supervise(LinkJob *job, const Supervision *supervision, Outcome *outcome) {
+bool repair_supervise(LinkJob *job, const Supervision *supervision, CommandResult *outcome) {
   Scratch *scratch = NULL;
   job->repair_folder = choose_folder(job->arena, &scratch);
   Supervision audit_alone = *supervision;

@@ -8,7 +8,7 @@
 
 // The wrapper's side, in place of supervise(). False if the mended command failed: the caller then
 // links as asked.
-bool repair_supervise(LinkJob *job, const Supervision *supervision, Outcome *outcome);
+bool repair_supervise(LinkJob *job, const Supervision *supervision, CommandResult *outcome);
 
 // The audit's side. NULL unless the job is a repair, and an edit is safe.
 Mending *repair_plan(LinkJob *job, Audit *audit);

@@ -41,7 +41,7 @@ typedef struct Supervisor {
   int notices[2];      // a pipe to the audit, which gets one byte if the command succeeds
   const char *scratch; // or NULL
   VEC(uint8_t) answer;
-  Outcome outcome;
+  CommandResult outcome;
 } Supervisor;
 
 int refuse_command(const char *program, int cause) {
@@ -152,13 +152,13 @@ static void start_audit(Supervisor *supervisor) {
     close(ends[1]);
 }
 
-static void note_signal(Outcome *outcome, int signal_number) {
+static void note_signal(CommandResult *outcome, int signal_number) {
   outcome->signal_number = signal_number;
   outcome->status = STATUS_SIGNALLED + signal_number;
 }
 
 static void await_command(Supervisor *supervisor, pid_t command) {
-  Outcome *outcome = &supervisor->outcome;
+  CommandResult *outcome = &supervisor->outcome;
   ProcessIds descendants = {0};
   int status = 0;
   int received = 0;
@@ -225,7 +225,7 @@ static bool audit_has_ended(const Supervisor *supervisor) {
 
 // Time is counted in idle ticks, not by the clock, so that a suspended build does not time out.
 static void await_answer(Supervisor *supervisor) {
-  const Outcome *outcome = &supervisor->outcome;
+  const CommandResult *outcome = &supervisor->outcome;
   unsigned seconds = supervisor->supervision->timeout;
   if (outcome->status && seconds > SECONDS_AFTER_FAILURE)
     seconds = SECONDS_AFTER_FAILURE;
@@ -271,13 +271,13 @@ static void end_audit(Supervisor *supervisor) {
   int status = 0;
   kill(-supervisor->audit, SIGKILL);
   waitpid(supervisor->audit, &status, 0);
-  Outcome *outcome = &supervisor->outcome;
+  CommandResult *outcome = &supervisor->outcome;
   outcome->answer = (Bytes){supervisor->answer.items, supervisor->answer.count};
   if (!outcome->audit_failure)
     outcome->audit_failure = describe_end(supervisor->arena, status, outcome->answer);
 }
 
-Outcome supervise(Arena *arena, const Supervision *supervision) {
+CommandResult supervise(Arena *arena, const Supervision *supervision) {
   Supervisor supervisor = {.arena = arena, .supervision = supervision, .channel = -1};
   watch_signals(&supervisor);
   const pid_t command = supervision->argv ? start_command(&supervisor) : -1;
@@ -299,7 +299,7 @@ Outcome supervise(Arena *arena, const Supervision *supervision) {
   return supervisor.outcome;
 }
 
-int pass_on(const Outcome *outcome) {
+int pass_on(const CommandResult *outcome) {
   if (outcome->signal_number) {
     sigset_t only;
     sigemptyset(&only);

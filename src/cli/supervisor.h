@@ -15,19 +15,19 @@ typedef struct Supervision {
   bool verbose;     // lets the audit use stderr
 } Supervision;
 
-typedef struct Outcome {
+typedef struct CommandResult {
   int status;                // of the command, or 128 plus `signal_number`
   int signal_number;         // what killed the command or interrupted the whole, or 0
   bool interrupted;          // there is then no answer
   Bytes answer;              // as far as the audit got
   const char *audit_failure; // why it did not finish, or NULL
-} Outcome;
+} CommandResult;
 
 // For the audit: waits for the command to end. False if it failed, or if none is run.
 bool supervised_command_succeeds(int notices);
 
 // When this returns, no child and no temporary file is left.
-Outcome supervise(Arena *arena, const Supervision *supervision);
+CommandResult supervise(Arena *arena, const Supervision *supervision);
 
 // Complains that `program` cannot be run, and returns 126 or 127 as a shell does.
 int refuse_command(const char *program, int cause);
@@ -36,6 +36,6 @@ int refuse_command(const char *program, int cause);
 int become_command(Arena *arena, const Strings *argv);
 
 // Ends this process as the command ended, if that was by a signal; else returns its status.
-int pass_on(const Outcome *outcome);
+int pass_on(const CommandResult *outcome);
 
 #endif

@@ -130,7 +130,7 @@ static pid_t start_traced(Arena *arena, const Strings *argv, Error *error) {
   return started ? id : -1;
 }
 
-bool trace_command(Arena *arena, const Tracing *tracing, Outcome *outcome, Error *error) {
+bool trace_command(Arena *arena, const Tracing *tracing, CommandResult *outcome, Error *error) {
   const pid_t command = start_traced(arena, tracing->argv, error);
   if (command < 0)
     return false;
@@ -146,13 +146,13 @@ bool trace_command(Arena *arena, const Tracing *tracing, Outcome *outcome, Error
   for (size_t i = 0; i < COUNT_OF(interruptions); i++)
     sigaction(interruptions[i], &inherited[i], NULL);
   const int signal_number = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-  *outcome =
-      (Outcome){.status = signal_number ? STATUS_SIGNALLED + signal_number : WEXITSTATUS(status),
-                .signal_number = signal_number};
+  *outcome = (CommandResult){.status = signal_number ? STATUS_SIGNALLED + signal_number
+                                                     : WEXITSTATUS(status),
+                             .signal_number = signal_number};
   return true;
 }
 #else
-bool trace_command(Arena *arena, const Tracing *tracing, Outcome *outcome, Error *error) {
+bool trace_command(Arena *arena, const Tracing *tracing, CommandResult *outcome, Error *error) {
   (void)arena;
   (void)tracing;
   (void)outcome;

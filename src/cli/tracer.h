@@ -22,6 +22,6 @@ typedef struct Tracing {
 } Tracing;
 
 // Fills in the status and the signal. False, with nothing run, if this system allows no tracing.
-bool trace_command(Arena *arena, const Tracing *tracing, Outcome *outcome, Error *error);
+bool trace_command(Arena *arena, const Tracing *tracing, CommandResult *outcome, Error *error);
 
 #endif

@@ -18,7 +18,7 @@ typedef struct Finder {
   const Contents *contents;
   const Section *section;
   Extent atom;
-  Mentions *mentions;
+  CrossReferences *mentions;
 } Finder;
 
 bool extent_has(Extent extent, Place place) {
@@ -77,7 +77,7 @@ Atoms atoms_of_section(Arena *arena, Object *object, uint32_t section) {
 
 static void add_symbol(const Finder *finder, uint32_t index, int64_t addend, bool is_call) {
   const Symbol *symbol = &finder->contents->symbols.items[index];
-  Mention mention = {symbol->place, index, is_call};
+  CrossReference mention = {symbol->place, index, is_call};
   if (symbol->type == TYPE_SECTION || symbol->size == 0)
     mention.place.offset += (uint64_t)addend;
   VEC_PUSH(finder->arena, finder->mentions, mention);
@@ -92,7 +92,7 @@ static void add_place(const Finder *finder, Place place, bool is_call) {
   if (slot && slot->symbol != NO_INDEX)
     add_symbol(finder, slot->symbol, 0, is_call);
   else if (!slot || object_place_of(finder->object, (uint64_t)slot->addend, &place))
-    VEC_PUSH(finder->arena, finder->mentions, (Mention){place, NO_INDEX, is_call});
+    VEC_PUSH(finder->arena, finder->mentions, (CrossReference){place, NO_INDEX, is_call});
 }
 
 // How far the end of the instruction lies beyond a four-byte field, judging by its opcode.
@@ -169,7 +169,7 @@ static void add_address(const void *context, CodeAddress address, bool is_call) 
     add_location(finder, address.offset, is_call);
 }
 
-void atom_mentions(Arena *arena, Object *object, Extent atom, Mentions *mentions) {
+void atom_mentions(Arena *arena, Object *object, Extent atom, CrossReferences *mentions) {
   const Contents *contents = object_contents(object);
   const Section *section = &contents->sections.items[atom.start.section];
   mentions->count = 0;
@@ -196,7 +196,7 @@ void atom_mentions(Arena *arena, Object *object, Extent atom, Mentions *mentions
     search_x86(&finder);
 }
 
-Target mention_target(Scope *scope, Object *from, const Mention *mention) {
+Target mention_target(Scope *scope, Object *from, const CrossReference *mention) {
   const bool is_global = mention->symbol != NO_INDEX &&
                          object_contents(from)->symbols.items[mention->symbol].global != NO_INDEX;
   return is_global ? scope_bind(scope, from, mention->symbol)
@@ -233,7 +233,7 @@ void reach_add(Reach *reach, Place root) {
 }
 
 bool reach_spread(Reach *reach, size_t limit) {
-  Mentions mentions = {0};
+  CrossReferences mentions = {0};
   for (; reach->followed < reach->atoms.count && reach->atoms.count <= limit; reach->followed++) {
     atom_mentions(reach->arena, reach->object, reach->atoms.items[reach->followed], &mentions);
     VEC_EACH (mention, &mentions)

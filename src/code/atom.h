@@ -1,5 +1,5 @@
 // An object as a graph of atoms: its functions and variables, and which mentions which. This is
-// coarser than a walk and much cheaper, and is enough to tell what a piece of code is for.
+// coarser than a run and much cheaper, and is enough to tell what a piece of code is for.
 #ifndef REGAUDIT_CODE_ATOM_H
 #define REGAUDIT_CODE_ATOM_H
 
@@ -7,13 +7,13 @@
 #include "code/target.h"
 
 // A place in the same object, or else a symbol that it does not define.
-typedef struct Mention {
+typedef struct CrossReference {
   Place place; // section NO_INDEX for the latter
   uint32_t symbol;
   bool is_call;
-} Mention;
+} CrossReference;
 
-typedef VEC(Mention) Mentions;
+typedef VEC(CrossReference) CrossReferences;
 typedef VEC(Extent) Atoms;
 
 static inline bool is_windows_image(const Object *object) {
@@ -30,10 +30,10 @@ uint64_t target_size(Target target);
 Atoms atoms_of_section(Arena *arena, Object *object, uint32_t section);
 
 // Replaces the contents of `mentions`.
-void atom_mentions(Arena *arena, Object *object, Extent atom, Mentions *mentions);
+void atom_mentions(Arena *arena, Object *object, Extent atom, CrossReferences *mentions);
 
 // Where a mention in `from` leads.
-Target mention_target(Scope *scope, Object *from, const Mention *mention);
+Target mention_target(Scope *scope, Object *from, const CrossReference *mention);
 
 // The atoms that some roots lead to.
 typedef struct Reach {

@@ -32,9 +32,9 @@ static uint32_t expand_access(uint32_t half, unsigned xlen, bool on_stack) {
   const bool is_float = kind == 1 || (kind == 3 && xlen == 32);
   const bool is_double = kind == 1 || (kind == 3 && xlen == 64);
   const bool stores = bits_at(half, 15, 1);
-  const Layout layout = !on_stack ? LAYOUT_C_WORD
-                        : stores  ? LAYOUT_C_STACK_STORE_WORD
-                                  : LAYOUT_C_STACK_LOAD_WORD;
+  const ImmediateLayout layout = !on_stack ? LAYOUT_C_WORD
+                                 : stores  ? LAYOUT_C_STACK_STORE_WORD
+                                           : LAYOUT_C_STACK_LOAD_WORD;
   const int64_t offset = immediate_in(half, layout + is_double);
   const unsigned size = is_double ? SIZE_DOUBLE : SIZE_WORD;
   const unsigned base = on_stack ? STACK_POINTER : popular(half, 7);

@@ -31,7 +31,7 @@ typedef enum Opcode {
   OPCODE_SYSTEM = 0x73
 } Opcode;
 
-typedef enum Layout {
+typedef enum ImmediateLayout {
   LAYOUT_I,
   LAYOUT_S,
   LAYOUT_B,
@@ -49,10 +49,10 @@ typedef enum Layout {
   LAYOUT_C_STACK_LOAD_DOUBLE,
   LAYOUT_C_STACK_STORE_WORD,
   LAYOUT_C_STACK_STORE_DOUBLE
-} Layout;
+} ImmediateLayout;
 
-int64_t immediate_in(uint32_t word, Layout layout);
-uint32_t with_immediate(uint32_t word, Layout layout, int64_t value);
+int64_t immediate_in(uint32_t word, ImmediateLayout layout);
+uint32_t with_immediate(uint32_t word, ImmediateLayout layout, int64_t value);
 
 // The full instruction for which a compressed one stands, or 0.
 uint32_t riscv_expand(uint32_t half, unsigned xlen);

@@ -27,10 +27,10 @@ static const BitRun LAYOUTS[][MOST_RUNS + 1] = {
 };
 // clang-format on
 
-int64_t immediate_in(uint32_t word, Layout layout) {
+int64_t immediate_in(uint32_t word, ImmediateLayout layout) {
   return gathered(word, LAYOUTS[layout], layout < LAYOUT_C_STACK_ADDRESS);
 }
 
-uint32_t with_immediate(uint32_t word, Layout layout, int64_t value) {
+uint32_t with_immediate(uint32_t word, ImmediateLayout layout, int64_t value) {
   return scattered(word, LAYOUTS[layout], value);
 }

@@ -70,7 +70,7 @@ Use *use_find(Arena *arena, Link *link, Scope *scope) {
       add_roots(use, link, *unit);
   if (link_image(link) && link->command->output_kind == OUTPUT_PROGRAM)
     add_main_of_image(use, link_image(link));
-  Mentions mentions = {0};
+  CrossReferences mentions = {0};
   for (; use->followed < use->pending.count && use->followed < MOST_ATOMS; use->followed++) {
     const Target target = use->pending.items[use->followed];
     atom_mentions(arena, target.object, atom_at(target.object, target.place), &mentions);

@@ -167,7 +167,7 @@ static bool give_up(Invocation *invocation, const char *cause) {
 }
 
 static bool take_words(Invocation *invocation, const InvocationOptions *options) {
-  const Role guess = invocation->line->role;
+  const ProgramRole guess = invocation->line->role;
   if (guess == ROLE_SHELL)
     return give_up(invocation, "the link is inside a shell command; put regaudit inside it too");
   if (is_webassembly(invocation, invocation->line->program, flavor_of(invocation->line)))

@@ -59,7 +59,7 @@ static FeatureSet disagreement(FeatureSet a, FeatureSet b) {
   return features_minus(differing, features_with_trait(TRAIT_BY_HAND));
 }
 
-static bool refuse_two(Arena *arena, const Sighting *first, const Sighting *second,
+static bool refuse_two(Arena *arena, const PastedCpu *first, const PastedCpu *second,
                        FeatureSet differing, Error *error) {
   return error_set(error,
                    "ambiguous: lines %zu and %zu describe different CPUs (they differ in %.300s); "
@@ -67,31 +67,32 @@ static bool refuse_two(Arena *arena, const Sighting *first, const Sighting *seco
                    first->line, second->line, features_describe(arena, differing));
 }
 
-// The one CPU that the sightings of a rank describe. A faulty one counts only if all are.
-static bool agree(Arena *arena, const Sightings *all, bool complete, Sighting *one, Error *error) {
-  const Sighting *faulty = NULL;
-  VEC_EACH (sighting, all) {
-    if (sighting->complete != complete)
+// The one CPU that the pasted lists of a rank describe. A faulty one counts only if all are.
+static bool agree(Arena *arena, const PastedCpus *all, bool complete, PastedCpu *one,
+                  Error *error) {
+  const PastedCpu *faulty = NULL;
+  VEC_EACH (pasted, all) {
+    if (pasted->complete != complete)
       continue;
-    if (sighting->fault) {
-      faulty = faulty ? faulty : sighting;
+    if (pasted->fault) {
+      faulty = faulty ? faulty : pasted;
       continue;
     }
-    *one = one->line ? *one : *sighting;
-    const FeatureSet differing = disagreement(one->cpu.features, sighting->cpu.features);
+    *one = one->line ? *one : *pasted;
+    const FeatureSet differing = disagreement(one->cpu.features, pasted->cpu.features);
     if (!features_empty(differing))
-      return refuse_two(arena, one, sighting, differing, error);
-    one->cpu.features = features_common(one->cpu.features, sighting->cpu.features);
+      return refuse_two(arena, one, pasted, differing, error);
+    one->cpu.features = features_common(one->cpu.features, pasted->cpu.features);
   }
   if (faulty && !one->line)
     return error_set(error, "line %zu: %s", faulty->line, faulty->fault);
   return true;
 }
 
-static bool choose(const Paste *paste, Sighting *chosen, Error *error) {
-  const Sightings lists = paste_find_lists(paste);
-  const Sightings flags = paste_find_flags(paste);
-  Sighting account = {0};
+static bool choose(const Paste *paste, PastedCpu *chosen, Error *error) {
+  const PastedCpus lists = paste_find_lists(paste);
+  const PastedCpus flags = paste_find_flags(paste);
+  PastedCpu account = {0};
   if (!agree(paste->arena, &lists, true, chosen, error) ||
       !agree(paste->arena, &flags, true, &account, error))
     return false;
@@ -131,7 +132,7 @@ bool cpu_description_parse(Arena *arena, const CpuCatalog *catalog, const char *
   if (!text_check_lines(text, error))
     return false;
   const Paste paste = paste_split(arena, catalog, text);
-  Sighting chosen = {0};
+  PastedCpu chosen = {0};
   if (!choose(&paste, &chosen, error))
     return false;
   *description = chosen.cpu;

@@ -18,14 +18,14 @@ typedef struct Paste {
 } Paste;
 
 // One feature list, or one compiler's set of flags.
-typedef struct Sighting {
+typedef struct PastedCpu {
   CpuDescription cpu;
   size_t line;
   bool complete;     // of flags: a compiler's own account of a CPU, not a few that someone chose
   const char *fault; // why it cannot be used, or NULL
-} Sighting;
+} PastedCpu;
 
-typedef VEC(Sighting) Sightings;
+typedef VEC(PastedCpu) PastedCpus;
 
 #define PASTE_ADVICE                                                                               \
   "paste the whole output of `lscpu`, `cat /proc/cpuinfo`, `sysctl machdep.cpu` (macOS) or "       \
@@ -40,8 +40,8 @@ Map paste_list_words(Arena *arena);
 // Whether `word` is all of one flag that says something about the CPU.
 bool paste_is_cpu_flag(const Paste *paste, const char *word);
 
-Sightings paste_find_lists(const Paste *paste);
-Sightings paste_find_flags(const Paste *paste);
+PastedCpus paste_find_lists(const Paste *paste);
+PastedCpus paste_find_flags(const Paste *paste);
 CpuCaches paste_find_caches(const Paste *paste);
 
 #endif

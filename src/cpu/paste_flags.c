@@ -165,10 +165,10 @@ static const char *group_fault(const Paste *paste, const FlagGroup *group) {
 }
 
 // As in the compilers, an explicit flag wins over -march wherever it stands.
-static Sighting sighting_of(const Paste *paste, const FlagGroup *group) {
-  Sighting sighting = {.line = group->line,
-                       .complete = count_flags(group) >= FLAGS_IN_A_FULL_ACCOUNT};
-  CpuDescription *cpu = &sighting.cpu;
+static PastedCpu pasted_cpu_of(const Paste *paste, const FlagGroup *group) {
+  PastedCpu pasted = {.line = group->line,
+                      .complete = count_flags(group) >= FLAGS_IN_A_FULL_ACCOUNT};
+  CpuDescription *cpu = &pasted.cpu;
   if (group->march)
     cpu->march = cpu_model_named(paste->catalog, group->march, strlen(group->march));
   const CpuModel *base = cpu->march ? cpu->march : cpu_level_for(paste->catalog, (FeatureSet){{0}});
@@ -180,10 +180,10 @@ static Sighting sighting_of(const Paste *paste, const FlagGroup *group) {
   cpu->long_mode = base->long_mode || features_have(cpu->features, FEATURE_CX16);
   cpu->tune = group->tune;
   cpu->vendor = cpu->march || !cpu->tune ? base->vendor : cpu->tune->vendor;
-  return sighting;
+  return pasted;
 }
 
-Sightings paste_find_flags(const Paste *paste) {
+PastedCpus paste_find_flags(const Paste *paste) {
   VEC(FlagGroup) groups = {0};
   for (size_t i = 0; i < paste->lines.count; i++) {
     const FlagGroup line = read_line(paste, i);
@@ -195,18 +195,18 @@ Sightings paste_find_flags(const Paste *paste) {
     else
       VEC_PUSH(paste->arena, &groups, line);
   }
-  Sightings sightings = {0};
+  PastedCpus cpus = {0};
   const char *fault = NULL;
   VEC_EACH (group, &groups) {
     if (!group->march && !count_flags(group))
       continue;
-    Sighting sighting = sighting_of(paste, group);
-    if (group->march && !sighting.cpu.march && !sighting.complete) {
+    PastedCpu pasted = pasted_cpu_of(paste, group);
+    if (group->march && !pasted.cpu.march && !pasted.complete) {
       // Only the first fault is ever shown.
       fault = fault ? fault : group_fault(paste, group);
-      sighting.fault = fault;
+      pasted.fault = fault;
     }
-    VEC_PUSH(paste->arena, &sightings, sighting);
+    VEC_PUSH(paste->arena, &cpus, pasted);
   }
-  return sightings;
+  return cpus;
 }

@@ -193,27 +193,27 @@ static const char *list_fault(const ListReader *reader, const List *list) {
   return NULL;
 }
 
-static Sighting sighting_of(const ListReader *reader, const List *list) {
-  Sighting sighting = {.line = list->line, .complete = true, .fault = list_fault(reader, list)};
-  CpuDescription *cpu = &sighting.cpu;
+static PastedCpu pasted_cpu_of(const ListReader *reader, const List *list) {
+  PastedCpu pasted = {.line = list->line, .complete = true, .fault = list_fault(reader, list)};
+  CpuDescription *cpu = &pasted.cpu;
   cpu->unknown = features_with_trait(TRAIT_UNLISTED);
   cpu->features =
       features_minus(list->darwin ? darwin_features(list) : list->features, cpu->unknown);
   cpu->long_mode = list->long_mode || features_have(cpu->features, FEATURE_CX16) ||
                    (!list->has_fpu && features_have(cpu->features, FEATURE_SSE2));
   cpu->vendor = list->darwin ? VENDOR_INTEL : VENDOR_ANY;
-  return sighting;
+  return pasted;
 }
 
-Sightings paste_find_lists(const Paste *paste) {
+PastedCpus paste_find_lists(const Paste *paste) {
   ListReader reader = {.paste = paste};
   VEC_EACH (line, &paste->lines)
     read_line(&reader, line);
-  Sightings sightings = {0};
+  PastedCpus cpus = {0};
   // Anything less is a few features that someone named, or a list of something else.
   VEC_EACH (list, &reader.lists)
     if (list->known_words >= WORDS_THAT_PROVE_A_LIST &&
         (list->has_fpu || features_have(list->features, FEATURE_MMX)))
-      VEC_PUSH(paste->arena, &sightings, sighting_of(&reader, list));
-  return sightings;
+      VEC_PUSH(paste->arena, &cpus, pasted_cpu_of(&reader, list));
+  return cpus;
 }

@@ -5,13 +5,13 @@
 
 #include "fix/dialect.h"
 
-typedef struct Target {
+typedef struct GoalFinding {
   const Finding *finding; // of Goal.proposals.trial
   FindingKey key;
   bool ever_mended; // by some attempt, safe or not
   bool abandoned;
   const char *objection; // to bringing in this very unit, or NULL
-} Target;
+} GoalFinding;
 
 // What an edit adds to the program.
 typedef struct Growth {
@@ -21,23 +21,23 @@ typedef struct Growth {
 } Growth;
 
 // Where an excerpt stands beside its archive. They are tried in this order.
-typedef enum Placement {
+typedef enum ExcerptPlace {
   PLACE_AFTER, // so that what the archive gives anyway, such as the registry, starts first
   PLACE_BEFORE,
   PLACE_LAST
-} Placement;
+} ExcerptPlace;
 
 typedef struct Goal {
   const Dialect *dialect;
   Proposals proposals;
-  VEC(Target) targets;
+  VEC(GoalFinding) targets;
   size_t next;      // in the proposals; one past them stands for the narrow attempt
   Attempt *attempt; // the one being tried, or taken; NULL once all have failed
   Attempt repairs;  // further edits that `attempt` turned out to need
   unsigned repair_count;
   bool is_narrow;    // `attempt` asks for single members
   bool narrow_first; // the archive holds a member that the user has agreed to lose
-  Placement placement;
+  ExcerptPlace placement;
   bool failed_on_order;
   bool is_accepted;
   const char *objection; // why the best attempt failed, as a sentence; or NULL

@@ -257,13 +257,13 @@ static bool was_swept_in(const Unit *unit) {
   return unit->input && unit->input->origin == ORIGIN_DRIVER && unit->input->whole_archive;
 }
 
-static void check_losses(Case *c, Losses losses) {
+static void check_losses(Case *c, Tolerance tolerance) {
   Units gone = {0};
   VEC_EACH (each, &c->before->link->units) {
     Unit *unit = *each;
     if (!unit->loaded || trial_loads(c->after, unit) || was_swept_in(unit))
       continue;
-    if (losses == LOSE_NOTHING && !was_only_a_default(c, unit))
+    if (tolerance == LOSE_NOTHING && !was_only_a_default(c, unit))
       object_lost(c, unit, describe(c, unit));
     else
       VEC_PUSH(c->arena, &gone, unit);
@@ -312,7 +312,7 @@ static void check_findings(Case *c) {
   }
 }
 
-Objections judge(Trial *before, Trial *after, Losses losses) {
+Objections judge(Trial *before, Trial *after, Tolerance tolerance) {
   Case c = {.arena = after->arena, .before = before, .after = after};
   check_copies(&c);
   if (c.objections.count == 0)
@@ -320,7 +320,7 @@ Objections judge(Trial *before, Trial *after, Losses losses) {
   if (c.objections.count == 0)
     check_new_units(&c);
   if (c.objections.count == 0)
-    check_losses(&c, losses);
+    check_losses(&c, tolerance);
   if (c.objections.count == 0)
     check_findings(&c);
   return c.objections;

@@ -21,12 +21,12 @@ typedef struct Objection {
 
 typedef VEC(Objection) Objections;
 
-typedef enum Losses {
+typedef enum Tolerance {
   LOSE_NOTHING,
   LOSE_SPARE_CODE // units may go if all their registrations and exports are still provided
-} Losses;
+} Tolerance;
 
 // Cheap checks come first, and the first that objects ends the list. It is in `after`'s arena.
-Objections judge(Trial *before, Trial *after, Losses losses);
+Objections judge(Trial *before, Trial *after, Tolerance tolerance);
 
 #endif

@@ -13,7 +13,7 @@ enum {
 };
 
 // Cures that take something out are tried apart from those that must lose nothing.
-static Losses losses_of(const Remedy *remedy) {
+static Tolerance losses_of(const Remedy *remedy) {
   const bool adds = remedy->kind == REMEDY_KEEP_UNIT || remedy->kind == REMEDY_ADD_LIBRARY;
   return adds ? LOSE_NOTHING : LOSE_SPARE_CODE;
 }
@@ -51,12 +51,12 @@ static Goal *new_goal(Planner *planner, const Accepted *accepted, const Remedy *
   return goal;
 }
 
-static Goals find_goals(Planner *planner, const Accepted *accepted, Losses losses) {
+static Goals find_goals(Planner *planner, const Accepted *accepted, Tolerance tolerance) {
   Goals goals = {0};
   PairMap groups = {0};
   VEC_EACH (finding, &trial_audit(planner->best)->findings) {
     const Remedy *remedy = &finding->remedy;
-    if (!finding_is_loud(finding) || remedy->kind == REMEDY_NONE || losses_of(remedy) != losses)
+    if (!finding_is_loud(finding) || remedy->kind == REMEDY_NONE || losses_of(remedy) != tolerance)
       continue;
     const FindingKey key = trial_key(planner->best, finding);
     if (pair_map_get(&accepted->findings, key, 0) ||
@@ -69,7 +69,7 @@ static Goals find_goals(Planner *planner, const Accepted *accepted, Losses losse
       VEC_PUSH(planner->arena, &goals, *slot);
     }
     Goal *goal = *slot;
-    VEC_PUSH(planner->arena, &goal->targets, (Target){.finding = finding, .key = key});
+    VEC_PUSH(planner->arena, &goal->targets, (GoalFinding){.finding = finding, .key = key});
     *pair_map_slot(planner->arena, &planner->goal_of_finding, key, 0) = goal;
   }
   return goals;
@@ -88,16 +88,16 @@ static int compare_goals(const void *left, const void *right) {
   return order ? order : ORDER_OF(goal_remedy(a), goal_remedy(b));
 }
 
-static bool run_round(Planner *planner, const Accepted *accepted, Losses losses) {
+static bool run_round(Planner *planner, const Accepted *accepted, Tolerance tolerance) {
   if (planner->mend)
     planner->mend->suppress(planner->mend->context, trial_audit(planner->best));
-  Goals goals = find_goals(planner, accepted, losses);
+  Goals goals = find_goals(planner, accepted, tolerance);
   VEC_SORT(&goals, compare_goals);
   VEC_EACH (goal, &goals) {
     goal_propose(*goal);
     goal_advance(*goal);
   }
-  search_settle(planner, goals, losses);
+  search_settle(planner, goals, tolerance);
   return goals.count > 0;
 }
 

@@ -1,5 +1,18 @@
-// The fix planner: from an audit's findings to edits of the user's line that were simulated and
+// The fix search: from an audit's findings to edits of the user's line that were simulated and
 // found to mend them.
+//
+// Findings that one edit could mend form a goal. A goal has candidate edits, best first, and each
+// is verified by a trial: the edited line is simulated and audited like the first. With add.o and
+// mul.o lost from libk.a, which also holds a second definition of main:
+//
+//   --whole-archive libk.a    objection: main would be defined twice
+//   -u add_op -u mul_op       no objection, and the findings are gone: this is the fix
+//
+// An objection may instead call for a second edit, as when a member that is now kept needs an
+// earlier archive (repair.h). A goal whose candidates all fail gets advice, which quotes the
+// objection to the best one.
+//
+// Deliberately absent: running the linker, flags that silence it, and edits to source code.
 #ifndef REGAUDIT_FIX_PLAN_H
 #define REGAUDIT_FIX_PLAN_H
 

@@ -21,7 +21,7 @@ typedef struct Planner {
 } Planner;
 
 // Finds attempts for as many of the goals as it can, and accepts them.
-void search_settle(Planner *planner, Goals goals, Losses losses);
+void search_settle(Planner *planner, Goals goals, Tolerance tolerance);
 
 // Sets Goal.smaller where asking for single members is much smaller than an accepted whole archive.
 void search_smaller_forms(Planner *planner);

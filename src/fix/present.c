@@ -184,7 +184,8 @@ static const char *advise_on_section(Arena *arena, Link *link, const Remedy *rem
   return str_format(arena, "mark the entries of %s to be retained", name);
 }
 
-static const char *advise(Arena *arena, Link *link, const Remedy *remedy, const Target *target) {
+static const char *advise(Arena *arena, Link *link, const Remedy *remedy,
+                          const GoalFinding *target) {
   const char *unit = remedy->unit ? unit_describe(arena, remedy->unit) : "it";
   switch (remedy->kind) {
   case REMEDY_KEEP_UNIT:
@@ -215,7 +216,7 @@ static const char *advise(Arena *arena, Link *link, const Remedy *remedy, const 
 
 // The rule that raised a finding knows its source better, so its own advice stays.
 static void add_advice(Planner *planner, Link *link, Finding *finding, const Goal *goal,
-                       const Target *target) {
+                       const GoalFinding *target) {
   Arena *arena = planner->arena;
   const char *advice =
       finding->advice ? finding->advice : advise(arena, link, &finding->remedy, target);
@@ -234,8 +235,8 @@ static const char *advice_beside_fix(const Planner *planner, const Attempt *atte
                     advise_on_section(planner->arena, planner->first->link, &finding->remedy));
 }
 
-static const Target *find_target(Planner *planner, PairMap *targets, const Goal *goal,
-                                 FindingKey key) {
+static const GoalFinding *find_target(Planner *planner, PairMap *targets, const Goal *goal,
+                                      FindingKey key) {
   if (goal && !pair_map_get(targets, key, 0))
     VEC_EACH (target, &goal->targets)
       *pair_map_slot(planner->arena, targets, target->key, 0) = target;

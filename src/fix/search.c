@@ -19,7 +19,7 @@ typedef struct Batch {
   Trial *before;
   Trial *trial;
   PairMap goal_of_home;
-  PairMap wanted;     // unit identity: its Target
+  PairMap wanted;     // unit identity: its GoalFinding
   PairMap objections; // Goal: its Objections
 } Batch;
 
@@ -133,7 +133,7 @@ static Cause cause_of(Batch *batch, const Unit *unit) {
   return cause;
 }
 
-static Target *target_of(const Batch *batch, Cause cause) {
+static GoalFinding *target_of(const Batch *batch, Cause cause) {
   return cause.root ? pair_map_get_pointer(&batch->wanted, unit_identity(cause.root)) : NULL;
 }
 
@@ -157,7 +157,7 @@ static void charge(Batch *batch, Goal *goal, Objection objection) {
 }
 
 // A name that is now lost for another cause is left to the next round.
-static bool is_mended(Trial *trial, const Target *target) {
+static bool is_mended(Trial *trial, const GoalFinding *target) {
   const Remedy *remedy = &target->finding->remedy;
   const Finding *rest = trial_still_loses(trial, target->finding);
   const bool is_partial =
@@ -183,7 +183,7 @@ static bool abandon_culprits(Batch *batch, Goal *goal, const Objections *objecti
   bool any = false;
   VEC_EACH (objection, objections) {
     const Cause cause = blame(batch, objection);
-    Target *target = cause.goal == goal ? target_of(batch, cause) : NULL;
+    GoalFinding *target = cause.goal == goal ? target_of(batch, cause) : NULL;
     if (!target || target->abandoned)
       continue;
     any = target->abandoned = true;
@@ -283,8 +283,8 @@ static void accept(Batch *batch) {
 }
 
 // Returns false if there are objections, and none can be traced.
-static bool trace_objections(Batch *batch, Losses losses) {
-  const Objections objections = judge(batch->before, batch->trial, losses);
+static bool trace_objections(Batch *batch, Tolerance tolerance) {
+  const Objections objections = judge(batch->before, batch->trial, tolerance);
   VEC_EACH (objection, &objections) {
     Goal *goal = blame(batch, objection).goal;
     if (goal)
@@ -311,11 +311,11 @@ static Goals still_open(Planner *planner, Goals goals) {
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): each call has half as many goals
-void search_settle(Planner *planner, Goals goals, Losses losses) {
+void search_settle(Planner *planner, Goals goals, Tolerance tolerance) {
   while ((goals = still_open(planner, goals)).count && planner->trials_left) {
     planner->trials_left--;
     Batch batch = run_batch(planner, planner->best, &planner->accepted, goals);
-    const bool traced = trace_objections(&batch, losses);
+    const bool traced = trace_objections(&batch, tolerance);
     if (traced && !batch.objections.entries) {
       accept(&batch);
       return;
@@ -329,8 +329,8 @@ void search_settle(Planner *planner, Goals goals, Losses losses) {
     trial_free(batch.trial);
     if (!traced) {
       const size_t half = goals.count / 2;
-      search_settle(planner, (Goals){goals.items, half, 0}, losses);
-      search_settle(planner, (Goals){goals.items + half, goals.count - half, 0}, losses);
+      search_settle(planner, (Goals){goals.items, half, 0}, tolerance);
+      search_settle(planner, (Goals){goals.items + half, goals.count - half, 0}, tolerance);
       return;
     }
   }

@@ -50,7 +50,7 @@ const LoaderOptions *loader_options(Loader *loader) {
 }
 
 void loader_on_free(Loader *loader, void (*release)(void *resource), void *resource) {
-  VEC_PUSH(loader->arena, &loader->releases, (Release){release, resource});
+  VEC_PUSH(loader->arena, &loader->releases, (Cleanup){release, resource});
 }
 
 void **loader_state(Loader *loader, const char *module) {

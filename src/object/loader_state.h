@@ -6,10 +6,10 @@
 #include "base/pair_map.h"
 #include "object/reader.h"
 
-typedef struct Release {
+typedef struct Cleanup {
   void (*function)(void *resource);
   void *resource;
-} Release;
+} Cleanup;
 
 struct Loader {
   Arena *arena;
@@ -20,7 +20,7 @@ struct Loader {
   PairMap by_identity;
   Map states;
   VEC(Bytes) mappings;
-  VEC(Release) releases;
+  VEC(Cleanup) releases;
   uint32_t object_count;
   unsigned depth;
 };

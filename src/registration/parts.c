@@ -100,13 +100,13 @@ static void find_startup(Parts *parts, const Trace *trace) {
   parts->is_vast |= !reach_spread(&parts->startup, 2 * (size_t)MOST_ATOMS);
 }
 
-static bool is_foreign_call(const Mention *mention) {
+static bool is_foreign_call(const CrossReference *mention) {
   return mention->is_call && mention->place.section == NO_INDEX;
 }
 
 static void find_startup_calls(Parts *parts) {
   pair_map_add(parts->arena, &parts->startup_calls, NO_INDEX, 0); // so that it is not empty
-  Mentions mentions = {0};
+  CrossReferences mentions = {0};
   for (size_t i = parts->payload.atoms.count; i < parts->startup.atoms.count; i++) {
     atom_mentions(parts->arena, parts->object, parts->startup.atoms.items[i], &mentions);
     VEC_EACH (mention, &mentions)
@@ -223,7 +223,7 @@ bool parts_rest_uses_variable(const Parts *parts) {
   return false;
 }
 
-static bool calls_library_of(const Parts *parts, const Mention *mention, Target receiver) {
+static bool calls_library_of(const Parts *parts, const CrossReference *mention, Target receiver) {
   const Target callee = is_foreign_call(mention)
                             ? mention_target(parts->surroundings.scope, parts->object, mention)
                             : (Target){.in_runtime = true};
@@ -292,7 +292,7 @@ Parts *parts_divide(Arena *arena, const Trace *trace, const Surroundings *surrou
 }
 
 // Code that the program holds cannot name this object's, or the object would have been linked.
-static bool may_lead_back(const Parts *parts, const Mention *mention) {
+static bool may_lead_back(const Parts *parts, const CrossReference *mention) {
   const Surroundings *around = &parts->surroundings;
   return mention->place.section == NO_INDEX &&
          !(around->has_copy &&

@@ -26,7 +26,7 @@ typedef struct Parts {
   Reach used_by_rest; // the atoms of start-up that the rest mentions
   Reach used_by_payload;
   PairMap startup_calls; // the symbols of other objects that start-up calls
-  Mentions mentions;
+  CrossReferences mentions;
   Rest *rest;
   size_t rest_searched;
   uint64_t payload_bytes;

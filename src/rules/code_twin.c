@@ -75,7 +75,7 @@ typedef struct Pair {
 // The functions that it calls, or the variables that it names, each once and in order.
 static Targets uses_of(CodeTwins *twins, Target function, SectionKind kind) {
   Arena *arena = twins->survey->arena;
-  Mentions mentions = {0};
+  CrossReferences mentions = {0};
   Targets uses = {0};
   atom_mentions(arena, function.object, atom_at(function.object, function.place), &mentions);
   VEC_EACH (mention, &mentions) {

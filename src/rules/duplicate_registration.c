@@ -1,13 +1,13 @@
 // duplicate-registration: one whole key reaches one registry twice, from registrars that each have
 // code or an object of their own. What happens then was seen in the run:
 //
-//   both entries are there       the second stands beside the first
-//   the first one's code is gone the second replaces it; on purpose, if the first could not do the
-//   same the second added nothing     it was refused, if alone it would have registered that key
-//   the second died              likewise
+//   both entries are there        the second stands beside the first
+//   the first one's code is gone  the second replaces it; on purpose, if the first could not
+//   the second added nothing      it was refused, if alone it would have registered that key
+//   the second died               likewise
 #include "audit/provenance.h"
 #include "audit/twin.h"
-#include "rules/roster.h"
+#include "rules/finding_names.h"
 #include "rules/rules.h"
 
 enum {
@@ -23,7 +23,7 @@ typedef enum Clash {
 
 typedef struct Pairing {
   size_t finding;
-  Roster roster;
+  FindingNames listed;
 } Pairing;
 
 typedef struct Search {
@@ -93,9 +93,9 @@ static void report(Search *search, Sighting earlier, Sighting later, Clash clash
   }
   Pairing *pairing = *slot;
   const Strings names = registration_names(audit->arena, earlier.registration);
-  roster_add(audit->arena, &pairing->roster, earlier.registration, &names);
-  roster_fill(audit->arena, &pairing->roster, &audit->findings.items[pairing->finding],
-              predicate_of(audit->arena, first, second));
+  finding_names_add(audit->arena, &pairing->listed, earlier.registration, &names);
+  finding_names_fill(audit->arena, &pairing->listed, &audit->findings.items[pairing->finding],
+                     predicate_of(audit->arena, first, second));
 }
 
 // What a shared library repeats within itself, it has shipped with and survives.

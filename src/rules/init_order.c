@@ -4,7 +4,7 @@
 // Watching start-up gives the suspects (registration/early_use.h). Unless the wiping was seen, each
 // is confirmed by running its initializer alone twice: after that constructor, and without it.
 #include "audit/survey.h"
-#include "rules/roster.h"
+#include "rules/finding_names.h"
 #include "rules/rules.h"
 
 enum {
@@ -16,7 +16,7 @@ typedef struct Search {
   Survey *survey;
   PairMap reported; // Initializer
   size_t rehearsals;
-  Roster roster; // of the last finding
+  FindingNames listed; // of the last finding
 } Search;
 
 static const char *variable_name(Arena *arena, Target variable) {
@@ -29,7 +29,7 @@ static Finding *finding_for(Search *search, const Unit *user, const Unit *constr
   if (finding && finding->rule == RULE_INIT_ORDER && finding->remedy.unit == user &&
       finding->remedy.other == constructor)
     return finding;
-  search->roster = (Roster){0};
+  search->listed = (FindingNames){0};
   finding = audit_add(audit, RULE_INIT_ORDER, SEVERITY_WARNING, user);
   finding->remedy = (Remedy){.kind = REMEDY_ORDER, .unit = user, .other = constructor};
   return finding;
@@ -47,7 +47,7 @@ static void add_registrations(Search *search, const EarlyUse *use, const Trace *
       finding->source = registration_source(registration);
     }
     const Strings names = registration_names(arena, registration);
-    roster_add(arena, &search->roster, registration, &names);
+    finding_names_add(arena, &search->listed, registration, &names);
   }
 }
 
@@ -73,8 +73,8 @@ static void report(Search *search, const EarlyUse *use, const Execution *executi
   Finding *finding = finding_for(search, user, constructor);
   add_registrations(search, use, intended, finding);
   if (finding->registry) {
-    roster_fill(arena, &search->roster, finding,
-                str_format(arena, "registered before %s constructs %s", builder, variable));
+    finding_names_fill(arena, &search->listed, finding,
+                       str_format(arena, "registered before %s constructs %s", builder, variable));
     finding->cause = str_format(arena, "%s constructs %s only afterwards", builder, variable);
   } else {
     finding->message =

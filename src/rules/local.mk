@@ -1,3 +1,5 @@
+libregaudit_a_SOURCES += src/rules/finding_names.c
+libregaudit_a_SOURCES += src/rules/finding_names.h
 libregaudit_a_SOURCES += src/rules/incomplete_audit.c
 libregaudit_a_SOURCES += src/rules/rules.c src/rules/rules.h
 libregaudit_a_SOURCES += src/rules/code_twin.c src/rules/code_twin.h
@@ -17,7 +19,6 @@ libregaudit_a_SOURCES += src/rules/loss.c src/rules/loss.h
 libregaudit_a_SOURCES += src/rules/missing_registration.c
 libregaudit_a_SOURCES += src/rules/duplicate_registration.c
 libregaudit_a_SOURCES += src/rules/init_order.c
-libregaudit_a_SOURCES += src/rules/roster.c src/rules/roster.h
 libregaudit_a_SOURCES += src/rules/split_registry.c
 libregaudit_a_SOURCES += src/rules/descriptor.c src/rules/descriptor.h
 libregaudit_a_SOURCES += src/rules/unresolved.c

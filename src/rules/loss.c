@@ -2,7 +2,7 @@
 #include "rules/loss.h"
 
 #include "audit/twin.h"
-#include "rules/roster.h"
+#include "rules/finding_names.h"
 
 typedef struct Wording {
   Rule rule;
@@ -126,7 +126,7 @@ static Strings lost_names(Audit *audit, const Registration *registration) {
 typedef struct Bundle {
   const Loss *first;
   const char *registry;
-  Roster roster;
+  FindingNames listed;
 } Bundle;
 
 typedef VEC(Bundle) Bundles;
@@ -151,7 +151,7 @@ static void add_to_bundle(Audit *audit, Bundles *bundles, const Loss *loss) {
     bundle = &VEC_LAST(bundles);
   }
   const Strings names = lost_names(audit, registration);
-  roster_add(audit->arena, &bundle->roster, registration, &names);
+  finding_names_add(audit->arena, &bundle->listed, registration, &names);
 }
 
 static void report_bundle(Audit *audit, const Bundle *bundle) {
@@ -159,8 +159,8 @@ static void report_bundle(Audit *audit, const Bundle *bundle) {
   const Wording wording = wording_of(audit, loss);
   Finding *finding = audit_add(audit, wording.rule, loss->severity, loss->blamed);
   finding->registry = bundle->registry;
-  roster_fill(audit->arena, &bundle->roster, finding,
-              str_format(audit->arena, "never registered, because %s", wording.reason));
+  finding_names_fill(audit->arena, &bundle->listed, finding,
+                     str_format(audit->arena, "never registered, because %s", wording.reason));
   finding->cause = wording.cause;
   if (loss->severity != SEVERITY_NOTE)
     finding->source = registration_source(loss->sighting.registration);

@@ -57,7 +57,7 @@ static bool starts_something(Object *object) {
       reach_add(&reach, initializer->function);
   }
   acts = acts || !reach_spread(&reach, MOST_ATOMS);
-  Mentions mentions = {0};
+  CrossReferences mentions = {0};
   for (size_t i = 0; i < reach.atoms.count && !acts; i++) {
     atom_mentions(reach.arena, object, reach.atoms.items[i], &mentions);
     VEC_EACH (mention, &mentions)

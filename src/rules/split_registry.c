@@ -6,7 +6,7 @@
 #include "audit/survey.h"
 #include "code/use.h"
 #include "rules/code_twin.h"
-#include "rules/roster.h"
+#include "rules/finding_names.h"
 #include "rules/rules.h"
 
 // The registrations that go into one variable.
@@ -159,18 +159,18 @@ static bool is_also_in(Search *search, const char *text, Target copy) {
   return false;
 }
 
-static Roster find_unseen(Search *search, const Filling *filling, Target copy) {
+static FindingNames find_unseen(Search *search, const Filling *filling, Target copy) {
   Arena *arena = search->audit->arena;
-  Roster roster = {0};
+  FindingNames listed = {0};
   VEC_EACH (sighting, &filling->sightings) {
     const Strings names = registration_names(arena, sighting->registration);
     Strings unseen = {0};
     VEC_EACH (name, &names)
       if (!is_also_in(search, *name, copy))
         VEC_PUSH(arena, &unseen, *name);
-    roster_add(arena, &roster, sighting->registration, &unseen);
+    finding_names_add(arena, &listed, sighting->registration, &unseen);
   }
-  return roster;
+  return listed;
 }
 
 static const char *why_unmerged(const Search *search, Target definition) {
@@ -190,13 +190,14 @@ static const char *why_unmerged(const Search *search, Target definition) {
   return NULL;
 }
 
-static void report(Search *search, const Filling *filling, Target copy, const Roster *unseen) {
+static void report(Search *search, const Filling *filling, Target copy,
+                   const FindingNames *unseen) {
   Arena *arena = search->audit->arena;
   const Sighting first = filling->sightings.items[0];
   Finding *finding = audit_add(search->audit, RULE_SPLIT_REGISTRY, SEVERITY_WARNING, first.unit);
   finding->registry = registration_registry(arena, first.registration);
   finding->source = registration_source(first.registration);
-  roster_fill(
+  finding_names_fill(
       arena, unseen, finding,
       str_format(
           arena,
@@ -220,9 +221,9 @@ static void report(Search *search, const Filling *filling, Target copy, const Ro
 static void check_filling(Search *search, const Filling *filling) {
   const Targets copies = other_copies(search, filling);
   VEC_EACH (copy, &copies) {
-    const Roster unseen = reads_wrong_copy(search, filling, *copy)
-                              ? find_unseen(search, filling, *copy)
-                              : (Roster){0};
+    const FindingNames unseen = reads_wrong_copy(search, filling, *copy)
+                                    ? find_unseen(search, filling, *copy)
+                                    : (FindingNames){0};
     if (unseen.names.count) {
       report(search, filling, *copy, &unseen);
       return;

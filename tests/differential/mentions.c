@@ -8,7 +8,7 @@
 
 static void print_mentions(Arena *arena, Object *object, Place function) {
   const Symbol *symbols = object_contents(object)->symbols.items;
-  Mentions mentions = {0};
+  CrossReferences mentions = {0};
   atom_mentions(arena, object, atom_at(object, function), &mentions);
   VEC_EACH (mention, &mentions) {
     const uint32_t symbol = mention->place.section == NO_INDEX

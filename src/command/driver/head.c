@@ -44,7 +44,7 @@ static bool has_part(const Strings *parts, const char *const *names) {
   return false;
 }
 
-Role line_role_by_name(Arena *arena, const char *program) {
+ProgramRole line_role_by_name(Arena *arena, const char *program) {
   const Strings parts = name_parts(arena, program);
   if (str_is_any(path_base(program), shells))
     return ROLE_SHELL;

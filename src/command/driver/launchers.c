@@ -73,7 +73,7 @@ static void keep_launcher(Arena *arena, Line *line, const Strings *argv, size_t 
 // `./log-build gcc main.o`: whatever the first word does, it can be asked as a script is.
 static bool precedes_compiler(Arena *arena, const Strings *argv, size_t at) {
   const char *next = argv->items[at + 1];
-  const Role role = line_role_by_name(arena, next);
+  const ProgramRole role = line_role_by_name(arena, next);
   if ((role != ROLE_DRIVER && role != ROLE_LINKER) || !line_names_program(arena, next) ||
       line_role_by_name(arena, argv->items[at]) == ROLE_TOOL)
     return false;

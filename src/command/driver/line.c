@@ -22,7 +22,7 @@ void item_append(Arena *arena, const Line *line, const Item *item, Strings *out)
     VEC_PUSH(arena, out, line_argument(line, item->first + i));
 }
 
-void line_read_items(Arena *arena, Line *line, Role role) {
+void line_read_items(Arena *arena, Line *line, ProgramRole role) {
   line->items.count = 0;
   line->language = NULL;
   for (uint32_t at = 0; at < line->arguments.count; at += VEC_LAST(&line->items).count) {

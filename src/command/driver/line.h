@@ -62,13 +62,13 @@ typedef struct DriverSyntax {
 extern const DriverSyntax gcc_syntax;
 extern const DriverSyntax cl_syntax;
 
-typedef enum Role {
+typedef enum ProgramRole {
   ROLE_UNKNOWN,
   ROLE_DRIVER,
   ROLE_LINKER,
   ROLE_SHELL, // runs a command that is given as text
   ROLE_TOOL   // never links
-} Role;
+} ProgramRole;
 
 struct Line {
   Strings head;        // the launchers and the program, as typed
@@ -77,7 +77,7 @@ struct Line {
   const char *mold;    // the program of a `mold -run` in the head, or NULL
   size_t mold_at;      // its index there
   bool own_search;     // the launchers may find another file for `program` than we would
-  Role role;           // a guess from its name, until it has been asked
+  ProgramRole role;    // a guess from its name, until it has been asked
   const DriverSyntax *syntax;
   Quoting quoting;
   Arguments arguments; // all that follow the program
@@ -99,7 +99,7 @@ static inline const char *line_argument(const Line *line, size_t index) {
 void line_read_head(Arena *arena, Line *line, const Strings *argv, Problems *problems);
 
 // A guess.
-Role line_role_by_name(Arena *arena, const char *program);
+ProgramRole line_role_by_name(Arena *arena, const char *program);
 
 // Whether a shell could run this word as a command.
 bool line_names_program(Arena *arena, const char *word);
@@ -109,7 +109,7 @@ bool line_names_program(Arena *arena, const char *word);
 const char *line_launched_program(Arena *arena, const Line *line);
 
 // Divides the arguments into items as a program in that role would.
-void line_read_items(Arena *arena, Line *line, Role role);
+void line_read_items(Arena *arena, Line *line, ProgramRole role);
 
 // False if the command certainly makes no program or library.
 bool line_may_link(Arena *arena, const Line *line);

@@ -14,19 +14,19 @@ typedef struct Known {
   Sniffed sniffed;
 } Known;
 
-static const Known *known_earlier(const Reader *reader, const char *path) {
+static const Known *known_earlier(const GnuReader *reader, const char *path) {
   const Command *earlier = reader->command->earlier;
   return earlier && earlier->gnu ? map_get_str(&earlier->gnu->files, path) : NULL;
 }
 
-static Known *remember(Reader *reader, const char *path, Known known) {
+static Known *remember(GnuReader *reader, const char *path, Known known) {
   Known *kept = *map_slot_str(reader->arena, &reader->options->files, path) =
       ARENA_NEW(reader->arena, Known);
   *kept = known;
   return kept;
 }
 
-bool reader_has_file(Reader *reader, const char *path) {
+bool reader_has_file(GnuReader *reader, const char *path) {
   const Known *known = known_earlier(reader, path);
   if (known || (known = map_get_str(&reader->options->files, path)))
     return known->regular || (known->is_sniffed && file_is_regular(path));
@@ -36,7 +36,7 @@ bool reader_has_file(Reader *reader, const char *path) {
   return regular;
 }
 
-const Sniffed *reader_sniff(Reader *reader, const char *path) {
+const Sniffed *reader_sniff(GnuReader *reader, const char *path) {
   const Known *earlier = known_earlier(reader, path);
   if (earlier && earlier->is_sniffed)
     return &earlier->sniffed;

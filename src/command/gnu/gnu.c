@@ -33,12 +33,12 @@ static const struct {
     {"Bsymbolic Bsymbolic-functions Bsymbolic-non-weak Bsymbolic-non-weak-functions", GNU_SYMBOLIC},
 };
 
-static void read_script(Reader *reader, const char *name, ScriptStep *step) {
+static void read_script(GnuReader *reader, const char *name, ScriptStep *step) {
   script_find_and_read(&(Script){.reader = reader}, name, step);
 }
 
 // A -T script is read before any input is, so its EXTERN acts as -u does.
-static void read_main_script(Reader *reader, const char *name) {
+static void read_main_script(GnuReader *reader, const char *name) {
   const size_t first = reader->options->wants.count;
   read_script(reader, name, script_command);
   for (size_t i = first; i < reader->options->wants.count; i++) {
@@ -49,13 +49,13 @@ static void read_main_script(Reader *reader, const char *name) {
   }
 }
 
-static void read_default_script(Reader *reader, const char *name) {
+static void read_default_script(GnuReader *reader, const char *name) {
   reader->has_main_script = true;
   read_main_script(reader, name);
 }
 
 // What is wrong with the script is reported when it is read in full.
-static void survey_script(Reader *reader, const char *name) {
+static void survey_script(GnuReader *reader, const char *name) {
   const Problems problems = reader->command->problems;
   const Strings refused = reader->options->refused;
   reader->command->problems = (Problems){.arena = reader->arena};
@@ -66,7 +66,7 @@ static void survey_script(Reader *reader, const char *name) {
   reader->options->refused = refused;
 }
 
-static void gather_folders(Reader *reader, const Options *options) {
+static void gather_folders(GnuReader *reader, const GnuOptionList *options) {
   VEC_EACH (option, options)
     if (option->name && option_is(option->name, "L library-path"))
       search_add_folder(reader, option->argument);
@@ -81,7 +81,7 @@ static void gather_folders(Reader *reader, const Options *options) {
   }
 }
 
-static void pop_state(Reader *reader, const char *word) {
+static void pop_state(GnuReader *reader, const char *word) {
   if (reader->saved_modes.count > 0)
     reader->mode = reader->saved_modes.items[--reader->saved_modes.count];
   else
@@ -89,14 +89,14 @@ static void pop_state(Reader *reader, const char *word) {
 }
 
 // GNU ld lets groups nest; mold pays no heed to them at all.
-static void check_nesting(Reader *reader, bool opens, const char *word) {
+static void check_nesting(GnuReader *reader, bool opens, const char *word) {
   const bool nested = reader->group_depth > 0 || reader->lazy_range;
   if (opens ? nested && (reader->model & (MODEL_GOLD | MODELS_LLD))
             : !nested && !(reader->model & MODELS_MOLD))
     reader_refuse(reader, word);
 }
 
-static void apply_range_flag(Reader *reader, GnuFlagKind kind, const char *word) {
+static void apply_range_flag(GnuReader *reader, GnuFlagKind kind, const char *word) {
   check_nesting(reader, kind == GNU_START_GROUP || kind == GNU_START_LIB, word);
   if (kind == GNU_START_GROUP)
     reader_start_group(reader);
@@ -106,7 +106,7 @@ static void apply_range_flag(Reader *reader, GnuFlagKind kind, const char *word)
     reader->lazy_range = kind == GNU_START_LIB ? ++reader->last_number : 0;
 }
 
-static void apply_flag(Reader *reader, GnuFlagKind kind, const char *argument) {
+static void apply_flag(GnuReader *reader, GnuFlagKind kind, const char *argument) {
   const char *word = reader->command->words.items[reader->words.first].text;
   switch (kind) {
   case GNU_WHOLE_ARCHIVE:
@@ -148,7 +148,7 @@ static void apply_flag(Reader *reader, GnuFlagKind kind, const char *argument) {
   }
 }
 
-static bool read_flag(Reader *reader, const Option *option) {
+static bool read_flag(GnuReader *reader, const Option *option) {
   const char *name = option_is(option->name, "a z")
                          ? str_format(reader->arena, "%s=%s", option->name, option->argument)
                          : option->name;
@@ -167,7 +167,7 @@ static bool read_flag(Reader *reader, const Option *option) {
   return false;
 }
 
-static void read_in_place(Reader *reader, const Option *option) {
+static void read_in_place(GnuReader *reader, const Option *option) {
   const char *name = option->name;
   reader->words = option->words;
   reader->library = name && option_is(name, "l library") ? option->argument : NULL;
@@ -189,7 +189,7 @@ static void read_in_place(Reader *reader, const Option *option) {
     VEC_PUSH(reader->arena, &reader->options->others, (GnuOther){name, option->argument});
 }
 
-static ElfTarget first_target(Reader *reader, const Options *options) {
+static ElfTarget first_target(GnuReader *reader, const GnuOptionList *options) {
   VEC_EACH (option, options) {
     const ElfTarget target =
         option->name ? (ElfTarget){0} : reader_sniff(reader, option->argument)->target;
@@ -201,7 +201,7 @@ static ElfTarget first_target(Reader *reader, const Options *options) {
 
 // mold also notes the last -Bstatic or -Bdynamic for the whole link, and no --pop-state undoes
 // that.
-static bool last_mode_is_static(const Options *options) {
+static bool last_mode_is_static(const GnuOptionList *options) {
   bool is_static = false;
   VEC_EACH (option, options)
     if (option->name && option_is(option->name, "Bstatic dn static Bdynamic dy"))
@@ -209,7 +209,7 @@ static bool last_mode_is_static(const Options *options) {
   return is_static;
 }
 
-static void list_line_files(Reader *reader, const Options *options) {
+static void list_line_files(GnuReader *reader, const GnuOptionList *options) {
   for (size_t i = options->count; i-- > 0;)
     if (!options->items[i].name)
       *map_slot_str(reader->arena, &reader->line_files, options->items[i].argument) =
@@ -217,13 +217,13 @@ static void list_line_files(Reader *reader, const Options *options) {
 }
 
 void gnu_parse(Arena *arena, Command *command) {
-  Reader reader = {.arena = arena,
-                   .command = command,
-                   .options = ARENA_NEW(arena, GnuOptions),
-                   .model = gnu_model(&command->linker)};
+  GnuReader reader = {.arena = arena,
+                      .command = command,
+                      .options = ARENA_NEW(arena, GnuOptions),
+                      .model = gnu_model(&command->linker)};
   command->gnu = reader.options;
   reader.options->sysroot = "";
-  const Options options = options_split(&reader);
+  const GnuOptionList options = options_split(&reader);
   VEC_EACH (option, &options)
     if (option->name)
       settings_apply(&reader, option);

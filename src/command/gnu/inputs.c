@@ -1,32 +1,32 @@
 // Adding inputs, each with the modes that are in force where it stands.
 #include "command/gnu/script.h"
 
-static const char *current_script(const Reader *reader) {
+static const char *current_script(const GnuReader *reader) {
   return reader->open_scripts.count ? VEC_LAST(&reader->open_scripts) : NULL;
 }
 
-void reader_refuse(Reader *reader, const char *subject) {
+void reader_refuse(GnuReader *reader, const char *subject) {
   VEC_PUSH(reader->arena, &reader->options->refused, subject);
 }
 
-void reader_want(Reader *reader, WantKind kind, const char *symbol) {
+void reader_want(GnuReader *reader, WantKind kind, const char *symbol) {
   VEC_PUSH(reader->arena, &reader->options->wants,
            (GnuWant){kind, symbol, (uint32_t)reader->command->inputs.count, reader->group,
                      .is_among_inputs = reader->open_scripts.count > 0});
 }
 
 // A group inside another adds nothing that the outer one does not give.
-void reader_start_group(Reader *reader) {
+void reader_start_group(GnuReader *reader) {
   if (reader->group_depth++ == 0)
     reader->group = ++reader->last_number;
 }
 
-void reader_end_group(Reader *reader) {
+void reader_end_group(GnuReader *reader) {
   if (reader->group_depth > 0 && --reader->group_depth == 0)
     reader->group = 0;
 }
 
-static void add_path(Reader *reader, const char *path, bool searched) {
+static void add_path(GnuReader *reader, const char *path, bool searched) {
   if (reader->raw_data) {
     VEC_PUSH(reader->arena, &reader->options->data_files, path);
     return;
@@ -59,7 +59,7 @@ static void add_path(Reader *reader, const char *path, bool searched) {
                    .searched = searched});
 }
 
-static void report_missing(Reader *reader, const char *name) {
+static void report_missing(GnuReader *reader, const char *name) {
   const char *script = current_script(reader);
   if (reader_is_past_limit(reader))
     return;
@@ -70,7 +70,7 @@ static void report_missing(Reader *reader, const char *name) {
   reader_refuse(reader, name);
 }
 
-void reader_add_file(Reader *reader, const char *name) {
+void reader_add_file(GnuReader *reader, const char *name) {
   const char *script = current_script(reader);
   if (!script && map_get_str(&reader->opened_early, name)) {
     *map_slot_str(reader->arena, &reader->opened_early, name) = NULL;
@@ -85,7 +85,7 @@ void reader_add_file(Reader *reader, const char *name) {
 }
 
 // GNU ld opens a file as soon as SECTIONS names it, even one that comes later on the line.
-void reader_add_placed_file(Reader *reader, const char *name) {
+void reader_add_placed_file(GnuReader *reader, const char *name) {
   if (!map_add_str(reader->arena, &reader->opened, name))
     return;
   const WordSpan *on_the_line = map_get_str(&reader->line_files, name);
@@ -103,7 +103,7 @@ void reader_add_placed_file(Reader *reader, const char *name) {
   }
 }
 
-void reader_add_library(Reader *reader, const char *name) {
+void reader_add_library(GnuReader *reader, const char *name) {
   const char *path = search_library(reader, name);
   if (path)
     add_path(reader, path, true);

@@ -20,7 +20,7 @@ typedef struct Known {
 } Known;
 
 typedef struct Splitter {
-  Reader *reader;
+  GnuReader *reader;
   Map by_name;
   VEC(const Known *) long_names;
 } Splitter;
@@ -117,20 +117,20 @@ static Spelled spell_out(const Splitter *splitter, const char *word) {
 }
 
 // A release after the measured one may well have gained an option that another linker has.
-static bool is_refused(const Reader *reader, const Known *known) {
+static bool is_refused(const GnuReader *reader, const Known *known) {
   return !known->accepted &&
          (option_is(known->name, "start-lib end-lib require-defined undefined-glob") ||
           reader->model == MODEL_MINGW || !reader->command->linker.major ||
           gnu_model_is_exact(&reader->command->linker));
 }
 
-static Listing look_in_help(Reader *reader, const char *name) {
+static Listing look_in_help(GnuReader *reader, const char *name) {
   reader->command->wants_help = true;
   return help_listing(reader->command->linker.help, name);
 }
 
 // It is left out of the options, and its value is not taken for an input.
-static void pass_unknown(Reader *reader, Option *option) {
+static void pass_unknown(GnuReader *reader, Option *option) {
   Command *command = reader->command;
   const char *word = command->words.items[option->words.first].text;
   const Listing listing = look_in_help(reader, word + strspn(word, "-"));
@@ -147,7 +147,7 @@ static void pass_unknown(Reader *reader, Option *option) {
 
 // Reads the option at `option->words.first`, and lengthens the span by a separate argument.
 static bool read_option(Splitter *splitter, Option *option) {
-  Reader *reader = splitter->reader;
+  GnuReader *reader = splitter->reader;
   const Words *words = &reader->command->words;
   const char *word = words->items[option->words.first].text;
   const Spelled spelled = spell_out(splitter, word);
@@ -170,12 +170,12 @@ static bool read_option(Splitter *splitter, Option *option) {
   return true;
 }
 
-Options options_split(Reader *reader) {
+GnuOptionList options_split(GnuReader *reader) {
   Splitter splitter = {.reader = reader};
   learn_table(&splitter, long_options);
   learn_table(&splitter, short_options);
   const Words *words = &reader->command->words;
-  Options options = {0};
+  GnuOptionList options = {0};
   for (uint32_t i = 0; i < words->count;) {
     const char *word = words->items[i].text;
     Option option = {.argument = word, .words = {i, 1}};

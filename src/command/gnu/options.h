@@ -10,15 +10,15 @@ typedef struct Option {
   WordSpan words;
 } Option;
 
-typedef VEC(Option) Options;
+typedef VEC(Option) GnuOptionList;
 
 // An unknown option is recorded as a problem and left out.
-Options options_split(Reader *reader);
+GnuOptionList options_split(GnuReader *reader);
 
 // Whether `name` is one of the `names`, which stand between spaces.
 bool option_is(const char *name, const char *names);
 
 // Acts on the options that hold for the whole line, wherever they stand.
-void settings_apply(Reader *reader, const Option *option);
+void settings_apply(GnuReader *reader, const Option *option);
 
 #endif

@@ -8,20 +8,20 @@
 #include "object/sniff.h"
 
 // The options that act on the inputs after them, and that --push-state saves.
-typedef struct Mode {
+typedef struct InputMode {
   bool whole_archive;
   bool as_needed;
   bool static_only;
-} Mode;
+} InputMode;
 
-typedef struct Reader {
+typedef struct GnuReader {
   Arena *arena;
   Command *command;
   GnuOptions *options;
   GnuModel model;
   ElfTarget target; // of the first ELF file on the line
-  Mode mode;
-  VEC(Mode) saved_modes;
+  InputMode mode;
+  VEC(InputMode) saved_modes;
   WordSpan words;      // being read
   const char *library; // what follows -l in those words, or NULL
   uint32_t group;
@@ -39,36 +39,36 @@ typedef struct Reader {
   bool has_main_script;
   bool has_startup_file;
   bool asked_for_folders;
-} Reader;
+} GnuReader;
 
-static inline bool reader_is_past_limit(const Reader *reader) {
+static inline bool reader_is_past_limit(const GnuReader *reader) {
   return reader->command->budget.culprit != NULL;
 }
 
 // file_is_regular() and sniff_file(), remembered.
-bool reader_has_file(Reader *reader, const char *path);
-const Sniffed *reader_sniff(Reader *reader, const char *path);
+bool reader_has_file(GnuReader *reader, const char *path);
+const Sniffed *reader_sniff(GnuReader *reader, const char *path);
 
 // Notes that the real linker stops at `subject`.
-void reader_refuse(Reader *reader, const char *subject);
+void reader_refuse(GnuReader *reader, const char *subject);
 
-void reader_want(Reader *reader, WantKind kind, const char *symbol);
-void reader_start_group(Reader *reader);
-void reader_end_group(Reader *reader);
+void reader_want(GnuReader *reader, WantKind kind, const char *symbol);
+void reader_start_group(GnuReader *reader);
+void reader_end_group(GnuReader *reader);
 
 // Adds a file by its path, or a library by what follows -l. A script is read in its place.
-void reader_add_file(Reader *reader, const char *name);
-void reader_add_library(Reader *reader, const char *name);
+void reader_add_file(GnuReader *reader, const char *name);
+void reader_add_library(GnuReader *reader, const char *name);
 
 // Adds a file that an input section description names without wildcards, unless it is there.
-void reader_add_placed_file(Reader *reader, const char *name);
+void reader_add_placed_file(GnuReader *reader, const char *name);
 
 // Adds a library folder, which may start with = or $SYSROOT.
-void search_add_folder(Reader *reader, const char *folder);
+void search_add_folder(GnuReader *reader, const char *folder);
 
 // Each gives NULL if there is no such file.
-const char *search_library(Reader *reader, const char *name);
-const char *search_script(Reader *reader, const char *name);
-const char *search_script_input(Reader *reader, const char *name, const char *script);
+const char *search_library(GnuReader *reader, const char *name);
+const char *search_script(GnuReader *reader, const char *name);
+const char *search_script_input(GnuReader *reader, const char *name, const char *script);
 
 #endif

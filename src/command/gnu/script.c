@@ -7,7 +7,7 @@ enum {
   SCRIPT_DEPTH_LIMIT = 32
 };
 
-static const char *load_script(Reader *reader, const char *path) {
+static const char *load_script(GnuReader *reader, const char *path) {
   Error error;
   const char *text = NULL;
   if (strings_contain(&reader->open_scripts, path))
@@ -24,7 +24,7 @@ static const char *load_script(Reader *reader, const char *path) {
 }
 
 void script_read_file(Script *script, const char *path, ScriptStep *step) {
-  Reader *reader = script->reader;
+  GnuReader *reader = script->reader;
   const char *text = load_script(reader, path);
   if (!text)
     return;
@@ -73,7 +73,7 @@ GnuUse *script_use(Script *script) {
 
 // `is_whole` is false for += and the like.
 static void assign(Script *script, const char *symbol, bool provided, bool is_whole) {
-  Reader *reader = script->reader;
+  GnuReader *reader = script->reader;
   if (str_equal(symbol, ".")) {
     script_use(script);
     return;
@@ -120,7 +120,7 @@ bool script_assignment(Script *script, const char *head) {
   return true;
 }
 
-void script_defsym(Reader *reader, const char *text) {
+void script_defsym(GnuReader *reader, const char *text) {
   Lexer lexer = {.arena = reader->arena, .text = text, .at = text};
   Script script = {.reader = reader, .lexer = &lexer};
   if (!script_assignment(&script, lexer_head(&lexer, "")) || lexer.failure)
@@ -128,7 +128,7 @@ void script_defsym(Reader *reader, const char *text) {
 }
 
 static void read_inputs(Script *script) {
-  Reader *reader = script->reader;
+  GnuReader *reader = script->reader;
   const bool as_needed = reader->mode.as_needed;
   size_t depth = 1;
   lexer_expect(script->lexer, '(');
@@ -267,7 +267,7 @@ static const struct {
 };
 
 // Whether the statement just read was `head = symbol;`, the only such form that mold takes.
-static bool is_plain_alias(const Reader *reader, const char *head) {
+static bool is_plain_alias(const GnuReader *reader, const char *head) {
   const GnuOptions *options = reader->options;
   return options->assignments.count > 0 && VEC_LAST(&options->assignments).symbol == head &&
          expression_symbol(&VEC_LAST(&options->assignments).value);

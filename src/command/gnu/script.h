@@ -6,7 +6,7 @@
 #include "command/gnu/reader.h"
 
 typedef struct Script {
-  Reader *reader;
+  GnuReader *reader;
   Lexer *lexer;       // of the file being read, which INCLUDE changes
   const char *output; // the output section being read, or NULL
   bool in_sections;
@@ -47,6 +47,6 @@ GnuUse *script_use(Script *script);
 Layout *script_layout(Script *script);
 
 // The argument of --defsym.
-void script_defsym(Reader *reader, const char *text);
+void script_defsym(GnuReader *reader, const char *text);
 
 #endif

@@ -7,14 +7,14 @@ enum {
   NESTING_LIMIT = 8 // of SORT and EXCLUDE_FILE around one pattern
 };
 
-static MemberNaming member_naming(const Reader *reader) {
+static MemberNaming member_naming(const GnuReader *reader) {
   if (reader->model & MODELS_LLD)
     return gnu_is_like_lld22(&reader->command->linker) ? MEMBER_OR_ONE_PART : MEMBER_AFTER_COLON;
   return reader->model == MODEL_GOLD ? MEMBER_IN_BRACKETS : MEMBER_BY_PARTS;
 }
 
 Layout *script_layout(Script *script) {
-  const Reader *reader = script->reader;
+  const GnuReader *reader = script->reader;
   if (!reader->options->layout) {
     reader->options->layout = ARENA_NEW(reader->arena, Layout);
     reader->options->layout->naming = member_naming(reader);
@@ -63,7 +63,7 @@ static SectionPattern read_pattern(Script *script, const char *word) {
 }
 
 // GNU ld opens a file that is named without wildcards, and may find it in a library folder.
-static void open_named_file(Reader *reader, Placement *placement) {
+static void open_named_file(GnuReader *reader, Placement *placement) {
   const size_t count = reader->command->inputs.count;
   if (reader->model != MODEL_BFD || strpbrk(placement->file, "*?[:"))
     return;

@@ -25,7 +25,7 @@ static const Spelling mingw_spellings[] = {
     {"lib", ".lib", false},  {"lib", ".dll", true}, {"", ".dll", true},   {0}};
 
 // NULL unless `path` asks for the sysroot.
-static const char *rooted(const Reader *reader, const char *path) {
+static const char *rooted(const GnuReader *reader, const char *path) {
   const char *rest = path[0] == '=' ? path + 1 : str_after(path, "$SYSROOT");
   if (!rest)
     return NULL;
@@ -33,7 +33,7 @@ static const char *rooted(const Reader *reader, const char *path) {
   return str_equal(sysroot, "/") ? rest : str_format(reader->arena, "%s%s", sysroot, rest);
 }
 
-void search_add_folder(Reader *reader, const char *folder) {
+void search_add_folder(GnuReader *reader, const char *folder) {
   const char *in_sysroot = rooted(reader, folder);
   VEC_PUSH(reader->arena, &reader->command->library_folders, in_sysroot ? in_sysroot : folder);
   *map_slot_str(reader->arena, &reader->folders, VEC_LAST(&reader->command->library_folders)) =
@@ -41,7 +41,7 @@ void search_add_folder(Reader *reader, const char *folder) {
 }
 
 // What the linker says about its search when it is given `question`.
-static const char *ask_linker(Reader *reader, const char *fallback, const char *question) {
+static const char *ask_linker(GnuReader *reader, const char *fallback, const char *question) {
   const char *program = reader->command->linker.program;
   Strings argv = {0};
   VEC_PUSH(reader->arena, &argv, program ? program : fallback);
@@ -58,7 +58,7 @@ static const char *ask_linker(Reader *reader, const char *fallback, const char *
 }
 
 // Adds each folder that `text` gives between `before` and `after`.
-static void add_folders_between(Reader *reader, const char *text, const char *before,
+static void add_folders_between(GnuReader *reader, const char *text, const char *before,
                                 const char *after, const char *prefix) {
   for (const char *at = strstr(text, before); at; at = strstr(at, before)) {
     at += strlen(before);
@@ -70,7 +70,7 @@ static void add_folders_between(Reader *reader, const char *text, const char *be
   }
 }
 
-static void add_built_in_folders(Reader *reader) {
+static void add_built_in_folders(GnuReader *reader) {
   const LinkerKind kind = reader->command->linker.kind;
   if (reader->asked_for_folders || reader->options->no_default_folders)
     return;
@@ -83,17 +83,17 @@ static void add_built_in_folders(Reader *reader) {
 }
 
 // lld takes the first file that it finds, and then complains about its machine.
-static bool is_usable(Reader *reader, const char *path) {
+static bool is_usable(GnuReader *reader, const char *path) {
   return reader_has_file(reader, path) &&
          ((reader->model & MODELS_LLD) ||
           elf_targets_agree(reader->target, reader_sniff(reader, path)->target));
 }
 
-static bool may_try(Reader *reader, const char *name) {
+static bool may_try(GnuReader *reader, const char *name) {
   return budget_search(&reader->command->budget, name, 1);
 }
 
-static const char *search_folder(Reader *reader, const char *folder, const char *name,
+static const char *search_folder(GnuReader *reader, const char *folder, const char *name,
                                  const Spelling *spellings) {
   const bool static_only =
       reader->mode.static_only ||
@@ -111,7 +111,7 @@ static const char *search_folder(Reader *reader, const char *folder, const char 
   return NULL;
 }
 
-static const char *search_folders(Reader *reader, const char *name, const Spelling *spellings) {
+static const char *search_folders(GnuReader *reader, const char *name, const Spelling *spellings) {
   const Strings *folders = &reader->command->library_folders;
   for (size_t i = 0; !reader_is_past_limit(reader); i++) {
     if (i == folders->count)
@@ -125,14 +125,14 @@ static const char *search_folders(Reader *reader, const char *name, const Spelli
   return NULL;
 }
 
-const char *search_library(Reader *reader, const char *name) {
+const char *search_library(GnuReader *reader, const char *name) {
   if (name[0] == ':')
     return search_folders(reader, name + 1, exact_spellings);
   return search_folders(reader, name,
                         reader->model == MODEL_MINGW ? mingw_spellings : elf_spellings);
 }
 
-const char *search_script(Reader *reader, const char *name) {
+const char *search_script(GnuReader *reader, const char *name) {
   if (file_is_regular(name) || str_starts_with(name, "/dev/"))
     return name;
   VEC_EACH (folder, &reader->command->library_folders) {
@@ -145,7 +145,7 @@ const char *search_script(Reader *reader, const char *name) {
   return access(name, F_OK) == 0 ? name : NULL; // a pipe or a folder, as reading it will say
 }
 
-static bool is_in_sysroot(const Reader *reader, const char *path) {
+static bool is_in_sysroot(const GnuReader *reader, const char *path) {
   if (!reader->options->sysroot[0])
     return false;
   char *root = realpath(reader->options->sysroot, NULL);
@@ -157,7 +157,7 @@ static bool is_in_sysroot(const Reader *reader, const char *path) {
   return inside;
 }
 
-const char *search_script_input(Reader *reader, const char *name, const char *script) {
+const char *search_script_input(GnuReader *reader, const char *name, const char *script) {
   if (!may_try(reader, name))
     return NULL;
   const char *in_sysroot = rooted(reader, name);

@@ -92,11 +92,11 @@ static void append_pieces(Arena *arena, Strings *list, const char *text, const c
   }
 }
 
-static void *field_at(Reader *reader, size_t field) {
+static void *field_at(GnuReader *reader, size_t field) {
   return (char *)reader->options + field;
 }
 
-static void apply_tables(Reader *reader, const Option *option) {
+static void apply_tables(GnuReader *reader, const Option *option) {
   for (size_t i = 0; i < COUNT_OF(switches); i++)
     if (option_is(option->name, switches[i].names))
       *(bool *)field_at(reader, switches[i].field) = switches[i].value;
@@ -127,7 +127,7 @@ static bool gold_has_keyword(const char *keyword) {
                             "keep-text-section-prefix nokeep-text-section-prefix");
 }
 
-static void apply_keyword(Reader *reader, const char *keyword) {
+static void apply_keyword(GnuReader *reader, const char *keyword) {
   GnuOptions *options = reader->options;
   if (reader->model == MODEL_GOLD && !gold_has_keyword(keyword))
     reader_refuse(reader, str_format(reader->arena, "-z %s", keyword));
@@ -146,12 +146,12 @@ static void apply_unresolved(GnuOptions *options, const char *method) {
       option_is(method, "ignore-all ignore-in-shared-libs") ? SETTING_ON : SETTING_OFF;
 }
 
-static void export_pattern(Reader *reader, const char *text, bool demangled) {
+static void export_pattern(GnuReader *reader, const char *text, bool demangled) {
   patterns_add(reader->arena, &reader->options->exported_patterns,
                (SymbolPattern){.text = text, .demangled = demangled});
 }
 
-static void apply_exports(Reader *reader, const Option *option) {
+static void apply_exports(GnuReader *reader, const Option *option) {
   if (str_equal(option->name, "export-dynamic-symbol")) {
     export_pattern(reader, option->argument, false);
   } else if (str_equal(option->name, "dynamic-list-cpp-new")) {
@@ -162,7 +162,7 @@ static void apply_exports(Reader *reader, const Option *option) {
   }
 }
 
-static void apply_output(Reader *reader, const Option *option) {
+static void apply_output(GnuReader *reader, const Option *option) {
   Command *command = reader->command;
   const char *name = option->name;
   if (option_is(name, "o output"))
@@ -184,7 +184,7 @@ static bool is_beyond_the_model(const Option *option) {
                                  "directory chroot task-link incremental-update");
 }
 
-void settings_apply(Reader *reader, const Option *option) {
+void settings_apply(GnuReader *reader, const Option *option) {
   if (is_beyond_the_model(option))
     problems_add(&reader->command->problems, reader->command->words.items[option->words.first].text,
                  NULL, "this option changes what is linked, and is not modelled");

@@ -141,16 +141,16 @@ static bool decode_uninterpreted(Decoding *decoding) {
 
 // ---- Memory
 
-static Access access_of(const Decoding *decoding, unsigned size) {
-  return (Access){.loads = flag(decoding, 20),
-                  .size = size,
-                  .t = register_at(decoding, 12),
-                  .t2 = register_at(decoding, 12) + 1,
-                  .base = register_at(decoding, 16)};
+static Transfer access_of(const Decoding *decoding, unsigned size) {
+  return (Transfer){.loads = flag(decoding, 20),
+                    .size = size,
+                    .t = register_at(decoding, 12),
+                    .t2 = register_at(decoding, 12) + 1,
+                    .base = register_at(decoding, 16)};
 }
 
-static Access indexed_access(const Decoding *decoding, unsigned size) {
-  Access access = access_of(decoding, size);
+static Transfer indexed_access(const Decoding *decoding, unsigned size) {
+  Transfer access = access_of(decoding, size);
   access.subtracts = !flag(decoding, 23);
   access.is_post_indexed = !flag(decoding, 24);
   access.writes_back = access.is_post_indexed || flag(decoding, 21);
@@ -165,7 +165,7 @@ static bool decode_word_or_byte(Decoding *decoding) {
 
 // Halfwords, signed bytes and pairs.
 static bool decode_extra_access(Decoding *decoding) {
-  Access access = indexed_access(decoding, flag(decoding, 5) ? 2 : 1);
+  Transfer access = indexed_access(decoding, flag(decoding, 5) ? 2 : 1);
   access.is_signed = flag(decoding, 6);
   if (access.is_signed && !access.loads) {
     access.size = 8;
@@ -180,7 +180,7 @@ static bool decode_extra_access(Decoding *decoding) {
 // ldrex, strex, lda, stl, ldaex and stlex
 static bool decode_ordered(Decoding *decoding) {
   static const uint8_t SIZES[] = {4, 8, 1, 2};
-  Access access = access_of(decoding, SIZES[field(decoding, 21, 2)]);
+  Transfer access = access_of(decoding, SIZES[field(decoding, 21, 2)]);
   if (!access.loads) {
     access.t = register_at(decoding, 0);
     access.t2 = access.t + 1;
@@ -191,14 +191,14 @@ static bool decode_ordered(Decoding *decoding) {
 }
 
 static bool decode_swap(Decoding *decoding) {
-  Access access = access_of(decoding, flag(decoding, 22) ? 1 : 4);
+  Transfer access = access_of(decoding, flag(decoding, 22) ? 1 : 4);
   access.t2 = access.t;
   access.t = register_at(decoding, 0);
   return arm_swap(decoding, access);
 }
 
 static bool decode_multiple(Decoding *decoding) {
-  Access access = indexed_access(decoding, 4);
+  Transfer access = indexed_access(decoding, 4);
   access.writes_back = flag(decoding, 21);
   return arm_multiple(decoding, access, field(decoding, 0, 16));
 }

@@ -12,7 +12,7 @@ static void use_target(Decoding *decoding, int64_t offset, bool exchanges) {
   decoding->instruction->immediate = (from + (uint32_t)offset) | (is_thumb(decoding) != exchanges);
 }
 
-bool arm_branch(Decoding *decoding, int64_t offset, Link link) {
+bool arm_branch(Decoding *decoding, int64_t offset, BranchLink link) {
   use_target(decoding, offset, link == LINK_OTHER_MODE);
   set_operand(decoding, RM, ZERO_REGISTER);
   use_result(decoding, RD, link ? LINK_REGISTER : DISCARD_REGISTER);

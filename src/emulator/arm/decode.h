@@ -203,30 +203,30 @@ bool arm_divide(Decoding *decoding, bool is_signed, Registers registers);
 
 // ---- memory.c
 
-typedef struct Access {
+typedef struct Transfer {
   bool loads, is_signed;
   unsigned size;  // 8 for a pair
   unsigned t, t2; // the registers that are transferred
   unsigned base;
   bool subtracts, is_post_indexed, writes_back;
-} Access;
+} Transfer;
 
-bool arm_access(Decoding *decoding, Access access, Shifted offset);
-bool arm_store_exclusive(Decoding *decoding, Access access, uint32_t offset, unsigned status);
-bool arm_swap(Decoding *decoding, Access access);
+bool arm_access(Decoding *decoding, Transfer access, Shifted offset);
+bool arm_store_exclusive(Decoding *decoding, Transfer access, uint32_t offset, unsigned status);
+bool arm_swap(Decoding *decoding, Transfer access);
 
 // ldm and stm. With `is_post_indexed` the first word is at the base.
-bool arm_multiple(Decoding *decoding, Access access, unsigned list);
+bool arm_multiple(Decoding *decoding, Transfer access, unsigned list);
 
 // ---- control.c
 
-typedef enum Link {
+typedef enum BranchLink {
   LINK_NONE,
   LINK_SAME_MODE,
   LINK_OTHER_MODE
-} Link;
+} BranchLink;
 
-bool arm_branch(Decoding *decoding, int64_t offset, Link link);
+bool arm_branch(Decoding *decoding, int64_t offset, BranchLink link);
 bool arm_branch_to_register(Decoding *decoding, unsigned m, bool links);
 bool arm_branch_on_zero(Decoding *decoding, unsigned n, unsigned offset, bool if_zero);
 bool arm_branch_by_table(Decoding *decoding, unsigned n, unsigned m, unsigned size);

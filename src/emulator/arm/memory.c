@@ -61,7 +61,7 @@ static void store_pair(Cpu *cpu, const Instruction *instruction) {
   REGISTER(WRITE_BACK) = at.stepped;
 }
 
-static void use_base(Decoding *decoding, Access access) {
+static void use_base(Decoding *decoding, Transfer access) {
   use_address(decoding, RN, access.base);
   set_operand(decoding, WRITE_BACK, access.writes_back ? access.base : DISCARD_REGISTER);
   set_operand(decoding, OPTIONS,
@@ -69,13 +69,13 @@ static void use_base(Decoding *decoding, Access access) {
                   (access.is_signed ? SIGNED : 0U));
 }
 
-static bool use_pair(Decoding *decoding, Access access) {
+static bool use_pair(Decoding *decoding, Transfer access) {
   (access.loads ? use_result : set_operand)(decoding, RD, access.t);
   (access.loads ? use_result : set_operand)(decoding, RA, access.t2);
   return access.t2 < PROGRAM_COUNTER && run_by(decoding, access.loads ? load_pair : store_pair);
 }
 
-bool arm_access(Decoding *decoding, Access access, Shifted offset) {
+bool arm_access(Decoding *decoding, Transfer access, Shifted offset) {
   const uint32_t bias = literal_bias(decoding, access.base);
   use_base(decoding, access);
   use_address(decoding, RM, offset.m);
@@ -97,7 +97,7 @@ static void store_exclusive(Cpu *cpu, const Instruction *instruction) {
   REGISTER(RD2) = 0;
 }
 
-bool arm_store_exclusive(Decoding *decoding, Access access, uint32_t offset, unsigned status) {
+bool arm_store_exclusive(Decoding *decoding, Transfer access, uint32_t offset, unsigned status) {
   use_result(decoding, RD2, status);
   return arm_access(decoding, access, plain_immediate(offset)) && run_by(decoding, store_exclusive);
 }
@@ -109,7 +109,7 @@ static void swap(Cpu *cpu, const Instruction *instruction) {
 }
 
 // Stores `t`, and leaves what was there in `t2`.
-bool arm_swap(Decoding *decoding, Access access) {
+bool arm_swap(Decoding *decoding, Transfer access) {
   return arm_store_exclusive(decoding, access, 0, access.t2) && run_by(decoding, swap);
 }
 
@@ -125,7 +125,7 @@ static void transfer_multiple(Cpu *cpu, const Instruction *instruction) {
   REGISTER(WRITE_BACK) = stepped;
 }
 
-bool arm_multiple(Decoding *decoding, Access access, unsigned list) {
+bool arm_multiple(Decoding *decoding, Transfer access, unsigned list) {
   const RegisterSet pc = list & REGISTER_BIT(PROGRAM_COUNTER);
   access.writes_back &= !(access.loads && list >> access.base & 1);
   use_base(decoding, access);

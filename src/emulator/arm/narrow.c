@@ -95,16 +95,16 @@ static bool decode_reverse(Decoding *decoding) {
 
 // ---- Memory
 
-static Access access_of(const Decoding *decoding, unsigned size) {
-  return (Access){.loads = flag(decoding, 11),
-                  .size = size,
-                  .t = low_register(decoding, 0),
-                  .base = low_register(decoding, 3)};
+static Transfer access_of(const Decoding *decoding, unsigned size) {
+  return (Transfer){.loads = flag(decoding, 11),
+                    .size = size,
+                    .t = low_register(decoding, 0),
+                    .base = low_register(decoding, 3)};
 }
 
 static bool decode_register_offset(Decoding *decoding) {
   static const uint8_t SIZES[] = {4, 2, 1, 1, 4, 2, 1, 2};
-  Access access = access_of(decoding, SIZES[field(decoding, 9, 3)]);
+  Transfer access = access_of(decoding, SIZES[field(decoding, 9, 3)]);
   access.is_signed = field(decoding, 9, 2) == 3;
   access.loads |= access.is_signed;
   return arm_access(decoding, access, plain_register(low_register(decoding, 6)));
@@ -117,7 +117,7 @@ static bool decode_immediate_offset(Decoding *decoding) {
 }
 
 static bool decode_stack_or_literal(Decoding *decoding) {
-  Access access = access_of(decoding, 4);
+  Transfer access = access_of(decoding, 4);
   access.t = low_register(decoding, 8);
   access.base = flag(decoding, 15) ? STACK_POINTER : PROGRAM_COUNTER;
   return arm_access(decoding, access, plain_immediate(4 * field(decoding, 0, 8)));
@@ -125,20 +125,20 @@ static bool decode_stack_or_literal(Decoding *decoding) {
 
 static bool decode_push_or_pop(Decoding *decoding) {
   const bool pops = flag(decoding, 11);
-  const Access access = {.loads = pops,
-                         .base = STACK_POINTER,
-                         .subtracts = !pops,
-                         .is_post_indexed = pops,
-                         .writes_back = true};
+  const Transfer access = {.loads = pops,
+                           .base = STACK_POINTER,
+                           .subtracts = !pops,
+                           .is_post_indexed = pops,
+                           .writes_back = true};
   const unsigned high = field(decoding, 8, 1) << (pops ? PROGRAM_COUNTER : LINK_REGISTER);
   return arm_multiple(decoding, access, field(decoding, 0, 8) | high);
 }
 
 static bool decode_multiple(Decoding *decoding) {
-  const Access access = {.loads = flag(decoding, 11),
-                         .base = low_register(decoding, 8),
-                         .is_post_indexed = true,
-                         .writes_back = true};
+  const Transfer access = {.loads = flag(decoding, 11),
+                           .base = low_register(decoding, 8),
+                           .is_post_indexed = true,
+                           .writes_back = true};
   return arm_multiple(decoding, access, field(decoding, 0, 8));
 }
 

@@ -157,15 +157,16 @@ static bool decode_multiply_long(Decoding *decoding) {
 
 // ---- Memory
 
-static Access access_of(const Decoding *decoding, unsigned size) {
-  return (Access){.loads = flag(decoding, 20),
-                  .size = size,
-                  .t = register_at(decoding, 12),
-                  .t2 = register_at(decoding, 8),
-                  .base = register_at(decoding, 16)};
+static Transfer access_of(const Decoding *decoding, unsigned size) {
+  return (Transfer){.loads = flag(decoding, 20),
+                    .size = size,
+                    .t = register_at(decoding, 12),
+                    .t2 = register_at(decoding, 8),
+                    .base = register_at(decoding, 16)};
 }
 
-static Access indexed(const Decoding *decoding, Access access, unsigned p, unsigned u, unsigned w) {
+static Transfer indexed(const Decoding *decoding, Transfer access, unsigned p, unsigned u,
+                        unsigned w) {
   access.is_post_indexed = !flag(decoding, p);
   access.subtracts = !flag(decoding, u);
   access.writes_back = flag(decoding, w);
@@ -173,7 +174,7 @@ static Access indexed(const Decoding *decoding, Access access, unsigned p, unsig
 }
 
 static bool decode_single(Decoding *decoding) {
-  Access access = access_of(decoding, 1U << field(decoding, 21, 2));
+  Transfer access = access_of(decoding, 1U << field(decoding, 21, 2));
   access.is_signed = flag(decoding, 24);
   if (access.size == 8)
     return false;
@@ -203,7 +204,7 @@ static bool decode_multiple(Decoding *decoding) {
 }
 
 static bool decode_exclusive_word(Decoding *decoding) {
-  const Access access = access_of(decoding, 4);
+  const Transfer access = access_of(decoding, 4);
   const uint32_t offset = 4 * field(decoding, 0, 8);
   if (access.t == PROGRAM_COUNTER)
     return decode_uninterpreted(decoding);
@@ -213,7 +214,7 @@ static bool decode_exclusive_word(Decoding *decoding) {
 
 // The other exclusives, lda and stl.
 static bool decode_ordered(Decoding *decoding) {
-  const Access access = access_of(decoding, 1U << field(decoding, 4, 2));
+  const Transfer access = access_of(decoding, 1U << field(decoding, 4, 2));
   return !access.loads && flag(decoding, 6)
              ? arm_store_exclusive(decoding, access, 0, register_at(decoding, 0))
              : arm_access(decoding, access, plain_immediate(0));
@@ -227,9 +228,9 @@ static bool decode_table_branch(Decoding *decoding) {
 }
 
 static bool decode_branch(Decoding *decoding) {
-  const Link link = !flag(decoding, 14)  ? LINK_NONE
-                    : flag(decoding, 12) ? LINK_SAME_MODE
-                                         : LINK_OTHER_MODE;
+  const BranchLink link = !flag(decoding, 14)  ? LINK_NONE
+                          : flag(decoding, 12) ? LINK_SAME_MODE
+                                               : LINK_OTHER_MODE;
   if (link == LINK_OTHER_MODE && flag(decoding, 0)) // ARMv8.1-M's loops
     return decode_as_unsupported(decoding);
   return arm_branch(decoding, arm_immediate(decoding->word, THUMB_BRANCH), link);

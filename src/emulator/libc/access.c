@@ -11,7 +11,7 @@ void store_if_wanted(Guest *guest, Address address, unsigned size, uint64_t valu
     cpu_store(guest_cpu(guest), address, size, value);
 }
 
-static uint8_t *buffer_extend(Guest *guest, Buffer *buffer, uint64_t more) {
+static uint8_t *buffer_extend(Guest *guest, GuestBuffer *buffer, uint64_t more) {
   if (more > LARGEST_BUFFER - buffer->count)
     guest_give_up(guest, "handles a text of more than %d MB", LARGEST_BUFFER >> 20);
   guest_spend(guest, more);
@@ -20,18 +20,18 @@ static uint8_t *buffer_extend(Guest *guest, Buffer *buffer, uint64_t more) {
   return buffer->items + before;
 }
 
-void buffer_add(Guest *guest, Buffer *buffer, Bytes more) {
+void buffer_add(Guest *guest, GuestBuffer *buffer, Bytes more) {
   if (more.size)
     memcpy(buffer_extend(guest, buffer, more.size), more.data, more.size);
 }
 
-void buffer_repeat(Guest *guest, Buffer *buffer, uint8_t byte, uint64_t count) {
+void buffer_repeat(Guest *guest, GuestBuffer *buffer, uint8_t byte, uint64_t count) {
   if (count)
     memset(buffer_extend(guest, buffer, count), byte, (size_t)count);
 }
 
 static Bytes view_up_to(Guest *guest, Address address, uint64_t limit, bool terminated) {
-  Buffer copy = {0};
+  GuestBuffer copy = {0};
   while (copy.count < limit) {
     Bytes part = guest_view(guest, address + copy.count);
     const bool reaches_limit = part.size >= limit - copy.count;
@@ -62,7 +62,7 @@ Bytes view_text(Guest *guest, Address address, uint64_t limit) {
 
 Bytes narrowed_text(Guest *guest, Address address, uint64_t limit) {
   const unsigned size = guest_abi(guest)->wchar_size;
-  Buffer text = {0};
+  GuestBuffer text = {0};
   while (text.count < limit) {
     const uint64_t point = cpu_load(guest_cpu(guest), address + text.count * size, size);
     if (!point)

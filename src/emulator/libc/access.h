@@ -67,12 +67,12 @@ Address constant_text(Guest *guest, const char *text);
 Address allocate(Guest *guest, uint64_t size);
 
 // Text that grows on the host, for the length of the run.
-typedef VEC(uint8_t) Buffer;
+typedef VEC(uint8_t) GuestBuffer;
 
-void buffer_add(Guest *guest, Buffer *buffer, Bytes more);
-void buffer_repeat(Guest *guest, Buffer *buffer, uint8_t byte, uint64_t count);
+void buffer_add(Guest *guest, GuestBuffer *buffer, Bytes more);
+void buffer_repeat(Guest *guest, GuestBuffer *buffer, uint8_t byte, uint64_t count);
 
-static inline Bytes buffer_bytes(const Buffer *buffer) {
+static inline Bytes buffer_bytes(const GuestBuffer *buffer) {
   return (Bytes){buffer->count ? buffer->items : (const uint8_t *)"", buffer->count};
 }
 

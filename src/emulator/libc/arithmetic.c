@@ -26,7 +26,7 @@ static unsigned integer_size(Guest *guest) {
   return is_wide ? 16 : has(guest, "si") ? 4 : 8;
 }
 
-static Wide next_operand(Arguments *arguments, unsigned size, bool is_signed) {
+static Wide next_operand(CallArguments *arguments, unsigned size, bool is_signed) {
   const uint64_t low = next_integer(arguments, size < 8 ? size : 8);
   if (size > 8)
     return (Wide)next_word(arguments) << 64 | low;
@@ -46,7 +46,7 @@ static void return_operand(Guest *guest, Wide value, unsigned size) {
 static void run_divide(Guest *guest) {
   const unsigned size = integer_size(guest);
   const bool is_signed = !has(guest, "_u");
-  Arguments arguments = arguments_from(guest, 0);
+  CallArguments arguments = arguments_from(guest, 0);
   const Wide a = next_operand(&arguments, size, is_signed);
   const Wide b = next_operand(&arguments, size, is_signed);
   if (!b)
@@ -65,7 +65,7 @@ static void run_divide(Guest *guest) {
 
 static void run_multiply(Guest *guest) {
   const unsigned size = integer_size(guest);
-  Arguments arguments = arguments_from(guest, 0);
+  CallArguments arguments = arguments_from(guest, 0);
   const Wide a = next_operand(&arguments, size, false);
   return_operand(guest, a * next_operand(&arguments, size, false), size);
 }
@@ -73,7 +73,7 @@ static void run_multiply(Guest *guest) {
 static void run_shift(Guest *guest) {
   const unsigned size = integer_size(guest);
   const bool is_signed = has(guest, "ashr") || has(guest, "lasr");
-  Arguments arguments = arguments_from(guest, 0);
+  CallArguments arguments = arguments_from(guest, 0);
   const Wide value = next_operand(&arguments, size, is_signed);
   const unsigned count = next_integer(&arguments, 4) & 127;
   return_operand(guest,
@@ -85,7 +85,7 @@ static void run_shift(Guest *guest) {
 
 static void run_bits(Guest *guest) {
   const unsigned size = has(guest, "si2") ? 4 : 8;
-  Arguments arguments = arguments_from(guest, 0);
+  CallArguments arguments = arguments_from(guest, 0);
   const uint64_t value = next_integer(&arguments, size);
   if (has(guest, "bswap"))
     return_operand(guest, __builtin_bswap64(value) >> (64 - 8 * size), size);
@@ -103,7 +103,7 @@ static bool is_double(Guest *guest) {
   return is_aeabi(guest) ? has(guest, "_d") || has(guest, "2d") : has(guest, "df");
 }
 
-static double next_real(Arguments *arguments, bool wide) {
+static double next_real(CallArguments *arguments, bool wide) {
   if (!is_aeabi(arguments->guest))
     return wide ? next_double(arguments) : next_float(arguments);
   union {
@@ -130,7 +130,7 @@ static void return_real(Guest *guest, double value, bool wide) {
 
 static void run_real_arithmetic(Guest *guest) {
   const bool wide = is_double(guest);
-  Arguments arguments = arguments_from(guest, 0);
+  CallArguments arguments = arguments_from(guest, 0);
   const double a = next_real(&arguments, wide);
   const double b = next_real(&arguments, wide);
   return_real(guest,
@@ -143,7 +143,7 @@ static void run_real_arithmetic(Guest *guest) {
 
 // ARM's answer yes or no. The others give an order, which for a NaN makes their test fail.
 static void run_real_comparison(Guest *guest) {
-  Arguments arguments = arguments_from(guest, 0);
+  CallArguments arguments = arguments_from(guest, 0);
   const double a = next_real(&arguments, is_double(guest));
   const double b = next_real(&arguments, is_double(guest));
   const bool greater = has(guest, "gt") || has(guest, "ge");
@@ -159,13 +159,13 @@ static void run_real_comparison(Guest *guest) {
 
 static void run_to_real(Guest *guest) {
   const bool is_signed = !has(guest, "un") && !has(guest, "_u");
-  Arguments arguments = arguments_from(guest, 0);
+  CallArguments arguments = arguments_from(guest, 0);
   const Wide value = next_operand(&arguments, integer_size(guest), is_signed);
   return_real(guest, is_signed ? (double)(SignedWide)value : (double)value, is_double(guest));
 }
 
 static void run_to_integer(Guest *guest) {
-  Arguments arguments = arguments_from(guest, 0);
+  CallArguments arguments = arguments_from(guest, 0);
   const double value = next_real(&arguments, is_double(guest));
   const Wide magnitude = fabs(value) < 0x1p128 ? (Wide)fabs(value) : 0;
   return_operand(guest, value < 0 ? -magnitude : magnitude, integer_size(guest));
@@ -173,7 +173,7 @@ static void run_to_integer(Guest *guest) {
 
 static void run_change_precision(Guest *guest) {
   const bool widens = has(guest, "extend") || has(guest, "f2d");
-  Arguments arguments = arguments_from(guest, 0);
+  CallArguments arguments = arguments_from(guest, 0);
   return_real(guest, next_real(&arguments, !widens), widens);
 }
 

@@ -66,7 +66,7 @@ static void run_modify(Guest *guest) {
   const char *name = running_name(guest);
   const unsigned size = size_in(guest, name);
   const bool address_last = str_starts_with(name, "__aarch64");
-  Arguments rest = arguments_from(guest, !address_last);
+  CallArguments rest = arguments_from(guest, !address_last);
   const Address address = argument(guest, address_last);
   const uint64_t old = strstr(name, "store") ? 0 : cpu_load(guest_cpu(guest), address, size);
   const uint64_t value = apply(operation_in(name), old, next_integer(&rest, size));
@@ -87,7 +87,7 @@ static void run_swap_by_value(Guest *guest) {
   const char *name = running_name(guest);
   const unsigned size = size_in(guest, name);
   const bool address_last = str_starts_with(name, "__aarch64");
-  Arguments rest = arguments_from(guest, !address_last);
+  CallArguments rest = arguments_from(guest, !address_last);
   const uint64_t expected = next_integer(&rest, size);
   const uint64_t old = compare_and_swap(guest, argument(guest, address_last ? 2 : 0), size,
                                         expected, next_integer(&rest, size));
@@ -96,7 +96,7 @@ static void run_swap_by_value(Guest *guest) {
 
 static void run_swap_by_pointer(Guest *guest) {
   const unsigned size = size_in(guest, running_name(guest));
-  Arguments rest = arguments_from(guest, 2);
+  CallArguments rest = arguments_from(guest, 2);
   const uint64_t expected = cpu_load(guest_cpu(guest), argument(guest, 1), size);
   const uint64_t old =
       compare_and_swap(guest, argument(guest, 0), size, expected, next_integer(&rest, size));

@@ -22,7 +22,7 @@ bool argument_is_known(Guest *guest, unsigned index) {
 uint64_t argument(Guest *guest, unsigned index) {
   const Abi *abi = guest_abi(guest);
   if (index >= abi->argument_count) {
-    Arguments rest = arguments_from(guest, index);
+    CallArguments rest = arguments_from(guest, index);
     return next_word(&rest);
   }
   if (guest_is_unknown(guest, REGISTER_BIT(abi->arguments[index])))
@@ -30,31 +30,31 @@ uint64_t argument(Guest *guest, unsigned index) {
   return guest_cpu(guest)->registers[abi->arguments[index]];
 }
 
-Arguments arguments_from(Guest *guest, unsigned index) {
+CallArguments arguments_from(Guest *guest, unsigned index) {
   const unsigned count = guest_abi(guest)->argument_count;
   const uint64_t on_stack = index > count ? index - count : 0;
-  return (Arguments){.guest = guest,
-                     .words = index - (unsigned)on_stack,
-                     .stack = stack_arguments(guest) + on_stack * word_size(guest)};
+  return (CallArguments){.guest = guest,
+                         .words = index - (unsigned)on_stack,
+                         .stack = stack_arguments(guest) + on_stack * word_size(guest)};
 }
 
-static void use_up_registers(Arguments *arguments) {
+static void use_up_registers(CallArguments *arguments) {
   arguments->words = guest_abi(arguments->guest)->argument_count;
   arguments->floats = guest_abi(arguments->guest)->float_argument_count;
 }
 
-Arguments variadic_arguments(Guest *guest, unsigned index) {
-  Arguments arguments = arguments_from(guest, index);
+CallArguments variadic_arguments(Guest *guest, unsigned index) {
+  CallArguments arguments = arguments_from(guest, index);
   arguments.variadic = true;
   if (guest_abi(guest)->variadics_on_stack)
     use_up_registers(&arguments);
   return arguments;
 }
 
-Arguments listed_arguments(Guest *guest, unsigned index) {
+CallArguments listed_arguments(Guest *guest, unsigned index) {
   Cpu *cpu = guest_cpu(guest);
   const Address list = argument(guest, index);
-  Arguments arguments = {.guest = guest, .stack = list, .variadic = true};
+  CallArguments arguments = {.guest = guest, .stack = list, .variadic = true};
   use_up_registers(&arguments);
   if (guest_abi(guest)->va_list == VA_LIST_X86_64) {
     const Address area = cpu_load(cpu, list + 16, 8);
@@ -73,7 +73,7 @@ Arguments listed_arguments(Guest *guest, unsigned index) {
   return arguments;
 }
 
-static bool may_read(Arguments *arguments, RegisterSet source) {
+static bool may_read(CallArguments *arguments, RegisterSet source) {
   if (!guest_is_unknown(arguments->guest, source))
     return true;
   if (!arguments->tolerant)
@@ -82,13 +82,13 @@ static bool may_read(Arguments *arguments, RegisterSet source) {
   return false;
 }
 
-static void align_stack(Arguments *arguments, unsigned size) {
+static void align_stack(CallArguments *arguments, unsigned size) {
   if (!guest_abi(arguments->guest)->packs_stack)
     arguments->stack = round_up(arguments->stack, size);
 }
 
 // Where the next argument that is in no register lies.
-static Address next_in_memory(Arguments *arguments, SavedRegisters *saved, unsigned saved_size,
+static Address next_in_memory(CallArguments *arguments, SavedRegisters *saved, unsigned saved_size,
                               unsigned size) {
   if (saved && saved->next < saved->end)
     return (saved->next += saved_size) - saved_size;
@@ -98,7 +98,7 @@ static Address next_in_memory(Arguments *arguments, SavedRegisters *saved, unsig
   return arguments->stack - slot;
 }
 
-static uint64_t next_in_word(Arguments *arguments, unsigned size) {
+static uint64_t next_in_word(CallArguments *arguments, unsigned size) {
   const Abi *abi = guest_abi(arguments->guest);
   Cpu *cpu = guest_cpu(arguments->guest);
   if (arguments->words >= abi->argument_count)
@@ -108,12 +108,12 @@ static uint64_t next_in_word(Arguments *arguments, unsigned size) {
                                                    : 0;
 }
 
-uint64_t next_word(Arguments *arguments) {
+uint64_t next_word(CallArguments *arguments) {
   return next_in_word(arguments, word_size(arguments->guest));
 }
 
 // A value of two words starts at an even register, or at an even word of the stack.
-static void next_two_words(Arguments *arguments, uint64_t halves[2]) {
+static void next_two_words(CallArguments *arguments, uint64_t halves[2]) {
   arguments->words += arguments->words & 1;
   if (arguments->words >= guest_abi(arguments->guest)->argument_count)
     align_stack(arguments, 2 * word_size(arguments->guest));
@@ -121,7 +121,7 @@ static void next_two_words(Arguments *arguments, uint64_t halves[2]) {
   halves[1] = next_word(arguments);
 }
 
-uint64_t next_integer(Arguments *arguments, unsigned size) {
+uint64_t next_integer(CallArguments *arguments, unsigned size) {
   if (size <= word_size(arguments->guest))
     return next_in_word(arguments, size);
   uint64_t halves[2];
@@ -133,13 +133,13 @@ static bool has_float_registers(const Abi *abi, unsigned size) {
   return abi->float_argument_count && !(abi->doubles_as_integers && size > sizeof(float));
 }
 
-static bool floats_are_integers(const Arguments *arguments, unsigned size) {
+static bool floats_are_integers(const CallArguments *arguments, unsigned size) {
   const Abi *abi = guest_abi(arguments->guest);
   return !has_float_registers(abi, size) ||
          (arguments->variadic && abi->variadic_floats_as_integers);
 }
 
-static void next_in_vector(Arguments *arguments, void *value, unsigned size) {
+static void next_in_vector(CallArguments *arguments, void *value, unsigned size) {
   const Abi *abi = guest_abi(arguments->guest);
   Cpu *cpu = guest_cpu(arguments->guest);
   unsigned *used = abi->positional ? &arguments->words : &arguments->floats;
@@ -156,7 +156,7 @@ static void next_in_vector(Arguments *arguments, void *value, unsigned size) {
   ++*used;
 }
 
-static void next_real(Arguments *arguments, void *value, unsigned size) {
+static void next_real(CallArguments *arguments, void *value, unsigned size) {
   if (floats_are_integers(arguments, size)) {
     const uint64_t bits = next_integer(arguments, size);
     memcpy(value, &bits, size);
@@ -165,13 +165,13 @@ static void next_real(Arguments *arguments, void *value, unsigned size) {
   }
 }
 
-float next_float(Arguments *arguments) {
+float next_float(CallArguments *arguments) {
   float value = 0;
   next_real(arguments, &value, sizeof value);
   return value;
 }
 
-double next_double(Arguments *arguments) {
+double next_double(CallArguments *arguments) {
   double value = 0;
   next_real(arguments, &value, sizeof value);
   return value;
@@ -186,7 +186,7 @@ static double double_of_extended(uint64_t significand, unsigned sign_and_exponen
   return sign_and_exponent & 0x8000 ? -value : value;
 }
 
-double next_long_double(Arguments *arguments) {
+double next_long_double(CallArguments *arguments) {
   const Abi *abi = guest_abi(arguments->guest);
   // MinGW's own functions take x87's format, where Microsoft's have only double.
   const bool is_mingw =

@@ -55,7 +55,7 @@ typedef struct SavedRegisters {
   Address end;
 } SavedRegisters;
 
-typedef struct Arguments {
+typedef struct CallArguments {
   Guest *guest;
   unsigned words; // how many registers of each class are used up
   unsigned floats;
@@ -65,19 +65,19 @@ typedef struct Arguments {
   bool variadic;
   bool tolerant; // an unknown register reads as zero, and sets `met_unknown`
   bool met_unknown;
-} Arguments;
+} CallArguments;
 
 // Each starts after `index` words: at a declared argument, at "...", or in the va_list there.
-Arguments arguments_from(Guest *guest, unsigned index);
-Arguments variadic_arguments(Guest *guest, unsigned index);
-Arguments listed_arguments(Guest *guest, unsigned index);
+CallArguments arguments_from(Guest *guest, unsigned index);
+CallArguments variadic_arguments(Guest *guest, unsigned index);
+CallArguments listed_arguments(Guest *guest, unsigned index);
 
 // `size` is at most 8. The value is zero-extended.
-uint64_t next_integer(Arguments *arguments, unsigned size);
-uint64_t next_word(Arguments *arguments);
-float next_float(Arguments *arguments);
-double next_double(Arguments *arguments);
-double next_long_double(Arguments *arguments); // rounded
+uint64_t next_integer(CallArguments *arguments, unsigned size);
+uint64_t next_word(CallArguments *arguments);
+float next_float(CallArguments *arguments);
+double next_double(CallArguments *arguments);
+double next_long_double(CallArguments *arguments); // rounded
 
 // ---- Results
 

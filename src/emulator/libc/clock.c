@@ -155,7 +155,7 @@ static const char *time_field(Guest *guest, const int32_t *fields, char letter) 
 static void run_strftime(Guest *guest) {
   int32_t fields[TM_INTS];
   cpu_read(guest_cpu(guest), argument(guest, 3), fields, sizeof fields);
-  Buffer text = {0};
+  GuestBuffer text = {0};
   for (const char *at = text_argument(guest, 2); *at; at++)
     if (*at == '%')
       buffer_add(guest, &text, bytes_of_text(time_field(guest, fields, *++at)));

@@ -99,7 +99,7 @@ static bool is_one_of(const Conversion *conversion, const char *letters) {
   return conversion->letter && strchr(letters, conversion->letter);
 }
 
-static Value next_value(const Conversion *conversion, Arguments *arguments) {
+static Value next_value(const Conversion *conversion, CallArguments *arguments) {
   if (is_one_of(conversion, "aAeEfFgG"))
     return (Value){.real = conversion->is_long_double ? next_long_double(arguments)
                                                       : next_double(arguments)};
@@ -113,7 +113,7 @@ static Value next_value(const Conversion *conversion, Arguments *arguments) {
 }
 
 // Numbered arguments can be fetched only once the whole format has said what type each has.
-static Value value_at_position(Guest *guest, const char *format, Arguments arguments,
+static Value value_at_position(Guest *guest, const char *format, CallArguments arguments,
                                unsigned wanted) {
   if (wanted > MOST_POSITIONS)
     guest_give_up(guest, "formats more than %d numbered arguments", MOST_POSITIONS);
@@ -131,7 +131,7 @@ static Value value_at_position(Guest *guest, const char *format, Arguments argum
   return value;
 }
 
-static void add_padded(Guest *guest, Buffer *output, const Conversion *conversion,
+static void add_padded(Guest *guest, GuestBuffer *output, const Conversion *conversion,
                        const char *prefix, uint64_t zeroes, Bytes body) {
   const uint64_t length = strlen(prefix) + zeroes + body.size;
   const uint64_t padding = conversion->width > length ? conversion->width - length : 0;
@@ -148,7 +148,7 @@ static const char *sign_of(const Conversion *conversion, bool negative) {
   return negative ? "-" : conversion->plus ? "+" : conversion->space ? " " : "";
 }
 
-static void add_integer(Guest *guest, Buffer *output, Conversion conversion, uint64_t value) {
+static void add_integer(Guest *guest, GuestBuffer *output, Conversion conversion, uint64_t value) {
   const char *prefix = "";
   if (is_one_of(&conversion, "di")) {
     const int64_t number = signed_of_size(value, conversion.size);
@@ -190,7 +190,7 @@ static char *digits_of(Arena *arena, const Conversion *conversion, double value)
   }
 }
 
-static void add_real(Guest *guest, Buffer *output, Conversion conversion, double value) {
+static void add_real(Guest *guest, GuestBuffer *output, Conversion conversion, double value) {
   if (conversion.precision > MOST_DECIMALS)
     guest_give_up(guest, "formats a number with more than %d decimals", MOST_DECIMALS);
   char *digits = digits_of(guest_scratch(guest), &conversion, fabs(value));
@@ -211,7 +211,7 @@ static Bytes string_value(Guest *guest, const Conversion *conversion, Address ad
   return view_text(guest, address, limit);
 }
 
-static void add_value(Guest *guest, Buffer *output, Conversion conversion, Value value) {
+static void add_value(Guest *guest, GuestBuffer *output, Conversion conversion, Value value) {
   const bool is_nil = conversion.letter == 'p' && !value.integer;
   if (is_one_of(&conversion, "diouxXbp") && !is_nil) {
     add_integer(guest, output, conversion, value.integer);
@@ -231,7 +231,7 @@ static void add_value(Guest *guest, Buffer *output, Conversion conversion, Value
   }
 }
 
-Bytes format_number(Guest *guest, char type, NumberStyle style, Arguments *arguments) {
+Bytes format_number(Guest *guest, char type, NumberStyle style, CallArguments *arguments) {
   const char plain = strchr("fde", type) ? 'f' : strchr("silx", type) ? 'd' : 'u';
   const Conversion conversion = {.letter = type == 'P'    ? 'p'
                                            : style.letter ? style.letter
@@ -245,14 +245,14 @@ Bytes format_number(Guest *guest, char type, NumberStyle style, Arguments *argum
                                          : strchr("ij", type) ? 4
                                          : strchr("lm", type) ? guest_abi(guest)->long_size
                                                               : 8};
-  Buffer output = {0};
+  GuestBuffer output = {0};
   add_value(guest, &output, conversion,
             type == 'f' ? (Value){.real = next_float(arguments)}
                         : next_value(&conversion, arguments));
   return buffer_bytes(&output);
 }
 
-static void read_stars(Conversion *conversion, Arguments *arguments) {
+static void read_stars(Conversion *conversion, CallArguments *arguments) {
   if (conversion->position && (conversion->width_is_argument || conversion->precision_is_argument))
     guest_give_up(arguments->guest, "formats with a width from a numbered argument");
   if (conversion->width_is_argument) {
@@ -264,8 +264,8 @@ static void read_stars(Conversion *conversion, Arguments *arguments) {
     conversion->precision = signed_of_size(next_integer(arguments, 4), 4);
 }
 
-Bytes format_text(Guest *guest, const char *format, Arguments *arguments) {
-  Buffer output = {0};
+Bytes format_text(Guest *guest, const char *format, CallArguments *arguments) {
+  GuestBuffer output = {0};
   for (const char *at = format;;) {
     const size_t plain = strcspn(at, "%");
     buffer_add(guest, &output, (Bytes){(const uint8_t *)at, plain});

@@ -21,9 +21,9 @@ typedef struct NumberStyle {
 } NumberStyle;
 
 // The next argument as text. `type` is the letter with which its type is mangled.
-Bytes format_number(Guest *guest, char type, NumberStyle style, Arguments *arguments);
+Bytes format_number(Guest *guest, char type, NumberStyle style, CallArguments *arguments);
 
 // What printf() would write. An unknown argument, where that is tolerated, comes out as "?".
-Bytes format_text(Guest *guest, const char *format, Arguments *arguments);
+Bytes format_text(Guest *guest, const char *format, CallArguments *arguments);
 
 #endif

@@ -34,7 +34,7 @@ static void run_load_cookie(Guest *guest) {
 static void run_unaligned_access(Guest *guest) {
   const char *name = running_name(guest);
   const unsigned size = str_ends_with(name, "16") ? 2 : str_ends_with(name, "32") ? 4 : 8;
-  Arguments value = arguments_from(guest, 1);
+  CallArguments value = arguments_from(guest, 1);
   if (strstr(name, "store"))
     cpu_store(guest_cpu(guest), argument(guest, 0), size, next_integer(&value, size));
   else

@@ -385,7 +385,7 @@ static void put_padded(Guest *guest, Bytes text) {
       width > 0 && (uint64_t)width > text.size ? (uint64_t)width - text.size : 0;
   const bool is_left = load_int(guest, ios + layout.flags) & FLAG_LEFT;
   const uint8_t filler = fill == -1 ? ' ' : (uint8_t)fill;
-  Buffer all = {0};
+  GuestBuffer all = {0};
   buffer_repeat(guest, &all, filler, is_left ? 0 : padding);
   buffer_add(guest, &all, text);
   buffer_repeat(guest, &all, filler, is_left ? padding : 0);
@@ -448,7 +448,7 @@ static void run_insert_number(Guest *guest) {
       .precision = is_real ? load_int(guest, ios + running_layout(guest).precision) : -1,
       .plus = flags & FLAG_SHOWPOS,
       .alternate = flags & (is_real ? FLAG_SHOWPOINT : FLAG_SHOWBASE)};
-  Arguments arguments = arguments_from(guest, 1);
+  CallArguments arguments = arguments_from(guest, 1);
   put_padded(guest, format_number(guest, type, style, &arguments));
 }
 

@@ -39,5 +39,6 @@ libregaudit_a_SOURCES += src/emulator/libc/type_info.c
 libregaudit_a_SOURCES += src/emulator/libc/type_info.h
 libregaudit_a_SOURCES += src/emulator/libc/unwind_tables.c
 libregaudit_a_SOURCES += src/emulator/libc/unwind_tables.h
+libregaudit_a_SOURCES += src/emulator/libc/variable.c
 libregaudit_a_SOURCES += src/emulator/libc/wide.c
 libregaudit_a_SOURCES += src/emulator/libc/windows_x86.c

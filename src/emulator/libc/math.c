@@ -21,17 +21,17 @@ static bool is_for_float(Guest *guest) {
          !str_equal(name, "modf");
 }
 
-static Arguments operands(Guest *guest) {
-  Arguments arguments = arguments_from(guest, 0);
+static CallArguments operands(Guest *guest) {
+  CallArguments arguments = arguments_from(guest, 0);
   arguments.tolerant = true;
   return arguments;
 }
 
-static double next_operand(Arguments *arguments) {
+static double next_operand(CallArguments *arguments) {
   return is_for_float(arguments->guest) ? next_float(arguments) : next_double(arguments);
 }
 
-static void return_result(const Arguments *arguments, double value) {
+static void return_result(const CallArguments *arguments, double value) {
   if (is_for_float(arguments->guest))
     return_float(arguments->guest, (float)value);
   else
@@ -42,12 +42,12 @@ static void return_result(const Arguments *arguments, double value) {
 
 #define DEFINE_UNARY(name)                                                                         \
   static void run_##name(Guest *guest) {                                                           \
-    Arguments arguments = operands(guest);                                                         \
+    CallArguments arguments = operands(guest);                                                     \
     return_result(&arguments, name(next_operand(&arguments)));                                     \
   }
 #define DEFINE_BINARY(name)                                                                        \
   static void run_##name(Guest *guest) {                                                           \
-    Arguments arguments = operands(guest);                                                         \
+    CallArguments arguments = operands(guest);                                                     \
     const double first = next_operand(&arguments);                                                 \
     return_result(&arguments, name(first, next_operand(&arguments)));                              \
   }
@@ -64,13 +64,13 @@ static void store_operand(Guest *guest, Address address, double value) {
 }
 
 static void run_ldexp(Guest *guest) {
-  Arguments arguments = operands(guest);
+  CallArguments arguments = operands(guest);
   const double value = next_operand(&arguments);
   return_result(&arguments, ldexp(value, (int32_t)next_integer(&arguments, 4)));
 }
 
 static void run_frexp(Guest *guest) {
-  Arguments arguments = arguments_from(guest, 0);
+  CallArguments arguments = arguments_from(guest, 0);
   int exponent = 0;
   const double fraction = frexp(next_operand(&arguments), &exponent);
   store_int(guest, next_word(&arguments), exponent);
@@ -78,7 +78,7 @@ static void run_frexp(Guest *guest) {
 }
 
 static void run_modf(Guest *guest) {
-  Arguments arguments = arguments_from(guest, 0);
+  CallArguments arguments = arguments_from(guest, 0);
   double whole = 0;
   const double fraction = modf(next_operand(&arguments), &whole);
   store_operand(guest, next_word(&arguments), whole);
@@ -86,21 +86,21 @@ static void run_modf(Guest *guest) {
 }
 
 static void run_sincos(Guest *guest) {
-  Arguments arguments = arguments_from(guest, 0);
+  CallArguments arguments = arguments_from(guest, 0);
   const double angle = next_operand(&arguments);
   store_operand(guest, next_word(&arguments), sin(angle));
   store_operand(guest, next_word(&arguments), cos(angle));
 }
 
 static void run_fma(Guest *guest) {
-  Arguments arguments = operands(guest);
+  CallArguments arguments = operands(guest);
   const double a = next_operand(&arguments);
   const double b = next_operand(&arguments);
   return_result(&arguments, fma(a, b, next_operand(&arguments)));
 }
 
 static void run_nextafter(Guest *guest) {
-  Arguments arguments = operands(guest);
+  CallArguments arguments = operands(guest);
   const double from = next_operand(&arguments);
   const double to = next_operand(&arguments);
   return_result(&arguments,
@@ -108,17 +108,17 @@ static void run_nextafter(Guest *guest) {
 }
 
 static void run_llround(Guest *guest) {
-  Arguments arguments = arguments_from(guest, 0);
+  CallArguments arguments = arguments_from(guest, 0);
   return_int64(guest, (uint64_t)llround(next_operand(&arguments)));
 }
 
 static void run_llrint(Guest *guest) {
-  Arguments arguments = arguments_from(guest, 0);
+  CallArguments arguments = arguments_from(guest, 0);
   return_int64(guest, (uint64_t)llrint(next_operand(&arguments)));
 }
 
 static void run_nan(Guest *guest) {
-  const Arguments arguments = operands(guest);
+  const CallArguments arguments = operands(guest);
   return_result(&arguments, NAN);
 }
 

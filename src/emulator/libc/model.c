@@ -135,15 +135,3 @@ const Model *model_find(const Platform *platform, const char *name) {
   const Prefix *prefix = longest_prefix(low, name);
   return prefix ? prefix->model : NULL;
 }
-
-void variable_set(const Variable *variable, size_t index, uint64_t value) {
-  memcpy(variable->bytes + index * variable->word, &value, variable->word);
-}
-
-Address variable_symbol(const Variable *variable, const char *name) {
-  return space_bind_name(variable->space, name);
-}
-
-void variable_point(const Variable *variable, size_t index, size_t offset) {
-  variable_set(variable, index, variable->address + offset);
-}

@@ -19,7 +19,7 @@ typedef struct Parsed {
 
 // A number may start a long text, of which it is enough to copy the beginning.
 static const char *number_text(Guest *guest, Address address) {
-  Buffer text = {0};
+  GuestBuffer text = {0};
   for (bool started = false; text.count < LONGEST_NUMBER;) {
     const uint8_t byte = (uint8_t)cpu_load(guest_cpu(guest), address + text.count, 1);
     const bool is_space = byte && strchr(SPACES, byte);
@@ -132,7 +132,7 @@ static void run_abs(Guest *guest) {
 static void run_labs(Guest *guest) {
   const unsigned size =
       strstr(running_name(guest), "labs") == running_name(guest) ? guest_abi(guest)->long_size : 8;
-  Arguments arguments = arguments_from(guest, 0);
+  CallArguments arguments = arguments_from(guest, 0);
   const int64_t value = signed_of_size(next_integer(&arguments, size), size);
   return_integer(guest, value < 0 ? -(uint64_t)value : (uint64_t)value, size);
 }
@@ -156,7 +156,7 @@ typedef struct Scan {
   const char *start;
   const char *input;
   const char *format;
-  Arguments arguments;
+  CallArguments arguments;
   int32_t assigned;
 } Scan;
 
@@ -231,7 +231,7 @@ static bool scan_conversion(Scan *scan) {
   return true;
 }
 
-static void scan_text(Guest *guest, unsigned input, unsigned format, Arguments arguments) {
+static void scan_text(Guest *guest, unsigned input, unsigned format, CallArguments arguments) {
   Scan scan = {guest, text_argument(guest, input), NULL, text_argument(guest, format), arguments,
                0};
   scan.input = scan.start;

@@ -9,13 +9,13 @@ typedef enum Passing {
   LIST
 } Passing;
 
-static Arguments arguments_after(Guest *guest, unsigned format, Passing passing) {
+static CallArguments arguments_after(Guest *guest, unsigned format, Passing passing) {
   return passing == LIST ? listed_arguments(guest, format + 1)
                          : variadic_arguments(guest, format + 1);
 }
 
 static Bytes formatted(Guest *guest, unsigned format, Passing passing) {
-  Arguments arguments = arguments_after(guest, format, passing);
+  CallArguments arguments = arguments_after(guest, format, passing);
   return format_text(guest, text_argument(guest, format), &arguments);
 }
 
@@ -23,7 +23,7 @@ static Bytes formatted(Guest *guest, unsigned format, Passing passing) {
 static Bytes message(Guest *guest, unsigned format, Passing passing) {
   if (!argument_is_known(guest, format))
     return bytes_of_text("?");
-  Arguments arguments = arguments_after(guest, format, passing);
+  CallArguments arguments = arguments_after(guest, format, passing);
   arguments.tolerant = true;
   return argument(guest, format) ? format_text(guest, text_argument(guest, format), &arguments)
                                  : bytes_of_text("");
@@ -80,7 +80,7 @@ static void to_heap(Guest *guest, unsigned format, Passing passing) {
 
 static void to_wide_buffer(Guest *guest, unsigned format, Passing passing) {
   const Bytes narrow = narrowed_text(guest, argument(guest, format), NO_LIMIT);
-  Arguments arguments = arguments_after(guest, format, passing);
+  CallArguments arguments = arguments_after(guest, format, passing);
   const Bytes text = format_text(
       guest, str_copy_n(guest_scratch(guest), (const char *)narrow.data, narrow.size), &arguments);
   const unsigned size = guest_abi(guest)->wchar_size;
@@ -130,7 +130,7 @@ static void run_verbose_abort(Guest *guest) {
 // Microsoft's headers define the family inline, over these. Each takes options first, and a locale
 // between the format and the va_list.
 static Bytes formatted_with_locale(Guest *guest, unsigned format) {
-  Arguments arguments = listed_arguments(guest, format + 2);
+  CallArguments arguments = listed_arguments(guest, format + 2);
   return format_text(guest, text_argument(guest, format), &arguments);
 }
 

@@ -63,7 +63,7 @@ void stream_write(Guest *guest, Address stream, Bytes text) {
     guest_print(guest, text);
     return;
   }
-  Buffer copy = {0};
+  GuestBuffer copy = {0};
   buffer_add(guest, &copy, text);
   const Address size_pointer = load_word(guest, stream + FILE_SIZE_POINTER);
   const uint64_t size = load_word(guest, size_pointer), needed = size + text.size + 1;

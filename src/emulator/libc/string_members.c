@@ -454,7 +454,7 @@ static void run_concatenate(Guest *guest) {
 
 static void run_to_string(Guest *guest) {
   const char *name = running_name(guest);
-  Arguments arguments = arguments_from(guest, result_arguments(guest));
+  CallArguments arguments = arguments_from(guest, result_arguments(guest));
   string_construct_from(
       string_at(guest, result_address(guest)),
       format_number(guest, name[strlen(name) - 1], (NumberStyle){.precision = -1}, &arguments));

@@ -246,7 +246,7 @@ static void run_throw_helper(Guest *guest) {
   rest += strlen(str_starts_with(rest, "_ZSt") ? "_ZSt" : "_ZNSt3__1");
   const char *name = read_identifier(guest, &rest) + strlen("__throw_");
   if (str_ends_with(name, "_fmt")) {
-    Arguments arguments = variadic_arguments(guest, 1);
+    CallArguments arguments = variadic_arguments(guest, 1);
     const Bytes text = format_text(guest, text_argument(guest, 0), &arguments);
     throw_standard(guest, "out_of_range", read_text(guest, allocate_text(guest, text)));
   }

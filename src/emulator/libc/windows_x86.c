@@ -26,7 +26,7 @@ static void run_make_room(Guest *guest) {
 static void run_long_arithmetic(Guest *guest) {
   const char *name = running_name(guest);
   const bool is_signed = !str_starts_with(name, "_au");
-  Arguments arguments = arguments_from(guest, 0);
+  CallArguments arguments = arguments_from(guest, 0);
   const uint64_t a = next_integer(&arguments, 8);
   const uint64_t b = next_integer(&arguments, 8);
   if (str_ends_with(name, "mul")) {

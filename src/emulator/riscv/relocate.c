@@ -129,13 +129,13 @@ static bool patch_descriptor_call(Fixup *fixup, FieldEncoding encoding, int64_t 
                                                   : NOP);
 }
 
-static uint32_t patch_immediate(Fixup *fixup, unsigned at, Layout layout, int64_t value) {
+static uint32_t patch_immediate(Fixup *fixup, unsigned at, ImmediateLayout layout, int64_t value) {
   const uint32_t word = with_immediate(load_u32(fixup->field + at, ORDER_LITTLE), layout, value);
   patch_bits(fixup, 8 * at, 32, word);
   return word;
 }
 
-static bool patch_branch(Fixup *fixup, Layout layout, int64_t value) {
+static bool patch_branch(Fixup *fixup, ImmediateLayout layout, int64_t value) {
   return immediate_in(patch_immediate(fixup, 0, layout, value), layout) == value;
 }
 

@@ -36,12 +36,12 @@ static Real normalised(bool negative, int exponent, Uint128 bits) {
   return (Real){REAL_FINITE, negative, exponent - up, up < 0 ? shifted_down(bits, 1) : bits << up};
 }
 
-static bool rounds_away(Rounding rounding, bool negative) {
+static bool rounds_away(X86Rounding rounding, bool negative) {
   return rounding == (negative ? ROUND_DOWN : ROUND_UP);
 }
 
 // Keeps the highest `kept` bits, which may be fewer than none.
-static Real rounded(Real x, int kept, Rounding rounding) {
+static Real rounded(Real x, int kept, X86Rounding rounding) {
   if (x.kind != REAL_FINITE || kept > TOP)
     return x;
   if (kept < 0) {
@@ -56,7 +56,7 @@ static Real rounded(Real x, int kept, Rounding rounding) {
 }
 
 // Rounds to a format, and gives the biased exponent, and the significand as it is to be stored.
-static Real encoded(Real x, int precision, int bias, Rounding rounding) {
+static Real encoded(Real x, int precision, int bias, X86Rounding rounding) {
   const int lost = x.exponent < 1 - bias ? 1 - bias - x.exponent : 0;
   x = rounded(x, precision - lost, rounding);
   if (x.kind == REAL_FINITE && x.exponent > bias) {
@@ -88,7 +88,7 @@ Real real_unpack(uint64_t bits, unsigned size) {
                  fraction | (exponent ? ONE : 0));
 }
 
-uint64_t real_pack(Real x, unsigned size, Rounding rounding) {
+uint64_t real_pack(Real x, unsigned size, X86Rounding rounding) {
   const Layout layout = layout_of(size);
   x = encoded(x, layout.fraction_bits + 1, layout.bias, rounding);
   return (uint64_t)x.negative << (8 * size - 1) | (uint64_t)x.exponent << layout.fraction_bits |
@@ -103,7 +103,7 @@ Real real_unpack_extended(Extended bits) {
                  (Uint128)bits.significand << (TOP - 63));
 }
 
-Extended real_pack_extended(Real x, int precision, Rounding rounding) {
+Extended real_pack_extended(Real x, int precision, X86Rounding rounding) {
   x = encoded(x, precision, EXTENDED_BIAS, rounding);
   return (Extended){(uint64_t)(x.significand >> (TOP - 63)),
                     (uint16_t)(x.negative << 15 | x.exponent)};
@@ -114,11 +114,11 @@ Real real_of_integer(uint64_t value, bool is_signed) {
   return normalised(negative, TOP, negative ? -value : value);
 }
 
-Real real_round(Real x, int fraction_bits, Rounding rounding) {
+Real real_round(Real x, int fraction_bits, X86Rounding rounding) {
   return rounded(x, x.exponent + 1 + fraction_bits, rounding);
 }
 
-uint64_t real_to_integer(Real x, unsigned size, bool is_signed, Rounding rounding) {
+uint64_t real_to_integer(Real x, unsigned size, bool is_signed, X86Rounding rounding) {
   const uint64_t largest = truncated(UINT64_MAX, size) >> is_signed;
   const uint64_t indefinite = largest + is_signed;
   x = real_round(x, 0, rounding);
@@ -149,7 +149,7 @@ Real real_negated(Real x) {
   return x;
 }
 
-Real real_add(Real a, Real b, Rounding rounding) {
+Real real_add(Real a, Real b, X86Rounding rounding) {
   if (has_nan(a, b))
     return first_nan(a, b);
   const Real large = is_smaller(a, b) ? b : a;

@@ -26,12 +26,12 @@ typedef struct Real {
 } Real;
 
 // As in MXCSR and the x87 control word.
-typedef enum Rounding {
+typedef enum X86Rounding {
   ROUND_NEAREST,
   ROUND_DOWN,
   ROUND_UP,
   ROUND_TO_ZERO
-} Rounding;
+} X86Rounding;
 
 // In the order of the bits of a comparison's truth table.
 typedef enum Relation {
@@ -43,21 +43,21 @@ typedef enum Relation {
 
 // `size` is 2, 4 or 8 bytes. Packing makes a NaN quiet.
 Real real_unpack(uint64_t bits, unsigned size);
-uint64_t real_pack(Real x, unsigned size, Rounding rounding);
+uint64_t real_pack(Real x, unsigned size, X86Rounding rounding);
 Real real_unpack_extended(Extended bits);
-Extended real_pack_extended(Real x, int precision, Rounding rounding);
+Extended real_pack_extended(Real x, int precision, X86Rounding rounding);
 
 Real real_of_integer(uint64_t value, bool is_signed);
 
 // What does not fit gives x86's "indefinite integer".
-uint64_t real_to_integer(Real x, unsigned size, bool is_signed, Rounding rounding);
+uint64_t real_to_integer(Real x, unsigned size, bool is_signed, X86Rounding rounding);
 
 // To a multiple of 2 ^ -`fraction_bits`.
-Real real_round(Real x, int fraction_bits, Rounding rounding);
+Real real_round(Real x, int fraction_bits, X86Rounding rounding);
 
 // Each gives the first NaN among its operands, if there is one.
 Real real_negated(Real x);
-Real real_add(Real a, Real b, Rounding rounding);
+Real real_add(Real a, Real b, X86Rounding rounding);
 Real real_multiply(Real a, Real b);
 Real real_divide(Real a, Real b);
 Real real_square_root(Real x);

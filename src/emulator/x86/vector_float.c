@@ -9,11 +9,11 @@ enum {
   AS_MXCSR_ROUNDS = 4 // in an immediate that gives a Rounding
 };
 
-static Rounding rounding_of(const Lanes *lanes) {
+static X86Rounding rounding_of(const Lanes *lanes) {
   if (lanes->has_immediate && lanes->operation != V_DOT_PRODUCT &&
       !(lanes->immediate & AS_MXCSR_ROUNDS))
-    return (Rounding)(lanes->immediate & 3);
-  return (Rounding)(x86_of(lanes->cpu)->mxcsr_changes >> ROUNDING_SHIFT & 3);
+    return (X86Rounding)(lanes->immediate & 3);
+  return (X86Rounding)(x86_of(lanes->cpu)->mxcsr_changes >> ROUNDING_SHIFT & 3);
 }
 
 static uint64_t flushed(Cpu *cpu, unsigned setting, uint64_t bits, unsigned size) {

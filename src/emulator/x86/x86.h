@@ -46,7 +46,7 @@ enum {
 #define X87_BIT VECTOR_BIT(FIRST_SHARED_VECTOR + 2)
 
 // The bytes of Instruction.operands. The first four are the operands' Locations.
-typedef enum Field {
+typedef enum DecodedField {
   LOCATION_COUNT = 4,
   BASE = LOCATION_COUNT,
   INDEX,
@@ -58,7 +58,7 @@ typedef enum Field {
   MASK,        // the number of the mask register, or 0
   CONDITION = MASK,
   MNEMONIC_BYTES // two
-} Field;
+} DecodedField;
 
 typedef enum Mode {
   MODE_32_BIT = 1,        // the code is i386's

@@ -95,8 +95,8 @@ static unsigned control_word(const X86 *x86) {
   return x86->x87_control_changes ^ (unsigned)DEFAULT_CONTROL;
 }
 
-static Rounding rounding_of(const X86 *x86) {
-  return (Rounding)(control_word(x86) >> 10 & 3);
+static X86Rounding rounding_of(const X86 *x86) {
+  return (X86Rounding)(control_word(x86) >> 10 & 3);
 }
 
 static Extended exactly(const X86 *x86, Real x) {
@@ -178,7 +178,7 @@ static void store(X86 *x86, const Instruction *in, unsigned traits) {
   Cpu *cpu = &x86->cpu;
   const Extended bits = get(x86, 0);
   const unsigned size = memory_size(in);
-  const Rounding rounding = traits & TRUNCATES ? ROUND_TO_ZERO : rounding_of(x86);
+  const X86Rounding rounding = traits & TRUNCATES ? ROUND_TO_ZERO : rounding_of(x86);
   if (other_operand(in) != IN_MEMORY)
     set(x86, other_operand(in) % 8, bits);
   else if (size == EXTENDED_SIZE)

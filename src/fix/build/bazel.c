@@ -5,7 +5,7 @@
 #include "fix/build/buildozer.h"
 
 static const char output_root[] = "bazel-out/";
-static const Change alwayslink = {"set", "alwayslink", "True"};
+static const BuildozerChange alwayslink = {"set", "alwayslink", "True"};
 
 static bool is_label(const char *name) {
   return str_starts_with(name, "//") || (name[0] == '@' && strstr(name, "//"));
@@ -54,13 +54,13 @@ static const char *flags_attribute(const BuildTarget *target) {
   return str_equal(target->kind, "cc_shared_library") ? "user_link_flags" : "linkopts";
 }
 
-static void change(BuildEdit *edit, const BuildTarget *target, Change one) {
+static void change(BuildEdit *edit, const BuildTarget *target, BuildozerChange one) {
   bazel_change(edit, target, target->name, CHANGES(one));
 }
 
 static void edit_flags(BuildEdit *edit, const char *verb, const BuildTarget *target,
                        const char *flag) {
-  change(edit, target, (Change){verb, flags_attribute(target), flag});
+  change(edit, target, (BuildozerChange){verb, flags_attribute(target), flag});
 }
 
 // Bazel expands $ in linkopts, and splits them as a shell would.
@@ -143,7 +143,8 @@ static bool is_lazy_tree(const BuildEdit *edit) {
 
 static void link_archives(BuildEdit *edit) {
   edit_line(edit, "# alwayslink reaches a generated folder of sources only through an archive");
-  change(edit, edit->build->product, (Change){"add", "features", "-supports_start_end_lib"});
+  change(edit, edit->build->product,
+         (BuildozerChange){"add", "features", "-supports_start_end_lib"});
 }
 
 // False if no edit to the owner helps.
@@ -173,7 +174,7 @@ static void keep_archive(BuildEdit *edit) {
 static void link_statically(BuildEdit *edit) {
   edit_line(edit, "# %s links %s as a shared library, which --as-needed drops",
             edit->build->product->name, edit->owner->name);
-  change(edit, edit->build->product, (Change){"set", "linkstatic", "True"});
+  change(edit, edit->build->product, (BuildozerChange){"set", "linkstatic", "True"});
   if (edit->owner->alwayslink == ALWAYSLINK_OFF)
     change(edit, edit->owner, alwayslink);
 }
@@ -247,7 +248,7 @@ static void remove_input(BuildEdit *edit) {
     return;
   edit_line(edit, "# %s must not depend on %s", product->name, edit->owner->name);
   if (strings_contain(&product->deps, edit->owner->name))
-    change(edit, product, (Change){"remove", "deps", edit->owner->name});
+    change(edit, product, (BuildozerChange){"remove", "deps", edit->owner->name});
 }
 
 static void explain(Build *build, Finding *finding) {

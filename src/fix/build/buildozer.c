@@ -88,12 +88,12 @@ static bool introduce(BuildEdit *edit, const BuildTarget *target) {
 }
 
 // buildozer splits a command at spaces.
-static const char *command_for(Arena *arena, Change change) {
+static const char *command_for(Arena *arena, BuildozerChange change) {
   return shell_quote(arena, str_format(arena, "%s %s %s", change.verb, change.attribute,
                                        escape_with(arena, change.value, '\\', " ")));
 }
 
-static void buildozer(BuildEdit *edit, const char *label, const Change *changes) {
+static void buildozer(BuildEdit *edit, const char *label, const BuildozerChange *changes) {
   Strings commands = {0};
   for (; changes->verb; changes++)
     VEC_PUSH(edit->arena, &commands, command_for(edit->arena, *changes));
@@ -104,7 +104,7 @@ static void buildozer(BuildEdit *edit, const char *label, const Change *changes)
             strings_join(edit->arena, &commands, " "), shell_quote(edit->arena, label));
 }
 
-static void say_change(BuildEdit *edit, const char *label, Change change) {
+static void say_change(BuildEdit *edit, const char *label, BuildozerChange change) {
   if (str_equal(change.verb, "set"))
     edit_line(edit, "#   give %s %s = %s", label, change.attribute, change.value);
   else
@@ -114,7 +114,7 @@ static void say_change(BuildEdit *edit, const char *label, Change change) {
 }
 
 void bazel_change(BuildEdit *edit, const BuildTarget *target, const char *label,
-                  const Change *changes) {
+                  const BuildozerChange *changes) {
   if (!introduce(edit, target)) {
     buildozer(edit, label, changes);
     return;

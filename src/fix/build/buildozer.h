@@ -4,20 +4,20 @@
 
 #include "fix/build/edit.h"
 
-typedef struct Change {
+typedef struct BuildozerChange {
   const char *verb; // set, add or remove
   const char *attribute;
   const char *value;
-} Change;
+} BuildozerChange;
 
 // A list that ends with an empty Change.
-#define CHANGES(...) ((const Change[]){__VA_ARGS__, {0}})
+#define CHANGES(...) ((const BuildozerChange[]){__VA_ARGS__, {0}})
 
 bool label_is_foreign(const char *label);
 
 // Changes the rule `label`, which is `target` or one that was added beside it.
 void bazel_change(BuildEdit *edit, const BuildTarget *target, const char *label,
-                  const Change *changes);
+                  const BuildozerChange *changes);
 
 // Adds a rule beside `target`, and returns its label.
 const char *bazel_new_rule(BuildEdit *edit, const BuildTarget *target, const char *kind,

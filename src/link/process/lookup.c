@@ -2,6 +2,8 @@
 // the few files that mention a name, and picks the one that comes first.
 #include "link/process/process.h"
 
+#include "link/family.h"
+
 // One dynamic symbol, defined or not, in the list of those with its name.
 typedef struct DynamicSymbol {
   LinkMap *map;
@@ -94,7 +96,7 @@ static bool is_unique(Definer definer) {
 
 // A simulated program has no relocations to read. It looks up what its objects refer to.
 static Definer looked_up_by_output(const LoadedProcess *process, Name name) {
-  const Definer definer = link_bind(process->link, NULL, name);
+  const Definer definer = process->link->family->bind(process->link, NULL, name);
   if (is_unique(definer) && unit_is_shared(definer.unit))
     VEC_EACH (unit, &process->link->units)
       if ((*unit)->kept && !unit_is_shared(*unit))

@@ -70,7 +70,7 @@ static void add_recipe(Object *object, const Strings *compiler, const char *cons
                        const char *last_flag, Recipes *recipes) {
   Arena *arena = loader_arena(object->loader);
   const char *triple = ((const IrOrigin *)object->reader_state)->triple;
-  Recipe recipe = {0};
+  CompileCommand recipe = {0};
   strings_append(arena, &recipe.words, compiler);
   if (triple)
     VEC_PUSH(arena, &recipe.words, str_format(arena, "--target=%s", triple));

@@ -4,12 +4,12 @@
 
 #include "object/object.h"
 
-typedef struct Recipe {
+typedef struct CompileCommand {
   Strings words;        // the input, "-o" and the output follow them
   const char *identity; // the words, and the size and time of each program among them
-} Recipe;
+} CompileCommand;
 
-typedef VEC(Recipe) Recipes;
+typedef VEC(CompileCommand) Recipes;
 
 // Best first: the link's own compiler, then those on PATH that could have made the object. Only
 // programs that exist are listed.
