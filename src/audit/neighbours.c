@@ -134,6 +134,16 @@ Map neighbours_registering(Audit *audit, const NameSet *names) {
   return search(audit, registered_by, names);
 }
 
+NearbyRegistrations neighbours_registrations(Audit *audit) {
+  (void)neighbours_registering(audit, &(NameSet){0}); // which traces each
+  NearbyRegistrations all = {0};
+  VEC_EACH (neighbour, &audit->neighbours->list)
+    if (neighbour->trace)
+      VEC_EACH (registration, &neighbour->trace->registrations)
+        VEC_PUSH(audit->arena, &all, (NearbyRegistration){neighbour->path, registration});
+  return all;
+}
+
 Strings neighbours_defining(Audit *audit, const char *name) {
   NameSet names = {0};
   name_set_add(audit->arena, &names, name);

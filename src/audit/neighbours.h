@@ -10,6 +10,16 @@
 // For a linked program, an archive's path is followed by the member, as in "libk.a(add.o)".
 Map neighbours_registering(Audit *audit, const NameSet *names);
 
+typedef struct NearbyRegistration {
+  const char *path;
+  const Registration *registration;
+} NearbyRegistration;
+
+typedef VEC(NearbyRegistration) NearbyRegistrations;
+
+// All that they register.
+NearbyRegistrations neighbours_registrations(Audit *audit);
+
 // The paths of those that define `name` as a symbol.
 Strings neighbours_defining(Audit *audit, const char *name);
 

@@ -110,6 +110,9 @@ static int refuse_folder(Arena *arena, const char *folder) {
     return complain("%s is not a folder; %s", folder,
                     file_is_regular(folder) ? "'regaudit check' takes a program"
                                             : "a build command goes after --");
+  const char *inner = path_join(arena, folder, "build");
+  if (project_at(arena, inner))
+    return complain("%s is no build folder; name %s", folder, inner);
   const Project *around = project_around(arena, folder);
   if (around)
     return complain("%s is only a part of a build folder; name %s", folder, around->folder);
@@ -118,11 +121,18 @@ static int refuse_folder(Arena *arena, const char *folder) {
                   folder);
 }
 
+// Sources may come with Bazel's files, and be built by something else.
+static const char *default_folder(Arena *arena) {
+  const Project *here = project_at(arena, ".");
+  const bool is_built =
+      here && (!str_equal(here->build_system, "Bazel") || file_is_folder("bazel-out"));
+  return !is_built && project_at(arena, "build") ? "build" : ".";
+}
+
 int build_audit_folder(BuildAudit *build, const char *folder) {
   Arena *arena = build->job.arena;
   const Options *options = build->job.options;
-  if (!folder)
-    folder = !project_at(arena, ".") && project_at(arena, "build") ? "build" : ".";
+  folder = folder ? folder : default_folder(arena);
   Project *project = file_is_folder(folder) ? project_at(arena, folder) : NULL;
   if (!project)
     return refuse_folder(arena, folder);

@@ -36,6 +36,7 @@ libregaudit_a_SOURCES += src/cli/progress.c src/cli/progress.h
 libregaudit_a_SOURCES += src/cli/repair.c src/cli/repair.h
 libregaudit_a_SOURCES += src/cli/saved_name.c src/cli/saved_name.h
 libregaudit_a_SOURCES += src/cli/scan.c
+libregaudit_a_SOURCES += src/cli/shim.c src/cli/shim.h
 libregaudit_a_SOURCES += src/cli/shrunk_input.c src/cli/shrunk_input.h
 libregaudit_a_SOURCES += src/cli/supervisor.c src/cli/supervisor.h
 libregaudit_a_SOURCES += src/cli/tracer.c src/cli/tracer.h

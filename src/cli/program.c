@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/process.h"
 #include "cli/output.h"
+#include "cli/shim.h"
 
 #include <unistd.h>
 
@@ -13,7 +14,8 @@ const char *program_locate(Arena *arena, const char *name) {
   if (!found || file_is_binary(found))
     return found ? found : name;
   const char *real = str_format(arena, "%s/.libs/%s", path_folder(arena, found), path_base(found));
-  return file_is_binary(real) ? real : found;
+  real = file_is_binary(real) ? real : shim_target(arena, found);
+  return real ? real : found;
 }
 
 static bool runs_here(const Object *object) {

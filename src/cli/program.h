@@ -5,7 +5,7 @@
 #include "cli/options.h"
 
 // The file that the user means: one of that name, else a command on PATH, and in place of
-// libtool's script the program behind it.
+// libtool's script or a version manager's the program behind it.
 const char *program_locate(Arena *arena, const char *name);
 
 // The linked program at `path`, with its libraries and modules, in a loader of its own. NULL,

@@ -10,6 +10,7 @@
 #include "cli/program_link.h"
 #include "fix/build_system.h"
 #include "fix/plan.h"
+#include "query/message.h"
 #include "rules/rules.h"
 
 enum {
@@ -136,6 +137,9 @@ static int answer_for_program(Question *question, const char *name) {
 int run_why(Arena *arena, const Options *options) {
   if (!*options->operands.items[0])
     return complain("the name to explain is empty");
+  if (strlen(options->operands.items[0]) > LONGEST_MESSAGE)
+    return complain("the message is longer than the limit of %d bytes; give its first line",
+                    LONGEST_MESSAGE);
   Question question = {
       .arena = arena, .options = *options, .audit_options = pipeline_read_options(arena, options)};
   if (!question.audit_options || !modules_exist(options))

@@ -1,5 +1,5 @@
-// Mentions come from relocations. Where there are none (within one section of an object, and all
-// through a linked image) x86-64 code is searched for displacements, without decoding it, and
+// CrossReferences come from relocations. Where there are none (within one section of an object, and
+// all through a linked image) x86-64 code is searched for displacements, without decoding it, and
 // that of AArch64, ARM and RISC-V is followed register by register.
 #include "code/atom.h"
 
@@ -75,6 +75,19 @@ Atoms atoms_of_section(Arena *arena, Object *object, uint32_t section) {
   return atoms;
 }
 
+Atoms object_functions(Arena *arena, Object *object) {
+  Atoms functions = {0};
+  const Contents *contents = object_contents(object);
+  for (uint32_t i = 0; i < contents->sections.count; i++) {
+    const Atoms atoms = contents->sections.items[i].kind == SECTION_CODE
+                            ? atoms_of_section(arena, object, i)
+                            : (Atoms){0};
+    VEC_EACH (atom, &atoms)
+      VEC_PUSH(arena, &functions, *atom);
+  }
+  return functions;
+}
+
 static void add_symbol(const Finder *finder, uint32_t index, int64_t addend, bool is_call) {
   const Symbol *symbol = &finder->contents->symbols.items[index];
   CrossReference mention = {symbol->place, index, is_call};
@@ -146,6 +159,14 @@ static void add_location(const Finder *finder, uint64_t offset, bool is_call) {
     add_place(finder, place, is_call);
 }
 
+// Code that is not position-independent may hold an address as it is.
+static void add_absolute(const Finder *finder, uint32_t address) {
+  Place place = {0};
+  if (address && object_place_of(finder->object, address, &place) &&
+      finder->contents->sections.items[place.section].kind != SECTION_OTHER)
+    add_location(finder, address - finder->section->address, false);
+}
+
 static void search_x86(const Finder *finder) {
   const Bytes code = finder->section->bytes;
   const uint64_t end = finder->atom.start.offset + finder->atom.size;
@@ -156,6 +177,8 @@ static void search_x86(const Finder *finder) {
     const int64_t displacement = (int32_t)load_u32(code.data + at, ORDER_LITTLE);
     if ((is_call || (before & 0xc7) == 0x05) && displacement != 0)
       add_location(finder, at + (uint64_t)(displacement + x86_distance_to_end(code, at)), is_call);
+    if (finder->object->has_fixed_addresses)
+      add_absolute(finder, (uint32_t)displacement);
   }
   if (finder->atom.size >= 2 && code.data[end - 2] == 0xeb)
     add_location(finder, end + (uint64_t)(int8_t)code.data[end - 1], true);

@@ -29,6 +29,9 @@ uint64_t target_size(Target target);
 // All the atoms of one section, in order.
 Atoms atoms_of_section(Arena *arena, Object *object, uint32_t section);
 
+// Those of all its sections of code.
+Atoms object_functions(Arena *arena, Object *object);
+
 // Replaces the contents of `mentions`.
 void atom_mentions(Arena *arena, Object *object, Extent atom, CrossReferences *mentions);
 

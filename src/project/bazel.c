@@ -51,9 +51,12 @@ static const char *ask(Project *project, const char *const *words, Error *error)
   add_mode_of_last_build(project, &argv);
   strings_append(arena, &argv, &project->bazel_options);
   ProcessResult result;
+  Error cause;
   const char *messages = NULL;
-  if (!process_run_in(arena, project->folder, &argv, &result, &messages, error))
+  if (!process_run_in(arena, project->folder, &argv, &result, &messages, &cause)) {
+    error_format(error, "%s is built by Bazel: %s", project->folder, cause.message);
     return NULL;
+  }
   if (result.status == 0)
     return result.output;
   const char *line = strstr(messages, "ERROR: ");

@@ -36,9 +36,8 @@ static void add_place(Audit *audit, Explanation *explanation, Whereabouts place)
     explanation->presence = PRESENCE_LOST;
 }
 
-static void find_registrations(Audit *audit, Explanation *explanation) {
-  const Sightings sightings = survey_providers(audit->survey, explanation->name);
-  VEC_EACH (sighting, &sightings) {
+static void add_registrations(Audit *audit, Explanation *explanation, const Sightings *sightings) {
+  VEC_EACH (sighting, sightings) {
     const Fate fate = survey_fate(audit->survey, *sighting);
     if (fate == FATE_OTHER_COPY)
       continue;
@@ -243,20 +242,52 @@ static int compare_places(const void *left, const void *right) {
   return order ? order : str_compare(a->registry, b->registry);
 }
 
-Explanation explain(Audit *audit, const char *name) {
+// The providers of one registry, if none of them is linked though another registry's is. Sets
+// `wanted` then, since expecting the name would not make them missed.
+static Sightings narrow_to_registry(Audit *audit, Sightings all, const Registration *sample,
+                                    const Unit **wanted) {
+  Sightings own = {0};
+  bool is_elsewhere = false;
+  VEC_EACH (sighting, &all) {
+    if (!registrations_share_registry(sighting->registration, sample))
+      is_elsewhere |= sighting->unit->loaded;
+    else if (sighting->unit->loaded)
+      return all;
+    else
+      VEC_PUSH(audit->arena, &own, *sighting);
+  }
+  *wanted = own.count && is_elsewhere ? own.items[0].unit : NULL;
+  return *wanted ? own : all;
+}
+
+static Explanation find_name(Audit *audit, const char *name, const Registration *sample,
+                             const Unit **wanted) {
   Explanation explanation = {.name = name, .presence = PRESENCE_MISSING};
-  const Unit *wanted = NULL;
-  find_registrations(audit, &explanation);
-  if (!explanation.places.count)
-    find_symbols(audit, &explanation, &wanted);
-  if (!explanation.places.count)
-    find_members(audit, &explanation, &wanted);
-  if (!explanation.places.count)
-    find_local_symbols(audit, &explanation, &wanted);
+  Sightings providers = survey_providers(audit->survey, name);
+  if (sample)
+    providers = narrow_to_registry(audit, providers, sample, wanted);
+  add_registrations(audit, &explanation, &providers);
+  if (!explanation.places.count && !sample)
+    find_symbols(audit, &explanation, wanted);
+  if (!explanation.places.count && !sample)
+    find_members(audit, &explanation, wanted);
+  if (!explanation.places.count && !sample)
+    find_local_symbols(audit, &explanation, wanted);
   if (!explanation.places.count)
     explanation.subject = SUBJECT_REGISTRATION;
+  return explanation;
+}
+
+bool explanation_finds(Audit *audit, const char *name) {
+  const Unit *wanted = NULL;
+  return find_name(audit, name, NULL, &wanted).places.count > 0;
+}
+
+Explanation explain_name(Audit *audit, const char *name, const Registration *sample) {
+  const Unit *wanted = NULL;
+  Explanation explanation = find_name(audit, name, sample, &wanted);
   const bool kept = explanation.presence == PRESENCE_KEPT;
-  if (!kept && explanation.subject == SUBJECT_REGISTRATION)
+  if (!kept && !wanted && explanation.subject == SUBJECT_REGISTRATION)
     expect_only(audit, name);
   keep_findings(audit, kept ? name : NULL, kept ? NULL : wanted);
   if (!kept && wanted)

@@ -1,4 +1,9 @@
 libregaudit_a_SOURCES += src/query/explanation.c src/query/explanation.h
+libregaudit_a_SOURCES += src/query/message.c src/query/message.h
+libregaudit_a_SOURCES += src/query/message_explanation.c
+libregaudit_a_SOURCES += src/query/message_site.c src/query/message_site.h
+libregaudit_a_SOURCES += src/query/message_words.c src/query/message_words.h
+libregaudit_a_SOURCES += src/query/vicinity.c src/query/vicinity.h
 libregaudit_a_SOURCES += src/query/inventory.c src/query/inventory.h
 libregaudit_a_SOURCES += src/query/consumer.c src/query/consumer.h
 libregaudit_a_SOURCES += src/query/diff.c src/query/diff.h

@@ -2,11 +2,13 @@
 // would show them.
 #include "report/why.h"
 
+#include "base/text.h"
 #include "report/json.h"
 #include "report/text.h"
 
 enum {
-  MOST_PLACES = 6
+  MOST_PLACES = 6,
+  MESSAGE_WIDTH = 64
 };
 
 static bool has_rule(const Explanation *explanation, Rule rule) {
@@ -29,7 +31,22 @@ static const char *registration_headline(const Explanation *explanation) {
                                                             : "is registered";
 }
 
-static const char *headline(const Explanation *explanation) {
+static const char *registry_state(const Explanation *explanation) {
+  if (!explanation->origin.entries.count)
+    return "is empty";
+  if (has_rule(explanation, RULE_INIT_ORDER))
+    return "is filled too early, before it is constructed";
+  return explanation->places.count ? "lacks some entries"
+                                   : "is filled, and has lost nothing that could be found";
+}
+
+static const char *headline(Arena *arena, const Explanation *explanation) {
+  if (explanation->subject == SUBJECT_MESSAGE)
+    return "could not be traced to a name or a registry";
+  if (explanation->subject == SUBJECT_REGISTRY)
+    return str_format(arena, "%s from a registry that %s",
+                      explanation->origin.distance <= SURE_DISTANCE ? "comes" : "may come",
+                      registry_state(explanation));
   if (explanation->subject == SUBJECT_REGISTRATION)
     return registration_headline(explanation);
   if (explanation->subject == SUBJECT_SYMBOL)
@@ -55,15 +72,73 @@ static Report findings_of(const Explanation *explanation) {
   return report;
 }
 
-static void write_as_text(const Printer *printer, const Explanation *explanation) {
-  const char *name = str_format(printer->arena, "\"%s\"", explanation->name);
-  fprintf(printer->out, "%s %s\n", text_tinted(printer, TINT_STRONG, name), headline(explanation));
+static void write_origin(const Printer *printer, const MessageOrigin *origin) {
+  if (!origin->file) {
+    text_line(printer, "  no code that the program loads was found to write this message");
+    return;
+  }
+  text_line(printer, "  the message is written by %s in %s",
+            origin->function ? origin->function : "a function", origin->file);
+  Strings quoted = {0};
+  VEC_EACH (entry, &origin->entries)
+    VEC_PUSH(printer->arena, &quoted, str_format(printer->arena, "\"%s\"", *entry));
+  if (origin->registry)
+    text_line(printer, "  %s reads %s%s, which holds %s",
+              origin->distance ? str_format(printer->arena, "code %u call%s away", origin->distance,
+                                            text_plural(origin->distance))
+                               : "it",
+              str_starts_with(origin->registry, "the ") ? "" : "the registry of ", origin->registry,
+              quoted.count ? text_list(printer, &quoted, MOST_PLACES) : "nothing");
+  else
+    text_line(printer, "  nothing was found that registers in a variable that it reads");
+}
+
+static bool is_in_findings(const Explanation *explanation, const char *name) {
+  VEC_EACH (finding, &explanation->findings)
+    if (strings_contain(finding_entries(finding), name))
+      return true;
+  return false;
+}
+
+static void write_absent(const Printer *printer, const Explanation *explanation) {
+  Rows rows = {0};
+  VEC_EACH (place, &explanation->places)
+    if (!is_in_findings(explanation, place->name))
+      VEC_PUSH(printer->arena, &rows,
+               (Row){str_format(printer->arena, "\"%s\"", place->name),
+                     text_unit(printer->arena, place->file, place->member),
+                     text_source(printer->arena, place->source)});
+  if (rows.count)
+    text_line(printer, explanation->subject == SUBJECT_REGISTRY
+                           ? "  these could fill it, but are not in the program:"
+                           : "  these are in archives nearby, but not in the program:");
+  text_write_rows(printer, &rows, MOST_PLACES);
+}
+
+static void write_places(const Printer *printer, const Explanation *explanation) {
   const size_t shown = text_fitting(printer, explanation->places.count, MOST_PLACES);
   for (size_t i = 0; i < shown; i++)
     write_place(printer, &explanation->places.items[i]);
   if (shown < explanation->places.count)
     text_line(printer, "  and in %zu more places (-v lists all)",
               explanation->places.count - shown);
+}
+
+static void write_as_text(const Printer *printer, const Explanation *explanation) {
+  Arena *arena = printer->arena;
+  const bool is_message = explanation->subject >= SUBJECT_REGISTRY;
+  const char *name = is_message
+                         ? text_shorten(arena, text_safe(arena, explanation->name), MESSAGE_WIDTH)
+                         : explanation->name;
+  fprintf(printer->out, "%s %s\n",
+          text_tinted(printer, TINT_STRONG, str_format(arena, "\"%s\"", name)),
+          headline(arena, explanation));
+  if (explanation->origin.message)
+    write_origin(printer, &explanation->origin);
+  if (is_message)
+    write_absent(printer, explanation);
+  else
+    write_places(printer, explanation);
   Document document = {0};
   VEC_PUSH(printer->arena, &document.reports, findings_of(explanation));
   if (explanation->findings.count)
@@ -76,10 +151,10 @@ static void write_as_text(const Printer *printer, const Explanation *explanation
 }
 
 static json_t *json_from_place(const Whereabouts *place) {
-  return json_pack("{so so so so sb so}", "file", json_from_path(place->file), "member",
-                   json_from_path(place->member), "registry", json_from_prose(place->registry),
-                   "source", json_from_source(place->source), "kept", place->kept, "reasons",
-                   json_from_prose_list(&place->reasons));
+  return json_pack("{so so so so so sb so}", "name", json_from_prose(place->name), "file",
+                   json_from_path(place->file), "member", json_from_path(place->member), "registry",
+                   json_from_prose(place->registry), "source", json_from_source(place->source),
+                   "kept", place->kept, "reasons", json_from_prose_list(&place->reasons));
 }
 
 static json_t *json_from_basis(const Basis *basis) {
@@ -88,8 +163,17 @@ static json_t *json_from_basis(const Basis *basis) {
                    json_from_path(basis->folder), "remarks", json_from_prose_list(&basis->remarks));
 }
 
+static json_t *json_from_origin(const MessageOrigin *origin) {
+  if (!origin->message)
+    return json_null();
+  return json_pack("{so so so so so si}", "text", json_from_prose(origin->message), "file",
+                   json_from_path(origin->file), "function", json_from_prose(origin->function),
+                   "registry", json_from_prose(origin->registry), "entries",
+                   json_from_prose_list(&origin->entries), "distance", (int)origin->distance);
+}
+
 static void write_as_json(const Explanation *explanation, FILE *out) {
-  static const char *const subjects[] = {"registration", "symbol", "member"};
+  static const char *const subjects[] = {"registration", "symbol", "member", "registry", "message"};
   static const char *const presences[] = {"kept", "lost", "missing"};
   json_t *places = json_array();
   VEC_EACH (place, &explanation->places)
@@ -102,12 +186,13 @@ static void write_as_json(const Explanation *explanation, FILE *out) {
     json_array_append_new(findings, entry);
   }
   const Strings *fixed = &explanation->fixed_command;
-  json_write(json_pack("{si so ss ss so so so so}", "schema", JSON_SCHEMA, "name",
+  json_write(json_pack("{si so ss ss so so so so so}", "schema", JSON_SCHEMA, "name",
                        json_from_prose(explanation->name), "subject",
                        subjects[explanation->subject], "status", presences[explanation->presence],
                        "places", places, "findings", findings, "fixed_command",
                        fixed->count ? json_from_path_list(fixed) : json_null(), "basis",
-                       json_from_basis(&explanation->basis)),
+                       json_from_basis(&explanation->basis), "message",
+                       json_from_origin(&explanation->origin)),
              true, out);
   fputc('\n', out);
 }

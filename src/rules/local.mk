@@ -2,6 +2,7 @@ libregaudit_a_SOURCES += src/rules/finding_names.c
 libregaudit_a_SOURCES += src/rules/finding_names.h
 libregaudit_a_SOURCES += src/rules/incomplete_audit.c
 libregaudit_a_SOURCES += src/rules/rules.c src/rules/rules.h
+libregaudit_a_SOURCES += src/rules/image_twin.c src/rules/image_twin.h
 libregaudit_a_SOURCES += src/rules/code_twin.c src/rules/code_twin.h
 libregaudit_a_SOURCES += src/rules/cpu_finding.c src/rules/cpu_finding.h
 libregaudit_a_SOURCES += src/rules/cpu_unsupported.c

@@ -7,6 +7,7 @@
 #include "code/use.h"
 #include "rules/code_twin.h"
 #include "rules/finding_names.h"
+#include "rules/image_twin.h"
 #include "rules/rules.h"
 
 // The registrations that go into one variable.
@@ -24,6 +25,7 @@ typedef struct Search {
   VEC(Filling *) in_order;
   const Use *use;
   CodeTwins twins;
+  ImageTwins image_twins;
 } Search;
 
 static const Unit *module_of(const Search *search, Target target) {
@@ -122,8 +124,11 @@ static Targets other_copies(Search *search, const Filling *filling) {
         name_tells_identity(filling->state, *copy))
       VEC_PUSH(search->audit->arena, &copies, *copy);
   const Registration *first = filling->sightings.items[0].registration;
-  const Targets receivers = first->receiver.name ? definitions_of(search, first->receiver)
-                                                 : code_twins_of(&search->twins, first->receiver);
+  Targets receivers = first->receiver.name ? definitions_of(search, first->receiver)
+                                           : code_twins_of(&search->twins, first->receiver);
+  const Target twin = image_twin_of(&search->image_twins, first->receiver);
+  if (twin.object)
+    targets_add_once(search->audit->arena, &receivers, twin);
   VEC_EACH (receiver, &receivers) {
     if (!is_in_other_module(search, *receiver, first->receiver))
       continue;
@@ -232,7 +237,10 @@ static void check_filling(Search *search, const Filling *filling) {
 }
 
 void rule_split_registry(Audit *audit) {
-  Search search = {.audit = audit, .survey = audit->survey, .twins.survey = audit->survey};
+  Search search = {.audit = audit,
+                   .survey = audit->survey,
+                   .twins.survey = audit->survey,
+                   .image_twins.survey = audit->survey};
   VEC_EACH (unit, &audit->link->units)
     if ((*unit)->loaded && unit_is_shared(*unit) && !unit_is_toolchain(*unit) && unit_object(*unit))
       VEC_PUSH(audit->arena, &search.libraries, *unit);

@@ -50,9 +50,13 @@ mv stdout expected
 run 0 regaudit build -j1 out
 cmp stdout expected
 mv out build
+touch WORKSPACE # which Bazel has never built
 run 0 regaudit build --write-baseline accepted
 run 0 regaudit build --fail-on warning --baseline accepted --format json
 json_is stdout '[.reports[] | [.output, .findings[].suppressed]]' '[["tool/app",true],["tool/second",true]]'
+rm WORKSPACE
+run 2 regaudit build .
+has stderr 'name ./build'
 run 2 regaudit build build/tool
 has stderr 'is only a part of a build folder'
 

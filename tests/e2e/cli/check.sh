@@ -24,7 +24,7 @@ verdict() {
   run 0 regaudit check --format json "$host" "${@/#/--load=}"
   json_is stdout '[.findings[] | select(.severity != "note") | .rule] | unique | join(" ")' "\"$rule\""
 }
-gcc host.o codec.o -o closed
+gcc -s host.o codec.o -o closed
 gcc -s -rdynamic host.o codec.o -o open
 gcc -s -shared flac.o -o bare.so
 gcc -s -shared flac.o codec.o -o full.so
@@ -69,3 +69,10 @@ refuses 'cannot load absent.so' open --load absent.so
 refuses 'it is not an ELF shared library' open --load flac.o
 refuses 'another machine than the program' open --load foreign.so
 run 0 regaudit check --sysroot /usr/aarch64-linux-gnu --expect flac --fail-on warning foreign
+
+# The stripped host's copy of the registry is found by its code, on AArch64 too.
+aarch64-linux-gnu-gcc -O2 -fPIC -c host.c "$top"/samples/plugins/{codec,flac}.c
+aarch64-linux-gnu-gcc -s host.o codec.o -o foreign
+aarch64-linux-gnu-gcc -s -shared flac.o codec.o -o foreign.so
+run 0 regaudit check --sysroot /usr/aarch64-linux-gnu foreign --load foreign.so
+has stderr split-registry
