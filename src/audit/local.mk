@@ -10,3 +10,5 @@ libregaudit_a_SOURCES += src/audit/nearby.c src/audit/nearby.h
 libregaudit_a_SOURCES += src/audit/name_set.c src/audit/name_set.h
 libregaudit_a_SOURCES += src/audit/twin.c src/audit/twin.h
 libregaudit_a_SOURCES += src/audit/judge.c src/audit/judge.h
+libregaudit_a_SOURCES += src/audit/late.c src/audit/late.h
+libregaudit_a_SOURCES += src/audit/absence.c src/audit/absence.h

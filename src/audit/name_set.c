@@ -41,6 +41,8 @@ static Strings candidates(Arena *arena, const NameSet *set, const Registration *
       look_up(arena, set, *name, strlen(*name), &found);
     else
       look_up_words(arena, set, *name, &found);
+  VEC_EACH (name, &registration->contents)
+    look_up(arena, set, *name, strlen(*name), &found);
   for (size_t i = 0; i < COUNT_OF(separators) && registration->texts.count > 1; i++) {
     const char *joined = strings_join(arena, &registration->texts, separators[i]);
     look_up(arena, set, joined, strlen(joined), &found);

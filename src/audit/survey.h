@@ -30,6 +30,10 @@ typedef struct Survey {
   Map running_by_text;
   uint8_t *wanted; // by Name: some input refers to it
   size_t wanted_limit;
+  bool knows_main; // this and the next two are for late.h
+  const Trace *main;
+  const struct Use *use;
+  struct Absences *absences;
 } Survey;
 
 // `earlier` may be NULL; see survey_inherit().

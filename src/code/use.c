@@ -37,15 +37,10 @@ static void add_target(Use *use, Target target) {
 }
 
 // A library has no main: all that it exports may be called.
-static void add_roots(Use *use, Link *link, const Unit *unit) {
-  const bool is_library = link->command->output_kind != OUTPUT_PROGRAM;
-  const Names *names = loader_names(link->loader);
+static void add_exports(Use *use, Link *link, const Unit *unit) {
   VEC_EACH (global, object_globals(unit_object(unit))) {
-    if (global->definition != SYMBOL_DEFINED ||
-        (is_library
-             ? global->binding != BINDING_STRONG || !link_exports(link, global->name)
-             : !str_equal(object_plain_name(unit_object(unit), names_text(names, global->name)),
-                          "main")))
+    if (global->definition != SYMBOL_DEFINED || global->binding != BINDING_STRONG ||
+        !link_exports(link, global->name))
       continue;
     Object *native = scope_enter(use->scope, unit);
     if (native)
@@ -53,23 +48,40 @@ static void add_roots(Use *use, Link *link, const Unit *unit) {
   }
 }
 
+Target use_main(Arena *arena, Link *link, Scope *scope) {
+  if (link->command->output_kind != OUTPUT_PROGRAM)
+    return (Target){0};
+  if (link_image(link))
+    return object_main(scope, cpu_decoder_create(arena), scope_enter(scope, link_image(link)));
+  static const char *const spellings[] = {"main", "_main"};
+  for (size_t i = 0; i < COUNT_OF(spellings); i++) {
+    const Name name = names_find(loader_names(link->loader), spellings[i]);
+    const Definer definer = name == NO_NAME ? (Definer){0} : link_bind(link, NULL, name);
+    Object *native = definer.unit && definer.global ? scope_enter(scope, definer.unit) : NULL;
+    if (native)
+      return scope_bind_global(scope, native, definer.global);
+  }
+  return (Target){0};
+}
+
 // Where main cannot be told in a stripped program, its entry code at least mentions it.
-static void add_main_of_image(Use *use, const Unit *image) {
-  Object *object = scope_enter(use->scope, image);
-  Target main = object_main(use->scope, cpu_decoder_create(use->arena), object);
-  if (!main.object && object_place_of(object, object->entry, &main.place))
-    main.object = object;
+static void add_main(Use *use, Link *link) {
+  Target main = use_main(use->arena, link, use->scope);
+  Object *image = link_image(link) ? scope_enter(use->scope, link_image(link)) : NULL;
+  if (!main.object && image && object_place_of(image, image->entry, &main.place))
+    main.object = image;
   add_target(use, main);
 }
 
 Use *use_find(Arena *arena, Link *link, Scope *scope) {
   Use *use = ARENA_NEW(arena, Use);
   *use = (Use){.arena = arena, .scope = scope};
-  VEC_EACH (unit, &link->units)
-    if ((*unit)->kept && !unit_is_shared(*unit) && unit_object(*unit))
-      add_roots(use, link, *unit);
-  if (link_image(link) && link->command->output_kind == OUTPUT_PROGRAM)
-    add_main_of_image(use, link_image(link));
+  if (link->command->output_kind == OUTPUT_PROGRAM)
+    add_main(use, link);
+  else
+    VEC_EACH (unit, &link->units)
+      if ((*unit)->kept && !unit_is_shared(*unit) && unit_object(*unit))
+        add_exports(use, link, *unit);
   CrossReferences mentions = {0};
   for (; use->followed < use->pending.count && use->followed < MOST_ATOMS; use->followed++) {
     const Target target = use->pending.items[use->followed];

@@ -7,6 +7,9 @@
 
 typedef struct Use Use;
 
+// Not at hand if the output is no program, or main cannot be told.
+Target use_main(Arena *arena, Link *link, Scope *scope);
+
 Use *use_find(Arena *arena, Link *link, Scope *scope);
 
 bool use_has(const Use *use, Target target);

@@ -62,11 +62,28 @@ static void begin(Guest *guest, Arena *arena, const RunRequest *request) {
   reset_cpu(guest);
 }
 
+static void make_command_line(Guest *guest, uint64_t arguments[3]) {
+  const uint8_t word = guest->space->platform.pointer_size;
+  const Address argv = guest_private(guest, "the command line", 3 * (uint64_t)word);
+  const Address name = argv + 2 * (Address)word;
+  cpu_store(guest->cpu, argv, word, name);
+  cpu_store(guest->cpu, name, 1, 'a');
+  arguments[0] = 1;
+  arguments[1] = argv;
+  arguments[2] = argv + word;
+}
+
+static uint64_t call_requested(Guest *guest) {
+  RunRequest request = *guest->request;
+  if (request.is_main)
+    make_command_line(guest, request.arguments);
+  return guest_call(guest, request.function, request.arguments, COUNT_OF(request.arguments));
+}
+
 static Run *run_once(Guest *guest, Arena *arena, const RunRequest *request) {
   begin(guest, arena, request);
   if (!setjmp(guest->stop)) {
-    guest->run->result = guest_call(guest, guest->request->function, guest->request->arguments,
-                                    COUNT_OF(guest->request->arguments));
+    guest->run->result = call_requested(guest);
     guest->run->is_result_known = !guest->called_is_unknown;
   }
   guest->run->steps = guest->request->most_steps - (uint64_t)guest->steps_left;

@@ -121,6 +121,7 @@ typedef struct Run {
 typedef struct RunRequest {
   Address function;
   uint64_t arguments[3];
+  bool is_main;           // the arguments are a command line of one word instead
   Address result_address; // for a convention that passes it apart from the arguments
   uint64_t most_steps;
   void *context;

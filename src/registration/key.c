@@ -168,6 +168,9 @@ void element_take_key(const Walk *walk, const Element *element, Registration *re
     if (!registration->texts.count && fact->is_inner_key &&
         registration->aliases.count < MOST_ALIASES)
       strings_add_once(arena, &registration->aliases, name_in(arena, fact->field.text));
+  VEC_EACH (fact, &element->facts)
+    if (!registration->texts.count && fact->is_inner_name)
+      VEC_PUSH(arena, &registration->contents, name_in(arena, fact->field.text));
   registration->text_key = hash_key(walk, element);
   registration->key = hash_combine(registration->text_key, element->numbers);
 }

@@ -127,6 +127,7 @@ static void read_deferred(Probe *probe, const Run *run) {
     Registration *both = vec_copy(probe->reader->lasting, outer, 1, sizeof *outer);
     both->texts = inner->texts;
     both->aliases = inner->aliases;
+    both->contents = inner->contents;
     both->payload = inner->payload;
     both->objects = inner->objects;
     both->type = inner->type;

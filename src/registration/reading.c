@@ -130,14 +130,20 @@ static void record(Reading *reading, const Run *run, Target function) {
   VEC_PUSH(reader->lasting, &trace->executions, execution);
 }
 
+static uint64_t most_steps(const Reading *reading) {
+  if (reading->calling != CALLED_AT_START_UP)
+    return MOST_CALL_STEPS;
+  return reading->trace->object->kind == OBJECT_RELOCATABLE ? MOST_OBJECT_STEPS : MOST_IMAGE_STEPS;
+}
+
 bool reading_run(Reading *reading,
                  bool (*must_wait)(void *context, Object *object, Place variable)) {
   Reader *reader = reading->reader;
   Object *object = reading->trace->object;
   arena_reset(reader->scratch);
   const RunRequest request = {.function = function_of(reader->space, object, reading->initializer),
-                              .most_steps = object->kind == OBJECT_RELOCATABLE ? MOST_OBJECT_STEPS
-                                                                               : MOST_IMAGE_STEPS,
+                              .is_main = reading->calling == CALLED_AS_MAIN,
+                              .most_steps = most_steps(reading),
                               .context = reading,
                               .must_wait = must_wait,
                               .calls_missing = reading_note_absent_call};

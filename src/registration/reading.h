@@ -28,6 +28,7 @@ typedef struct Reading {
   Reader *reader;
   Trace *trace;
   const Initializer *initializer;
+  Calling calling;
   bool is_trial;
   Target watched; // see runner_repeat()
   Entries offers; // to code that is not at hand

@@ -168,7 +168,7 @@ static bool contains_word(const char *text, const char *word) {
 
 bool registration_matches(Arena *arena, const Registration *registration, const char *name) {
   static const char *const separators[] = {".", "::", "/"};
-  if (strings_contain(&registration->texts, name))
+  if (strings_contain(&registration->texts, name) || strings_contain(&registration->contents, name))
     return true;
   for (size_t i = 0; i < COUNT_OF(separators) && registration->texts.count > 1; i++)
     if (strstr(name, separators[i]) &&

@@ -16,6 +16,7 @@ struct Registration {
   const char *table;              // the table's name, for an entry
   Strings texts;                  // its key, outermost part first; may be empty
   Strings aliases;                // other texts in it, where nothing showed which one is the key
+  Strings contents;               // of a nameless entry: the names of the factories that it holds
   Targets payload;                // the functions and vtables that are handed over
   Targets objects;                // the object's own variables that are, or that keep the result
   Target type;                    // type information that is handed over, if any

@@ -200,19 +200,29 @@ void runner_try(Runner *runner, Job job) {
   run_tasks(runner, job, true);
 }
 
-const Trace *runner_repeat(Runner *runner, Job job, Target watched) {
-  Trace *trace = ARENA_NEW(runner->reader.lasting, Trace);
-  trace->object = job.object;
-  Reading reading = {.runner = runner,
-                     .reader = &runner->reader,
-                     .trace = trace,
-                     .initializer = job.initializer,
-                     .is_trial = true,
-                     .watched = watched};
-  const Checkpoint before = checkpoint(runner, trace);
+static const Trace *try_once(Runner *runner, Object *object, Reading reading) {
+  reading.runner = runner;
+  reading.reader = &runner->reader;
+  reading.trace = ARENA_NEW(runner->reader.lasting, Trace);
+  reading.trace->object = object;
+  reading.is_trial = true;
+  const Checkpoint before = checkpoint(runner, reading.trace);
   reading_run(&reading, NULL);
   go_back(runner, &before);
-  return trace;
+  return reading.trace;
+}
+
+const Trace *runner_repeat(Runner *runner, Job job, Target watched) {
+  return try_once(runner, job.object,
+                  (Reading){.initializer = job.initializer, .watched = watched});
+}
+
+const Trace *runner_call(Runner *runner, Target function, Calling calling) {
+  Initializer *initializer = ARENA_NEW(runner->reader.lasting, Initializer);
+  *initializer =
+      (Initializer){.entry = function.place, .function = function.place, .symbol = NO_INDEX};
+  return try_once(runner, function.object,
+                  (Reading){.initializer = initializer, .calling = calling});
 }
 
 void runner_probe(Runner *runner, Trace *trace, size_t first) {

@@ -14,6 +14,14 @@
 #define MOST_OBJECT_STEPS UINT64_C(100000000)
 #define MOST_IMAGE_STEPS UINT64_C(2000000000)
 
+#define MOST_CALL_STEPS UINT64_C(2000000) // for a function that is no initializer
+
+typedef enum Calling {
+  CALLED_AT_START_UP,
+  CALLED_BARE, // with zero for each argument
+  CALLED_AS_MAIN
+} Calling;
+
 typedef struct Job {
   Object *object;                 // NULL for no job
   const Initializer *initializer; // NULL for all of the object's
@@ -45,6 +53,9 @@ void runner_try(Runner *runner, Job job);
 // Tries an initializer again that has run. Execution.reaches_watched says whether the call at
 // `watched` returned.
 const Trace *runner_repeat(Runner *runner, Job job, Target watched);
+
+// Tries any function, as if it were one more initializer.
+const Trace *runner_call(Runner *runner, Target function, Calling calling);
 
 // Lets a job count as done.
 void runner_skip(Runner *runner, Job job);

@@ -256,3 +256,8 @@ Trace *startup_rehearse(Startup *startup, Job job, Job first, Job never) {
 const Trace *startup_repeat(Startup *startup, Job job, Target watched) {
   return runner_repeat(runner_for(startup, job.object), job, watched);
 }
+
+const Trace *startup_call(Startup *startup, Target function, Calling calling) {
+  Runner *runner = runner_for(startup, function.object);
+  return runner ? runner_call(runner, function, calling) : NULL;
+}

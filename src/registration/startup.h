@@ -44,4 +44,7 @@ Trace *startup_rehearse(Startup *startup, Job job, Job first, Job never);
 // What an initializer does if it is run again once all have run. See runner_repeat().
 const Trace *startup_repeat(Startup *startup, Job job, Target watched);
 
+// What a function does once all initializers have run; NULL if it cannot be run.
+const Trace *startup_call(Startup *startup, Target function, Calling calling);
+
 #endif

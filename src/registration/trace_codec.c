@@ -124,6 +124,7 @@ static void code_registration(Codec *codec, Registration *registration) {
   registration->entry = registration->initializer ? registration->initializer->entry : (Place){0};
   code_texts(codec, &registration->texts);
   code_texts(codec, &registration->aliases);
+  code_texts(codec, &registration->contents);
   code_targets(codec, &registration->payload);
   code_targets(codec, &registration->objects);
   code_target(codec, &registration->type);

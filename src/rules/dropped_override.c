@@ -1,5 +1,6 @@
 // dropped-member without a registrar: a weak default or a weak reference pulls nothing out of an
-// archive, so the strong definition that was meant to take its place stays there.
+// archive, so the strong definition that was meant to take its place stays there. With some linkers
+// neither does a common symbol, which is how Fortran's BLOCK DATA is lost.
 #include "audit/survey.h"
 #include "rules/rules.h"
 
@@ -8,6 +9,19 @@ typedef struct Search {
   PairMap weak_referrers; // Name -> a kept unit that has a weak reference to it
   bool *is_reported;      // by unit
 } Search;
+
+typedef enum ObstacleKind {
+  OBSTACLE_NONE,
+  OBSTACLE_WEAK_REFERENCE,
+  OBSTACLE_WEAK_DEFAULT,
+  OBSTACLE_COMMON
+} ObstacleKind;
+
+// What satisfies the linker in the place of a member's definition.
+typedef struct Obstacle {
+  ObstacleKind kind;
+  const Unit *unit;
+} Obstacle;
 
 static bool is_users(const Unit *unit) {
   return unit->kept && !unit_is_shared(unit) && !unit_is_toolchain(unit) && unit_object(unit);
@@ -37,8 +51,24 @@ static Finding *finding_for(Search *search, const Unit *unit) {
   return finding;
 }
 
-static void report(Search *search, const Unit *unit, const Global *global, const Unit *weak_unit,
-                   bool is_reference) {
+static const char *message_for(Arena *arena, const char *name, Obstacle obstacle) {
+  const char *unit = unit_describe(arena, obstacle.unit);
+  if (obstacle.kind == OBSTACLE_WEAK_REFERENCE)
+    return str_format(arena,
+                      "%s stays null in %s, because a weak reference does not bring in the member "
+                      "that defines it",
+                      name, unit);
+  if (obstacle.kind == OBSTACLE_COMMON)
+    return str_format(arena,
+                      "%s stays zero in %s, because with this linker a common symbol does not "
+                      "bring in the member that gives it a value",
+                      name, unit);
+  return str_format(
+      arena, "this %s is not linked, because the weak default in %s already satisfies the linker",
+      name, unit);
+}
+
+static void report(Search *search, const Unit *unit, const Global *global, Obstacle obstacle) {
   Arena *arena = search->audit->arena;
   Object *object = unit_object(unit);
   const char *symbol = names_text(loader_names(search->audit->link->loader), global->name);
@@ -48,14 +78,7 @@ static void report(Search *search, const Unit *unit, const Global *global, const
   if (finding->message)
     return;
   finding->remedy.symbol = global->name;
-  finding->message = is_reference ? str_format(arena,
-                                               "%s stays null in %s, because a weak reference does "
-                                               "not bring in the member that defines it",
-                                               name, unit_describe(arena, weak_unit))
-                                  : str_format(arena,
-                                               "this %s is not linked, because the weak default in "
-                                               "%s already satisfies the linker",
-                                               name, unit_describe(arena, weak_unit));
+  finding->message = message_for(arena, name, obstacle);
   if (global->symbol != NO_INDEX)
     finding->source = object_symbol_line(object, global->symbol);
 }
@@ -73,22 +96,42 @@ static bool collides(Link *link, const Globals *globals) {
   return false;
 }
 
+static bool has_a_value(Object *object, const Global *global) {
+  if (global->symbol == NO_INDEX)
+    return false;
+  const Contents *contents = object_contents(object);
+  const Symbol *symbol = &contents->symbols.items[global->symbol];
+  return symbol->place.section != NO_INDEX &&
+         contents->sections.items[symbol->place.section].bytes.size > 0;
+}
+
+static Obstacle obstacle_to(Search *search, const Unit *unit, const Global *global) {
+  const Definer kept = link_bind(search->audit->link, NULL, global->name);
+  if (!kept.unit) {
+    const Unit *referrer = pair_map_get(&search->weak_referrers, global->name, 0);
+    return (Obstacle){referrer ? OBSTACLE_WEAK_REFERENCE : OBSTACLE_NONE, referrer};
+  }
+  if (!kept.global || !is_users(kept.unit))
+    return (Obstacle){0};
+  if (kept.global->definition == SYMBOL_COMMON)
+    return (Obstacle){has_a_value(unit_object(unit), global) ? OBSTACLE_COMMON : OBSTACLE_NONE,
+                      kept.unit};
+  const bool overrides =
+      kept.global->binding == BINDING_WEAK && is_default(search->audit, kept.unit, kept.global);
+  return (Obstacle){overrides ? OBSTACLE_WEAK_DEFAULT : OBSTACLE_NONE, kept.unit};
+}
+
 static void check_member(Search *search, const Unit *unit) {
-  Link *link = search->audit->link;
   const Globals *globals = unit_globals(unit);
   VEC_EACH (global, globals) {
     if (global->definition != SYMBOL_DEFINED || global->binding != BINDING_STRONG)
       continue;
-    const Definer kept = link_bind(link, NULL, global->name);
-    const Unit *referrer =
-        kept.unit ? NULL : pair_map_get(&search->weak_referrers, global->name, 0);
-    const bool overrides = kept.unit && kept.global && kept.global->binding == BINDING_WEAK &&
-                           is_users(kept.unit) && is_default(search->audit, kept.unit, kept.global);
-    if (!referrer && !overrides)
+    const Obstacle obstacle = obstacle_to(search, unit, global);
+    if (obstacle.kind == OBSTACLE_NONE)
       continue;
-    if (!search->is_reported[unit->index] && collides(link, globals))
+    if (!search->is_reported[unit->index] && collides(search->audit->link, globals))
       return;
-    report(search, unit, global, referrer ? referrer : kept.unit, referrer != NULL);
+    report(search, unit, global, obstacle);
   }
 }
 

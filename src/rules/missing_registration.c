@@ -1,17 +1,18 @@
-// missing-registration: nothing on the line provides an expected name. No flag can mend that, so
-// the finding says where the name is to be had, or what was perhaps meant.
+// missing-registration: no initializer on the line provides an expected name. The finding says where
+// the name is to be had, what was perhaps meant, or why that could not be told (audit/absence.h).
 //
 // The expected names are sifted three times, each in one pass over registrations: through those
 // that run, through all on the line, and through those of the libraries beside it.
+#include "audit/absence.h"
 #include "audit/neighbours.h"
-#include "audit/survey.h"
 #include "rules/rules.h"
 
 enum {
   MOST_SPELLINGS = 3,
   MOST_PROVIDERS = 3,
-  // Each is compared with every known name. Beyond this many, the cause is no slip of the hand.
-  MOST_RESPELLED = 20
+  // Each is compared with every known name, and sought in all code. Beyond this many, the cause is
+  // no slip of the hand.
+  MOST_INVESTIGATED = 20
 };
 
 static Sightings all_sightings(Audit *audit) {
@@ -86,33 +87,53 @@ static void add_spellings(Audit *audit, const char *name, const Strings *known, 
                         strings_join(arena, &nearest, "\", \"")));
 }
 
-static Finding *add_finding(Audit *audit, const char *name) {
-  Finding *finding = audit_add(audit, RULE_MISSING_REGISTRATION, SEVERITY_ERROR, NULL);
+static const char *message_for(const Audit *audit, const char *name, Absence absence) {
+  if (absence_is_harmless(absence))
+    return str_format(audit->arena, "no initializer was seen to register \"%s\"", name);
+  return str_format(audit->arena, "%s %s registers \"%s\"",
+                    absence.kind == ABSENCE_UNRESOLVED ? "could not tell whether anything"
+                                                       : "nothing",
+                    whole_of(audit), name);
+}
+
+static Finding *add_finding(Audit *audit, const char *name, Absence absence) {
+  Finding *finding = audit_add(audit, RULE_MISSING_REGISTRATION,
+                               absence_is_harmless(absence) ? SEVERITY_NOTE : SEVERITY_ERROR, NULL);
   finding->file = audit->link->command->output;
-  finding->message = str_format(audit->arena, "nothing %s registers \"%s\"", whole_of(audit), name);
+  finding->message = message_for(audit, name, absence);
+  finding->advice = absence.advice;
   VEC_PUSH(audit->arena, &finding->names, name);
+  if (absence.detail)
+    VEC_PUSH(audit->arena, &finding->details, absence.detail);
   return finding;
+}
+
+static const char *advise_on_nothing(const Audit *audit) {
+  return link_image(audit->link)
+             ? "its link may have dropped it from an archive that is not nearby: 'regaudit build' "
+               "or 'regaudit link' will tell"
+             : "no linker flag can help: check that the file that registers it is compiled into "
+               "one of these inputs, and that a registrar template is instantiated for it";
 }
 
 static void report_missing(Audit *audit, const NameSet *missing, const Sightings *all) {
   const Map providers = neighbours_registering(audit, missing);
   const Strings known = public_texts(audit->arena, all);
-  size_t respelled = 0;
+  size_t investigated = 0;
   VEC_EACH (name, &missing->names) {
-    Finding *finding = add_finding(audit, *name);
     const Strings *paths = map_get_str(&providers, *name);
-    if (paths) {
-      add_providers(audit, paths, finding);
+    const bool investigates = !paths && investigated++ < MOST_INVESTIGATED;
+    const Absence absence = investigates ? absence_explain(audit->survey, *name)
+                                         : absence_explain_briefly(audit->survey, *name);
+    if (paths && !absence_is_harmless(absence)) {
+      add_providers(audit, paths, add_finding(audit, *name, (Absence){.kind = ABSENCE_NOWHERE}));
       continue;
     }
-    if (respelled++ < MOST_RESPELLED)
+    Finding *finding = add_finding(audit, *name, absence);
+    if (investigates && absence.kind >= ABSENCE_UNRESOLVED)
       add_spellings(audit, *name, &known, finding);
-    finding->advice = link_image(audit->link)
-                          ? "its link may have dropped it from an archive that is not nearby: "
-                            "'regaudit build' or 'regaudit link' will tell"
-                          : "no linker flag can help: check that the file that registers it is "
-                            "compiled into one of "
-                            "these inputs, and that a registrar template is instantiated for it";
+    if (absence.kind == ABSENCE_NOWHERE)
+      finding->advice = advise_on_nothing(audit);
   }
 }
 

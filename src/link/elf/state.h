@@ -120,6 +120,7 @@ typedef struct ElfLink {
   struct RootSearch *root_search;
   struct Marks *marks;
   Map *group_owners;
+  Map spelled_sections; // see tables.c
   Setting legacy_walker;
   Setting has_init_array;
   LibraryFinder finder;

@@ -1,5 +1,6 @@
 // Tables: sections that the linker lays end to end, and that the program walks from a symbol at
 // their start. The linker makes __start_X and __stop_X for a section X; a script may make others.
+// A few frameworks, such as Criterion, look the section up by name in the section headers instead.
 #include "link/elf/state.h"
 
 const char *section_bounded_by(const char *symbol) {
@@ -46,6 +47,32 @@ static const char *script_bound(const ElfLink *elf, const Unit *unit, const Sect
                                                                                  : NULL;
 }
 
+static bool holds_string(Object *object, const char *text) {
+  const Bytes sought = {(const uint8_t *)text, strlen(text) + 1};
+  VEC_EACH (section, &object_contents(object)->sections) {
+    const uint8_t *at = section->kind == SECTION_CONSTANT ? bytes_find(section->bytes, sought) : NULL;
+    if (at && (at == section->bytes.data || !at[-1]))
+      return true;
+  }
+  return false;
+}
+
+static bool is_spelled_by_program(ElfLink *elf, const char *name) {
+  static const bool ANSWERS[] = {false, true};
+  void **slot = map_slot_str(elf->arena, &elf->spelled_sections, name);
+  bool is_spelled = false;
+  for (size_t i = 0; !*slot && !is_spelled && i < elf->link->units.count; i++) {
+    const Unit *unit = elf->link->units.items[i];
+    Object *object = unit->loaded && unit->input && unit->input->origin != ORIGIN_DRIVER
+                         ? unit_object(unit)
+                         : NULL;
+    is_spelled = object && object->lto < LTO_GCC_SLIM && holds_string(object, name);
+  }
+  if (!*slot)
+    *slot = (void *)&ANSWERS[is_spelled];
+  return *(const bool *)*slot;
+}
+
 const char *elf_table(ElfLink *elf, const Unit *unit, const Section *section) {
   static const char *const runtime_tables[] = {".fini", ".dtors", ".note", ".ARM.ex", NULL};
   if (section->stage != STAGE_NONE || section->kind == SECTION_UNWIND ||
@@ -57,5 +84,8 @@ const char *elf_table(ElfLink *elf, const Unit *unit, const Section *section) {
   if (has_used_bounds(elf, section->name))
     return section->name;
   const char *start = script_bound(elf, unit, section);
-  return start ? start : elf_marked_table(elf, unit, section);
+  const char *table = start ? start : elf_marked_table(elf, unit, section);
+  if (!table && is_c_identifier(section->name) && is_spelled_by_program(elf, section->name))
+    return section->name;
+  return table;
 }

@@ -1,0 +1,91 @@
+#include "audit/absence.h"
+
+#include "audit/late.h"
+
+struct Absences {
+  Map by_name;        // the harmless ones
+  Absence unresolved; // of the line as a whole
+};
+
+static void note_harmless(Survey *survey, const char *name, AbsenceKind kind, const char *detail) {
+  void **slot = map_slot_str(survey->arena, &survey->absences->by_name, name);
+  if (!*slot)
+    *slot = vec_copy(survey->arena, &(Absence){kind, detail, NULL}, 1, sizeof(Absence));
+}
+
+static void note_late(Survey *survey) {
+  const Trace *main = survey_main_trace(survey);
+  for (size_t i = 0; main && i < main->registrations.count; i++) {
+    const Registration *registration = &main->registrations.items[i];
+    if (registration_has_substance(registration) && registration_is_public(registration))
+      VEC_EACH (text, &registration->texts)
+        note_harmless(survey, *text, ABSENCE_LATE, "it is registered once main has started");
+  }
+}
+
+static void note_aliases(Survey *survey) {
+  VEC_EACH (sighting, survey_all_running(survey)) {
+    const Registration *registration = sighting->registration;
+    if (!registration_is_public(registration) || !registration->texts.count)
+      continue;
+    VEC_EACH (alias, &registration->aliases)
+      note_harmless(survey, *alias, ABSENCE_ALIAS,
+                    str_format(survey->arena,
+                               "it is a text in the entry \"%s\" of %s, and may be that entry's key",
+                               VEC_LAST(&registration->texts),
+                               unit_describe(survey->arena, sighting->unit)));
+  }
+}
+
+// A dropped unit is the likelier cause, and the one that a flag can mend.
+static Absence find_unresolved(Survey *survey) {
+  Absence absence = {.kind = ABSENCE_NOWHERE};
+  VEC_EACH (unit, &survey->link->units) {
+    const Trace *trace = survey_trace(survey, *unit);
+    const Execution *execution = trace ? trace_first_unresolved(trace) : NULL;
+    if (!execution || (absence.detail && (*unit)->loaded))
+      continue;
+    absence = (Absence){ABSENCE_UNRESOLVED,
+                        str_format(survey->arena, "an initializer of %s %s",
+                                   unit_describe(survey->arena, *unit),
+                                   execution_describe(survey->arena, execution)),
+                        (*unit)->loaded ? "run the program to see whether it has the name"
+                                        : "that unit is left out; if it has the name, link it whole"};
+    if (!(*unit)->loaded)
+      break;
+  }
+  return absence;
+}
+
+Absence absence_explain_briefly(Survey *survey, const char *name) {
+  if (!survey->absences) {
+    survey->absences = ARENA_NEW(survey->arena, struct Absences);
+    note_late(survey);
+    note_aliases(survey);
+    survey->absences->unresolved = find_unresolved(survey);
+  }
+  const Absence *harmless = map_get_str(&survey->absences->by_name, name);
+  return harmless ? *harmless : survey->absences->unresolved;
+}
+
+static Absence describe_registrar(Survey *survey, LateRegistrar registrar) {
+  Arena *arena = survey->arena;
+  const char *function =
+      str_format(arena, "%s in %s",
+                 registrar.function.name ? symbol_readable(arena, registrar.function.name)
+                                         : "a function",
+                 unit_describe(arena, registrar.unit));
+  if (registrar.is_called)
+    return (Absence){ABSENCE_LATE,
+                     str_format(arena, "%s registers it once main has started", function), NULL};
+  return (Absence){ABSENCE_UNCALLED,
+                   str_format(arena, "%s would register it, but nothing calls that", function),
+                   "call it, or what the library provides to that end, before the name is looked up"};
+}
+
+Absence absence_explain(Survey *survey, const char *name) {
+  const Absence absence = absence_explain_briefly(survey, name);
+  const LateRegistrar registrar =
+      absence_is_harmless(absence) ? (LateRegistrar){0} : survey_late_registrar(survey, name);
+  return registrar.unit ? describe_registrar(survey, registrar) : absence;
+}
