@@ -29,11 +29,11 @@ static void note_aliases(Survey *survey) {
     if (!registration_is_public(registration) || !registration->texts.count)
       continue;
     VEC_EACH (alias, &registration->aliases)
-      note_harmless(survey, *alias, ABSENCE_ALIAS,
-                    str_format(survey->arena,
-                               "it is a text in the entry \"%s\" of %s, and may be that entry's key",
-                               VEC_LAST(&registration->texts),
-                               unit_describe(survey->arena, sighting->unit)));
+      note_harmless(
+          survey, *alias, ABSENCE_ALIAS,
+          str_format(survey->arena,
+                     "it is a text in the entry \"%s\" of %s, and may be that entry's key",
+                     VEC_LAST(&registration->texts), unit_describe(survey->arena, sighting->unit)));
   }
 }
 
@@ -45,12 +45,12 @@ static Absence find_unresolved(Survey *survey) {
     const Execution *execution = trace ? trace_first_unresolved(trace) : NULL;
     if (!execution || (absence.detail && (*unit)->loaded))
       continue;
-    absence = (Absence){ABSENCE_UNRESOLVED,
-                        str_format(survey->arena, "an initializer of %s %s",
-                                   unit_describe(survey->arena, *unit),
-                                   execution_describe(survey->arena, execution)),
-                        (*unit)->loaded ? "run the program to see whether it has the name"
-                                        : "that unit is left out; if it has the name, link it whole"};
+    absence = (Absence){
+        ABSENCE_UNRESOLVED,
+        str_format(survey->arena, "an initializer of %s %s", unit_describe(survey->arena, *unit),
+                   execution_describe(survey->arena, execution)),
+        (*unit)->loaded ? "run the program to see whether it has the name"
+                        : "that unit is left out; if it has the name, link it whole"};
     if (!(*unit)->loaded)
       break;
   }
@@ -70,17 +70,16 @@ Absence absence_explain_briefly(Survey *survey, const char *name) {
 
 static Absence describe_registrar(Survey *survey, LateRegistrar registrar) {
   Arena *arena = survey->arena;
-  const char *function =
-      str_format(arena, "%s in %s",
-                 registrar.function.name ? symbol_readable(arena, registrar.function.name)
-                                         : "a function",
-                 unit_describe(arena, registrar.unit));
+  const char *function = str_format(
+      arena, "%s in %s",
+      registrar.function.name ? symbol_readable(arena, registrar.function.name) : "a function",
+      unit_describe(arena, registrar.unit));
   if (registrar.is_called)
     return (Absence){ABSENCE_LATE,
                      str_format(arena, "%s registers it once main has started", function), NULL};
-  return (Absence){ABSENCE_UNCALLED,
-                   str_format(arena, "%s would register it, but nothing calls that", function),
-                   "call it, or what the library provides to that end, before the name is looked up"};
+  return (Absence){
+      ABSENCE_UNCALLED, str_format(arena, "%s would register it, but nothing calls that", function),
+      "call it, or what the library provides to that end, before the name is looked up"};
 }
 
 Absence absence_explain(Survey *survey, const char *name) {

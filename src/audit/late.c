@@ -28,9 +28,8 @@ const Trace *survey_main_trace(Survey *survey) {
 static bool registers(Survey *survey, const Trace *trace, const char *name) {
   for (size_t i = 0; trace && i < trace->registrations.count; i++) {
     const Registration *registration = &trace->registrations.items[i];
-    if (registration_has_substance(registration) &&
-        (survey_provides(survey, registration, name) ||
-         strings_contain(&registration->aliases, name)))
+    if (registration_has_substance(registration) && (survey_provides(survey, registration, name) ||
+                                                     strings_contain(&registration->aliases, name)))
       return true;
   }
   return false;

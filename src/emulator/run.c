@@ -75,6 +75,8 @@ static void make_command_line(Guest *guest, uint64_t arguments[3]) {
 
 static uint64_t call_requested(Guest *guest) {
   RunRequest request = *guest->request;
+  if (request.preset)
+    cpu_store(guest->cpu, request.preset, 2, PRESET_COUNT);
   if (request.is_main)
     make_command_line(guest, request.arguments);
   return guest_call(guest, request.function, request.arguments, COUNT_OF(request.arguments));

@@ -24,6 +24,7 @@
 
 enum {
   MOST_CALL_DEPTH = 20000,
+  PRESET_COUNT = 0x5b00, // a number that nothing else is likely to hold
   STACK_SIZE = 8 << 20,
   MOST_GUEST_MEMORY = 1 << 30, // of heap, and of pages written
   MOST_LOGGED_WRITES = 1 << 22 // in one run; later ones only lack their source line
@@ -122,6 +123,7 @@ typedef struct RunRequest {
   Address function;
   uint64_t arguments[3];
   bool is_main;           // the arguments are a command line of one word instead
+  Address preset;         // a counter that is first set to PRESET_COUNT; or 0
   Address result_address; // for a convention that passes it apart from the arguments
   uint64_t most_steps;
   void *context;

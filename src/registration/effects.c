@@ -44,6 +44,39 @@ static bool is_only_stepped(const Walk *walk, Address word) {
   return step == 1 ? (uint32_t)before != 0 : step == UINT64_C(1) << 32 && before >> 32 != 0;
 }
 
+static uint64_t value_of(const Walk *walk, const Written *variable, Epoch epoch) {
+  uint8_t bytes[sizeof(uint64_t)] = {0};
+  guest_peek(walk->reader.guest, epoch, variable->node.start, bytes, (size_t)variable->node.size);
+  return load_u64(bytes, ORDER_LITTLE);
+}
+
+static void note_stepped(Walk *walk, Execution *execution) {
+  VEC_EACH (variable, &walk->variables)
+    if (execution->stepped.count < MOST_CHANGED && variable->was_read_first &&
+        variable->node.is_sized && variable->node.size <= sizeof(uint64_t) &&
+        value_of(walk, variable, EPOCH_NOW) - value_of(walk, variable, EPOCH_BEFORE) - 1 <
+            walk->variables.count)
+      VEC_PUSH(walk->reader.lasting, &execution->stepped,
+               space_target(walk->reader.space, variable->node.start));
+}
+
+bool effects_keep_count(const Walk *walk, Address counter) {
+  VEC_EACH (variable, &walk->variables)
+    if (variable->node.start != counter && variable->node.size <= sizeof(uint64_t) &&
+        (uint32_t)value_of(walk, variable, EPOCH_NOW) - PRESET_COUNT <= walk->variables.count)
+      return true;
+  return false;
+}
+
+void effects_note_used(Walk *walk, Trace *trace) {
+  PairMap known = {0};
+  VEC_EACH (access, &walk->reader.run->accesses) {
+    const Address start = node_of_static(&walk->reader, access->address).start;
+    if (pair_map_add(walk->reader.arena, &known, start, 0))
+      VEC_PUSH(walk->reader.lasting, &trace->used, space_target(walk->reader.space, start));
+  }
+}
+
 static bool is_set_up(const Walk *walk, const Written *variable) {
   if (variable->is_own || variable->once || variable->is_guarded)
     return false;
@@ -144,6 +177,7 @@ Registration *effects_record(Walk *walk, const Entries *entries, Trace *trace,
     if (!variable->is_own && trace->changed.count < MOST_CHANGED)
       targets_add_once(walk->reader.lasting, &trace->changed,
                        space_target(walk->reader.space, variable->node.start));
+  note_stepped(walk, execution);
   note_matched(walk, entries, execution);
   VEC_EACH (entry, entries)
     if (!entry->registration->is_private && !entry->registration->is_built_in)

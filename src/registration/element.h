@@ -18,9 +18,9 @@
 
 typedef struct Fact {
   Field field;
-  uint32_t depth;    // pointers from the element's head
-  bool is_detail;    // of an element within it
-  bool is_inner_key; // and the key of that one
+  uint32_t depth;     // pointers from the element's head
+  bool is_detail;     // of an element within it
+  bool is_inner_key;  // and the key of that one
   bool is_inner_name; // or the name of one that has code, among others of its kind
 } Fact;
 

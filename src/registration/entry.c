@@ -103,7 +103,7 @@ static void absorb(Walk *walk, Element *entry, Element *detail) {
     VEC_PUSH(walk->reader.arena, &entry->facts,
              (Fact){fact->field, fact->depth + 1, is_detail,
                     fact == detail->name && element_is_keyed(walk, detail),
- fact == detail->name && detail->is_contained && detail->has_code_below});
+                    fact == detail->name && detail->is_contained && detail->has_code_below});
   VEC_EACH (neighbour, &detail->neighbours)
     VEC_PUSH(walk->reader.arena, &entry->neighbours, *neighbour);
   entry->name = element_best_name(walk, entry, NULL);

@@ -30,3 +30,4 @@ libregaudit_a_SOURCES += src/registration/trace.c src/registration/trace.h
 libregaudit_a_SOURCES += src/registration/trace_codec.c
 libregaudit_a_SOURCES += src/registration/wording.c src/registration/wording.h
 libregaudit_a_SOURCES += src/registration/written.c
+unit_tests += tests/unit/classifier_test

@@ -179,13 +179,20 @@ static Address object_holding(const Element *element, const Fact *fact) {
   return element->head.start;
 }
 
+// An inline function may have been bound to another object's copy.
+static bool is_registrars_own(const Probe *probe, Address code) {
+  const Target target = space_target(probe->reader->space, code);
+  const Symbol *symbol = target.in_runtime ? NULL : target_symbol(target);
+  return target.object == probe->registration->object ||
+         (symbol && symbol_is_vague(target.object, symbol));
+}
+
 static void probe_element(Probe *probe, const Element *element) {
   size_t tried = 0;
   VEC_EACH (fact, &element->facts) {
     const Field *field = &fact->field;
     if (field->kind == FIELD_TEXT || field->kind == FIELD_TYPE || probe->deferred.count ||
-        space_target(probe->reader->space, field->value).object != probe->registration->object ||
-        ++tried > MOST_FUNCTIONS)
+        !is_registrars_own(probe, field->value) || ++tried > MOST_FUNCTIONS)
       continue;
     if (field->kind == FIELD_VTABLE && !probe->registration->texts.count)
       try_methods(probe, field->address);

@@ -115,6 +115,9 @@ static void record(Reading *reading, const Run *run, Target function) {
   Registration *setup = effects_record(&walk, &entries, trace, &execution);
   if (setup)
     VEC_PUSH(reader->scratch, &entries, (Entry){setup, NULL});
+  if (reading->calling == CALLED_AS_MAIN)
+    effects_note_used(&walk, trace);
+  execution.keeps_count = reading->counter && effects_keep_count(&walk, reading->counter);
   execution.digest = reader->options->takes_digests ? effects_digest(&walk) : 0;
   const bool is_dumped = dump_is_wanted(reading, function);
   if (is_dumped)
@@ -143,6 +146,7 @@ bool reading_run(Reading *reading,
   arena_reset(reader->scratch);
   const RunRequest request = {.function = function_of(reader->space, object, reading->initializer),
                               .is_main = reading->calling == CALLED_AS_MAIN,
+                              .preset = reading->counter,
                               .most_steps = most_steps(reading),
                               .context = reading,
                               .must_wait = must_wait,

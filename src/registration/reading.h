@@ -30,8 +30,9 @@ typedef struct Reading {
   const Initializer *initializer;
   Calling calling;
   bool is_trial;
-  Target watched; // see runner_repeat()
-  Entries offers; // to code that is not at hand
+  Target watched;  // see runner_repeat()
+  Address counter; // see runner_keeps_count()
+  Entries offers;  // to code that is not at hand
   OpenChain chain;
 } Reading;
 
@@ -52,6 +53,11 @@ void reading_note_absent_call(void *context, const Run *run, Target function, Mo
 // variables that it constructed or changed. Gives a registration if it only set up another's.
 Registration *effects_record(Walk *walk, const Entries *entries, Trace *trace,
                              Execution *execution);
+
+// Whether another variable now holds a number that came from the preset counter.
+bool effects_keep_count(const Walk *walk, Address counter);
+
+void effects_note_used(Walk *walk, Trace *trace);
 
 uint64_t effects_digest(Walk *walk);
 

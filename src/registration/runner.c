@@ -225,6 +225,14 @@ const Trace *runner_call(Runner *runner, Target function, Calling calling) {
                   (Reading){.initializer = initializer, .calling = calling});
 }
 
+bool runner_keeps_count(Runner *runner, Job job, Calling calling, Target counter) {
+  const Address address = space_address(runner->reader.space, counter.object, counter.place);
+  const Trace *trace =
+      try_once(runner, job.object,
+               (Reading){.initializer = job.initializer, .calling = calling, .counter = address});
+  return trace->executions.count && trace->executions.items[0].keeps_count;
+}
+
 void runner_probe(Runner *runner, Trace *trace, size_t first) {
   if (runner_accepts(runner, trace->object))
     probe_table_entries(&runner->reader, trace, first);

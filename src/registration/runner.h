@@ -57,6 +57,10 @@ const Trace *runner_repeat(Runner *runner, Job job, Target watched);
 // Tries any function, as if it were one more initializer.
 const Trace *runner_call(Runner *runner, Target function, Calling calling);
 
+// Whether the job keeps a number from the counter in another variable, as it would an identifier
+// and not a statistic. It is tried with the counter set to a number that is easy to recognize.
+bool runner_keeps_count(Runner *runner, Job job, Calling calling, Target counter);
+
 // Lets a job count as done.
 void runner_skip(Runner *runner, Job job);
 

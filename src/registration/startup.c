@@ -261,3 +261,14 @@ const Trace *startup_call(Startup *startup, Target function, Calling calling) {
   Runner *runner = runner_for(startup, function.object);
   return runner ? runner_call(runner, function, calling) : NULL;
 }
+
+bool startup_keeps_count(Startup *startup, Job job, Calling calling, Target counter) {
+  Runner *started = runner_for(startup, job.object);
+  if (calling != CALLED_AT_START_UP)
+    return runner_keeps_count(started, job, calling, counter);
+  Runner *fresh = runner_create(startup->arena, startup->space,
+                                &(RunnerOptions){.features = startup->options.features});
+  const bool keeps = runner_keeps_count(fresh, job, calling, counter);
+  runner_free(fresh);
+  return keeps;
+}

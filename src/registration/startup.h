@@ -47,4 +47,7 @@ const Trace *startup_repeat(Startup *startup, Job job, Target watched);
 // What a function does once all initializers have run; NULL if it cannot be run.
 const Trace *startup_call(Startup *startup, Target function, Calling calling);
 
+// See runner_keeps_count(). An initializer is tried where no other has run.
+bool startup_keeps_count(Startup *startup, Job job, Calling calling, Target counter);
+
 #endif

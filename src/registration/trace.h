@@ -21,8 +21,10 @@ typedef struct Execution {
   Strings matched;          // the keys that it found in a registry, and added nothing under
   const char *last_matched; // if it died, the last key that it found equal to another; or NULL
   Targets consulted;        // the registries that it read and did not change
+  Targets stepped;          // the numbers that it counted up
   uint64_t digest;          // of what it left behind
   bool reaches_watched;
+  bool keeps_count; // see runner_keeps_count()
 } Execution;
 
 // A variable, or a part of one, that an initializer writes before it reads it.
@@ -40,6 +42,7 @@ typedef struct Trace {
   size_t sorted_constructions;
   Targets entered;    // the object's functions that start-up runs, or arranges to run at exit
   Targets changed;    // the variables of other objects that it changes
+  Targets used;       // of a run of main: all the variables that it reads or writes
   bool ran_alone;     // it dies where the program has started, so this is what it does without that
   bool is_unemulated; // its processor has no emulator, so it was read by its relocations
 } Trace;

@@ -23,3 +23,5 @@ libregaudit_a_SOURCES += src/rules/init_order.c
 libregaudit_a_SOURCES += src/rules/split_registry.c
 libregaudit_a_SOURCES += src/rules/descriptor.c src/rules/descriptor.h
 libregaudit_a_SOURCES += src/rules/unresolved.c
+libregaudit_a_SOURCES += src/rules/copies.c src/rules/copies.h
+libregaudit_a_SOURCES += src/rules/split_counter.c src/rules/split_counter.h

@@ -1,5 +1,6 @@
-// missing-registration: no initializer on the line provides an expected name. The finding says where
-// the name is to be had, what was perhaps meant, or why that could not be told (audit/absence.h).
+// missing-registration: no initializer on the line provides an expected name. The finding says
+// where the name is to be had, what was perhaps meant, or why that could not be told
+// (audit/absence.h).
 //
 // The expected names are sifted three times, each in one pass over registrations: through those
 // that run, through all on the line, and through those of the libraries beside it.

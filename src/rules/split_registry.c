@@ -3,17 +3,20 @@
 //
 // The second copy is found by the name of the registry's variable, or of the function that fills
 // it. Where stripping has left that function no name, its bytes tell it.
-#include "audit/survey.h"
-#include "code/use.h"
+//
+// Where two modules have a variable of one name, main is run too, for what it registers itself.
+#include "audit/late.h"
 #include "rules/code_twin.h"
 #include "rules/finding_names.h"
 #include "rules/image_twin.h"
 #include "rules/rules.h"
+#include "rules/split_counter.h"
 
 // The registrations that go into one variable.
 typedef struct Filling {
   Target state;
   Sightings sightings;
+  bool is_late; // only main fills it
 } Filling;
 
 typedef struct Search {
@@ -23,20 +26,9 @@ typedef struct Search {
   Map *symbols;    // by unit: name -> Symbol, for a library
   Map fillings;
   VEC(Filling *) in_order;
-  const Use *use;
   CodeTwins twins;
   ImageTwins image_twins;
 } Search;
-
-static const Unit *module_of(const Search *search, Target target) {
-  const Unit *unit = scope_unit_of(search->survey->scope, target.object);
-  return unit && unit_is_shared(unit) ? unit : NULL;
-}
-
-static const char *module_name(const Search *search, Target target) {
-  const Unit *library = module_of(search, target);
-  return library ? library->file : search->audit->link->command->output;
-}
 
 static void state_key(Target state, uint64_t key[3]) {
   key[0] = state.object->id;
@@ -44,14 +36,15 @@ static void state_key(Target state, uint64_t key[3]) {
   key[2] = state.place.offset;
 }
 
-static void add_filling(Search *search, Target state, Sighting sighting) {
+static void add_filling(Search *search, Sighting sighting, bool is_late) {
+  const Target state = sighting.registration->variable;
   Arena *arena = search->audit->arena;
   uint64_t key[3];
   state_key(state, key);
   void **slot = map_slot(arena, &search->fillings, key, sizeof key);
   if (!*slot) {
     *slot = ARENA_NEW(arena, Filling);
-    ((Filling *)*slot)->state = state;
+    *(Filling *)*slot = (Filling){.state = state, .is_late = is_late};
     VEC_PUSH(arena, &search->in_order, *slot);
   }
   VEC_PUSH(arena, &((Filling *)*slot)->sightings, sighting);
@@ -106,14 +99,7 @@ static Targets definitions_of(Search *search, Target original) {
 }
 
 static bool is_in_other_module(const Search *search, Target copy, Target original) {
-  return copy.object && module_of(search, copy) != module_of(search, original);
-}
-
-// Two file-scope variables may share a name by chance; those of an inline function do not.
-static bool name_tells_identity(Target a, Target b) {
-  return str_starts_with(a.name, "_ZZ") || target_symbol(a)->binding != BINDING_LOCAL ||
-         (target_symbol(b) && target_symbol(b)->binding != BINDING_LOCAL) ||
-         (str_starts_with(a.name, "_ZN") && !strstr(a.name, "_GLOBAL__N"));
+  return copy.object && module_of(search->survey, copy) != module_of(search->survey, original);
 }
 
 static Targets other_copies(Search *search, const Filling *filling) {
@@ -121,7 +107,7 @@ static Targets other_copies(Search *search, const Filling *filling) {
   const Targets namesakes = definitions_of(search, filling->state);
   VEC_EACH (copy, &namesakes)
     if (is_in_other_module(search, *copy, filling->state) &&
-        name_tells_identity(filling->state, *copy))
+        copies_are_one_variable(filling->state, *copy))
       VEC_PUSH(search->audit->arena, &copies, *copy);
   const Registration *first = filling->sightings.items[0].registration;
   Targets receivers = first->receiver.name ? definitions_of(search, first->receiver)
@@ -148,12 +134,16 @@ static const Filling *filling_of(const Search *search, Target state) {
 
 // Two modules that each fill and read a private copy are as their authors meant them.
 static bool reads_wrong_copy(Search *search, const Filling *filling, Target copy) {
-  if (!search->use)
-    search->use = use_find(search->audit->arena, search->audit->link, search->survey->scope);
-  if (!use_has(search->use, copy))
+  const Use *use = survey_use(search->survey);
+  if (!use_has(use, copy))
     return false;
-  return !filling_of(search, copy) ||
-         (use_is_whole(search->use) && !use_has(search->use, filling->state));
+  return !filling_of(search, copy) || (use_is_whole(use) && !use_has(use, filling->state));
+}
+
+// Main may fill the other copy too, past the point to which it could be followed.
+static bool is_certain(Search *search, const Filling *filling, Target copy) {
+  const Trace *main = filling->is_late ? survey_main_trace(search->survey) : NULL;
+  return !main || targets_contain(&main->used, target_whole(copy));
 }
 
 static bool is_also_in(Search *search, const char *text, Target copy) {
@@ -178,40 +168,27 @@ static FindingNames find_unseen(Search *search, const Filling *filling, Target c
   return listed;
 }
 
-static const char *why_unmerged(const Search *search, Target definition) {
-  const Symbol *symbol = target_symbol(definition);
-  const char *module = module_name(search, definition);
-  if (!symbol || symbol->binding == BINDING_LOCAL || symbol->visibility != VISIBILITY_DEFAULT)
-    return str_format(
-        search->audit->arena,
-        "%s does not export its copy (hidden visibility, a version script, or a static variable)",
-        module);
-  if (definition.object->dynamic.symbolic && definition.object->format == FORMAT_MACHO)
-    return str_format(search->audit->arena,
-                      "%s binds to its own copy, as Mach-O images do unless it is weak", module);
-  if (definition.object->dynamic.symbolic)
-    return str_format(search->audit->arena,
-                      "%s was linked with -Bsymbolic, so it binds to its own copy", module);
-  return NULL;
-}
-
 static void report(Search *search, const Filling *filling, Target copy,
                    const FindingNames *unseen) {
   Arena *arena = search->audit->arena;
   const Sighting first = filling->sightings.items[0];
-  Finding *finding = audit_add(search->audit, RULE_SPLIT_REGISTRY, SEVERITY_WARNING, first.unit);
-  finding->registry = registration_registry(arena, first.registration);
+  Finding *finding =
+      audit_add(search->audit, RULE_SPLIT_REGISTRY,
+                is_certain(search, filling, copy) ? SEVERITY_WARNING : SEVERITY_NOTE, first.unit);
+  finding->registry = filling->is_late && filling->state.name
+                          ? symbol_readable(arena, filling->state.name)
+                          : registration_registry(arena, first.registration);
   finding->source = registration_source(first.registration);
   finding_names_fill(
       arena, unseen, finding,
       str_format(
           arena,
           "registered in the copy of the registry in %s, but the program reads the one in %s",
-          module_name(search, filling->state), module_name(search, copy)));
+          module_name(search->survey, filling->state), module_name(search->survey, copy)));
   const Target definitions[] = {filling->state, copy};
   for (size_t i = 0; i < COUNT_OF(definitions); i++)
-    if (why_unmerged(search, definitions[i]))
-      VEC_PUSH(arena, &finding->details, why_unmerged(search, definitions[i]));
+    if (copy_why_unmerged(search->survey, definitions[i]))
+      VEC_PUSH(arena, &finding->details, copy_why_unmerged(search->survey, definitions[i]));
   const Symbol *symbol = target_symbol(copy);
   finding->remedy = (Remedy){
       .kind = REMEDY_SHARE_SYMBOL,
@@ -236,6 +213,25 @@ static void check_filling(Search *search, const Filling *filling) {
   }
 }
 
+static bool fills_registry(const Registration *registration) {
+  return registration->variable.object && registration->is_certain && !registration->is_setup &&
+         !registration->is_built_in &&
+         (!registration->is_private || (registration->payload.count && registration->texts.count));
+}
+
+// Each module may well have a cache of its own, so an entry counts only if it has code.
+static void add_late_fillings(Search *search) {
+  const Trace *main = survey_main_trace(search->survey);
+  for (size_t i = 0; main && i < main->registrations.count; i++) {
+    const Registration *registration = &main->registrations.items[i];
+    if (fills_registry(registration) && registration->payload.count)
+      add_filling(search,
+                  (Sighting){scope_unit_of(search->survey->scope, registration->variable.object),
+                             registration},
+                  true);
+  }
+}
+
 void rule_split_registry(Audit *audit) {
   Search search = {.audit = audit,
                    .survey = audit->survey,
@@ -244,13 +240,15 @@ void rule_split_registry(Audit *audit) {
   VEC_EACH (unit, &audit->link->units)
     if ((*unit)->loaded && unit_is_shared(*unit) && !unit_is_toolchain(*unit) && unit_object(*unit))
       VEC_PUSH(audit->arena, &search.libraries, *unit);
-  VEC_EACH (sighting, survey_running(audit->survey)) {
-    const Registration *registration = sighting->registration;
-    if (search.libraries.count && registration->variable.object && registration->is_certain &&
-        !registration->is_setup && !registration->is_built_in &&
-        (!registration->is_private || (registration->payload.count && registration->texts.count)))
-      add_filling(&search, registration->variable, *sighting);
-  }
+  if (!search.libraries.count)
+    return;
+  VEC_EACH (sighting, survey_running(audit->survey))
+    if (fills_registry(sighting->registration))
+      add_filling(&search, *sighting, false);
+  const Copies copies = copies_find(audit->survey);
+  split_counters_report(audit, &copies);
+  if (copies.count)
+    add_late_fillings(&search);
   if (!search.in_order.count)
     return;
   search.symbols = ARENA_ARRAY(audit->arena, Map, audit->link->units.count);

@@ -50,7 +50,8 @@ static const char *script_bound(const ElfLink *elf, const Unit *unit, const Sect
 static bool holds_string(Object *object, const char *text) {
   const Bytes sought = {(const uint8_t *)text, strlen(text) + 1};
   VEC_EACH (section, &object_contents(object)->sections) {
-    const uint8_t *at = section->kind == SECTION_CONSTANT ? bytes_find(section->bytes, sought) : NULL;
+    const uint8_t *at =
+        section->kind == SECTION_CONSTANT ? bytes_find(section->bytes, sought) : NULL;
     if (at && (at == section->bytes.data || !at[-1]))
       return true;
   }
