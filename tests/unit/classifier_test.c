@@ -1,6 +1,7 @@
 // The table that judges a lost registration, over plain facts.
 #include "unit.h"
 
+#include "base/name.h"
 #include "registration/classifier.h"
 
 #define FACTS(...) facts_of((const UseFact[]){__VA_ARGS__, USE_FACT_COUNT})
