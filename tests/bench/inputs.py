@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 SOURCES = Path(__file__).resolve().parent
+TORCH = Path("/usr/lib/x86_64-linux-gnu/libtorch_cpu.so")
 LTO_MEMBERS = 200
 PLACEHOLDER, NEXT_PLACEHOLDER = b"THISONE", b"NEXTONE"
 
@@ -39,6 +40,20 @@ def llvm_link(name: str, folder: Path) -> None:
 def small_link(name: str, folder: Path) -> None:
     compile_source("small.cc", f"{name}.o", ["-O2"], folder)
     write_link(name, [f"{name}.o"], folder)
+
+
+def torch_link(name: str, folder: Path) -> None:
+    """`torch-caller`, `torch-extension`, or `torch-empty`: a program that only starts libtorch."""
+    if not TORCH.exists():
+        sys.exit(f"{TORCH} is missing: run ./bootstrap tools")
+    libraries = ["-ltorch", "-ltorch_cpu", "-lc10"]
+    if name == "torch-empty":
+        (folder / "empty.c").write_text("int main(void) { return 0; }\n")
+        write_link(name, ["empty.c", "-Wl,--no-as-needed", *libraries], folder)
+        return
+    compile_source(f"{name.replace('-', '_')}.cc", f"{name}.o", ["-O1", "-fPIC", "-w"], folder)
+    kind = ["-shared"] if name == "torch-extension" else []
+    write_link(name, [*kind, f"{name}.o", *libraries], folder)
 
 
 def label(number: int) -> bytes:
@@ -87,6 +102,13 @@ def generated_link(name: str, folder: Path) -> None:
     write_link(name, [f"{parts.name}/main.o", *archives], folder)
 
 
+def expected_names(count: int, folder: Path) -> str:
+    """A file for --expect-file, with every name that the link members-COUNT registers."""
+    path = folder / f"members-{count}.names"
+    path.write_bytes(b"".join(label(number) + b"\n" for number in range(count)))
+    return path.name
+
+
 def lto_link(name: str, folder: Path) -> None:
     """An archive of GCC's IR, in which each member registers a name and pulls in the next."""
     parts = folder / f"{name}.parts"
@@ -104,6 +126,7 @@ def lto_link(name: str, folder: Path) -> None:
 
 def link_words(name: str, folder: Path) -> list[str]:
     writers = {"large": llvm_link, "sparse": llvm_link, "small": small_link, "lto": lto_link}
+    writers |= {f"torch-{kind}": torch_link for kind in ("caller", "extension", "empty")}
     if not (folder / f"{name}.rsp").exists():
         print(f"writing {folder / name}.rsp", file=sys.stderr)
         writers.get(name, generated_link)(name, folder)

@@ -8,6 +8,7 @@ import tempfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Callable
 
 
 @dataclass(frozen=True)
@@ -15,6 +16,8 @@ class Command:
     words: list[str]
     folder: Path
     status: int = 0  # a run that ends otherwise did other work, and must not be timed
+    cache: str = os.devnull  # for XDG_CACHE_HOME; nothing can be stored under the default
+    prepare: Callable[[], object] = lambda: None  # before each run, and not timed
 
 
 @dataclass(frozen=True)
@@ -25,10 +28,16 @@ class Cost:
 
 
 def run_once(command: Command) -> Cost:
+    command.prepare()
+    environment = os.environ | {"XDG_CACHE_HOME": command.cache}
     with tempfile.TemporaryFile() as errors:
         start = time.perf_counter()
         process = subprocess.Popen(
-            command.words, cwd=command.folder, stdout=subprocess.DEVNULL, stderr=errors
+            command.words,
+            cwd=command.folder,
+            env=environment,
+            stdout=subprocess.DEVNULL,
+            stderr=errors,
         )
         _, status, usage = os.wait4(process.pid, 0)
         wall = time.perf_counter() - start
