@@ -16,15 +16,16 @@ void heap_begin_run(Guest *guest) {
     guest->heap.reusable[i].count = 0;
 }
 
-static size_t pages_until(const Heap *heap, Address end) {
-  return (size_t)((end - heap->start + GUEST_PAGE - 1) / GUEST_PAGE);
+// How many stretches of this size the heap reaches into.
+static size_t heap_extent(const Heap *heap, size_t stretch) {
+  return (size_t)((heap->end - heap->start + stretch - 1) / stretch);
 }
 
 void heap_truncate(Guest *guest, Snapshot snapshot) {
   Heap *heap = &guest->heap;
   heap->blocks.count = snapshot.heap_blocks;
   heap->end = snapshot.heap_end;
-  heap->first_blocks.count = pages_until(heap, heap->end);
+  heap->first_blocks.count = heap_extent(heap, HEAP_LINE);
   heap_begin_run(guest);
 }
 
@@ -34,9 +35,9 @@ static HeapBlock *grow(Guest *guest, uint64_t room, uint64_t alignment) {
   if (start - heap->start + room > MOST_GUEST_MEMORY)
     guest_give_up(guest, "allocates more than the limit of %d MB", MOST_GUEST_MEMORY >> 20);
   heap->end = start + room;
-  while (heap->first_blocks.count < pages_until(heap, heap->end))
+  while (heap->first_blocks.count < heap_extent(heap, HEAP_LINE))
     VEC_PUSH(guest->arena, &heap->first_blocks, (uint32_t)heap->blocks.count);
-  VEC_EXTEND(guest->arena, &guest->heap_pages, heap->first_blocks.count);
+  VEC_EXTEND(guest->arena, &guest->heap_pages, heap_extent(heap, GUEST_PAGE));
   VEC_PUSH(guest->arena, &heap->blocks, (HeapBlock){.start = start});
   return &VEC_LAST(&heap->blocks);
 }
@@ -76,18 +77,10 @@ HeapBlock *guest_heap_block(const Guest *guest, Address address) {
   const Heap *heap = &guest->heap;
   if (address - heap->start >= heap->end - heap->start)
     return NULL;
-  const size_t page = (size_t)((address - heap->start) / GUEST_PAGE);
-  size_t low = heap->first_blocks.items[page];
-  size_t high = page + 1 < heap->first_blocks.count ? heap->first_blocks.items[page + 1] + 1U
-                                                    : heap->blocks.count;
-  while (high - low > 1) {
-    const size_t middle = low + (high - low) / 2;
-    if (heap->blocks.items[middle].start <= address)
-      low = middle;
-    else
-      high = middle;
-  }
-  HeapBlock *block = &heap->blocks.items[low];
+  HeapBlock *block =
+      &heap->blocks.items[heap->first_blocks.items[(address - heap->start) / HEAP_LINE]];
+  while (block < &VEC_LAST(&heap->blocks) && block[1].start <= address)
+    block++;
   return address == block->start || address - block->start < block->size ? block : NULL;
 }
 

@@ -27,7 +27,14 @@ bool guest_peek(Guest *guest, Epoch epoch, Address address, void *to, size_t siz
 }
 
 uint64_t guest_peek_word(Guest *guest, Epoch epoch, Address address) {
+  const Page *page = page_find(guest, address);
+  const PageContents *contents = page ? contents_in(guest, page, epoch) : NULL;
+  const size_t offset = (size_t)(address % GUEST_PAGE);
   uint64_t word = 0;
+  if (contents && !contents->unknown && offset + sizeof word <= contents->size) {
+    memcpy(&word, contents->bytes + offset, sizeof word);
+    return guest_word(guest) == sizeof word ? word : (uint32_t)word;
+  }
   guest_peek(guest, epoch, address, &word, guest_word(guest));
   return word;
 }

@@ -10,6 +10,7 @@ enum {
   SMALL_PAGE = 256, // most sections of objects are no larger
   WORD_BITMAP = GUEST_PAGE / 4 / 64,
   HEAP_UNIT = 16,
+  HEAP_LINE = 128,
   LARGEST_REUSED = 1024,
   RETURN_ADDRESS = STUB_AREA - STUB_SIZE // given to a function that the host calls
 };
@@ -95,7 +96,7 @@ typedef struct Heap {
   Address end;
   Address run_start; // what lies above belongs to the running run
   VEC(HeapBlock) blocks;
-  VEC(uint32_t) first_blocks; // by page: the first that ends in it or later
+  VEC(uint32_t) first_blocks; // by HEAP_LINE: the first that ends in it or later
   VEC(uint32_t) reusable[LARGEST_REUSED / HEAP_UNIT + 1];
 } Heap;
 
