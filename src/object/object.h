@@ -294,6 +294,7 @@ struct Object {
   bool underscored;         // C names carry a leading underscore
   bool damaged;             // a step failed
   bool refers_weakly;       // known after object_globals()
+  bool has_weak_c_function; // likewise, and only in ELF: one that it defines
   uint64_t entry;           // the address at which an ELF image starts, or 0
   bool has_fixed_addresses; // an ELF program that is not position-independent
   uint64_t image_base;      // where a PE image has its headers, or 0

@@ -121,7 +121,8 @@ void rule_shadowed_handler(Audit *audit) {
   VEC_EACH (unit, &audit->link->units) {
     const Object *object =
         unit_is_shared(*unit) || unit_is_toolchain(*unit) ? NULL : unit_object(*unit);
-    if (object && object->format == FORMAT_ELF && object->kind == OBJECT_RELOCATABLE)
+    if (object && object->format == FORMAT_ELF && object->kind == OBJECT_RELOCATABLE &&
+        unit_globals(*unit)->count && object->has_weak_c_function)
       check_unit(audit, *unit);
   }
 }

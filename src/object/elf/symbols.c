@@ -139,6 +139,13 @@ static bool name_global(Namer *namer, const ElfSymbol *symbol, Global *global, E
   return true;
 }
 
+static bool is_weak_c_function(const SymbolTable *table, const ElfSymbol *symbol,
+                               const Global *global) {
+  return global->binding == BINDING_WEAK && global->definition == SYMBOL_DEFINED &&
+         global->type != TYPE_DATA && bytes_has(table->strings, symbol->name, 2) &&
+         memcmp(table->strings.data + symbol->name, "_Z", 2) != 0;
+}
+
 bool elf_read_globals(Object *object, Globals *globals, Error *error) {
   const Elf *elf = object->reader_state;
   const SymbolTable *table = linked_table(elf);
@@ -162,6 +169,7 @@ bool elf_read_globals(Object *object, Globals *globals, Error *error) {
                        .type = types[symbol.type]};
     if (!name_global(&namer, &symbol, global, error))
       return false;
+    object->has_weak_c_function |= is_weak_c_function(table, &symbol, global);
   }
   name_batch_flush(&namer.batch);
   return !elf->image || elf_apply_versions(elf, globals, error);
