@@ -114,9 +114,10 @@ static Fields changed_fields(Walk *walk, const Holder *holder, Epoch epoch, Addr
       last++;
     const Address from = holder->changed.items[first];
     const Address to = holder->changed.items[last] + margin;
+    Addresses wanted = {holder->changed.items + first, last + 1 - first, 0};
     const Fields all =
-        fields_read(&reader, node, from > node.start + margin ? from - margin : node.start,
-                    to < end ? to : end, numbers);
+        fields_read_near(&reader, node, from > node.start + margin ? from - margin : node.start,
+                         to < end ? to : end, &wanted, numbers);
     VEC_EACH (field, &all)
       if (is_changed(holder, field, &next, reader.word))
         VEC_PUSH(reader.arena, &fields, *field);

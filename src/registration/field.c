@@ -342,7 +342,26 @@ static bool read_field(FieldReader *reader, const Cursor *cursor, Field *field) 
   return read_pointer(reader, cursor, field) || read_text_in_place(reader, cursor, field);
 }
 
+// Drops the wanted words that lie too far back for a field at `address` to cover them.
+static void pass_wanted(const FieldReader *reader, Addresses *wanted, Address address) {
+  for (; wanted->count && wanted->items[0] + 2 * reader->word < address; wanted->count--)
+    wanted->items++;
+}
+
+// What a pointer leads to is costly to tell, and its field is no longer than a string.
+static bool is_unwanted_pointer(const FieldReader *reader, const Addresses *wanted,
+                                const Cursor *cursor) {
+  const uint64_t value = word_in(reader, cursor->bytes);
+  return wanted->items[0] >= cursor->address + 2 * reader->word + STRING_BUFFER &&
+         value != cursor->address + 2 * reader->word && is_address(reader, value);
+}
+
 Fields fields_read(FieldReader *reader, Node node, Address start, Address end, Addresses *numbers) {
+  return fields_read_near(reader, node, start, end, NULL, numbers);
+}
+
+Fields fields_read_near(FieldReader *reader, Node node, Address start, Address end,
+                        Addresses *wanted, Addresses *numbers) {
   Fields fields = {0};
   const size_t word = reader->word;
   start += -start % word;
@@ -354,9 +373,14 @@ Fields fields_read(FieldReader *reader, Node node, Address start, Address end, A
   for (size_t at = 0; at < size;) {
     const Cursor cursor = {node, start + at, bytes + at, at, size - at};
     Field field = {0};
-    const bool is_zero = word_in(reader, cursor.bytes) == 0;
-    if (is_zero || !read_field(reader, &cursor, &field)) {
-      if (!is_zero && numbers)
+    if (wanted)
+      pass_wanted(reader, wanted, cursor.address);
+    if (wanted && !wanted->count)
+      break;
+    const bool is_skipped = word_in(reader, cursor.bytes) == 0 ||
+                            (wanted && is_unwanted_pointer(reader, wanted, &cursor));
+    if (is_skipped || !read_field(reader, &cursor, &field)) {
+      if (!is_skipped && numbers)
         VEC_PUSH(reader->arena, numbers, cursor.address);
       at += word;
       continue;

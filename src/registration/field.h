@@ -68,6 +68,10 @@ Field field_of_value(FieldReader *reader, uint64_t value);
 // gets the addresses of the words that are not zero and are no part of a field.
 Fields fields_read(FieldReader *reader, Node node, Address start, Address end, Addresses *numbers);
 
+// The same, but it may leave out what covers none of the `wanted` words, which it uses up.
+Fields fields_read_near(FieldReader *reader, Node node, Address start, Address end,
+                        Addresses *wanted, Addresses *numbers);
+
 // The variable or constant around an address of the program. Its size is 0 if there is none.
 Node node_of_static(FieldReader *reader, Address address);
 
