@@ -31,21 +31,17 @@ static bool defines(const Unit *library, Name name) {
 
 // Where the program holds a copy of some of a library's code, the library's initializers work on
 // the program's variables.
-static bool is_interposed(Arena *arena, Link *link, const Unit *library) {
-  PairMap own = {0};
-  VEC_EACH (unit, &link->units) {
-    if (!(*unit)->kept || unit_is_shared(*unit) || (*unit)->kind == UNIT_IMAGE ||
-        ((*unit)->input && (*unit)->input->origin == ORIGIN_DRIVER) ||
-        runtime_is_library((*unit)->file))
+static bool is_interposed(Link *link, const Unit *library) {
+  VEC_EACH (global, unit_globals(library)) {
+    if (global->definition != SYMBOL_DEFINED || global->binding != BINDING_STRONG)
       continue;
-    VEC_EACH (global, unit_globals(*unit))
-      if (global->definition == SYMBOL_DEFINED && global->binding == BINDING_STRONG)
-        pair_map_add(arena, &own, global->name, 0);
-  }
-  VEC_EACH (global, unit_globals(library))
-    if (global->definition == SYMBOL_DEFINED && global->binding == BINDING_STRONG &&
-        pair_map_get(&own, global->name, 0))
+    const Definer definer = link_bind(link, NULL, global->name);
+    const Unit *unit = definer.unit;
+    if (unit && unit->kept && !unit_is_shared(unit) && unit->kind != UNIT_IMAGE && definer.global &&
+        definer.global->definition == SYMBOL_DEFINED && definer.global->binding == BINDING_STRONG &&
+        !(unit->input && unit->input->origin == ORIGIN_DRIVER) && !runtime_is_library(unit->file))
       return true;
+  }
   return false;
 }
 
@@ -56,7 +52,7 @@ bool *pace_find_eager(Arena *arena, Link *link, bool (*is_ignored)(const Unit *u
     Unit *unit = *each;
     const bool is_asked_for = unit->kind != UNIT_DEPENDENCY || unit->reason.kind == REASON_DLOPEN;
     if (!unit->loaded || unit->ignored_ir || is_ignored(unit) ||
-        (is_large(unit) ? !is_interposed(arena, link, unit) : !is_asked_for))
+        (is_large(unit) ? !is_interposed(link, unit) : !is_asked_for))
       continue;
     is_eager[unit->index] = true;
     VEC_PUSH(arena, &pending, unit);
