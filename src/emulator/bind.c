@@ -144,6 +144,8 @@ static Address bind_global(Space *space, Object *from, uint32_t index) {
   const Provider provider = scope_provider(space->scope, from, global);
   Stub stub = {.name = object_plain_name(from, symbol->name), .from = from, .symbol = index};
   const Model *model = model_find(&space->platform, stub.name);
+  if (provider.unit && stays_null(global, &provider))
+    VEC_PUSH(space->arena, &space->missed, provider.unit);
   // A weak reference to an optional runtime, such as a sanitizer's, asks whether it is there.
   const bool is_absent =
       model && model->precedence == MODEL_ALWAYS && stays_null(global, &provider);

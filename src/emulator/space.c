@@ -12,14 +12,28 @@ static uint64_t round_up(uint64_t size, uint64_t unit) {
   return (size + unit - 1) & ~(unit - 1);
 }
 
-static Region *add_region(Space *space, RegionKind kind, Address start, uint64_t size) {
+static Region *new_region(Space *space, RegionKind kind, Address start, uint64_t size) {
   Region *region = ARENA_NEW(space->arena, Region);
   *region = (Region){.start = start, .size = size, .kind = kind};
-  VEC_PUSH(space->arena, &space->regions, region);
-  size_t at = space->regions.count - 1;
-  for (; at > 0 && space->regions.items[at - 1]->start > start; at--)
-    space->regions.items[at] = space->regions.items[at - 1];
-  space->regions.items[at] = region;
+  return region;
+}
+
+static Region *add_outlier(Space *space, RegionKind kind, Address start, uint64_t size) {
+  Region *region = new_region(space, kind, start, size);
+  VEC_PUSH(space->arena, &space->outliers, region);
+  size_t at = space->outliers.count - 1;
+  for (; at > 0 && space->outliers.items[at - 1]->start > start; at--)
+    space->outliers.items[at] = space->outliers.items[at - 1];
+  space->outliers.items[at] = region;
+  return region;
+}
+
+static Region *add_by_page(Space *space, RegionKind kind, Address start, uint64_t size) {
+  Region *region = new_region(space, kind, start, size);
+  const size_t first = (size_t)((start - SECTION_AREA) / GUEST_PAGE);
+  VEC_EXTEND(space->arena, &space->by_page, first + (size_t)(size / GUEST_PAGE));
+  for (size_t page = first; page < space->by_page.count; page++)
+    space->by_page.items[page] = region;
   return region;
 }
 
@@ -31,7 +45,8 @@ static Region *reserve(Space *space, RegionKind kind, uint64_t size, bool thread
     space->failure = "needs more address space than the emulator has";
     return NULL;
   }
-  Region *region = add_region(space, kind, *next, round_up(size + 1, GUEST_PAGE));
+  Region *region = (thread_local ? add_outlier : add_by_page)(space, kind, *next,
+                                                              round_up(size + 1, GUEST_PAGE));
   *next += region->size;
   return region;
 }
@@ -48,7 +63,7 @@ Space *space_create(Arena *arena, Scope *scope, Link *link, const Object *sample
                                 sample->pointer_size, sample->underscored},
                    .next_section = SECTION_AREA,
                    .next_thread_section = THREAD_SECTIONS};
-  add_region(space, REGION_THREAD, THREAD_AREA, THREAD_SECTIONS - THREAD_AREA);
+  add_outlier(space, REGION_THREAD, THREAD_AREA, THREAD_SECTIONS - THREAD_AREA);
   return space;
 }
 
@@ -127,7 +142,7 @@ static void place_fixed_image(Space *space, Mapping *mapping) {
   VEC_EACH (piece, &all.pieces) {
     const Address start = piece->start & ~(Address)(GUEST_PAGE - 1);
     if (!region || start > region->start + region->size)
-      region = add_region(space, REGION_SECTIONS, start, 0);
+      region = add_outlier(space, REGION_SECTIONS, start, 0);
     const Address end = round_up(piece->start + piece->size, GUEST_PAGE);
     if (end > region->start + region->size)
       region->size = end - region->start;
@@ -228,30 +243,17 @@ Address space_entry(Space *space, Object *object, Place place) {
   return address && processor->mode_bit ? address | processor->mode_bit(object, place) : address;
 }
 
-Region *space_region(const Space *space, Address address) {
+Region *space_outlier(const Space *space, Address address) {
   size_t low = 0;
-  for (size_t high = space->regions.count; low < high;) {
+  for (size_t high = space->outliers.count; low < high;) {
     const size_t middle = low + (high - low) / 2;
-    if (space->regions.items[middle]->start <= address)
+    if (space->outliers.items[middle]->start <= address)
       low = middle + 1;
     else
       high = middle;
   }
-  Region *region = low ? space->regions.items[low - 1] : NULL;
+  Region *region = low ? space->outliers.items[low - 1] : NULL;
   return region && address - region->start < region->size ? region : NULL;
-}
-
-const Piece *region_piece(const Region *region, Address address) {
-  size_t low = 0;
-  for (size_t high = region->pieces.count; low < high;) {
-    const size_t middle = low + (high - low) / 2;
-    if (region->pieces.items[middle].start <= address)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  const Piece *piece = low ? &region->pieces.items[low - 1] : NULL;
-  return piece && address - piece->start < piece->size ? piece : NULL;
 }
 
 Address space_variable(Space *space, RegionKind kind, const char *name, uint64_t size,

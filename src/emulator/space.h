@@ -19,6 +19,7 @@
 #include "base/map.h"
 #include "base/pair_map.h"
 #include "emulator/libc/model.h"
+#include "object/sorted.h"
 
 enum {
   THREAD_AREA = THREAD_POINTER - (4 << 20),
@@ -85,7 +86,8 @@ typedef struct Space {
   Link *link; // NULL in a scan
   Platform platform;
   VEC(Mapping *) mappings; // by object id
-  VEC(Region *) regions;   // by address
+  VEC(Region *) by_page;   // from SECTION_AREA on
+  VEC(Region *) outliers;  // the other regions, by address
   Address next_section;
   Address next_thread_section;
   PairMap pages;                 // number -> Bytes
@@ -100,9 +102,10 @@ typedef struct Space {
   const char *streams_set_up;    // the function that constructs them
   PairMap blocks;                // pc -> Block
   struct BlockSlot *recent_blocks;
-  uint32_t runs;          // how many there have been, in all guests
-  Address global_pointer; // of a linked program
-  const char *failure;    // why the last page could not be loaded in full, or NULL
+  VEC(const Unit *) missed; // left out, so that a weak reference to them was bound to null
+  uint32_t runs;            // how many there have been, in all guests
+  Address global_pointer;   // of a linked program
+  const char *failure;      // why the last page could not be loaded in full, or NULL
 } Space;
 
 // NULL if there is no emulator for the machine of `sample`. `scope` must be RUNTIME_OPEN.
@@ -119,8 +122,20 @@ Address space_address(Space *space, Object *object, Place place);
 // The same, with the mode bit of a function.
 Address space_entry(Space *space, Object *object, Place place);
 
-Region *space_region(const Space *space, Address address);
-const Piece *region_piece(const Region *region, Address address);
+// For space_region() alone.
+Region *space_outlier(const Space *space, Address address);
+
+static inline Region *space_region(const Space *space, Address address) {
+  const uint64_t page = (address - SECTION_AREA) / GUEST_PAGE;
+  return page < space->by_page.count && space->by_page.items[page] ? space->by_page.items[page]
+                                                                   : space_outlier(space, address);
+}
+
+static inline const Piece *region_piece(const Region *region, Address address) {
+  const Piece *piece =
+      sorted_last_until(region->pieces.items, region->pieces.count, sizeof(Piece), address);
+  return piece && address - piece->start < piece->size ? piece : NULL;
+}
 
 // Zeroed, or filled by `model`; one for each name.
 Address space_variable(Space *space, RegionKind kind, const char *name, uint64_t size,

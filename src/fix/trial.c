@@ -43,6 +43,8 @@ Trial *trial_run(const Trial *first, const Invocation *invocation, const Edits *
 }
 
 void trial_free(Trial *trial) {
+  if (trial->audit)
+    audit_rest(trial->audit);
   arena_free(trial->arena);
 }
 

@@ -32,7 +32,7 @@ static void add(UseWatch *watch, const Walk *walk, Address variable, Job user, b
 }
 
 static void check_construction(UseWatch *watch, const Walk *walk, const Written *variable) {
-  if (!(variable->is_own || variable->is_guarded) || variable->was_read_first)
+  if (!written_is_constructed(variable))
     return;
   for (int wiped = 1; wiped >= 0; wiped--)
     VEC_EACH (word, &variable->changed)

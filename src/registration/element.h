@@ -81,6 +81,10 @@ typedef struct Written {
 
 typedef VEC(Written) Writtens;
 
+static inline bool written_is_constructed(const Written *variable) {
+  return (variable->is_own || variable->is_guarded) && !variable->was_read_first;
+}
+
 typedef struct Walk {
   FieldReader reader;
   Registries *registries;

@@ -14,6 +14,7 @@ libregaudit_a_SOURCES += src/registration/key.c
 libregaudit_a_SOURCES += src/registration/moment.c
 libregaudit_a_SOURCES += src/registration/pace.c src/registration/pace.h
 libregaudit_a_SOURCES += src/registration/parts.c src/registration/parts.h
+libregaudit_a_SOURCES += src/registration/precedence.c src/registration/precedence.h
 libregaudit_a_SOURCES += src/registration/probe.c
 libregaudit_a_SOURCES += src/registration/runner.c src/registration/runner.h
 libregaudit_a_SOURCES += src/registration/reading.c src/registration/reading.h

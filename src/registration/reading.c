@@ -105,8 +105,8 @@ static void record(Reading *reading, const Run *run, Target function) {
   Trace *trace = reading->trace;
   Walk walk = reader_walk(reader, run, trace->object, reading->initializer);
   walk_changes(&walk);
-  if (reader->options->observe && !reading->is_trial)
-    reader->options->observe(reader->options->context, &walk);
+  if (reader->options->observe)
+    reader->options->observe(reader->options->context, &walk, reading->is_trial);
   Entries entries = entries_read(&walk);
   entries_join(&walk, &entries);
   VEC_EACH (offer, &reading->offers)

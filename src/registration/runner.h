@@ -34,8 +34,8 @@ typedef struct RunnerOptions {
   void *context;
   // What must have run before this variable is used. It may be asked again for a job that has.
   Job (*prerequisite)(void *context, Object *object, Place variable);
-  // Optional. Sees each run that is not a trial, once its changes have been walked.
-  void (*observe)(void *context, const Walk *walk);
+  // Optional. Sees each run once its changes have been walked.
+  void (*observe)(void *context, const Walk *walk, bool is_trial);
 } RunnerOptions;
 
 typedef struct Runner Runner;

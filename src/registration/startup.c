@@ -2,6 +2,7 @@
 
 #include "registration/category.h"
 #include "registration/pace.h"
+#include "registration/precedence.h"
 #include "registration/relocations.h"
 
 struct Startup {
@@ -14,8 +15,10 @@ struct Startup {
   Runner *runner;
   bool *is_eager; // by unit; NULL until the program has started
   Trace **traces; // by unit
-  PairMap ran;    // Initializer
+  Schedule schedule;
   UseWatch watch;
+  Precedences precedences;
+  const Unit *const *earlier_units; // by unit, while the earlier start-up stands in for this one
 };
 
 static Objects closure_of(void *context, Arena *arena, Object *image) {
@@ -38,6 +41,7 @@ Startup *startup_create(Arena *arena, Link *link, Scope *scope, const StartupOpt
                 .scope = scope,
                 .options = *options,
                 .images = options->earlier ? options->earlier->images : ARENA_NEW(arena, Images),
+                .precedences.arena = arena,
                 .traces = ARENA_ARRAY(arena, Trace *, link->units.count)};
   if (!options->earlier)
     *startup->images = (Images){
@@ -60,8 +64,12 @@ static Job prerequisite(void *context, Object *object, Place variable) {
   return image_prerequisite(startup->images, object, variable);
 }
 
-static void observe(void *context, const Walk *walk) {
-  use_watch_observe(&((Startup *)context)->watch, walk);
+static void observe(void *context, const Walk *walk, bool is_trial) {
+  Startup *startup = context;
+  if (!is_trial)
+    use_watch_observe(&startup->watch, walk);
+  if (!startup->options.earlier)
+    precedences_observe(&startup->precedences, walk);
 }
 
 // A dropped member may be for another machine than the program.
@@ -99,7 +107,14 @@ static Object *eager_object(Startup *startup, const StartupStep *step) {
   return startup->is_eager[step->unit->index] ? scope_enter(startup->scope, step->unit) : NULL;
 }
 
+static void make_schedule(Startup *startup) {
+  VEC_EACH (step, link_startup_order(startup->link))
+    if (eager_object(startup, step))
+      pair_map_put(startup->arena, &startup->schedule, (uintptr_t)step->initializer, 0, step);
+}
+
 static void run_program(Startup *startup) {
+  make_schedule(startup);
   const StartupOrder *order = link_startup_order(startup->link);
   startup->watch = (UseWatch){.arena = startup->arena};
   VEC_EACH (step, order)
@@ -110,7 +125,6 @@ static void run_program(Startup *startup) {
     if (!object || !has_space_for(startup, object))
       continue;
     use_watch_pass(&startup->watch, object);
-    pair_map_add(startup->arena, &startup->ran, (uintptr_t)step->initializer, 0);
     runner_run(runner_of(startup), (Job){object, step->initializer});
   }
 }
@@ -124,14 +138,17 @@ static const Trace *eager_trace(void *context, const Unit *unit) {
   return object ? runner_trace(startup->runner, object) : NULL;
 }
 
+static bool add_clashing(Startup *startup, const Trace *trace_of(void *context, const Unit *unit)) {
+  return pace_add_clashing(&(Pacing){startup->arena, startup->link, startup->scope, startup->images,
+                                     startup->is_eager, startup, trace_of});
+}
+
 static void start(Startup *startup) {
   if (startup->is_eager)
     return;
   startup->is_eager = pace_find_eager(startup->arena, startup->link, startup->options.is_ignored);
   run_program(startup);
-  const Pacing pacing = {startup->arena,    startup->link, startup->scope, startup->images,
-                         startup->is_eager, startup,       eager_trace};
-  if (pace_add_clashing(&pacing)) {
+  if (add_clashing(startup, eager_trace)) {
     startup_rest(startup);
     run_program(startup);
   }
@@ -167,7 +184,7 @@ static Trace *try_dropped(Startup *startup, Runner *runner, Object *object) {
 
 static void try_those_not_run(Startup *startup, Runner *runner, const Unit *unit, Object *object) {
   VEC_EACH (initializer, &object_contents(object)->initializers)
-    if (!unit_is_shared(unit) && !pair_map_get_pointer(&startup->ran, initializer) &&
+    if (!unit_is_shared(unit) && !pair_map_get_pointer(&startup->schedule, initializer) &&
         link_fate(startup->link, unit, initializer->entry) != FATE_OTHER_COPY)
       runner_try(runner, (Job){object, initializer});
 }
@@ -194,14 +211,91 @@ static Trace *find_trace(Startup *startup, const Unit *unit, Object *object) {
   return runner_trace(runner, object);
 }
 
-Trace *startup_trace(Startup *startup, const Unit *unit) {
-  Trace **trace = &startup->traces[unit->index];
-  if (!*trace) {
-    Object *object = scope_enter(startup->scope, unit);
-    *trace = find_trace(startup, unit, object);
-    categories_register(startup->arena, startup->scope, object, &(*trace)->registrations);
+static Trace *unit_trace(Startup *startup, const Unit *unit) {
+  if (startup->earlier_units) {
+    unit = startup->earlier_units[unit->index];
+    startup = startup->options.earlier;
   }
+  Trace **trace = &startup->traces[unit->index];
+  if (!*trace)
+    *trace = find_trace(startup, unit, scope_enter(startup->scope, unit));
   return *trace;
+}
+
+Trace *startup_trace(Startup *startup, const Unit *unit) {
+  Trace *trace = vec_copy(startup->arena, unit_trace(startup, unit), 1, sizeof *trace);
+  trace->registrations.capacity = 0; // so that what is added goes into a copy
+  categories_register(startup->arena, startup->scope, scope_enter(startup->scope, unit),
+                      &trace->registrations);
+  return trace;
+}
+
+// Whether a unit that was tried at the end of start-up would do the same in the midst of it.
+static bool stands_alone(const Trace *trace) {
+  VEC_EACH (execution, &trace->executions)
+    if (execution->outcome >= OUTCOME_DIES || execution->matched.count ||
+        execution->consulted.count)
+      return false;
+  VEC_EACH (registration, &trace->registrations)
+    if (registration->replaces)
+      return false;
+  return !trace->ran_alone;
+}
+
+static bool only_adds_steps(Startup *startup) {
+  const Startup *earlier = startup->options.earlier;
+  size_t kept = 0;
+  VEC_EACH (unit, &startup->link->units) {
+    const Unit *twin = startup->earlier_units[(*unit)->index];
+    if (twin->loaded && earlier->is_eager[twin->index] != startup->is_eager[(*unit)->index])
+      return false;
+  }
+  VEC_EACH (step, link_startup_order(startup->link)) {
+    if (pair_map_get_pointer(&startup->schedule, step->initializer) != step)
+      continue;
+    if (pair_map_get_pointer(&earlier->schedule, step->initializer))
+      kept++;
+    else if (startup->earlier_units[step->unit->index]->loaded ||
+             !stands_alone(unit_trace(startup, step->unit)))
+      return false;
+  }
+  return kept == earlier->schedule.count;
+}
+
+// Code can tell what is linked by a weak reference, or by walking a table.
+static bool sees_what_is_added(const Startup *startup) {
+  const Space *space = startup->options.earlier->space;
+  VEC_EACH (unit, &space->missed)
+    if (link_unit_like(startup->link, *unit)->loaded)
+      return true;
+  return space->tables.entries != NULL;
+}
+
+static const Trace *inherited_trace(void *context, const Unit *unit) {
+  Startup *startup = context;
+  return startup->is_eager[unit->index] && unit_object(unit) &&
+                 object_may_register(unit_object(unit)) && scope_enter(startup->scope, unit)
+             ? unit_trace(startup, unit)
+             : NULL;
+}
+
+bool startup_inherit(Startup *startup, const Unit *const *earlier_units) {
+  Startup *earlier = startup->options.earlier;
+  if (!earlier->space)
+    return false;
+  startup->earlier_units = earlier_units;
+  startup->is_eager = pace_find_eager(startup->arena, startup->link, startup->options.is_ignored);
+  make_schedule(startup);
+  if (only_adds_steps(startup) && !sees_what_is_added(startup) &&
+      precedences_hold(&earlier->precedences, &earlier->schedule, &startup->schedule) &&
+      !add_clashing(startup, inherited_trace)) {
+    startup->watch.found = earlier->watch.found;
+    return true;
+  }
+  startup->earlier_units = NULL;
+  startup->is_eager = NULL;
+  startup->schedule = (Schedule){0};
+  return false;
 }
 
 Trace *startup_trace_stranger(Startup *startup, Object *object) {
@@ -230,13 +324,17 @@ static Job constructor_of(void *context, Object *object, Place variable) {
   const Unit *unit = scope_unit_of(startup->scope, object);
   if (!unit || !startup->is_eager[unit->index])
     return image_prerequisite(startup->images, object, variable);
-  const Initializer *constructor =
-      trace_constructor(runner_trace(startup->runner, object), variable);
+  Trace *trace =
+      startup->earlier_units ? unit_trace(startup, unit) : runner_trace(startup->runner, object);
+  const Initializer *constructor = trace_constructor(trace, variable);
   return constructor ? (Job){object, constructor} : (Job){0};
 }
 
 Trace *startup_rehearse(Startup *startup, Job job, Job first, Job never) {
-  runner_for(startup, job.object);
+  if (startup->earlier_units)
+    has_space_for(startup, job.object);
+  else
+    runner_for(startup, job.object);
   Runner *runner = runner_create(startup->arena, startup->space,
                                  &(RunnerOptions){.features = startup->options.features,
                                                   .takes_digests = true,

@@ -20,6 +20,11 @@ typedef struct StartupOptions {
 
 Startup *startup_create(Arena *arena, Link *link, Scope *scope, const StartupOptions *options);
 
+// Takes over what StartupOptions.earlier has seen, if this link only adds units to that one, and
+// neither they nor the new order can change what an initializer does (precedence.h). The added
+// units have not met each other then. `earlier_units` is by unit. Call this before all else.
+bool startup_inherit(Startup *startup, const Unit *const *earlier_units);
+
 // Frees the emulated process. It is started anew if a later question needs it.
 void startup_rest(Startup *startup);
 

@@ -26,15 +26,33 @@ static bool has_binding_fault(const Audit *audit) {
   return false;
 }
 
-Audit *audit_run_after(Arena *arena, Link *link, const Audit *first) {
+static Audit *audit_after(Arena *arena, Link *link, const Audit *first) {
   Audit *audit = ARENA_NEW(arena, Audit);
   const StartupOptions options = {.features = startup_options(first->options).features};
   *audit = (Audit){
       .arena = arena, .link = link, .survey = survey_create(arena, link, options, first->survey)};
   if (!has_binding_fault(first))
     survey_inherit(audit->survey, first->survey);
+  return audit;
+}
+
+// Units that were tried one by one may seem to clash. Only running them together can tell.
+Audit *audit_run_after(Arena *arena, Link *link, const Audit *first) {
+  Audit *audit = audit_after(arena, link, first);
+  const Survey *survey = audit->survey;
+  if (survey->earlier && startup_inherit(survey->startup, survey->earlier_units)) {
+    audit_again(audit, first->options);
+    if (!has_binding_fault(audit))
+      return audit;
+    audit_rest(audit);
+    audit = audit_after(arena, link, first);
+  }
   audit_again(audit, first->options);
   return audit;
+}
+
+void audit_rest(Audit *audit) {
+  startup_rest(audit->survey->startup);
 }
 
 void audit_again(Audit *audit, const AuditOptions *options) {

@@ -10,6 +10,9 @@ Audit *audit_run(Arena *arena, Link *link, const AuditOptions *options);
 // already found out, where it still holds.
 Audit *audit_run_after(Arena *arena, Link *link, const Audit *first);
 
+// Frees the emulated process, which lives outside the arena.
+void audit_rest(Audit *audit);
+
 // Replaces the findings with those for other options, without looking at any unit anew.
 void audit_again(Audit *audit, const AuditOptions *options);
 
