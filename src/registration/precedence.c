@@ -8,7 +8,7 @@ void precedences_observe(Precedences *precedences, const Walk *walk) {
       VEC_PUSH(precedences->arena, &precedences->reads,
                (VariableUse){access->address, 1, walk->initializer});
   VEC_EACH (variable, &walk->variables)
-    if (written_is_constructed(variable) && !variable->once && variable->changed.count)
+    if (written_is_constructed(variable) && !variable->once)
       VEC_PUSH(precedences->arena, &precedences->constructions,
                (VariableUse){variable->node.start, variable->node.size, walk->initializer});
 }
