@@ -352,6 +352,9 @@ Trace *startup_rehearse(Startup *startup, Job job, Job first, Job never) {
 }
 
 const Trace *startup_repeat(Startup *startup, Job job, Target watched) {
+  if (startup->earlier_units &&
+      pair_map_get_pointer(&startup->options.earlier->schedule, job.initializer))
+    startup = startup->options.earlier;
   return runner_repeat(runner_for(startup, job.object), job, watched);
 }
 
