@@ -86,6 +86,7 @@ bool runtime_is_name(const char *name) {
                                       "_ZNKS*",
                                       "_ZN9__gnu_cxx*",
                                       "_ZNK9__gnu_cxx*",
+                                      "_ZN14__gnu_internal*",
                                       "_ZTVN10__cxxabiv1*",
                                       "_ZTVSt*",
                                       "_ZTVNSt*",

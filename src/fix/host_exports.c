@@ -1,6 +1,8 @@
 // Symbols are exported one by one while they are few, and otherwise all at once.
 #include "fix/host_exports.h"
 
+#include "code/runtime.h"
+
 enum {
   MOST_NAMED_SYMBOLS = 8
 };
@@ -112,6 +114,7 @@ void propose_exporting_copy(Goal *goal) {
   Exports exports = {.proposals = &goal->proposals};
   VEC_EACH (global, unit_globals(module))
     if (global->definition != SYMBOL_UNDEFINED &&
+        !runtime_is_name(names_text(loader_names(goal->proposals.link->loader), global->name)) &&
         link_bind(goal->proposals.link, NULL, global->name).unit == holder)
       add_symbol(&exports, global->name);
   if (exports.symbols.count)

@@ -1,28 +1,45 @@
 // The narrow way to keep members: each is asked for by a symbol of its own. A repair also has a way
 // for those that have none, which a person could not paste: see excerpt.h.
 #include "code/runtime.h"
+#include "code/target.h"
 #include "fix/goal.h"
 
 enum {
   MOST_NAMED = 3
 };
 
+// Such as __x86.get_pc_thunk.ax and __llvm_profile_filename, which are strong but in a group, or a
+// local that ThinLTO has promoted to f.llvm.123.
+static bool is_the_compilers(Object *object, const Global *global, const char *name) {
+  if (strchr(name, '.') || str_starts_with(name, "__llvm_"))
+    return true;
+  if (object->format != FORMAT_ELF || global->symbol == NO_INDEX)
+    return false;
+  const Contents *contents = object_contents(object);
+  return object->damaged || symbol_is_vague(object, &contents->symbols.items[global->symbol]);
+}
+
 // A weak symbol, or an instance of the standard library's templates, is there by the compiler's
 // choice. With other flags it is gone, or another object has it too, and the -u silently does
 // nothing. A word that starts with @ would be read as a response file.
-static bool is_dependable(const Object *object, const Global *global, const char *name) {
+static bool is_dependable(Object *object, const Global *global, const char *name) {
+  const char *plain = object_plain_name(object, name);
   return global->definition == SYMBOL_DEFINED && global->binding == BINDING_STRONG &&
-         !global->version_hidden && name[0] != '@' &&
-         !runtime_is_name(object_plain_name(object, name));
+         !global->version_hidden && name[0] != '@' && !runtime_is_name(plain) &&
+         !is_the_compilers(object, global, plain);
+}
+
+static bool leads_to(Link *link, Name name, const Unit *unit) {
+  const Unit *definer = link_bind(link, NULL, name).unit;
+  return (definer ? definer : link_dropped_definer(link, name).unit) == unit;
 }
 
 const char *unit_own_symbol(Link *link, const Unit *unit) {
   const char *best = NULL;
   VEC_EACH (global, unit_globals(unit)) {
     const char *name = names_text(loader_names(link->loader), global->name);
-    if (is_dependable(unit_object(unit), global, name) && (!best || strlen(name) < strlen(best)) &&
-        !link_bind(link, NULL, global->name).unit &&
-        link_dropped_definer(link, global->name).unit == unit)
+    if ((!best || strlen(name) < strlen(best)) && is_dependable(unit_object(unit), global, name) &&
+        leads_to(link, global->name, unit))
       best = name;
   }
   return best;

@@ -114,10 +114,10 @@ static void propose_moving_targets(Goal *goal, const Unit *leader) {
 // An archive in front gives up nothing unless something has asked for it by then.
 static void propose_asking_first(Goal *goal, const Unit *leader, const Unit *earliest) {
   Proposals *proposals = &goal->proposals;
-  if (!leader->member || !leader->reason.symbol || !earliest->input)
+  const char *symbol = leader->member ? unit_own_symbol(proposals->link, leader) : NULL;
+  if (!symbol || !earliest->input)
     return;
   Arena *arena = proposals->arena;
-  const char *symbol = names_text(loader_names(proposals->link->loader), leader->reason.symbol);
   Attempt *attempt = propose(proposals, FIX_OTHER, "bring in %s before %s",
                              unit_describe(arena, leader), unit_describe(arena, earliest));
   EditPieces words = goal->dialect->want_symbol(arena, symbol);

@@ -48,3 +48,13 @@ fixed_is 'g++ -w names.cc early.cc -o app'
 ar rcs libearly.a early.o
 mends early -- g++ libearly.a names.o -o app
 fixed_is 'g++ names.o -o app -Wl,--push-state,--whole-archive libearly.a -Wl,--pop-state'
+
+# Both are members, and the program happens to ask for the registry by a weak symbol.
+sed 's/^int main()/__attribute__((weak)) void list()/' names.cc >listed.cc
+echo 'void list(); int anchor(); int main() { anchor(); list(); }' >caller.cc
+echo 'int anchor() { return 0; }' | cat early.cc - >anchored.cc
+g++ -w -c listed.cc caller.cc anchored.cc
+ar rcs libfront.a anchored.o
+ar rcs libnames.a listed.o
+mends early -- g++ caller.o libfront.a libnames.a -o app
+json_is report.json '.fixed_command | join(" ") | contains("_Z4listv")' false

@@ -41,6 +41,13 @@ ar rcs libfrail.a frail.o tool.o
 audit -- gcc main.o registry.o libfrail.a -o app
 json_is report.json '[.fixed_command, .findings[].fix]' '[null,null]'
 
+# The compiler's thunks are strong symbols, of which any other object may have a copy.
+unit thunk 'PLUGIN(thunk) __attribute__((used)) static int call(int (*f)(void)) { return f() + 1; }'
+gcc -O1 -mindirect-branch=thunk -fcf-protection=none -c thunk.c
+ar rcs libthunk.a thunk.o tool.o
+audit -- gcc main.o registry.o libthunk.a -o app
+json_is report.json '[.fixed_command, .findings[].fix]' '[null,null]'
+
 # An edit that restores only one of a member's two names is no fix.
 unit half 'PLUGIN(early) static void late(void) { plugin_register("late", create_early); }' \
   '__attribute__((used, section(".ctors"))) static void (*const slot)(void) = late;'
