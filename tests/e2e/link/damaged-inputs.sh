@@ -44,7 +44,7 @@ family() {
   names other.o other.o
   # It is lost, and to keep it would fail the link.
   run 1 regaudit link --dry-run --fail-on warning --format json --output report.json -- "${line[@]}" other.a
-  json_is report.json '[.findings[].member, .fixed_command]' '["other.o",null]'
+  json_is report.json '[(.findings[] | select(.severity != "note").member), .fixed_command]' '["other.o",null]'
   head -c $(($(wc -c <plugin.o) / 2)) plugin.o >short.o
   names short.o short.o
   head -c -100 good.a >short.a
