@@ -3,6 +3,7 @@
 
 #include "code/runtime.h"
 #include "registration/relocations.h"
+#include "registration/script_table.h"
 
 typedef struct Inspection {
   bool is_glanced_at;
@@ -70,6 +71,8 @@ static void trace_tables(Survey *survey, const Unit *unit, Trace *trace) {
     if (table)
       trace_table(survey->arena, survey->scope, trace, i, table);
   }
+  if (unit->kind == UNIT_IMAGE)
+    script_tables_of_image(survey->arena, survey->scope, trace);
   startup_probe(survey->startup, trace, first);
 }
 

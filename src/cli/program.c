@@ -40,7 +40,8 @@ static const char *refusal(const Options *options, const File *file) {
   if (object->format != FORMAT_ELF)
     return "it is for another system, whose loader is not modelled; 'regaudit scan' lists what "
            "it registers";
-  if (!options->sysroot && !runs_here(object))
+  const bool loads_others = object->dynamic.needed.count || options->modules.count;
+  if (loads_others && !options->sysroot && !runs_here(object))
     return "it is built for another machine; name the root of that machine's files with --sysroot";
   return NULL;
 }

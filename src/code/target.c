@@ -278,6 +278,27 @@ Target target_whole(Target target) {
   return target_of_symbol(target, target_symbol(target));
 }
 
+// As scripts for flash memory have it.
+static bool has_constants_in_text(Object *object) {
+  if (!object->has_fixed_addresses || object->dynamic.needed.count)
+    return false;
+  VEC_EACH (section, &object_contents(object)->sections)
+    if (str_equal(section->name, ".rodata"))
+      return false;
+  return true;
+}
+
+bool target_is_code(Target target) {
+  const Section *section = target_section(target);
+  if (!section || section->kind != SECTION_CODE)
+    return false;
+  if (!has_constants_in_text(target.object) ||
+      !object_section_symbols(target.object, target.place.section).count)
+    return true;
+  const Symbol *symbol = target_symbol(target);
+  return symbol && symbol->type == TYPE_FUNCTION;
+}
+
 bool symbol_is_vague(Object *object, const Symbol *symbol) {
   return symbol->binding == BINDING_WEAK || symbol->binding == BINDING_UNIQUE ||
          object_contents(object)->sections.items[symbol->place.section].group != NO_INDEX;

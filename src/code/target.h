@@ -94,6 +94,9 @@ static inline const Symbol *target_symbol(Target target) {
   return symbol == NO_INDEX ? NULL : &object_contents(target.object)->symbols.items[symbol];
 }
 
+// Whether it is an instruction, and not a constant that a script has put in with the code.
+bool target_is_code(Target target);
+
 // The start of the variable or function that `target` points into.
 Target target_whole(Target target);
 

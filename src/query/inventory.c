@@ -11,6 +11,7 @@
 #include "object/macho/macho.h"
 #include "registration/category.h"
 #include "registration/relocations.h"
+#include "registration/script_table.h"
 
 #include <fnmatch.h>
 
@@ -113,8 +114,9 @@ static bool is_identifier(const char *name) {
 }
 
 static bool could_be_table(const Object *object, const Section *section) {
-  return object->format == FORMAT_MACHO ? macho_section_could_be_table(section)
-                                        : is_identifier(section->name);
+  return object->format == FORMAT_MACHO
+             ? macho_section_could_be_table(section)
+             : is_identifier(section->name) && !runtime_is_name(section->name);
 }
 
 // The symbol by which a program finds the start of the section.
@@ -125,7 +127,7 @@ static const char *start_symbol(Arena *arena, const Section *section) {
                : str_format(arena, "__start_%s", section->name);
 }
 
-static void trace_tables(const Inventory *inventory, Arena *arena, Trace *trace) {
+static void trace_tables(Inventory *inventory, Arena *arena, Trace *trace) {
   const Contents *contents = object_contents(trace->object);
   for (uint32_t i = 0; i < contents->sections.count; i++) {
     const Section *section = &contents->sections.items[i];
@@ -137,12 +139,13 @@ static void trace_tables(const Inventory *inventory, Arena *arena, Trace *trace)
         names_find(loader_names(inventory->loader), start_symbol(arena, section)) != NO_NAME;
     const size_t first = trace->registrations.count;
     trace_table(arena, inventory->scope, trace, i, section->name);
-    size_t count = first;
-    for (size_t entry = first; entry < trace->registrations.count; entry++)
-      if (is_walked || trace->registrations.items[entry].payload.count)
-        trace->registrations.items[count++] = trace->registrations.items[entry];
-    trace->registrations.count = count;
+    if (!is_walked)
+      trace_drop_codeless(trace, first);
   }
+  if (trace->object->kind == OBJECT_RELOCATABLE)
+    script_tables_of_object(arena, inventory->scope, trace, (Demand){is_wanted, inventory});
+  else
+    script_tables_of_image(arena, inventory->scope, trace);
 }
 
 static bool is_selected(const Inventory *inventory, Arena *arena,

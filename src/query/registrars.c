@@ -71,11 +71,11 @@ static void add_initializers(Census *census, const Unit *unit) {
   }
 }
 
-// COFF's entries are in sections such as TABLE$m.
+// Entries may be in sections such as TABLE.uart, or in COFF TABLE$m.
 static bool has_section(const Unit *unit, const char *table) {
   VEC_EACH (section, &object_contents(object_native(unit_object(unit)))->sections) {
     const char *rest = str_after(section->name, table);
-    if (rest && (*rest == '\0' || *rest == '$'))
+    if (rest && (*rest == '\0' || *rest == '$' || *rest == '.'))
       return true;
   }
   return false;

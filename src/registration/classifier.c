@@ -49,6 +49,12 @@ static const Judgement judgements[] = {
      {USE_HANDS_CODE, USE_HANDS_VARIABLE, USE_HAS_API},
      {USE_HAS_OWN_CODE},
      "it is an object of the registry's own class, beside functions that nothing calls"},
+    // The work queue of Zephyr's kernel
+    {"unused-service",
+     STANDING_INCIDENTAL,
+     {USE_PREPARES_EXPORT},
+     {USE_HAS_NAME},
+     "it prepares a variable for other code that is not linked either, and would bring it along"},
     // libnl's link types, most of which also export getters
     {"registry-warns",
      STANDING_FACTORY,

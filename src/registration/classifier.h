@@ -29,6 +29,8 @@ typedef enum UseFact {
   USE_READ_BY_API,     // the unit's other code uses the registered variable
   USE_READ_BY_PAYLOAD, // the code that the unit hands over does
   USE_READ_BY_OTHERS,  // other dropped code does
+  USE_PREPARES_EXPORT, // it is a table entry whose code uses a variable that other dropped code
+                       // names
   USE_HAS_API,
   USE_NEEDED_BY_OTHERS, // other dropped code refers to what it exports
   USE_MOSTLY_PAYLOAD,   // more of its code is reached from what it hands over than is not

@@ -1,6 +1,7 @@
 // Sorting elements into structure, entries and details, and making a registration of each entry.
 #include "registration/entry.h"
 
+#include "code/runtime.h"
 #include "registration/wording.h"
 
 enum {
@@ -247,6 +248,12 @@ static int compare_entries(const void *left, const void *right) {
                                           : ORDER_OF(a->link, b->link);
 }
 
+// A static program holds the C++ library, which fills its locale and its streams at start-up.
+static bool is_the_runtimes(const Element *element) {
+  const char *variable = element->registry ? element->registry->variable.name : NULL;
+  return variable && runtime_is_name(variable);
+}
+
 static Entries sort_elements(Walk *walk) {
   summarize(walk);
   VEC_EACH (element, &walk->elements)
@@ -257,7 +264,7 @@ static Entries sort_elements(Walk *walk) {
     if (element->entry != element)
       continue;
     element->registration = register_element(walk, element);
-    if (!element->is_group && !element->is_moved)
+    if (!element->is_group && !element->is_moved && !is_the_runtimes(element))
       VEC_PUSH(walk->reader.arena, &entries, (Entry){element->registration, element});
   }
   VEC_SORT(&entries, compare_entries);

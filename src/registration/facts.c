@@ -103,6 +103,8 @@ static bool find(UnitFacts *facts, const Registration *registration, UseFact fac
     return !parts->is_vast && parts_payload_uses(parts, &registration->objects);
   case USE_READ_BY_OTHERS:
     return parts_others_use(parts, &registration->objects);
+  case USE_PREPARES_EXPORT:
+    return registration->table && !parts->is_vast && parts_payload_uses_wanted_variable(parts);
   case USE_HAS_API:
     return parts->is_vast ? parts->object->kind != OBJECT_RELOCATABLE : parts_has_api(parts);
   case USE_NEEDED_BY_OTHERS:

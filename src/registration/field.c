@@ -26,10 +26,6 @@ static const Piece *piece_at(const FieldReader *reader, Address address) {
   return region ? region_piece(region, address) : NULL;
 }
 
-static SectionKind kind_of(const Piece *piece) {
-  return object_contents(piece->object)->sections.items[piece->section].kind;
-}
-
 static bool is_address(const FieldReader *reader, uint64_t value) {
   return value > UINT16_MAX &&
          (guest_heap_block(reader->guest, value) || guest_heap_block(reader->guest, value - 1) ||
@@ -37,9 +33,14 @@ static bool is_address(const FieldReader *reader, uint64_t value) {
           guest_is_stack(reader->guest, value));
 }
 
+static bool holds_code(const Piece *piece, Address address) {
+  return target_is_code(
+      (Target){.object = piece->object, .place = {piece->section, address - piece->start}});
+}
+
 static bool is_code(const FieldReader *reader, uint64_t value) {
   const Piece *piece = piece_at(reader, value);
-  return piece ? kind_of(piece) == SECTION_CODE : space_stub(reader->space, value) != NULL;
+  return piece ? holds_code(piece, value) : space_stub(reader->space, value) != NULL;
 }
 
 static Bytes peek(const FieldReader *reader, Address start, uint64_t size, uint8_t *buffer) {
@@ -143,7 +144,7 @@ static Field static_field(FieldReader *reader, Arena *arena, const Piece *piece,
 }
 
 static Field constant_field(FieldReader *reader, const Piece *piece, Address address) {
-  if (kind_of(piece) == SECTION_CODE)
+  if (holds_code(piece, address))
     return (Field){.kind = FIELD_CODE, .value = address};
   const Symbol *symbol = target_symbol(
       (Target){.object = piece->object, .place = {piece->section, address - piece->start}});

@@ -22,6 +22,7 @@ libregaudit_a_SOURCES += src/registration/registration.c src/registration/regist
 libregaudit_a_SOURCES += src/registration/registry.c src/registration/registry.h
 libregaudit_a_SOURCES += src/registration/relocations.c src/registration/relocations.h
 libregaudit_a_SOURCES += src/registration/rest.c src/registration/rest.h
+libregaudit_a_SOURCES += src/registration/script_table.c src/registration/script_table.h
 libregaudit_a_SOURCES += src/registration/site.c
 libregaudit_a_SOURCES += src/registration/startup.c src/registration/startup.h
 libregaudit_a_SOURCES += src/registration/stride.c

@@ -202,6 +202,15 @@ bool parts_others_use_exports(const Parts *parts) {
   return false;
 }
 
+bool parts_payload_uses_wanted_variable(Parts *parts) {
+  Targets variables = {0};
+  VEC_EACH (symbol, &parts->contents->symbols)
+    if (symbol->place.section != NO_INDEX && is_wanted(parts, symbol) &&
+        parts->contents->sections.items[symbol->place.section].kind == SECTION_DATA)
+      VEC_PUSH(parts->arena, &variables, target_at(parts->object, symbol->place));
+  return variables.count && parts_payload_uses(parts, &variables);
+}
+
 static bool is_api_function(const Parts *parts, Extent atom) {
   const Symbol *symbol = atom.size && is_code(parts, atom) ? symbol_of(parts, atom) : NULL;
   return is_exported(parts, symbol) && !str_equal(symbol->name, "_init") &&

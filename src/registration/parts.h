@@ -53,6 +53,9 @@ bool parts_payload_uses(Parts *parts, const Targets *targets);
 bool parts_others_use(const Parts *parts, const Targets *targets);
 bool parts_others_use_exports(const Parts *parts);
 
+// Whether the payload mentions a variable of this object that the others refer to.
+bool parts_payload_uses_wanted_variable(Parts *parts);
+
 // Whether what has been searched of the rest mentions a variable of the payload.
 bool parts_rest_uses_variable(const Parts *parts);
 

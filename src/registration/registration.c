@@ -56,10 +56,6 @@ static const char *class_of_vtable(Arena *arena, Target vtable) {
   return name ? str_format(arena, "_ZTV%s", name + (name[0] == '*')) : NULL;
 }
 
-static bool is_code(Target target) {
-  return target_section(target) && target_section(target)->kind == SECTION_CODE;
-}
-
 // Lambdas and the standard library's wrappers say less than the class that they make.
 static bool tells_little(const char *name) {
   return is_generated(name) || runtime_is_name(name) || strstr(name, "Ul") || strstr(name, "$_") ||
@@ -68,7 +64,7 @@ static bool tells_little(const char *name) {
 
 static const char *own_class(Arena *arena, const Registration *registration) {
   VEC_EACH (target, &registration->payload) {
-    if (target->object != registration->object || is_code(*target))
+    if (target->object != registration->object || target_is_code(*target))
       continue;
     const char *name = target->name ? target->name : class_of_vtable(arena, *target);
     if (name && !runtime_is_name(name))
@@ -79,7 +75,7 @@ static const char *own_class(Arena *arena, const Registration *registration) {
 
 // The class that a factory function makes: the last vtable that it installs.
 static const char *class_made_by(Target function) {
-  const Symbol *symbol = is_code(function) ? target_symbol(function) : NULL;
+  const Symbol *symbol = target_is_code(function) ? target_symbol(function) : NULL;
   if (!symbol || function.object->kind != OBJECT_RELOCATABLE)
     return NULL;
   const char *made = NULL;

@@ -30,6 +30,12 @@ void clues_name(Clues *clues);
 // Adds the entries of a section that the program walks as the table `name`.
 void trace_table(Arena *arena, Scope *scope, Trace *trace, uint32_t section, const char *name);
 
+void trace_table_entry(Arena *arena, Scope *scope, Trace *trace, Extent entry, const char *table);
+
+// Where nothing shows that a table is walked, only entries with code count. This takes the others
+// out, from registration `first` on.
+void trace_drop_codeless(Trace *trace, size_t first);
+
 // Whether a section holds what a compiler's instrumentation says about each function.
 bool section_is_instrumentation(const Section *section);
 

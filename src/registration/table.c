@@ -78,7 +78,7 @@ static void add_target(Clues *clues, Stops *stops, Target target, unsigned hops)
   const Target whole = target_whole(target);
   if (name_is_type_info(whole.name)) {
     registration->type = registration->type.name ? registration->type : whole;
-  } else if (name_is_vtable(whole.name) || (section && section->kind == SECTION_CODE)) {
+  } else if (name_is_vtable(whole.name) || target_is_code(target)) {
     targets_add_once(clues->arena, &registration->payload, whole);
   } else if (section && literal_at(clues, target)) {
     strings_add_once(clues->arena, &clues->texts, literal_at(clues, target));
@@ -138,7 +138,7 @@ void clues_name(Clues *clues) {
     }
 }
 
-static void add_entry(Arena *arena, Scope *scope, Trace *trace, Extent entry, const char *table) {
+void trace_table_entry(Arena *arena, Scope *scope, Trace *trace, Extent entry, const char *table) {
   Registration registration = {
       .object = trace->object, .entry = entry.start, .table = table, .is_certain = true};
   VEC_PUSH(arena, &registration.objects,
@@ -166,13 +166,21 @@ void trace_table(Arena *arena, Scope *scope, Trace *trace, uint32_t section, con
   VEC_EACH (index, &symbols) {
     const Symbol *symbol = &contents->symbols.items[*index];
     if (symbol->size && symbol->place.offset >= covered) {
-      add_entry(arena, scope, trace, (Extent){symbol->place, symbol->size}, name);
+      trace_table_entry(arena, scope, trace, (Extent){symbol->place, symbol->size}, name);
       covered = symbol->place.offset + symbol->size;
     }
   }
   if (covered == 0)
-    add_entry(arena, scope, trace,
-              (Extent){{section, 0}, contents->sections.items[section].bytes.size}, name);
+    trace_table_entry(arena, scope, trace,
+                      (Extent){{section, 0}, contents->sections.items[section].bytes.size}, name);
+}
+
+void trace_drop_codeless(Trace *trace, size_t first) {
+  size_t count = first;
+  for (size_t i = first; i < trace->registrations.count; i++)
+    if (trace->registrations.items[i].payload.count)
+      trace->registrations.items[count++] = trace->registrations.items[i];
+  trace->registrations.count = count;
 }
 
 bool section_is_instrumentation(const Section *section) {

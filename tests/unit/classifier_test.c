@@ -45,6 +45,8 @@ static void what_serves_its_own_unit_is_not_missed(void **state) {
   expect_rule(FACTS(USE_HAS_NAME, USE_READ_BY_PAYLOAD, USE_BESIDE_FACTORY), "setting",
               STANDING_INCIDENTAL);
   expect_rule(FACTS(USE_SETS_UP_ONLY, USE_HAS_API), "set-up-for-api", STANDING_INCIDENTAL);
+  expect_rule(FACTS(USE_HANDS_CODE, USE_HAS_OWN_CODE, USE_PREPARES_EXPORT), "unused-service",
+              STANDING_INCIDENTAL);
   expect_rule(FACTS(NAMED_FACTORY, USE_KEYS_ITSELF), "own-key", STANDING_INCIDENTAL);
   expect_rule(FACTS(USE_HAS_NAME, USE_NAME_IS_SENTENCE), "message", STANDING_INCIDENTAL);
 }

@@ -127,6 +127,25 @@ static bool read_init_function(const Elf *elf, Contents *contents, Error *error)
              error);
 }
 
+static const Symbol *find_symbol(const Contents *contents, const char *name) {
+  VEC_EACH (symbol, &contents->symbols)
+    if (symbol->place.section != NO_INDEX && str_equal(symbol->name, name))
+      return symbol;
+  return NULL;
+}
+
+// A script for firmware may put the array inside another section, as picolibc's does in .text.
+static bool read_merged_array(const Elf *elf, Contents *contents, Error *error) {
+  const Symbol *start = find_symbol(contents, "__init_array_start");
+  const Symbol *end = start ? find_symbol(contents, "__init_array_end") : NULL;
+  if (!end || end->place.section != start->place.section ||
+      end->place.offset <= start->place.offset ||
+      contents->sections.items[start->place.section].stage != STAGE_NONE)
+    return true;
+  return read_image_table(elf, (Extent){start->place, end->place.offset - start->place.offset},
+                          STAGE_INIT, contents, error);
+}
+
 // The dynamic section says what runs. A static program has none, and it never mentions .ctors.
 static bool read_image(const Elf *elf, Contents *contents, Error *error) {
   const bool dynamic = elf->image->strings.address != 0;
@@ -140,7 +159,8 @@ static bool read_image(const Elf *elf, Contents *contents, Error *error) {
                           error))
       return false;
   }
-  return read_region(elf, elf->image->init_array, STAGE_INIT, contents, error);
+  return (dynamic || read_merged_array(elf, contents, error)) &&
+         read_region(elf, elf->image->init_array, STAGE_INIT, contents, error);
 }
 
 bool elf_read_initializers(const Elf *elf, Contents *contents, Error *error) {

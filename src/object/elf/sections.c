@@ -15,8 +15,7 @@ static bool is_unwind_table(const char *name) {
          str_starts_with_any(name, prefixes);
 }
 
-// Whether the name is one that compilers give to ordinary data, and so not a table's.
-static bool is_ordinary_section(const char *name) {
+bool elf_is_ordinary_section(const char *name) {
   static const char *const stems[] = {".rodata",
                                       ".data",
                                       ".bss",
@@ -97,7 +96,7 @@ static Stage stage_of(const ElfSection *section, const char *name) {
 bool elf_section_may_register(const Elf *elf, uint32_t index) {
   const ElfSection section = elf_section(elf, index);
   return section.size > 0 && (section.type == SHT_INIT_ARRAY || section.type == SHT_PREINIT_ARRAY ||
-                              !is_ordinary_section(elf_section_name(elf, &section)));
+                              !elf_is_ordinary_section(elf_section_name(elf, &section)));
 }
 
 static bool read_section(const Elf *elf, uint32_t index, Section *section, Error *error) {

@@ -37,3 +37,10 @@ lacks segments INTERP
 run 0 regaudit link -- "${popped[@]}" -Wl,-Bdynamic -o app
 is_empty stderr
 run 0 ./app
+
+# What a static program's C++ library sets up for itself is no registration.
+echo '#include <iostream>
+int main() { std::cout << 1; }' | g++ -static -xc++ - -o streams
+run 0 regaudit check --fail-on warning streams
+run 0 regaudit scan --format json streams
+json_is stdout .registrations '[]'
