@@ -26,8 +26,25 @@ static const Piece *piece_at(const FieldReader *reader, Address address) {
   return region ? region_piece(region, address) : NULL;
 }
 
+// Many microcontrollers have their flash at address 0, where a pointer looks like a count. There it
+// must lead to the very start of a function, a variable or a literal.
+static bool is_small_number(const FieldReader *reader, uint64_t value) {
+  if (value > UINT16_MAX)
+    return false;
+  const Piece *piece = value ? piece_at(reader, value) : NULL;
+  if (!piece || value == piece->start)
+    return !piece;
+  const Place place = {piece->section, value - piece->start};
+  const Symbol *symbol = target_symbol((Target){.object = piece->object, .place = place});
+  if (symbol && symbol->size)
+    return place.offset - symbol->place.offset > (symbol->type == TYPE_FUNCTION); // Thumb's bit
+  const Symbol *previous = target_symbol(
+      (Target){.object = piece->object, .place = {piece->section, place.offset - 1}});
+  return !(previous && previous->size) && (word_at(reader, value - 1) & 0xff) != 0;
+}
+
 static bool is_address(const FieldReader *reader, uint64_t value) {
-  return value > UINT16_MAX &&
+  return !is_small_number(reader, value) &&
          (guest_heap_block(reader->guest, value) || guest_heap_block(reader->guest, value - 1) ||
           space_stub(reader->space, value) || piece_at(reader, value) ||
           guest_is_stack(reader->guest, value));
@@ -228,7 +245,7 @@ static Field stack_field(FieldReader *reader, uint64_t value) {
 
 // FIELD_NONE with a value is a pointer that says nothing.
 Field field_of_value(FieldReader *reader, uint64_t value) {
-  if (value <= UINT16_MAX)
+  if (is_small_number(reader, value))
     return (Field){0};
   if (value < SECTION_AREA_END)
     return program_field(reader, value);

@@ -67,6 +67,7 @@ has stderr 'at renamed.ld:13'
 
 # Each C library with its own start files and script.
 runs "${cc[@]}" --specs=picolibc.specs --oslib=semihost --crt0=semihost -Wl,--defsym=__flash=0 hosted.o uptime.o
+run 0 regaudit check --expect uptime app # that script puts the array and the strings in .text
 board=(qemu-arm -cpu max app)
 cc=("${cc[@]/cortex-m3/cortex-a7}")
 "${cc[@]}" "${cxx[@]}" -DPRINT=puts -DEARLY= -c main.cc uptime.cc
