@@ -12,8 +12,9 @@ Guest *guest_create(Arena *arena, Space *space, const FeatureSet *features) {
   Guest *guest = ARENA_NEW(arena, Guest);
   guest->arena = arena;
   guest->space = space;
-  guest->heap.start = guest->heap.end = is_wide ? UINT64_C(0x550000000000) : 0x80000000;
-  guest->stack_top = is_wide ? UINT64_C(0x7ffc00000000) : 0xc8000000;
+  // Clear of where boards have memory, such as RISC-V's RAM at 0x80000000.
+  guest->heap.start = guest->heap.end = is_wide ? UINT64_C(0x550000000000) : 0xa8000000;
+  guest->stack_top = is_wide ? UINT64_C(0x7ffc00000000) : 0xf7000000;
   // A processor's own state may hold a long double.
   uint8_t *room = arena_alloc(arena, 1, space->platform.processor->cpu_size + sizeof(max_align_t));
   guest->cpu = (Cpu *)(room + -(uintptr_t)room % _Alignof(max_align_t));

@@ -147,6 +147,7 @@ static void place_fixed_image(Space *space, Mapping *mapping) {
     if (end > region->start + region->size)
       region->size = end - region->start;
     VEC_PUSH(space->arena, &region->pieces, *piece);
+    space->fixed_end = end > space->fixed_end ? end : space->fixed_end;
     if (end > space->next_section && start < SECTION_AREA_END)
       space->next_section = end < SECTION_AREA_END ? end : SECTION_AREA_END;
   }

@@ -89,6 +89,7 @@ typedef struct Space {
   VEC(Region *) by_page;   // from SECTION_AREA on
   VEC(Region *) outliers;  // the other regions, by address
   Address next_section;
+  Address fixed_end; // of the highest section of a program at its own addresses
   Address next_thread_section;
   PairMap pages;                 // number -> Bytes
   VEC(const Stub *) stubs;       // by address
@@ -129,6 +130,12 @@ static inline Region *space_region(const Space *space, Address address) {
   const uint64_t page = (address - SECTION_AREA) / GUEST_PAGE;
   return page < space->by_page.count && space->by_page.items[page] ? space->by_page.items[page]
                                                                    : space_outlier(space, address);
+}
+
+// Whether the address is in the space's part of memory, and so neither in a heap nor on a stack.
+static inline bool space_is_static(const Space *space, Address address) {
+  return address < SECTION_AREA_END ||
+         (address < space->fixed_end && space_outlier(space, address) != NULL);
 }
 
 static inline const Piece *region_piece(const Region *region, Address address) {

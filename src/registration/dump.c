@@ -24,8 +24,9 @@ static const char *describe(const Walk *walk, uint64_t value) {
   if (block)
     return str_format(arena, "heap %" PRIx32 "[%" PRIu32 "]+%" PRIu64, (uint32_t)block->start,
                       block->size, value - block->start);
-  const Target target =
-      value < SECTION_AREA_END ? space_target(walk->reader.space, value) : (Target){0};
+  const Target target = space_is_static(walk->reader.space, value)
+                            ? space_target(walk->reader.space, value)
+                            : (Target){0};
   const uint64_t offset = target.place.offset - target_whole(target).place.offset;
   if (target.name)
     return text_safe(arena, str_format(arena, offset ? "%.200s+%" PRIu64 : "%.200s",

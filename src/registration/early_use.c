@@ -81,8 +81,9 @@ static bool is_wiped_by(const Walk *walk, const Written *variable, uint32_t cons
 
 static void check_own_order(UseWatch *watch, const Walk *walk) {
   VEC_EACH (handler, &walk->reader.run->exit_handlers) {
-    const Written *variable =
-        handler->argument < SECTION_AREA_END ? walk_variable_at(walk, handler->argument) : NULL;
+    const Written *variable = space_is_static(walk->reader.space, handler->argument)
+                                  ? walk_variable_at(walk, handler->argument)
+                                  : NULL;
     if (variable && walk->home->kind == OBJECT_RELOCATABLE && variable->was_read_first &&
         !variable->once && is_wiped_by(walk, variable, handler->time))
       add(watch, walk, variable->node.start, (Job){walk->home, walk->initializer}, true);

@@ -36,7 +36,7 @@ static void summarize(Walk *walk) {
 }
 
 static bool is_at_home(const Walk *walk, Address address) {
-  return address < SECTION_AREA_END &&
+  return space_is_static(walk->reader.space, address) &&
          space_target(walk->reader.space, address).object == walk->home;
 }
 

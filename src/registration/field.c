@@ -22,7 +22,8 @@ static uint64_t word_in(const FieldReader *reader, const uint8_t *bytes) {
 }
 
 static const Piece *piece_at(const FieldReader *reader, Address address) {
-  const Region *region = address < SECTION_AREA_END ? space_region(reader->space, address) : NULL;
+  const Region *region =
+      space_is_static(reader->space, address) ? space_region(reader->space, address) : NULL;
   return region ? region_piece(region, address) : NULL;
 }
 
@@ -38,8 +39,8 @@ static bool is_small_number(const FieldReader *reader, uint64_t value) {
   const Symbol *symbol = target_symbol((Target){.object = piece->object, .place = place});
   if (symbol && symbol->size)
     return place.offset - symbol->place.offset > (symbol->type == TYPE_FUNCTION); // Thumb's bit
-  const Symbol *previous = target_symbol(
-      (Target){.object = piece->object, .place = {piece->section, place.offset - 1}});
+  const Symbol *previous =
+      target_symbol((Target){.object = piece->object, .place = {piece->section, place.offset - 1}});
   return !(previous && previous->size) && (word_at(reader, value - 1) & 0xff) != 0;
 }
 
@@ -247,7 +248,7 @@ static Field stack_field(FieldReader *reader, uint64_t value) {
 Field field_of_value(FieldReader *reader, uint64_t value) {
   if (is_small_number(reader, value))
     return (Field){0};
-  if (value < SECTION_AREA_END)
+  if (space_is_static(reader->space, value))
     return program_field(reader, value);
   const HeapBlock *block = guest_heap_block(reader->guest, value);
   if (block)

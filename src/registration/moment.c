@@ -39,7 +39,8 @@ static void expect(Walk *walk, PairMap *wanted, Dating *dating) {
 }
 
 static bool is_own_variable(const Walk *walk, const Element *element, Address address) {
-  const Written *variable = address < SECTION_AREA_END ? walk_variable_at(walk, address) : NULL;
+  const Written *variable =
+      space_is_static(walk->reader.space, address) ? walk_variable_at(walk, address) : NULL;
   return variable && variable->is_own && variable->registry != element->registry;
 }
 

@@ -26,7 +26,7 @@ static void find_boundaries(Walk *walk) {
   Arena *arena = walk->reader.arena;
   PairMap known = {0};
   VEC_EACH (write, &walk->reader.run->writes)
-    if (write->value > UINT16_MAX && write->value < SECTION_AREA_END &&
+    if (write->value > UINT16_MAX && space_is_static(walk->reader.space, write->value) &&
         !space_stub(walk->reader.space, write->value) && write->value - write->address > 64 &&
         pair_map_add(arena, &known, write->value, 0))
       VEC_PUSH(arena, &walk->boundaries, write->value);
@@ -148,8 +148,9 @@ static void date_variables(Walk *walk) {
   bool *is_seen = ARENA_ARRAY(walk->reader.arena, bool, walk->variables.count);
   for (uint32_t time = 0; time < run->writes.count; time++) {
     const Write *write = &run->writes.items[time];
-    Written *written =
-        write->address < SECTION_AREA_END ? walk_variable_at(walk, write->address) : NULL;
+    Written *written = space_is_static(walk->reader.space, write->address)
+                           ? walk_variable_at(walk, write->address)
+                           : NULL;
     if (!written || is_seen[written - walk->variables.items])
       continue;
     is_seen[written - walk->variables.items] = true;
@@ -226,9 +227,10 @@ static void find_filled(Walk *walk) {
     const Write *write = &run->writes.items[time];
     const HeapBlock *holder =
         parts.count ? guest_heap_block(walk->reader.guest, write->address) : NULL;
-    Written *variable = write->address < SECTION_AREA_END ? walk_variable_at(walk, write->address)
-                        : holder                          ? pair_map_get(&parts, holder->start, 0)
-                                                          : NULL;
+    Written *variable = space_is_static(walk->reader.space, write->address)
+                            ? walk_variable_at(walk, write->address)
+                        : holder ? pair_map_get(&parts, holder->start, 0)
+                                 : NULL;
     if (!variable || !variable->once || variable->is_filled || time < variable->once->end)
       continue;
     const HeapBlock *added = guest_heap_block(walk->reader.guest, write->value);
