@@ -46,7 +46,7 @@ static Objects closure_of(void *context, Arena *arena, Object *image) {
                              : NULL;
       Object *found = path ? loader_open(inventory->loader, path)->object
                            : map_get_str(&inventory->libraries, path_base(*soname));
-      if (found && found != image && object_can_start(found))
+      if (found && found != image)
         VEC_PUSH(arena, &objects, found);
     }
   }

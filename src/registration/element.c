@@ -17,6 +17,7 @@ typedef struct Visit {
   Element *element;
   uint32_t depth;
   uint32_t static_hops;
+  uint32_t known_stride; // from an earlier run, which saw more of the array; or 0
   bool is_array;
 } Visit;
 
@@ -168,7 +169,7 @@ static Node part_pointed_at(Walk *walk, const Field *field) {
       (field->value == node.start && !walk_has_boundary(walk, node.start, node.start + node.size)))
     return node;
   const Fields fields = fields_read(&walk->reader, node, node.start, node.start + node.size, NULL);
-  const uint64_t stride = fields_stride(&fields, walk->reader.word, false);
+  const uint64_t stride = fields_stride(&fields, node, walk->reader.word, false);
   if (!stride)
     return node;
   return (Node){field->value - (field->value - node.start) % stride, stride, node.storage, true};
@@ -265,6 +266,7 @@ static void follow(Walk *walk, const Visit *from, Element *element, Field field)
                        own ? own : element,
                        own ? 0 : from->depth + 1,
                        from->static_hops + is_static,
+                       0,
                        field.is_range};
   pair_map_put(walk->reader.arena, &walk->visited, field.node.start, 0, visit.element);
   mark_members(walk, variable, field.node);
@@ -316,6 +318,8 @@ static void take_slot(Walk *walk, const Visit *visit, Node head, Fields fields,
 
 static void take_array(Walk *walk, const Visit *visit, const Fields *fields, uint64_t stride,
                        Addresses numbers) {
+  if (visit->element->parent && visit->node.storage == STORAGE_HEAP)
+    visit->element->array = (ArrayShape){visit->node.start, (uint32_t)stride};
   const Address phase = (fields->items[0].address - visit->node.start) % stride;
   for (size_t first = 0, end = 0; first < fields->count; first = end) {
     const Address start = fields->items[first].address;
@@ -328,7 +332,9 @@ static void take_array(Walk *walk, const Visit *visit, const Fields *fields, uin
 
 static void take_fields(Walk *walk, const Visit *visit, const Fields *fields,
                         const Addresses *numbers) {
-  const uint64_t stride = fields_stride(fields, walk->reader.word, visit->is_array);
+  uint64_t stride = fields_stride(fields, visit->node, walk->reader.word, visit->is_array);
+  if (stride && stride < visit->known_stride) // the fields of one element only looked like several
+    stride = visit->known_stride;
   const bool is_bounded = visit->node.is_sized || !visit->element->parent;
   if (stride && is_bounded) {
     take_array(walk, visit, fields, stride, *numbers);
@@ -400,8 +406,8 @@ static const Registration *entry_around(Walk *walk, const Holder *holder) {
   if (!holder->owner->is_head)
     return holder->owner->entry;
   const Fields all = fields_read(&walk->reader, node, node.start, node.start + node.size, NULL);
-  const uint64_t stride = fields_stride(&all, walk->reader.word, true);
-  if (!stride || !(fields_stride(&all, walk->reader.word, false) ||
+  const uint64_t stride = fields_stride(&all, node, walk->reader.word, true);
+  if (!stride || !(fields_stride(&all, node, walk->reader.word, false) ||
                    (4 * stride <= node.size && all.items[0].kind == FIELD_TEXT)))
     return holder->owner->entry;
   Owner *structure = ARENA_NEW(walk->reader.lasting, Owner);
@@ -430,9 +436,13 @@ static void start_from(Walk *walk, const Holder *holder) {
   const size_t first = walk->elements.count;
   const bool is_array = holder->node.size >= 4 * (VEC_LAST(&fields).address - top->link) ||
                         holder->node.storage == STORAGE_HEAP || top->is_appended;
-  take_fields(
-      walk, &(Visit){.node = holder->node, .element = top, .is_array = is_array && !top->reopened},
-      &fields, &numbers);
+  const ArrayShape known = holder->owner ? holder->owner->array : (ArrayShape){0};
+  take_fields(walk,
+              &(Visit){.node = holder->node,
+                       .element = top,
+                       .known_stride = known.start == holder->node.start ? known.stride : 0,
+                       .is_array = is_array && !top->reopened},
+              &fields, &numbers);
   // What hangs from an older entry's node is its sibling, if it is a node like that one.
   for (size_t i = first; top->reopened && holder->owner->is_head && i < walk->elements.count; i++) {
     Element *element = walk->elements.items[i];

@@ -42,6 +42,7 @@ struct Element {
   Elements neighbours;          // the others of this run that it points at
   VEC(Fact) facts;
   VEC(Node) nodes;
+  ArrayShape array; // of the last of them that was one
   uint64_t numbers; // a hash of the words of its head that are no pointers
   bool is_keyed;    // its head is a node of a tree or a hash table, whose first field is the key
   bool is_appended; // its head is a variable that has a counter

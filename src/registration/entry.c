@@ -213,8 +213,9 @@ static Registration *register_element(Walk *walk, Element *element) {
 static void own(Walk *walk, const Element *element) {
   const Element *entry = element->entry;
   const Registration *registration = entry ? entry->registration : NULL;
-  const Owner part = {element->registry, registration ? registration : element->reopened, false,
-                      false, NULL};
+  const Owner part = {.registry = element->registry,
+                      .entry = registration ? registration : element->reopened,
+                      .array = element->array};
   Owner *owners[2] = {NULL, NULL};
   VEC_EACH (node, &element->nodes) {
     const bool is_head = element == entry && node->start == element->head.start && registration &&

@@ -80,6 +80,6 @@ const char *type_info_name(FieldReader *reader, Address type_info);
 
 // The length of the array's elements if the fields repeat in a pattern; else 0. Texts alone count
 // as a pattern only if `is_array` says that there is one.
-uint64_t fields_stride(const Fields *fields, size_t word, bool is_array);
+uint64_t fields_stride(const Fields *fields, Node node, size_t word, bool is_array);
 
 #endif

@@ -140,7 +140,32 @@ static uint64_t hash_key(const Walk *walk, const Element *element) {
   return hash;
 }
 
-void element_take_key(const Walk *walk, const Element *element, Registration *registration) {
+static bool holds_prefix(const Element *element, const char *text, size_t length) {
+  VEC_EACH (fact, &element->facts)
+    if (fact->field.kind == FIELD_TEXT && strlen(fact->field.text) == length &&
+        memcmp(fact->field.text, text, length) == 0)
+      return true;
+  return false;
+}
+
+// TensorFlow files a kernel under "MatMul:CPU:", which it puts together from texts that the entry
+// has too. Those are what a program asks for. A qualified name such as "aten::add" stays whole.
+static bool take_composed_key(Arena *arena, const Element *element, Registration *registration) {
+  static const char separators[] = ":|;,#@";
+  const char *key = element->name->field.text;
+  const size_t first = strcspn(key, separators);
+  if (!key[first] || str_starts_with(key + first, "::") || !holds_prefix(element, key, first))
+    return false;
+  for (const char *at = key; *at; at += strspn(at, separators)) {
+    const size_t length = strcspn(at, separators);
+    strings_add_once(arena, &registration->texts, str_copy_n(arena, at, length));
+    at += length;
+  }
+  VEC_PUSH(arena, &registration->aliases, str_copy(arena, key));
+  return true;
+}
+
+static void take_texts(const Walk *walk, const Element *element, Registration *registration) {
   Arena *arena = walk->reader.lasting;
   const Fact *name = element->name;
   const bool is_sure = name && was_looked_up(walk, element, name);
@@ -164,6 +189,12 @@ void element_take_key(const Walk *walk, const Element *element, Registration *re
       strings_add_once(arena, &registration->aliases, name_in(arena, fact->field.text));
     }
   }
+}
+
+void element_take_key(const Walk *walk, const Element *element, Registration *registration) {
+  Arena *arena = walk->reader.lasting;
+  if (!element_is_keyed(walk, element) || !take_composed_key(arena, element, registration))
+    take_texts(walk, element, registration);
   VEC_EACH (fact, &element->facts)
     if (!registration->texts.count && fact->is_inner_key &&
         registration->aliases.count < MOST_ALIASES)

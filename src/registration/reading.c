@@ -79,6 +79,17 @@ static void add_load_hook(Reading *reading, Target function) {
   VEC_PUSH(reading->reader->lasting, &reading->trace->registrations, hook);
 }
 
+// ns-3 lists each Time that is constructed, such as the default of a new type's attribute.
+static void mark_side_effects(const Entries *entries) {
+  bool has_named = false;
+  VEC_EACH (entry, entries)
+    has_named |= entry->registration->texts.count && entry->registration->payload.count &&
+                 !entry->registration->is_private && !entry->registration->is_built_in;
+  VEC_EACH (entry, entries)
+    entry->registration->is_built_in |= has_named && !entry->registration->texts.count &&
+                                        registration_hands_nothing_own(entry->registration);
+}
+
 static bool add_entries(Reading *reading, const Entries *entries) {
   bool registers = false;
   VEC_EACH (entry, entries) {
@@ -122,6 +133,7 @@ static void record(Reading *reading, const Run *run, Target function) {
   const bool is_dumped = dump_is_wanted(reading, function);
   if (is_dumped)
     dump_run(&walk);
+  mark_side_effects(&entries);
   probe_entries(reader, &entries);
   const bool registers = add_entries(reading, &entries) || guess_from_relocations(reading, run);
   if (!registers && reading->initializer->stage == STAGE_LOAD)

@@ -131,8 +131,7 @@ Strings registration_symbols(Arena *arena, const Registration *registration) {
   return names;
 }
 
-// Then what it does is best known by the function that it calls.
-static bool hands_nothing_own(const Registration *registration) {
+bool registration_hands_nothing_own(const Registration *registration) {
   VEC_EACH (target, &registration->payload)
     if (target->object == registration->object || target->object != registration->receiver.object)
       return false;
@@ -145,7 +144,7 @@ Strings registration_names(Arena *arena, const Registration *registration) {
   Strings names = registration_symbols(arena, registration);
   if (!names.count && registration->payload.count && registration->payload.items[0].name)
     VEC_PUSH(arena, &names, symbol_readable(arena, registration->payload.items[0].name));
-  if (hands_nothing_own(registration) && !is_generated(registration->receiver.name))
+  if (registration_hands_nothing_own(registration) && !is_generated(registration->receiver.name))
     strings_add_once(arena, &names, symbol_readable(arena, registration->receiver.name));
   return names;
 }

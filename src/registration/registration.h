@@ -31,7 +31,7 @@ struct Registration {
   bool hands_variable : 1; // one of `objects` is handed over, and does not just keep the result
   bool is_certain : 1;     // the registry was seen to keep it
   bool is_private : 1;     // it is part of how a variable is constructed, and may be just a table
-  bool is_built_in : 1;    // whoever first uses the registry makes it
+  bool is_built_in : 1;    // the library makes it for itself, as at the first use of the registry
   bool runs_once : 1;      // however many objects hold its registrar
   bool is_setup : 1;       // no entry at all: the initializer only changes another's variable
   bool extends : 1;        // it only adds to an older entry, or changes it
@@ -64,5 +64,8 @@ bool registration_is_listed(const Registration *registration);
 
 // Whether the registry is given something to call or to keep, not a name alone.
 bool registration_has_substance(const Registration *registration);
+
+// Whether all that the entry holds is the registry's own library's.
+bool registration_hands_nothing_own(const Registration *registration);
 
 #endif

@@ -16,12 +16,18 @@ struct Registry {
   bool is_open; // code other than its own constructor has been seen to change it
 };
 
+typedef struct ArrayShape {
+  Address start;
+  uint32_t stride;
+} ArrayShape;
+
 typedef struct Owner {
   Registry *registry;
   const Registration *entry; // NULL for the registry's own structure
   bool is_head;              // the node is that entry's own, or one of its container's
   bool is_keyed;             // see Element
   const Registration *group; // under which the entry is filed, or NULL
+  ArrayShape array;
 } Owner;
 
 typedef struct OwnerChange {

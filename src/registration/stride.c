@@ -68,12 +68,21 @@ static bool is_plausible(const Fields *fields, uint64_t stride, bool is_array) {
   return census.with_more == census.elements || (are_named && census.with_more == 0);
 }
 
-uint64_t fields_stride(const Fields *fields, size_t word, bool is_array) {
+uint64_t fields_stride(const Fields *fields, Node node, size_t word, bool is_array) {
   if (fields->count < 2)
     return 0;
   const uint64_t span = VEC_LAST(fields).address - fields->items[0].address;
-  for (uint64_t stride = word; stride <= span && stride <= LONGEST_ELEMENT; stride += word)
-    if (repeats_at(fields, stride) && is_plausible(fields, stride, is_array))
-      return stride;
-  return 0;
+  uint64_t shortest = 0;
+  // Pairs of texts far apart are records, and no sparse table of single texts.
+  for (uint64_t stride = word; stride <= span && stride <= LONGEST_ELEMENT; stride += word) {
+    const uint64_t slots = span / stride + 1;
+    if ((node.is_sized && slots * stride > node.size) || !repeats_at(fields, stride) ||
+        !is_plausible(fields, stride, is_array))
+      continue;
+    const Census census = census_of(fields, stride);
+    if (census.elements == slots || (!shortest && census.with_more))
+      return census.with_more || !shortest ? stride : shortest;
+    shortest = shortest ? shortest : stride;
+  }
+  return shortest;
 }
