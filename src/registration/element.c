@@ -189,6 +189,15 @@ static bool heads_hash_chain(Walk *walk, Node from, const Field *field) {
                : count == 1 && buckets - field->address < 8 * word;
 }
 
+// As a hash table's buckets are: a block of as many words as the number after its address says.
+static bool is_counted_array(const Walk *walk, const Field *field) {
+  const size_t word = walk->reader.word;
+  return field->node.storage == STORAGE_HEAP && field->value == field->node.start &&
+         field->node.size >= 4 * word &&
+         field->node.size ==
+             word * guest_peek_word(walk->reader.guest, EPOCH_NOW, field->address + word);
+}
+
 // The first use of a registry may also create it. What comes after that is no part of its object.
 static bool is_inserted_later(const Walk *walk, const Element *element, const Field *field) {
   const HeapBlock *block = guest_heap_block(walk->reader.guest, field->node.start);
@@ -261,13 +270,12 @@ static void follow(Walk *walk, const Visit *from, Element *element, Field field)
     return;
   bool is_chained = false;
   Element *own = element_for(walk, from, element, &field, &is_chained);
-  const Visit visit = {field.node,
-                       field.value,
-                       own ? own : element,
-                       own ? 0 : from->depth + 1,
-                       from->static_hops + is_static,
-                       0,
-                       field.is_range};
+  const Visit visit = {.node = field.node,
+                       .pointed_at = field.value,
+                       .element = own ? own : element,
+                       .depth = own ? 0 : from->depth + 1,
+                       .static_hops = from->static_hops + is_static,
+                       .is_array = field.is_range || is_counted_array(walk, &field)};
   pair_map_put(walk->reader.arena, &walk->visited, field.node.start, 0, visit.element);
   mark_members(walk, variable, field.node);
   if (is_chained)

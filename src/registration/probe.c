@@ -24,7 +24,9 @@ typedef struct Probe {
   Registration *registration;
   Address result; // where a function may construct what it returns
   const char *name;
-  bool is_name_certain; // its function says that it is one
+  bool is_name_certain;   // its function says that it is one
+  bool is_name_inherited; // from a base class, whose other classes may all answer the same
+  bool has_inner_key;     // the entry holds a map, whose keys are its first aliases
   Entries deferred;
 } Probe;
 
@@ -76,11 +78,20 @@ static bool changes_object(const Probe *probe, Address object) {
   return guest_peek_word(guest, EPOCH_NOW, object) != guest_peek_word(guest, EPOCH_BEFORE, object);
 }
 
+static bool is_inherited(const Probe *probe, const char *method, Address object) {
+  Reader *reader = probe->reader;
+  const char *vtable =
+      space_target(reader->space, guest_peek_word(reader->guest, EPOCH_NOW, object)).name;
+  return method && vtable && name_is_vtable(vtable) &&
+         !strstr(symbol_readable(reader->scratch, method),
+                 symbol_readable(reader->scratch, vtable));
+}
+
 // The address for a string comes before the object, or after it, or in a register of its own.
 static void try_getter(Probe *probe, Address function, Address object) {
   const char *symbol = space_target(probe->reader->space, function).name;
-  if (probe->is_name_certain || (probe->name && !says_name(symbol)) ||
-      (symbol && name_is_destructor(symbol)))
+  if ((probe->is_name_certain && !probe->is_name_inherited) ||
+      (probe->name && !says_name(symbol)) || (symbol && name_is_destructor(symbol)))
     return;
   const char *text = NULL;
   for (int form = 0; form < 2 && !text; form++) {
@@ -90,8 +101,10 @@ static void try_getter(Probe *probe, Address function, Address object) {
     text = run && !changes_object(probe, object) ? text_returned(probe, run) : NULL;
     guest_restore(probe->reader->guest, snapshot);
   }
-  if (!text)
+  const bool inherited = text && is_inherited(probe, symbol, object);
+  if (!text || (probe->is_name_certain && inherited))
     return;
+  probe->is_name_inherited = inherited;
   strings_add_once(probe->reader->lasting, &probe->registration->aliases,
                    probe->name = str_copy(probe->reader->lasting, text));
   probe->is_name_certain = says_name(symbol);
@@ -168,6 +181,7 @@ static void try_function(Probe *probe, Address function, Address object) {
 static Probe probe_for(Reader *reader, Registration *registration) {
   return (Probe){.reader = reader,
                  .registration = registration,
+                 .has_inner_key = registration->aliases.count > 0,
                  .result = space_variable(reader->space, REGION_PRIVATE, "a probe's result",
                                           RESULT_SIZE, NULL)};
 }
@@ -204,10 +218,14 @@ static void probe_element(Probe *probe, const Element *element) {
   }
 }
 
-// A reader that lists the file extensions which it knows is best known by the first of them.
+// OpenSceneGraph finds a reader by the file extensions that it lists, and is best known by the
+// first. Its getters give a title, and the name of the library that its base class is from.
 static void take_name(const Probe *probe) {
   Registration *registration = probe->registration;
-  const char *name = probe->name                   ? probe->name
+  const bool is_telling =
+      probe->name && (!probe->has_inner_key ||
+                      (!probe->is_name_inherited && wording_of(probe->name) == WORDING_NAME));
+  const char *name = is_telling                    ? probe->name
                      : registration->aliases.count ? registration->aliases.items[0]
                                                    : NULL;
   if (name && !registration->texts.count)

@@ -105,7 +105,10 @@ static const char *first_telling(const Targets *targets) {
 // compiler has inlined that.
 static const char *only_export(const Registration *registration) {
   Object *object = registration->object;
-  if (registration->payload.count || registration->type.name || !registration->hands_variable ||
+  VEC_EACH (target, &registration->payload)
+    if (target->object == object)
+      return NULL;
+  if (registration->type.name || !registration->hands_variable ||
       object->kind != OBJECT_RELOCATABLE || !tells_little(target_whole(registration->site).name))
     return NULL;
   VEC_EACH (symbol, &object_contents(object)->symbols)
