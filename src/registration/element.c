@@ -101,6 +101,14 @@ static bool is_changed(const Holder *holder, const Field *field, size_t *next, s
          holder->changed.items[*next] < field->address + field->size;
 }
 
+// A container's count may grow to spell a letter or two.
+static bool is_stepped_count(const FieldReader *reader, const Field *field) {
+  if (field->kind != FIELD_TEXT || field->size >= sizeof(uint32_t))
+    return false;
+  const uint32_t before = (uint32_t)guest_peek_word(reader->guest, EPOCH_BEFORE, field->address);
+  return before && before < (uint32_t)guest_peek_word(reader->guest, EPOCH_NOW, field->address);
+}
+
 static Fields changed_fields(Walk *walk, const Holder *holder, Epoch epoch, Addresses *numbers) {
   FieldReader reader = walk->reader;
   reader.epoch = epoch;
@@ -120,7 +128,7 @@ static Fields changed_fields(Walk *walk, const Holder *holder, Epoch epoch, Addr
         fields_read_near(&reader, node, from > node.start + margin ? from - margin : node.start,
                          to < end ? to : end, &wanted, numbers);
     VEC_EACH (field, &all)
-      if (is_changed(holder, field, &next, reader.word))
+      if (is_changed(holder, field, &next, reader.word) && !is_stepped_count(&reader, field))
         VEC_PUSH(reader.arena, &fields, *field);
   }
   return fields;

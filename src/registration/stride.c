@@ -68,6 +68,13 @@ static bool is_plausible(const Fields *fields, uint64_t stride, bool is_array) {
   return census.with_more == census.elements || (are_named && census.with_more == 0);
 }
 
+static bool has_text(const Fields *fields) {
+  VEC_EACH (field, fields)
+    if (field->kind == FIELD_TEXT)
+      return true;
+  return false;
+}
+
 uint64_t fields_stride(const Fields *fields, Node node, size_t word, bool is_array) {
   if (fields->count < 2)
     return 0;
@@ -80,7 +87,7 @@ uint64_t fields_stride(const Fields *fields, Node node, size_t word, bool is_arr
         !is_plausible(fields, stride, is_array))
       continue;
     const Census census = census_of(fields, stride);
-    if (census.elements == slots || (!shortest && census.with_more))
+    if (census.elements == slots || (!shortest && (census.with_more || !has_text(fields))))
       return census.with_more || !shortest ? stride : shortest;
     shortest = shortest ? shortest : stride;
   }
