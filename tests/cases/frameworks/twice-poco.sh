@@ -1,13 +1,7 @@
 # One Poco channel class is registered by the program and by a shared library, which throws at start-up.
+source "${BASH_SOURCE%/*}/../../lib/case_sources.sh"
 build() {
-  cat >main.cc <<'C'
-#include <Poco/LoggingFactory.h>
-#include <cstdio>
-int main() {
-  for (auto name : {"Alpha", "Beta"})
-    try { Poco::LoggingFactory::defaultFactory().createChannel(name); puts(name); } catch (...) {}
-}
-C
+  write_poco_main
   for name in Alpha Beta; do
     cat >$name.cc <<C
 #include <Poco/LoggingFactory.h>
