@@ -42,8 +42,12 @@ static const Bound *used_bound(const ElfLink *elf, const Placement *from, int st
 static const char *script_bound(const ElfLink *elf, const Unit *unit, const Section *section) {
   const Placement *placement = elf_bounded_placement(elf, unit, section);
   const Bound *start = used_bound(elf, placement, -1);
-  // A symbol outside the output section may as well be the end of what comes before.
-  return start && (start->kind == BOUND_INSIDE || used_bound(elf, placement, 1)) ? start->symbol
+  if (!start || start->kind == BOUND_INSIDE)
+    return start ? start->symbol : NULL;
+  // A symbol outside the output section may as well be the end of what comes before. Between two
+  // that each belong to a neighbour, such as __init_array_end and _sdata, lies no table.
+  const Bound *end = used_bound(elf, placement, 1);
+  return end && (start->kind != BOUND_ELSEWHERE || end->kind != BOUND_ELSEWHERE) ? start->symbol
                                                                                  : NULL;
 }
 

@@ -65,6 +65,12 @@ echo 'SECTIONS { .t : { begin = 0x1000; KEEP(*(.drivers.*)) finish = 0x1000; } }
 audit main.o libdrivers.a
 json_is report.json "$lost" '[]'
 
+# The section only happens to lie between the end of one range and the start of another.
+echo 'SECTIONS { .a : { *(.a) begin = .; } .t : { KEEP(*(.drivers.*)) } .b : { finish = .; *(.b) } }' \
+  'INSERT AFTER .text;' >s.ld
+audit main.o libdrivers.a
+json_is report.json "$lost" '[]'
+
 # Each finding quotes the pattern that takes its own section.
 printf '%s\r\n' 'SECTIONS { .t : {' 'begin = .;' '*(.drivers.uart)' '*(SORT(.drivers.s*)' '  .drivers)' \
   'finish = .; } } INSERT AFTER .text;' >s.ld
