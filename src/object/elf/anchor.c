@@ -200,44 +200,48 @@ bool elf_add_anchors(Object *object, const Anchors *anchors, Buffer *file, Error
   return true;
 }
 
-static Bytes properties_of(const Elf *elf) {
-  Bytes bytes = {0};
+typedef struct NewSection {
+  const char *name;
+  ElfSection header;
+  Bytes contents;
+} NewSection;
+
+static bool copy_note(const Elf *elf, const char *name, NewSection *copy) {
   Error ignored;
   for (uint32_t i = 0; i < elf->section_count; i++) {
     const ElfSection section = elf_section(elf, i);
-    if (str_equal(elf_section_name(elf, &section), ".note.gnu.property") &&
-        elf_section_bytes(elf, i, &bytes, &ignored))
-      return bytes;
+    if (str_equal(elf_section_name(elf, &section), name)) {
+      *copy = (NewSection){name, {.type = section.type, .flags = section.flags & SHF_ALLOC}, {0}};
+      return elf_section_bytes(elf, i, &copy->contents, &ignored);
+    }
   }
-  return (Bytes){0};
+  return false;
 }
 
 // One object without the two notes would give its program an executable stack, and switch off the
-// protection of branches.
+// protection of branches. But where no other has the first, as in firmware, GNU ld warns of it.
 Bytes elf_make_empty(Arena *arena, Object *like) {
   static const uint8_t null_symbol[24] = {0};
   const Elf *elf = like->reader_state;
-  const Bytes properties = properties_of(elf);
+  NewSection sections[5] = {
+      {"", {0}, {0}},
+      {".strtab", {.type = SHT_STRTAB}, {0}},
+      {".symtab", {.type = SHT_SYMTAB, .link = 1, .info = 1}, {null_symbol, elf_symbol_size(elf)}}};
+  size_t count = 3;
+  count += copy_note(elf, ".note.GNU-stack", &sections[count]);
+  count += copy_note(elf, ".note.gnu.property", &sections[count]);
   Buffer file = {.arena = arena, .order = elf->order};
   Buffer names = file;
   Buffer headers = file;
-  buffer_add_string(&names, "");
-  ElfSection sections[] = {{0},
-                           {.type = SHT_STRTAB},
-                           {.type = SHT_SYMTAB, .link = 1, .info = 1},
-                           {.type = SHT_PROGBITS},
-                           {.type = SHT_NOTE, .flags = SHF_ALLOC}};
-  const char *const titles[] = {"", ".strtab", ".symtab", ".note.GNU-stack", ".note.gnu.property"};
-  const size_t count = COUNT_OF(sections) - (properties.size ? 0 : 1);
-  for (size_t i = 1; i < count; i++)
-    sections[i].name = (uint32_t)buffer_add_string(&names, titles[i]);
-  const Bytes contents[] = {
-      {0}, buffer_bytes(&names), {null_symbol, elf_symbol_size(elf)}, {0}, properties};
+  for (size_t i = 0; i < count; i++)
+    sections[i].header.name = (uint32_t)buffer_add_string(&names, sections[i].name);
+  sections[1].contents = buffer_bytes(&names);
   buffer_add_bytes(&file, (Bytes){elf->bytes.data, file_header_size(elf)});
   buffer_store(&file, file_header_size(elf) - 2, 2, 1); // e_shstrndx
   for (size_t i = 0; i < count; i++)
     add_section_header(elf, &headers,
-                       i ? add_contents(&file, sections[i], contents[i]) : sections[i]);
+                       i ? add_contents(&file, sections[i].header, sections[i].contents)
+                         : sections[i].header);
   add_header_table(elf, &file, &headers);
   return buffer_bytes(&file);
 }

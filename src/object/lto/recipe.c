@@ -4,6 +4,7 @@
 
 #include "base/path.h"
 #include "base/process.h"
+#include "object/elf/variants.h"
 #include "object/lto/lto.h"
 
 #include <sys/stat.h>
@@ -133,17 +134,28 @@ static void add_program(Object *object, const char *name, unsigned version, cons
   add_compiler(object, &compiler, recipes);
 }
 
-static const char *cross_gcc(const Object *object) {
+// GCC's code for LTO can be compiled only by a GCC for the same machine. These end with NULL.
+static const char *const *cross_gccs(const Object *object) {
+  static const char *const x86_64[] = {"x86_64-linux-gnu-gcc", NULL};
+  static const char *const x86[] = {"i686-linux-gnu-gcc", NULL};
+  static const char *const mingw64[] = {"x86_64-w64-mingw32-gcc", NULL};
+  static const char *const mingw32[] = {"i686-w64-mingw32-gcc", NULL};
+  static const char *const aarch64[] = {"aarch64-linux-gnu-gcc", "aarch64-none-elf-gcc", NULL};
+  static const char *const arm[] = {"arm-none-eabi-gcc", "arm-zephyr-eabi-gcc",
+                                    "arm-linux-gnueabihf-gcc", "arm-linux-gnueabi-gcc", NULL};
+  static const char *const riscv[] = {"riscv64-unknown-elf-gcc", "riscv-none-elf-gcc",
+                                      "riscv32-esp-elf-gcc", "riscv64-linux-gnu-gcc", NULL};
+  static const char *const other[] = {"cc", NULL};
   const bool windows = object->format == FORMAT_COFF;
   switch (object->machine) {
   case MACHINE_X86_64:
-    return windows ? "x86_64-w64-mingw32-gcc" : "x86_64-linux-gnu-gcc";
+    return windows ? mingw64 : x86_64;
   case MACHINE_X86:
-    return windows ? "i686-w64-mingw32-gcc" : "i686-linux-gnu-gcc";
+    return windows ? mingw32 : x86;
   case MACHINE_AARCH64:
-    return "aarch64-linux-gnu-gcc";
+    return aarch64;
   default:
-    return "cc";
+    return elf_is_arm(object) ? arm : elf_is_riscv(object) ? riscv : other;
   }
 }
 
@@ -151,9 +163,9 @@ static void add_fallbacks(Object *object, unsigned version, Recipes *recipes) {
   const bool bitcode = object->lto == LTO_BITCODE;
   const char *name = bitcode ? "clang" : "gcc";
   const char *flag = !bitcode && object->machine == MACHINE_X86 ? "-m32" : NULL;
-  if (!bitcode) {
-    add_program(object, cross_gcc(object), version, NULL, recipes);
-    add_program(object, cross_gcc(object), 0, NULL, recipes);
+  for (const char *const *gcc = cross_gccs(object); !bitcode && *gcc; gcc++) {
+    add_program(object, *gcc, version, NULL, recipes);
+    add_program(object, *gcc, 0, NULL, recipes);
   }
   add_program(object, name, version, flag, recipes);
   add_program(object, name, 0, flag, recipes);
@@ -164,10 +176,10 @@ static void add_fallbacks(Object *object, unsigned version, Recipes *recipes) {
 const Recipes *recipes_for(Object *object) {
   Arena *arena = loader_arena(object->loader);
   const IrOrigin *origin = object->reader_state;
-  void **known =
-      loader_state(object->loader, str_format(arena, "recipes %d %d %d %u %s", object->lto,
-                                              object->format, object->machine, origin->version,
-                                              origin->triple ? origin->triple : ""));
+  void **known = loader_state(
+      object->loader, str_format(arena, "recipes %d %d %d %u %u %s", object->lto, object->format,
+                                 object->machine, (unsigned)object->format_machine, origin->version,
+                                 origin->triple ? origin->triple : ""));
   if (*known)
     return *known;
   Recipes *recipes = *known = ARENA_NEW(arena, Recipes);

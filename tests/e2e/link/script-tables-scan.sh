@@ -55,3 +55,13 @@ C
 "${cc[@]}" -c markers.c
 sed 's/\*(.rodata\*)/& *(SORT(.drivers.*))/' base.ld >marked.ld
 lists marked.ld drivers_start main.o markers.o spi.o uart.o
+
+# Only a cross compiler reads these. No object here has a note on the stack, so the stand-in has none.
+"${cc[@]}" -flto -c spi.c uart.c
+arm-none-eabi-gcc-ar rcs liblto.a spi.o uart.o
+run 0 regaudit scan --format json liblto.a
+json_is stdout "$listed" '[".drivers spi",".drivers uart"]'
+"${cc[@]}" -c spi.c uart.c
+arm-none-eabi-ar rcs libbare.a spi.o uart.o
+run 0 regaudit keep libbare.a -o libkept.a
+lists flash.ld drivers_start main.o libkept.a -Wl,--fatal-warnings
