@@ -68,6 +68,31 @@ Absence absence_explain_briefly(Survey *survey, const char *name) {
   return harmless ? *harmless : survey->absences->unresolved;
 }
 
+static void note_qualified(Survey *survey, const Registration *registration) {
+  VEC_EACH (text, &registration->texts) {
+    const char *colon = strrchr(*text, ':');
+    if (!colon || colon == *text || colon[-1] != ':' ||
+        !survey_provides(survey, registration, *text))
+      continue;
+    void **slot = map_slot_str(survey->arena, survey->qualified_names, colon + 1);
+    *slot = *slot ? *slot : ARENA_NEW(survey->arena, Strings);
+    strings_add_once(survey->arena, *slot, *text);
+  }
+}
+
+Strings absence_qualified_names(Survey *survey, const char *name) {
+  if (!survey->qualified_names) {
+    survey->qualified_names = ARENA_NEW(survey->arena, Map);
+    VEC_EACH (unit, &survey->link->units) {
+      const Trace *trace = survey_trace(survey, *unit);
+      for (size_t i = 0; trace && i < trace->registrations.count; i++)
+        note_qualified(survey, &trace->registrations.items[i]);
+    }
+  }
+  const Strings *names = map_get_str(survey->qualified_names, name);
+  return names ? *names : (Strings){0};
+}
+
 static Absence describe_registrar(Survey *survey, LateRegistrar registrar) {
   Arena *arena = survey->arena;
   const char *function = str_format(

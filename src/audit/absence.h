@@ -24,6 +24,10 @@ static inline bool absence_is_harmless(Absence absence) {
   return absence.kind == ABSENCE_LATE || absence.kind == ABSENCE_ALIAS;
 }
 
+// The registered names, kept or not, that are `name` in some namespace. A source says "add" where
+// the registry holds "aten::add".
+Strings absence_qualified_names(Survey *survey, const char *name);
+
 // This searches the code of the whole line.
 Absence absence_explain(Survey *survey, const char *name);
 

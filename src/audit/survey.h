@@ -34,6 +34,7 @@ typedef struct Survey {
   const Trace *main;
   const struct Use *use;
   struct Absences *absences;
+  Map *qualified_names; // by their last part; see absence.h
 } Survey;
 
 // `earlier` may be NULL; see survey_inherit().

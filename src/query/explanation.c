@@ -23,17 +23,32 @@ static Whereabouts whereabouts_of(Audit *audit, const Unit *unit, bool kept) {
 
 static void add_place(Audit *audit, Explanation *explanation, Whereabouts place) {
   for (size_t i = explanation->places.count; i > 0; i--) {
-    const Whereabouts *known = &explanation->places.items[i - 1];
+    Whereabouts *known = &explanation->places.items[i - 1];
     if (known->file != place.file || known->member != place.member)
       break;
-    if (known->kept == place.kept && str_equal(known->registry, place.registry))
+    if (known->kept == place.kept && str_equal(known->registry, place.registry)) {
+      VEC_EACH (entry, &place.entries)
+        strings_add_once(audit->arena, &known->entries, *entry);
       return;
+    }
   }
   VEC_PUSH(audit->arena, &explanation->places, place);
   if (place.kept)
     explanation->presence = PRESENCE_KEPT;
   else if (explanation->presence == PRESENCE_MISSING)
     explanation->presence = PRESENCE_LOST;
+}
+
+static void add_loss_reasons(Audit *audit, Sighting sighting, Fate fate, Strings *reasons) {
+  VEC_PUSH(audit->arena, reasons,
+           loss_reason(audit, &(Loss){.sighting = sighting, .blamed = sighting.unit}));
+  if (fate != FATE_UNIT_DROPPED || sighting.registration->is_private ||
+      sighting.registration->is_built_in)
+    return;
+  VEC_PUSH(audit->arena, reasons,
+           loss_is_made_up_for(audit, sighting)
+               ? "not missed: the program has the same entry from elsewhere"
+               : judgement_describe(audit->arena, judge_sighting(audit->judge, sighting)));
 }
 
 static void add_registrations(Audit *audit, Explanation *explanation, const Sightings *sightings) {
@@ -44,13 +59,11 @@ static void add_registrations(Audit *audit, Explanation *explanation, const Sigh
     Whereabouts place = whereabouts_of(audit, sighting->unit, fate == FATE_KEPT);
     place.registry = registration_registry(audit->arena, sighting->registration);
     place.source = registration_source(sighting->registration);
+    if (sighting->registration->texts.count)
+      VEC_PUSH(audit->arena, &place.entries,
+               strings_join(audit->arena, &sighting->registration->texts, "."));
     if (!place.kept)
-      VEC_PUSH(audit->arena, &place.reasons,
-               loss_reason(audit, &(Loss){.sighting = *sighting, .blamed = sighting->unit}));
-    if (fate == FATE_UNIT_DROPPED && !sighting->registration->is_private &&
-        !sighting->registration->is_built_in)
-      VEC_PUSH(audit->arena, &place.reasons,
-               judgement_describe(audit->arena, judge_sighting(audit->judge, *sighting)));
+      add_loss_reasons(audit, *sighting, fate, &place.reasons);
     add_place(audit, explanation, place);
   }
 }
@@ -159,25 +172,40 @@ static void find_members(Audit *audit, Explanation *explanation, const Unit **wa
   }
 }
 
-static bool concerns(const Finding *finding, const char *name, const Unit *wanted) {
+// Whether it warns of the loss of an entry at one of the places.
+static bool misses_entry(const Finding *finding, const Explanation *explanation) {
+  if (finding->rule >= RULE_MISSING_REGISTRATION || finding->severity == SEVERITY_NOTE)
+    return false;
+  VEC_EACH (place, &explanation->places)
+    if (!place->kept && str_equal(place->file, finding->file) &&
+        str_equal(place->member, finding->member) &&
+        (str_equal(place->registry, finding->registry) ||
+         strings_contain(&finding->names, explanation->name)))
+      return true;
+  return false;
+}
+
+static bool concerns(const Finding *finding, const Explanation *explanation, const Unit *wanted) {
+  const char *name = explanation->presence == PRESENCE_KEPT ? explanation->name : NULL;
   if (finding->rule == RULE_INCOMPLETE_AUDIT)
     return true;
   if (finding->rule == RULE_INEFFECTIVE_FLAG)
     return name == NULL;
   if (name)
-    return finding->rule > RULE_MISSING_REGISTRATION &&
-           (strings_contain(&finding->names, name) || strings_contain(&finding->entries, name));
+    return finding->rule <= RULE_MISSING_REGISTRATION
+               ? misses_entry(finding, explanation)
+               : strings_contain(&finding->names, name) || strings_contain(&finding->entries, name);
   return finding->rule <= RULE_MISSING_REGISTRATION &&
          (wanted ? finding->remedy.unit == wanted && finding->severity != SEVERITY_NOTE
                  : finding->severity == SEVERITY_ERROR);
 }
 
 // A finding about another file is set aside as a baseline would, or the planner would mend it too.
-// `kept_name` is NULL unless it registers; it may then still be doubled, split or too early.
-static void keep_findings(Audit *audit, const char *kept_name, const Unit *wanted) {
+// A name that registers may still be doubled, split, too early or lost in part.
+static void keep_findings(Audit *audit, const Explanation *explanation, const Unit *wanted) {
   Map files = {0};
   VEC_EACH (finding, &audit->findings) {
-    finding->suppressed = !concerns(finding, kept_name, wanted);
+    finding->suppressed = !concerns(finding, explanation, wanted);
     if (!finding->suppressed && finding->file)
       map_add_str(audit->arena, &files, finding->file);
   }
@@ -260,6 +288,17 @@ static Sightings narrow_to_registry(Audit *audit, Sightings all, const Registrat
   return *wanted ? own : all;
 }
 
+static void find_qualified(Audit *audit, Explanation *explanation) {
+  const Strings names = absence_qualified_names(audit->survey, explanation->name);
+  explanation->subject = SUBJECT_REGISTRATION;
+  VEC_EACH (name, &names) {
+    const Sightings providers = survey_providers(audit->survey, *name);
+    add_registrations(audit, explanation, &providers);
+  }
+  if (names.count == 1)
+    explanation->name = names.items[0];
+}
+
 static Explanation find_name(Audit *audit, const char *name, const Registration *sample,
                              const Unit **wanted) {
   Explanation explanation = {.name = name, .presence = PRESENCE_MISSING};
@@ -274,7 +313,7 @@ static Explanation find_name(Audit *audit, const char *name, const Registration 
   if (!explanation.places.count && !sample)
     find_local_symbols(audit, &explanation, wanted);
   if (!explanation.places.count)
-    explanation.subject = SUBJECT_REGISTRATION;
+    find_qualified(audit, &explanation);
   return explanation;
 }
 
@@ -283,18 +322,36 @@ bool explanation_finds(Audit *audit, const char *name) {
   return find_name(audit, name, NULL, &wanted).places.count > 0;
 }
 
+// The same account as --expect gives, unless a library nearby is known to have the name.
+static void explain_absence(Audit *audit, Explanation *explanation) {
+  VEC_EACH (finding, &audit->findings)
+    if (finding->rule == RULE_MISSING_REGISTRATION && finding->remedy.kind != REMEDY_NONE)
+      return;
+  const Absence absence = absence_explain(audit->survey, explanation->name);
+  explanation->absence = vec_copy(audit->arena, &absence, 1, sizeof absence);
+  if (absence_is_harmless(absence))
+    explanation->presence = PRESENCE_KEPT;
+}
+
 Explanation explain_name(Audit *audit, const char *name, const Registration *sample) {
   const Unit *wanted = NULL;
   Explanation explanation = find_name(audit, name, sample, &wanted);
-  const bool kept = explanation.presence == PRESENCE_KEPT;
-  if (!kept && !wanted && explanation.subject == SUBJECT_REGISTRATION)
+  if (explanation.presence == PRESENCE_KEPT)
+    wanted = NULL;
+  else if (!wanted && explanation.subject == SUBJECT_REGISTRATION)
     expect_only(audit, name);
-  keep_findings(audit, kept ? name : NULL, kept ? NULL : wanted);
-  if (!kept && wanted)
+  if (!explanation.places.count)
+    explain_absence(audit, &explanation);
+  keep_findings(audit, &explanation, wanted);
+  if (wanted)
     ask_for(audit, wanted);
-  VEC_EACH (finding, &audit->findings)
-    if (finding->rule == RULE_MISSING_REGISTRATION && finding->remedy.kind == REMEDY_NONE)
+  VEC_EACH (finding, &audit->findings) {
+    explanation.is_partial |=
+        explanation.presence == PRESENCE_KEPT && misses_entry(finding, &explanation);
+    if (explanation.absence && explanation.absence->kind >= ABSENCE_UNRESOLVED &&
+        finding->rule == RULE_MISSING_REGISTRATION)
       add_other_leads(audit, finding, name);
+  }
   VEC_SORT(&explanation.places, compare_places);
   return explanation;
 }
@@ -309,5 +366,5 @@ bool explanation_is_favourable(const Explanation *explanation) {
   VEC_EACH (finding, &explanation->findings)
     if (finding->rule == RULE_SPLIT_REGISTRY || finding->rule == RULE_INIT_ORDER)
       return false;
-  return explanation->presence == PRESENCE_KEPT;
+  return explanation->presence == PRESENCE_KEPT && !explanation->is_partial;
 }

@@ -2,6 +2,7 @@
 #ifndef REGAUDIT_QUERY_EXPLANATION_H
 #define REGAUDIT_QUERY_EXPLANATION_H
 
+#include "audit/absence.h"
 #include "audit/audit.h"
 #include "registration/registration.h"
 
@@ -27,6 +28,7 @@ typedef struct Whereabouts {
   const char *registry; // or NULL
   SourceLine source;
   bool kept;
+  Strings entries; // the whole keys of what it registers under the name
   Strings reasons; // if kept, the chain of references back to a root; else why it is not
 } Whereabouts;
 
@@ -63,6 +65,8 @@ typedef struct Explanation {
   const char *name;
   Subject subject;
   Presence presence;
+  bool is_partial;         // kept, but another entry under the name is lost, and missed
+  const Absence *absence;  // why no initializer was seen to register it; or NULL
   VEC(Whereabouts) places; // the kept ones first
   Findings findings;       // what is wrong, with the fix, unless it is kept
   Strings fixed_command;
@@ -80,7 +84,7 @@ Explanation explain_name(Audit *audit, const char *name, const Registration *sam
 // Whether an input has a registration, a symbol or a member of that name.
 bool explanation_finds(Audit *audit, const char *name);
 
-// Kept, and neither wiped by a later constructor nor put where the program does not look.
+// Kept whole, and neither wiped by a later constructor nor put where the program does not look.
 bool explanation_is_favourable(const Explanation *explanation);
 
 #endif

@@ -18,7 +18,17 @@ static bool has_rule(const Explanation *explanation, Rule rule) {
   return false;
 }
 
+static bool is_absent_as(const Explanation *explanation, AbsenceKind kind) {
+  return explanation->absence && explanation->absence->kind == kind;
+}
+
 static const char *registration_headline(const Explanation *explanation) {
+  if (is_absent_as(explanation, ABSENCE_LATE))
+    return "is registered, but not at start-up";
+  if (is_absent_as(explanation, ABSENCE_ALIAS))
+    return "may be registered";
+  if (is_absent_as(explanation, ABSENCE_UNRESOLVED))
+    return "may or may not be registered: start-up could not be followed to its end";
   if (explanation->presence == PRESENCE_MISSING && has_rule(explanation, RULE_INCOMPLETE_AUDIT))
     return "is not registered by any input that could be read";
   if (explanation->presence != PRESENCE_KEPT)
@@ -27,6 +37,8 @@ static const char *registration_headline(const Explanation *explanation) {
     return "is registered, but in a copy of the registry that the program does not read";
   if (has_rule(explanation, RULE_INIT_ORDER))
     return "is registered too early, before its registry is constructed";
+  if (explanation->is_partial)
+    return "is registered only in part: some entries under that name are lost";
   return has_rule(explanation, RULE_DUPLICATE_REGISTRATION) ? "is registered twice"
                                                             : "is registered";
 }
@@ -55,15 +67,25 @@ static const char *headline(Arena *arena, const Explanation *explanation) {
   return explanation->presence == PRESENCE_KEPT ? "is linked" : "is not linked";
 }
 
-static void write_place(const Printer *printer, const Whereabouts *place) {
+static const char *quoted_list(const Printer *printer, const Strings *names) {
+  Strings quoted = {0};
+  VEC_EACH (name, names)
+    VEC_PUSH(printer->arena, &quoted, str_format(printer->arena, "\"%s\"", *name));
+  return text_list(printer, &quoted, MOST_PLACES);
+}
+
+static void write_place(const Printer *printer, const Whereabouts *place, const char *name) {
   const char *source = text_source(printer->arena, place->source);
   text_line(printer, "  %s %s%s%s", place->kept ? "kept in" : "lost in",
             text_unit(printer->arena, place->file, place->member), source ? ", at " : "",
             source ? source : "");
   if (place->registry)
     text_line(printer, "    registry: %s", place->registry);
+  if (place->entries.count > strings_contain(&place->entries, name))
+    text_line(printer, "    as: %s", quoted_list(printer, &place->entries));
   VEC_EACH (reason, &place->reasons)
-    text_line(printer, "    %s%s", place->kept ? "" : "because ", *reason);
+    text_line(printer, "    %s%s", !place->kept && reason == place->reasons.items ? "because " : "",
+              *reason);
 }
 
 static Report findings_of(const Explanation *explanation) {
@@ -79,16 +101,13 @@ static void write_origin(const Printer *printer, const MessageOrigin *origin) {
   }
   text_line(printer, "  the message is written by %s in %s",
             origin->function ? origin->function : "a function", origin->file);
-  Strings quoted = {0};
-  VEC_EACH (entry, &origin->entries)
-    VEC_PUSH(printer->arena, &quoted, str_format(printer->arena, "\"%s\"", *entry));
   if (origin->registry)
     text_line(printer, "  %s reads %s%s, which holds %s",
               origin->distance ? str_format(printer->arena, "code %u call%s away", origin->distance,
                                             text_plural(origin->distance))
                                : "it",
               str_starts_with(origin->registry, "the ") ? "" : "the registry of ", origin->registry,
-              quoted.count ? text_list(printer, &quoted, MOST_PLACES) : "nothing");
+              origin->entries.count ? quoted_list(printer, &origin->entries) : "nothing");
   else
     text_line(printer, "  nothing was found that registers in a variable that it reads");
 }
@@ -117,8 +136,10 @@ static void write_absent(const Printer *printer, const Explanation *explanation)
 
 static void write_places(const Printer *printer, const Explanation *explanation) {
   const size_t shown = text_fitting(printer, explanation->places.count, MOST_PLACES);
+  if (explanation->absence && absence_is_harmless(*explanation->absence))
+    text_line(printer, "  %s", explanation->absence->detail);
   for (size_t i = 0; i < shown; i++)
-    write_place(printer, &explanation->places.items[i]);
+    write_place(printer, &explanation->places.items[i], explanation->name);
   if (shown < explanation->places.count)
     text_line(printer, "  and in %zu more places (-v lists all)",
               explanation->places.count - shown);
@@ -151,10 +172,11 @@ static void write_as_text(const Printer *printer, const Explanation *explanation
 }
 
 static json_t *json_from_place(const Whereabouts *place) {
-  return json_pack("{so so so so so sb so}", "name", json_from_prose(place->name), "file",
+  return json_pack("{so so so so so sb so so}", "name", json_from_prose(place->name), "file",
                    json_from_path(place->file), "member", json_from_path(place->member), "registry",
                    json_from_prose(place->registry), "source", json_from_source(place->source),
-                   "kept", place->kept, "reasons", json_from_prose_list(&place->reasons));
+                   "kept", place->kept, "entries", json_from_prose_list(&place->entries), "reasons",
+                   json_from_prose_list(&place->reasons));
 }
 
 static json_t *json_from_basis(const Basis *basis) {
@@ -172,6 +194,17 @@ static json_t *json_from_origin(const MessageOrigin *origin) {
                    json_from_prose_list(&origin->entries), "distance", (int)origin->distance);
 }
 
+static json_t *json_from_absence(const Absence *absence) {
+  static const char *const kinds[] = {[ABSENCE_LATE] = "late",
+                                      [ABSENCE_ALIAS] = "alias",
+                                      [ABSENCE_UNCALLED] = "uncalled",
+                                      [ABSENCE_UNRESOLVED] = "unresolved",
+                                      [ABSENCE_NOWHERE] = "nowhere"};
+  return absence ? json_pack("{ss so}", "kind", kinds[absence->kind], "detail",
+                             json_from_prose(absence->detail))
+                 : json_null();
+}
+
 static void write_as_json(const Explanation *explanation, FILE *out) {
   static const char *const subjects[] = {"registration", "symbol", "member", "registry", "message"};
   static const char *const presences[] = {"kept", "lost", "missing"};
@@ -186,14 +219,15 @@ static void write_as_json(const Explanation *explanation, FILE *out) {
     json_array_append_new(findings, entry);
   }
   const Strings *fixed = &explanation->fixed_command;
-  json_write(json_pack("{si so ss ss so so so so so}", "schema", JSON_SCHEMA, "name",
-                       json_from_prose(explanation->name), "subject",
-                       subjects[explanation->subject], "status", presences[explanation->presence],
-                       "places", places, "findings", findings, "fixed_command",
-                       fixed->count ? json_from_path_list(fixed) : json_null(), "basis",
-                       json_from_basis(&explanation->basis), "message",
-                       json_from_origin(&explanation->origin)),
-             true, out);
+  json_write(
+      json_pack("{si so ss ss sb so so so so so so}", "schema", JSON_SCHEMA, "name",
+                json_from_prose(explanation->name), "subject", subjects[explanation->subject],
+                "status", presences[explanation->presence], "partial", explanation->is_partial,
+                "absence", json_from_absence(explanation->absence), "places", places, "findings",
+                findings, "fixed_command", fixed->count ? json_from_path_list(fixed) : json_null(),
+                "basis", json_from_basis(&explanation->basis), "message",
+                json_from_origin(&explanation->origin)),
+      true, out);
   fputc('\n', out);
 }
 

@@ -46,6 +46,26 @@ static NameSet sift(Audit *audit, const NameSet *names, const Sightings *sightin
   return rest;
 }
 
+static bool any_runs(Survey *survey, const Strings *names) {
+  VEC_EACH (name, names)
+    if (survey_running_as(survey, *name).count)
+      return true;
+  return false;
+}
+
+// Only a name that nothing registers as it stands is taken to have left out its namespace.
+static NameSet sift_qualified(Audit *audit, const NameSet *names) {
+  NameSet rest = {0};
+  VEC_EACH (name, &names->names) {
+    const Strings qualified = absence_qualified_names(audit->survey, *name);
+    if (!qualified.count)
+      name_set_add(audit->arena, &rest, *name);
+    else if (!any_runs(audit->survey, &qualified))
+      strings_append(audit->arena, &audit->unmet, &qualified);
+  }
+  return rest;
+}
+
 static Strings public_texts(Arena *arena, const Sightings *sightings) {
   Strings texts = {0};
   VEC_EACH (sighting, sightings)
@@ -152,7 +172,8 @@ void rule_missing_registration(Audit *audit) {
   if (!unmet.names.count)
     return;
   const Sightings all = all_sightings(audit);
-  const NameSet missing = sift(audit, &unmet, &all, &audit->unmet);
+  unmet = sift(audit, &unmet, &all, &audit->unmet);
+  const NameSet missing = sift_qualified(audit, &unmet);
   if (missing.names.count)
     report_missing(audit, &missing, &all);
 }

@@ -29,13 +29,22 @@ static const char *find_words(const char *line, const char *words) {
   return NULL;
 }
 
-// False unless exactly one line has the words.
-static bool find_mention(const BuildEdit *edit, const char *words, Mention *mention) {
+static bool starts_rule_for(Arena *arena, const char *line, const char *target) {
+  const size_t length = strcspn(line, "#:=");
+  return line[length] == ':' && find_words(str_copy_n(arena, line, length), target);
+}
+
+// False unless exactly one line has the words. With a target, only its recipe is searched.
+static bool find_mention(const BuildEdit *edit, const char *words, const char *target,
+                         Mention *mention) {
   const Strings lines = str_split(edit->arena, edit->build->makefile_text, '\n');
   size_t found = 0;
+  bool is_searched = !target;
   for (size_t i = 0; i < lines.count; i++) {
     const char *line = lines.items[i];
-    const char *at = may_hold_flags(line) ? find_words(line, words) : NULL;
+    if (target && line[0] && !strchr("\t#", line[0]))
+      is_searched = starts_rule_for(edit->arena, line, target);
+    const char *at = is_searched && may_hold_flags(line) ? find_words(line, words) : NULL;
     if (at) {
       *mention = (Mention){line, i + 1, (size_t)(at - line)};
       found++;
@@ -61,8 +70,10 @@ static void spell(BuildEdit *edit) {
   const char *words = make_words(edit->arena, &fix->replace);
   const bool is_file = fix->replace.count == 1 && words[0] != '-' && words[0] != '\'';
   Mention mention;
+  const bool is_found = find_mention(edit, words, edit->build->command->output, &mention) ||
+                        find_mention(edit, words, NULL, &mention);
   // A variable that holds a file's name is likely to list prerequisites too, where no flag may go.
-  if (find_mention(edit, words, &mention) && (!is_file || mention.line[0] == '\t')) {
+  if (is_found && (!is_file || mention.line[0] == '\t')) {
     rewrite_line(edit, mention, words);
   } else if (is_file && !strpbrk(words, "%=") && strstr(text, "$^")) {
     edit_line(edit, "# in the recipe for %s, in place of $^", edit->build->command->output);

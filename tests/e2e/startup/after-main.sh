@@ -38,6 +38,17 @@ lacks stderr 'no linker flag can help'
 run 1 regaudit link --expect zstd -- "${line[@]}"
 has stderr 'no linker flag can help'
 
+# why gives the same account.
+run 0 regaudit why gzip -- "${line[@]}"
+has stdout '"gzip" is registered, but not at start-up'
+has stdout 'once main has started'
+"${line[@]}"
+run 0 regaudit why lzma --format json ./app
+json_is stdout '[.status, .absence.kind, .findings]' '["kept","late",[]]'
+run 1 regaudit why "Unknown codec: 'brotli'" --format json -- "${line[@]}"
+json_is stdout '[.status, .absence.kind]' '["missing","uncalled"]'
+has stdout 'set_up_brotli in libcodecs.a(brotli.o) would register it'
+
 # An initializer that cannot be followed may register anything.
 cat >unknown.c <<'C'
 #include <unistd.h>
@@ -48,6 +59,9 @@ gcc -O2 -c unknown.c
 run 1 regaudit link --expect zstd -- "${line[@]}" unknown.o
 has stderr 'could not tell whether anything on this line registers "zstd"'
 lacks stderr 'no linker flag can help'
+run 1 regaudit why zstd -- "${line[@]}" unknown.o
+has stdout '"zstd" may or may not be registered'
+lacks stdout 'no linker flag can help'
 
 cat >ids.h <<'C'
 inline int next_id() { static int next; return next++; }
