@@ -144,7 +144,7 @@ static void read_in_page(Guest *guest, Address address, void *to, size_t size) {
 
 static bool may_be_pointer(const Guest *guest, uint64_t value) {
   return value - guest->heap.start < MOST_GUEST_MEMORY ||
-         (value > NULL_AREA * 16 && space_is_static(guest->space, value));
+         (value > (uint64_t)NULL_AREA * 16 && space_is_static(guest->space, value));
 }
 
 // The characters of a short std::string, which a pointer two words before leads to.
