@@ -6,7 +6,7 @@ source "$(dirname "$0")/../../lib/build_systems.sh"
 source "$top/tests/lib/kernels.sh"
 needs autoconf cmake meson ninja make go
 make_kernels
-echo 'const char *last; void register_kernel(const char *name) { last = name; }' >registry.c
+echo 'const char *names[8]; int count; void register_kernel(const char *name) { names[count++] = name; }' >registry.c
 gcc -c registry.c
 ar rcs libk.a add.o registry.o
 echo 'void register_kernel(const char *); int main(void) { register_kernel(0); }' >try.c
