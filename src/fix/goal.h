@@ -78,4 +78,8 @@ void propose_one_copy(Goal *goal);
 void propose_order(Goal *goal);
 void propose_drop_unit(Goal *goal);
 
+// Has the member `leader` extracted before the linker comes to `earliest`.
+void propose_asking_first(Goal *goal, Proposals *proposals, const Unit *leader,
+                          const Unit *earliest);
+
 #endif

@@ -112,8 +112,8 @@ static void propose_moving_targets(Goal *goal, const Unit *leader) {
 }
 
 // An archive in front gives up nothing unless something has asked for it by then.
-static void propose_asking_first(Goal *goal, const Unit *leader, const Unit *earliest) {
-  Proposals *proposals = &goal->proposals;
+void propose_asking_first(Goal *goal, Proposals *proposals, const Unit *leader,
+                          const Unit *earliest) {
   const char *symbol = leader->member ? unit_own_symbol(proposals->link, leader) : NULL;
   if (!symbol || !earliest->input)
     return;
@@ -145,7 +145,7 @@ void propose_order(Goal *goal) {
     propose_move(&goal->proposals, leader, true, earliest);
     propose_moving_targets(goal, leader);
   }
-  propose_asking_first(goal, leader, earliest);
+  propose_asking_first(goal, &goal->proposals, leader, earliest);
   if (comes_later(latest, leader))
     propose_move(&goal->proposals, leader, false, latest);
 }

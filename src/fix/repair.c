@@ -1,6 +1,6 @@
-// Two things commonly go wrong when more is kept. What is now linked needs a library that the
+// Three things commonly go wrong when more is kept. What is now linked needs a library that the
 // linker has already passed or dropped. Or it defines a symbol that used to bring in another
-// member.
+// member. Or it brings in a member of another archive, which then starts after it, and too late.
 #include "fix/repair.h"
 
 #include "link/family.h"
@@ -70,6 +70,24 @@ static bool keep_again(Repair *r, const Unit *lost) {
   return adopt(r);
 }
 
+// A member that the line had anyway is where the user wants it; then the goal's own edit must move.
+static bool is_brought_in_late(const Goal *goal, const Objection *objection) {
+  const Remedy *remedy = goal_remedy(goal);
+  const Unit *leader = objection->other;
+  return objection->kind == OBJECTION_ORDER && remedy->kind == REMEDY_KEEP_UNIT && leader &&
+         leader->member && unit_home(leader) != unit_home(remedy->unit) &&
+         !trial_loads(goal->proposals.trial, leader);
+}
+
+static bool start_earlier(Repair *r, const Unit *leader) {
+  const Unit *follower = trial_unit(r->proposals.trial, goal_remedy(r->goal)->unit);
+  if (!claim(r, unit_identity(leader)))
+    return true;
+  if (follower)
+    propose_asking_first(r->goal, &r->proposals, leader, follower);
+  return adopt(r);
+}
+
 static bool need(Repair *r, Name symbol) {
   const Unit *definer = link_dropped_definer(r->proposals.link, symbol).unit;
   if (definer && definer->input && claim(r, unit_identity(definer)))
@@ -131,6 +149,13 @@ static const Input *place_of(const Unit *unit) {
   return unit ? unit->input : NULL;
 }
 
+static bool meet(Repair *r, const Objection *objection) {
+  if (objection->kind == OBJECTION_ORDER)
+    return start_earlier(r, objection->other);
+  return objection->kind == OBJECTION_LOST ? keep_again(r, objection->unit)
+                                           : need(r, objection->symbol);
+}
+
 bool repair(Goal *goal, Trial *trial, const Objections *objections, PairMap *claimed) {
   enum {
     MOST_REPAIRS = 6
@@ -141,11 +166,11 @@ bool repair(Goal *goal, Trial *trial, const Objections *objections, PairMap *cla
   if (goal->repair_count++ >= MOST_REPAIRS)
     return false;
   VEC_EACH (objection, objections)
-    if (objection->kind != OBJECTION_UNDEFINED && objection->kind != OBJECTION_LOST)
+    if (objection->kind != OBJECTION_UNDEFINED && objection->kind != OBJECTION_LOST &&
+        !is_brought_in_late(goal, objection))
       return false;
   VEC_EACH (objection, objections) {
-    if (objection->kind == OBJECTION_LOST ? !keep_again(&r, objection->unit)
-                                          : !need(&r, objection->symbol))
+    if (!meet(&r, objection))
       return false;
     const Input *place = objection->kind == OBJECTION_UNDEFINED ? place_of(objection->unit) : NULL;
     if (place && (!r.last_referrer || place > r.last_referrer))

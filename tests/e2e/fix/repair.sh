@@ -76,6 +76,28 @@ echo 'libbus.a libdisk.a' >libraries
 run 0 regaudit link --repair --fail-on warning -- gcc main.o registry.o @libraries -o app
 prints 'bus disk'
 
+# A driver brings in what it shares with others, which has to start before it.
+cat >common.cc <<'C'
+#include <string>
+extern "C" void plugin_register(const char *, int (*)());
+static std::string prefix = std::string("a long prefix, ").substr(0, 1) + "_";
+extern "C" void common_add(const char *name, int (*probe)()) {
+  plugin_register((new std::string(prefix + name))->c_str(), probe);
+}
+C
+g++ -O1 -c common.cc
+ar rcs libcommon.a common.o
+unit card 'void common_add(const char *, int (*)(void)); int card_probe(void) { return 2; }' \
+  '__attribute__((constructor)) static void start(void) { common_add("card", card_probe); }'
+ar rcs libcard.a card.o
+for linker in bfd gold lld mold; do
+  for libraries in '-lcard -lcommon' '-lcommon -lcard'; do
+    # shellcheck disable=SC2086
+    run 0 regaudit link --repair --fail-on warning -- g++ -fuse-ld=$linker main.o registry.o -L. $libraries -o app
+    prints a_card
+  done
+done
+
 # The linker's own failure is passed on.
 unit broken 'int nowhere(void); int broken(void) { return nowhere(); }'
 run 1 regaudit link --repair -- gcc main.o broken.o libk.a -o app
