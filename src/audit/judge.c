@@ -71,8 +71,11 @@ static bool holds(void *context, UseFact fact) {
   const Question *question = context;
   Judge *judge = question->judge;
   const Sighting sighting = question->sighting;
-  if (fact == USE_REGISTRY_WARNS)
-    return pair_map_get(&judge->warned, registry_identity(sighting.registration), 0) != NULL;
+  if (fact == USE_REGISTRY_WARNS) {
+    const Registration *first =
+        pair_map_get(&judge->warned, registry_identity(sighting.registration), 0);
+    return first && first != sighting.registration;
+  }
   if (fact == USE_SPELLED)
     return is_spelled(judge, sighting.registration);
   if (fact == USE_SIBLINGS_BY_NAME)
@@ -85,7 +88,12 @@ const Judgement *judge_sighting(Judge *judge, Sighting sighting) {
 }
 
 bool judge_note_warning(Judge *judge, const Registration *registration) {
-  return pair_map_add(judge->survey->arena, &judge->warned, registry_identity(registration), 0);
+  void **first =
+      pair_map_slot(judge->survey->arena, &judge->warned, registry_identity(registration), 0);
+  if (*first)
+    return false;
+  *first = (void *)registration;
+  return true;
 }
 
 const char *judgement_describe(Arena *arena, const Judgement *judgement) {

@@ -8,6 +8,7 @@ enum {
   WHOLE_NODE = 1024,    // a changed node up to this size is read whole
   TEXT_MARGIN = 256,    // else this far around each change
   MOST_STATIC_HOPS = 2, // through objects that the run did not write to
+  MOST_LINKS = 8,       // of a node that holds nothing but pointers
   MOST_ELEMENTS = 1 << 20
 };
 
@@ -131,6 +132,7 @@ static Fields changed_fields(Walk *walk, const Holder *holder, Epoch epoch, Addr
       if (is_changed(holder, field, &next, reader.word) && !is_stepped_count(&reader, field))
         VEC_PUSH(reader.arena, &fields, *field);
   }
+  buckets_drop_hashes(walk, node, &fields);
   return fields;
 }
 
@@ -183,29 +185,6 @@ static Node part_pointed_at(Walk *walk, const Field *field) {
   return (Node){field->value - (field->value - node.start) % stride, stride, node.storage, true};
 }
 
-// A hash table keeps its buckets, their number and its first node in a row. With one bucket, that
-// may lie in the table itself.
-static bool heads_hash_chain(Walk *walk, Node from, const Field *field) {
-  const size_t word = walk->reader.word;
-  if (field->node.storage != STORAGE_HEAP || field->value != field->node.start)
-    return false;
-  Guest *guest = walk->reader.guest;
-  const uint64_t count = guest_peek_word(guest, EPOCH_NOW, field->address - word);
-  const uint64_t buckets = guest_peek_word(guest, EPOCH_NOW, field->address - 2 * word);
-  const HeapBlock *block = count && count < MOST_ELEMENTS ? guest_heap_block(guest, buckets) : NULL;
-  return block ? block->start == buckets && block->size == count * word && buckets != from.start
-               : count == 1 && buckets - field->address < 8 * word;
-}
-
-// As a hash table's buckets are: a block of as many words as the number after its address says.
-static bool is_counted_array(const Walk *walk, const Field *field) {
-  const size_t word = walk->reader.word;
-  return field->node.storage == STORAGE_HEAP && field->value == field->node.start &&
-         field->node.size >= 4 * word &&
-         field->node.size ==
-             word * guest_peek_word(walk->reader.guest, EPOCH_NOW, field->address + word);
-}
-
 // The first use of a registry may also create it. What comes after that is no part of its object.
 static bool is_inserted_later(const Walk *walk, const Element *element, const Field *field) {
   const HeapBlock *block = guest_heap_block(walk->reader.guest, field->node.start);
@@ -247,7 +226,7 @@ static Element *element_for(Walk *walk, const Visit *from, Element *element, con
                             bool *is_chained) {
   const bool is_head = element->head.start == from->node.start && element->target;
   const bool sibling = is_head && is_sibling(walk, from->node, field->node);
-  const bool is_hashed = !sibling && heads_hash_chain(walk, from->node, field);
+  const bool is_hashed = !sibling && buckets_head_chain(walk, from->node, field);
   const bool contained =
       sibling || is_hashed || field->is_range || points_back(walk, from->node, field);
   Element *found = element;
@@ -283,7 +262,7 @@ static void follow(Walk *walk, const Visit *from, Element *element, Field field)
                        .element = own ? own : element,
                        .depth = own ? 0 : from->depth + 1,
                        .static_hops = from->static_hops + is_static,
-                       .is_array = field.is_range || is_counted_array(walk, &field)};
+                       .is_array = field.is_range || buckets_are_counted(walk, &field)};
   pair_map_put(walk->reader.arena, &walk->visited, field.node.start, 0, visit.element);
   mark_members(walk, variable, field.node);
   if (is_chained)
@@ -383,12 +362,16 @@ static bool is_array_of_pointers(const Visit *visit, const Fields *fields, size_
 static void visit_node(Walk *walk, Visit visit) {
   Addresses numbers = {0};
   const Node node = visit.node;
-  const Fields fields =
-      fields_read(&walk->reader, node, node.start, node.start + node.size, &numbers);
-  visit.is_array |= is_array_of_pointers(&visit, &fields, walk->reader.word) &&
-                    !(visit.element->is_contained && visit.depth == 0);
+  Fields fields = fields_read(&walk->reader, node, node.start, node.start + node.size, &numbers);
+  buckets_drop_hashes(walk, node, &fields);
+  const bool is_list_node =
+      visit.element->is_contained && visit.depth == 0 && fields.count < MOST_LINKS;
+  visit.is_array |= !is_list_node && is_array_of_pointers(&visit, &fields, walk->reader.word);
   VEC_PUSH(walk->reader.arena, &visit.element->nodes, node);
-  take_fields(walk, &visit, &fields, &numbers);
+  if (buckets_have_one_occupant(walk, node, &fields))
+    take_array(walk, &visit, &fields, walk->reader.word, numbers);
+  else
+    take_fields(walk, &visit, &fields, &numbers);
 }
 
 // A container's own links come first, so that no entry is taken for part of another that names it.

@@ -108,6 +108,19 @@ void walk_changes(Walk *walk);
 // The same from some values alone, such as a call's arguments. Gives the root.
 Element *walk_values(Walk *walk, const uint64_t *values, size_t count);
 
+// ---- buckets.c
+
+// Whether `field` of `table` points at the first of its chained nodes.
+bool buckets_head_chain(const Walk *walk, Node table, const Field *field);
+
+// Whether it points at a block of as many words as the number after it says.
+bool buckets_are_counted(const Walk *walk, const Field *field);
+
+// Whether a block is empty but for one pointer, to a node with a name.
+bool buckets_have_one_occupant(Walk *walk, Node node, const Fields *fields);
+
+void buckets_drop_hashes(Walk *walk, Node node, Fields *fields);
+
 // ---- written.c
 
 void walk_find_variables(Walk *walk, const Addresses *changed);

@@ -1,4 +1,5 @@
 libregaudit_a_SOURCES += src/registration/absent.c
+libregaudit_a_SOURCES += src/registration/buckets.c
 libregaudit_a_SOURCES += src/registration/category.c src/registration/category.h
 libregaudit_a_SOURCES += src/registration/classifier.c src/registration/classifier.h
 libregaudit_a_SOURCES += src/registration/dump.c

@@ -212,17 +212,31 @@ static void list_parts(const Walk *walk, Written *variable, PairMap *parts) {
   }
 }
 
+// `if (!instance) instance = new T`, with its deleter beside the pointer, as in LLVM's
+// ManagedStatic.
+static bool is_made_on_demand(Walk *walk, const Written *variable) {
+  Guest *guest = walk->reader.guest;
+  const Address start = variable->node.start;
+  const HeapBlock *block = guest_heap_block(guest, guest_peek_word(guest, EPOCH_NOW, start));
+  return variable->was_read_first && block && block->run == walk->reader.run->serial &&
+         !guest_peek_word(guest, EPOCH_BEFORE, start) &&
+         field_of_value(&walk->reader, guest_peek_word(guest, EPOCH_NOW, start + walk->reader.word))
+                 .kind == FIELD_CODE;
+}
+
 // A singleton that takes something new once it has been constructed is a registry, even if another
 // registry points at it, as a list of things to delete at exit does.
 static void find_filled(Walk *walk) {
   const Run *run = walk->reader.run;
   PairMap parts = {0};
   uint32_t first_end = UINT32_MAX;
-  VEC_EACH (variable, &walk->variables)
+  VEC_EACH (variable, &walk->variables) {
+    variable->is_filled = is_made_on_demand(walk, variable);
     if (variable->once) {
       list_parts(walk, variable, &parts);
       first_end = variable->once->end < first_end ? variable->once->end : first_end;
     }
+  }
   for (uint32_t time = first_end; time < run->writes.count; time++) {
     const Write *write = &run->writes.items[time];
     const HeapBlock *holder =
