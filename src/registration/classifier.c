@@ -12,8 +12,14 @@ static const Judgement judgements[] = {
      "it is registered under its own address, so only code that names it could want it"},
     {"set-up-for-api",
      STANDING_INCIDENTAL,
-     {USE_SETS_UP_ONLY, USE_HAS_API},
+     {USE_SETS_UP_ONLY, USE_API_DOES_WORK},
      {USE_NONE},
+     "it only prepares for the unit's own functions, and nothing calls those"},
+    // LLVM's tools ask for the code generator's options
+    {"set-up-for-api",
+     STANDING_INCIDENTAL,
+     {USE_DELEGATES, USE_API_DOES_WORK},
+     {USE_SPELLED},
      "it only prepares for the unit's own functions, and nothing calls those"},
     // VTK_MODULE_INIT, or a constructor that fills a decoder's tables
     {"set-up-only",

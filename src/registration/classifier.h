@@ -17,6 +17,7 @@
 typedef enum UseFact {
   USE_NONE,
   USE_SETS_UP_ONLY, // it makes no entry, and only changes another unit's variable
+  USE_DELEGATES,    // the entry is another unit's own, which it has asked to register
   USE_HAS_NAME,
   USE_NAME_IS_SENTENCE,
   USE_HANDS_CODE,        // a function or a vtable
@@ -32,6 +33,7 @@ typedef enum UseFact {
   USE_PREPARES_EXPORT, // it is a table entry whose code uses a variable that other dropped code
                        // names
   USE_HAS_API,
+  USE_API_DOES_WORK,    // it refers to anything, as an empty function for `-u` to name does not
   USE_NEEDED_BY_OTHERS, // other dropped code refers to what it exports
   USE_MOSTLY_PAYLOAD,   // more of its code is reached from what it hands over than is not
   USE_API_SHARES_CODE,  // its API leads to what is handed over, as a constructor does to a vtable

@@ -568,6 +568,25 @@ static void walk_holders(Walk *walk, const Holders *holders) {
   drain(walk);
 }
 
+// A list that has a head and a tail is one registry, whichever of the two was walked first.
+static void join_lists(Walk *walk, size_t first) {
+  Registry *known = NULL;
+  for (size_t i = first; i < walk->elements.count; i++) {
+    const Element *element = walk->elements.items[i];
+    VEC_EACH (each, &element->neighbours) {
+      const Element *next = *each;
+      if (element->target && next->target && next->registry != element->registry &&
+          !element->is_private && !next->is_private && next->parent->is_variable &&
+          next->parent->head.size == walk->reader.word && element->parent->is_variable &&
+          element->parent->head.size == walk->reader.word &&
+          element->head.size == next->head.size && is_sibling(walk, element->head, next->head))
+        known = next->registry;
+    }
+  }
+  for (size_t i = first; known && i < walk->elements.count; i++)
+    walk->elements.items[i]->registry = known;
+}
+
 void walk_changes(Walk *walk) {
   enum {
     RANKS = 5
@@ -588,7 +607,9 @@ void walk_changes(Walk *walk) {
     VEC_EACH (variable, &walk->variables)
       if (variable->rank == rank && !variable->is_member && variable->changed.count) {
         Holder holder = holder_of_variable(walk, variable);
+        const size_t first = walk->elements.count;
         walk_holders(walk, &(Holders){&holder, 1, 1});
+        join_lists(walk, first);
       }
 }
 

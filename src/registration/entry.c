@@ -190,6 +190,30 @@ static void take_names(Walk *walk, Element *element, Registration *registration)
   element_take_key(walk, element, registration);
 }
 
+// LLVM's `static RegisterCodeGenFlags flags` calls a function that registers its own statics.
+static bool is_delegated(const Walk *walk, const Element *element) {
+  if (has_own_code(walk, element) || holds_own_variable(walk, element))
+    return false;
+  VEC_EACH (node, &element->nodes) {
+    const Target variable = node->storage == STORAGE_VARIABLE && walk_variable_at(walk, node->start)
+                                ? space_target(walk->reader.space, node->start)
+                                : (Target){0};
+    if (element->parent && target_symbol(variable) &&
+        target_symbol(variable)->binding == BINDING_LOCAL)
+      return true;
+  }
+  return false;
+}
+
+// An option that collects values from other units is their registry: they are lost only if it is
+// not.
+static Target registry_variable(const Walk *walk, const Element *element) {
+  const Registration *host = element->reopened;
+  if (host && host->hands_variable && host->object != walk->home && !host->is_private)
+    return host->objects.items[0];
+  return element->registry ? element->registry->variable : (Target){0};
+}
+
 static Registration *register_element(Walk *walk, Element *element) {
   Registration *registration = ARENA_NEW(walk->reader.lasting, Registration);
   *registration = (Registration){.object = walk->home,
@@ -199,8 +223,8 @@ static Registration *register_element(Walk *walk, Element *element) {
                                  .is_certain = element->registry != NULL,
                                  .is_private = element->is_private,
                                  .is_built_in = element->is_built_in};
-  if (element->registry)
-    registration->variable = element->registry->variable;
+  registration->variable = registry_variable(walk, element);
+  registration->is_delegated = is_delegated(walk, element);
   take_names(walk, element, registration);
   take_payload(walk, element, registration);
   inherit_payload(walk, element, registration);

@@ -84,6 +84,8 @@ static bool is_read_by_api(UnitFacts *facts, const Registration *registration) {
 static bool find(UnitFacts *facts, const Registration *registration, UseFact fact) {
   Parts *parts = facts->parts;
   switch (fact) {
+  case USE_DELEGATES:
+    return registration->is_delegated;
   case USE_NAME_IS_SENTENCE:
     return registration->texts.count && wording_is_sentence(VEC_LAST(&registration->texts));
   case USE_IN_LIBRARY:
@@ -107,6 +109,9 @@ static bool find(UnitFacts *facts, const Registration *registration, UseFact fac
     return registration->table && !parts->is_vast && parts_payload_uses_wanted_variable(parts);
   case USE_HAS_API:
     return parts->is_vast ? parts->object->kind != OBJECT_RELOCATABLE : parts_has_api(parts);
+  case USE_API_DOES_WORK:
+    return unit_fact(facts, registration, USE_HAS_API) &&
+           (parts->object->kind != OBJECT_RELOCATABLE || parts_rest_refers(parts));
   case USE_NEEDED_BY_OTHERS:
     return !parts->is_vast && parts_others_use_exports(parts);
   case USE_MOSTLY_PAYLOAD:

@@ -224,6 +224,18 @@ bool parts_has_api(Parts *parts) {
   return false;
 }
 
+bool parts_rest_refers(Parts *parts) {
+  for (size_t i = 0; rest_atom(parts->rest, i); i++) {
+    const Extent atom = *rest_atom(parts->rest, i);
+    if (!atom.size || !is_code(parts, atom))
+      continue;
+    read_mentions(parts, atom);
+    if (parts->mentions.count)
+      return true;
+  }
+  return false;
+}
+
 bool parts_rest_uses_variable(const Parts *parts) {
   VEC_EACH (atom, &parts->used_by_rest.atoms)
     if (parts->contents->sections.items[atom->start.section].kind == SECTION_DATA &&

@@ -46,6 +46,7 @@ uint64_t parts_code_bytes(const Parts *parts, const Atoms *atoms);
 
 // Whether the rest exports a function.
 bool parts_has_api(Parts *parts);
+bool parts_rest_refers(Parts *parts);
 
 // Who mentions one of `targets`. The others are the other inputs.
 bool parts_rest_uses(Parts *parts, const Targets *targets);

@@ -120,6 +120,13 @@ static void raise_to(Case *state, Candidate *candidate, Severity severity) {
   candidate->is_reported = true;
 }
 
+// As LLVM's instruction selector calls each of the schedulers that register with it.
+static bool is_called_by_name(const Case *state, const Candidate *candidate) {
+  const Sighting sighting = candidate->loss.sighting;
+  return unit_fact(survey_facts(state->survey, sighting.unit), sighting.registration,
+                   USE_NEEDED_BY_OTHERS);
+}
+
 // A bus is used by name, by its drivers. It is a factory all the same, if what it hands over reads
 // the list that they add themselves to.
 static bool serves_factories(Case *state, const Candidate *candidate) {
@@ -129,7 +136,7 @@ static bool serves_factories(Case *state, const Candidate *candidate) {
   VEC_EACH (client, &state->units[sighting.unit->index].clients)
     if (unit_facts_serve(survey_facts(state->survey, sighting.unit),
                          (*client)->loss.sighting.registration->variable) &&
-        standing_of(state, *client) == STANDING_FACTORY)
+        !is_called_by_name(state, *client) && standing_of(state, *client) == STANDING_FACTORY)
       return true;
   return false;
 }

@@ -31,6 +31,7 @@ static void what_can_only_be_registered_is_wanted(void **state) {
   (void)state;
   expect_rule(FACTS(NAMED_FACTORY), "no-other-way-in", STANDING_FACTORY);
   expect_rule(FACTS(USE_SETS_UP_ONLY), "set-up-only", STANDING_FACTORY);
+  expect_rule(FACTS(USE_SETS_UP_ONLY, USE_HAS_API), "set-up-only", STANDING_FACTORY);
   expect_rule(FACTS(NAMED_FACTORY, USE_HAS_API), "unrelated-exports", STANDING_FACTORY);
   expect_rule(FACTS(NAMED_FACTORY, USE_HAS_API, USE_MOSTLY_PAYLOAD), "mostly-payload",
               STANDING_FACTORY);
@@ -44,7 +45,10 @@ static void what_serves_its_own_unit_is_not_missed(void **state) {
               STANDING_INCIDENTAL);
   expect_rule(FACTS(USE_HAS_NAME, USE_READ_BY_PAYLOAD, USE_BESIDE_FACTORY), "setting",
               STANDING_INCIDENTAL);
-  expect_rule(FACTS(USE_SETS_UP_ONLY, USE_HAS_API), "set-up-for-api", STANDING_INCIDENTAL);
+  expect_rule(FACTS(USE_SETS_UP_ONLY, USE_HAS_API, USE_API_DOES_WORK), "set-up-for-api",
+              STANDING_INCIDENTAL);
+  expect_rule(FACTS(NAMED_FACTORY, USE_DELEGATES, USE_HAS_API, USE_API_DOES_WORK), "set-up-for-api",
+              STANDING_INCIDENTAL);
   expect_rule(FACTS(USE_HANDS_CODE, USE_HAS_OWN_CODE, USE_PREPARES_EXPORT), "unused-service",
               STANDING_INCIDENTAL);
   expect_rule(FACTS(NAMED_FACTORY, USE_KEYS_ITSELF), "own-key", STANDING_INCIDENTAL);
