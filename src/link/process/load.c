@@ -48,12 +48,13 @@ static Unit *unit_at(LoadedProcess *process, const char *path) {
 }
 
 static const char *search_for(LoadedProcess *process, const LinkMap *needer, const char *soname) {
+  const Object *object = needer->unit->object;
   Needers needers = {0};
   for (const LinkMap *map = needer; map; map = map->needer)
     VEC_PUSH(
         process->link->arena, &needers,
         (Needer){map->unit ? &map->unit->object->dynamic : &process->program_paths, map->path});
-  return library_finder_load(&process->finder, needer->unit->object, &needers, soname);
+  return library_finder_load(&process->finder, object, &needers, soname);
 }
 
 // Where the loader would not look, but a program is plainly meant to find the library: a simulated
