@@ -82,6 +82,15 @@ typedef struct Clash {
   Definer second;
 } Clash;
 
+typedef VEC(Bytes) ByteRanges;
+
+// Which section names the program holds as strings; see tables.c.
+typedef struct ProgramStrings {
+  ByteRanges constants;
+  size_t searches;
+  Map sought, spelled;
+} ProgramStrings;
+
 typedef struct ElfLink {
   Link *link;
   Arena *arena;
@@ -120,7 +129,7 @@ typedef struct ElfLink {
   struct RootSearch *root_search;
   struct Marks *marks;
   Map *group_owners;
-  Map spelled_sections; // see tables.c
+  ProgramStrings program_strings;
   Setting legacy_walker;
   Setting has_init_array;
   LibraryFinder finder;

@@ -51,31 +51,56 @@ static const char *script_bound(const ElfLink *elf, const Unit *unit, const Sect
                                                                                  : NULL;
 }
 
-static bool holds_string(Object *object, const char *text) {
-  const Bytes sought = {(const uint8_t *)text, strlen(text) + 1};
-  VEC_EACH (section, &object_contents(object)->sections) {
-    const uint8_t *at =
-        section->kind == SECTION_CONSTANT ? bytes_find(section->bytes, sought) : NULL;
-    if (at && (at == section->bytes.data || !at[-1]))
-      return true;
-  }
-  return false;
-}
-
-static bool is_spelled_by_program(ElfLink *elf, const char *name) {
-  static const bool ANSWERS[] = {false, true};
-  void **slot = map_slot_str(elf->arena, &elf->spelled_sections, name);
-  bool is_spelled = false;
-  for (size_t i = 0; !*slot && !is_spelled && i < elf->link->units.count; i++) {
+static const ByteRanges *program_constants(ElfLink *elf) {
+  ProgramStrings *strings = &elf->program_strings;
+  for (size_t i = 0; !strings->searches && i < elf->link->units.count; i++) {
     const Unit *unit = elf->link->units.items[i];
     Object *object = unit->loaded && unit->input && unit->input->origin != ORIGIN_DRIVER
                          ? unit_object(unit)
                          : NULL;
-    is_spelled = object && object->lto < LTO_GCC_SLIM && holds_string(object, name);
+    if (object && object->lto < LTO_GCC_SLIM)
+      VEC_EACH (section, &object_contents(object)->sections)
+        if (section->kind == SECTION_CONSTANT)
+          VEC_PUSH(elf->arena, &strings->constants, section->bytes);
   }
-  if (!*slot)
-    *slot = (void *)&ANSWERS[is_spelled];
-  return *(const bool *)*slot;
+  return &strings->constants;
+}
+
+static bool holds_string(Bytes bytes, const char *text) {
+  const Bytes sought = {(const uint8_t *)text, strlen(text) + 1};
+  for (const uint8_t *at; (at = bytes_find(bytes, sought));) {
+    if (at == bytes.data || !at[-1])
+      return true;
+    const size_t end = (size_t)(at - bytes.data) + sought.size;
+    bytes = (Bytes){bytes.data + end, bytes.size - end};
+  }
+  return false;
+}
+
+static void index_identifiers(Arena *arena, Bytes bytes, Map *spelled) {
+  const char *text;
+  for (size_t offset = 0; (text = bytes_string(bytes, offset)); offset += strlen(text) + 1)
+    if (is_c_identifier(text))
+      map_add_str(arena, spelled, text);
+}
+
+// A link has few such names, and a search for each costs less than an index of all strings. Past
+// MOST_SEARCHES the index keeps the cost linear.
+static bool is_spelled_by_program(ElfLink *elf, const char *name) {
+  enum {
+    MOST_SEARCHES = 32
+  };
+  ProgramStrings *strings = &elf->program_strings;
+  if (strings->searches < MOST_SEARCHES && map_add_str(elf->arena, &strings->sought, name)) {
+    const ByteRanges *constants = program_constants(elf);
+    const bool is_last = ++strings->searches == MOST_SEARCHES;
+    VEC_EACH (bytes, constants)
+      if (is_last)
+        index_identifiers(elf->arena, *bytes, &strings->spelled);
+      else if (holds_string(*bytes, name))
+        map_add_str(elf->arena, &strings->spelled, name);
+  }
+  return map_get_str(&strings->spelled, name) != NULL;
 }
 
 const char *elf_table(ElfLink *elf, const Unit *unit, const Section *section) {
