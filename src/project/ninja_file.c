@@ -81,10 +81,12 @@ static const char *expand(Arena *arena, const NinjaScope *scope, const NinjaEdge
   Characters out = {0};
   const char *suspended[DEEPEST_NESTING];
   size_t depth = 0;
-  for (size_t steps = 0; *text || depth; steps++) {
+  for (size_t steps = 0;; steps++) {
     if (out.count + steps > LONGEST_VALUE || depth == DEEPEST_NESTING)
       return NULL;
     if (!*text) {
+      if (!depth)
+        break;
       text = suspended[--depth];
       continue;
     }
@@ -99,7 +101,7 @@ static const char *expand(Arena *arena, const NinjaScope *scope, const NinjaEdge
       text++;
     } else if (value) {
       add_text(arena, &out, value);
-    } else {
+    } else if (edge) {
       suspended[depth++] = text;
       text = map_get_str(edge->rule, name);
     }

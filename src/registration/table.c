@@ -38,7 +38,8 @@ static bool pointer_at(const Clues *clues, Object *object, Place place, Target *
     return true;
   }
   const Bytes word = bytes_from((Target){.object = object, .place = place}, object->pointer_size);
-  if (!object->has_fixed_addresses || word.size < object->pointer_size || place.offset % word.size)
+  if (!object->has_fixed_addresses || !word.size || word.size < object->pointer_size ||
+      place.offset % word.size)
     return false;
   const uint64_t value =
       word.size == 8 ? load_u64(word.data, object->order) : load_u32(word.data, object->order);
