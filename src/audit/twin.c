@@ -44,10 +44,12 @@ Sightings survey_namesakes(Survey *survey, const Registration *registration) {
 static bool is_same_code(Target a, Target b) {
   if (a.name && b.name && !str_equal(a.name, b.name))
     return false;
+  if (a.object == b.object)
+    return target_equal(a, b);
   const Bytes first = target_section(a) ? target_section(a)->bytes : (Bytes){0};
   const Bytes second = target_section(b) ? target_section(b)->bytes : (Bytes){0};
   const uint64_t size = target_size(a);
-  if (size != target_size(b) || a.object == b.object)
+  if (size != target_size(b))
     return target_equal(a, b);
   const bool is_unlinked = a.object && b.object && a.object->kind == OBJECT_RELOCATABLE &&
                            b.object->kind == OBJECT_RELOCATABLE;
@@ -83,7 +85,8 @@ static bool repeats(Sighting first, Sighting second) {
            a->payload.count && a->payload.items[0].name && b->payload.count &&
            b->payload.items[0].name && are_copies(a, b) &&
            target_size(a->site) == target_size(b->site);
-  if (!have_same_texts(a, b))
+  if ((a->key != b->key && a->extends == b->extends && !is_in_other_module) ||
+      !have_same_texts(a, b))
     return false;
   if (are_copies(a, b))
     return a->key == b->key || a->extends != b->extends ||
