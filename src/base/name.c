@@ -66,6 +66,31 @@ uint64_t hash_with_text(uint64_t hash, const char *text) {
   return hash_combine(hash, text ? hash_bytes(text, strlen(text)) : 0);
 }
 
+#ifdef __SIZEOF_INT128__
+static uint64_t fold_product(uint64_t a, uint64_t b) {
+  __extension__ const unsigned __int128 product = (unsigned __int128)a * b;
+  return (uint64_t)product ^ (uint64_t)(product >> 64);
+}
+
+// One wide multiplication takes in 16 bytes, where hash_bytes() needs four narrow ones. This hash
+// differs between hosts, so it is for the table alone.
+static uint32_t hash_name(const char *text, size_t length) {
+  if (length < 16)
+    return (uint32_t)hash_bytes(text, length);
+  const uint64_t salt = UINT64_C(0x9e3779b97f4a7c15);
+  const unsigned char *at = (const unsigned char *)text;
+  const unsigned char *last = at + length - 16;
+  uint64_t hash = length * UINT64_C(0xc2b2ae3d27d4eb4f);
+  for (; at < last; at += 16)
+    hash = fold_product(word_at(at) ^ salt, word_at(at + 8) ^ hash);
+  return (uint32_t)fold_product(fold_product(word_at(last) ^ salt, word_at(last + 8) ^ hash), salt);
+}
+#else
+static uint32_t hash_name(const char *text, size_t length) {
+  return (uint32_t)hash_bytes(text, length);
+}
+#endif
+
 static size_t room_for_names(size_t slot_count) {
   return slot_count / 4 * 3;
 }
@@ -133,11 +158,11 @@ static Name intern_hashed(Names *names, const char *text, uint32_t hash) {
 }
 
 Name names_intern(Names *names, const char *text, size_t length) {
-  return intern_hashed(names, text, (uint32_t)hash_bytes(text, length));
+  return intern_hashed(names, text, hash_name(text, length));
 }
 
 void name_batch_add(NameBatch *batch, const char *text, size_t length, Name *result) {
-  const uint32_t hash = (uint32_t)hash_bytes(text, length);
+  const uint32_t hash = hash_name(text, length);
   __builtin_prefetch(&batch->names->slots[hash & (batch->names->slot_count - 1)]);
   batch->items[batch->count].text = text;
   batch->items[batch->count].result = result;
@@ -175,7 +200,7 @@ Name names_intern_str(Names *names, const char *text) {
 }
 
 Name names_find(const Names *names, const char *text) {
-  return slot_for(names, text, (uint32_t)hash_bytes(text, strlen(text)))->name;
+  return slot_for(names, text, hash_name(text, strlen(text)))->name;
 }
 
 const char *names_text(const Names *names, Name name) {

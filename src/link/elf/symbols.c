@@ -19,10 +19,16 @@ ElfEntry *elf_find(const ElfLink *elf, const char *prefix, const char *text) {
   return name ? name_table_find(&elf->entries, name) : NULL;
 }
 
+static Name intern_versioned(ElfLink *elf, const Global *global) {
+  const char *name = names_text(elf->names, global->name);
+  const char *version = names_text(elf->names, global->version);
+  char *text = ARENA_ARRAY(elf->arena, char, strlen(name) + strlen(version) + sizeof "@");
+  stpcpy(stpcpy(stpcpy(text, name), "@"), version);
+  return elf_intern(elf, "", text);
+}
+
 Name elf_versioned_key(ElfLink *elf, const Global *global) {
-  const char *text = str_format(elf->arena, "%s@%s", names_text(elf->names, global->name),
-                                names_text(elf->names, global->version));
-  const Name key = elf_intern(elf, "", text);
+  const Name key = intern_versioned(elf, global);
   ElfEntry *plain = elf_entry(elf, global->name);
   ElfEntry *entry = elf_entry(elf, key);
   plain->has_versions = true;

@@ -105,6 +105,8 @@ static bool is_spelled_by_program(ElfLink *elf, const char *name) {
 
 const char *elf_table(ElfLink *elf, const Unit *unit, const Section *section) {
   static const char *const runtime_tables[] = {".fini", ".dtors", ".note", ".ARM.ex", NULL};
+  if (!elf->options->layout && !is_c_identifier(section->name))
+    return NULL;
   if (section->stage != STAGE_NONE || section->kind == SECTION_UNWIND ||
       section->kind == SECTION_OTHER || str_starts_with_any(section->name, runtime_tables))
     return NULL;
