@@ -13,16 +13,6 @@ typedef struct Inspection {
   UnitFacts *facts;
 } Inspection;
 
-// What the user did not name may also have been added by a wrapper script.
-bool file_is_toolchain(const char *path, const Input *input) {
-  return runtime_folder_fits(path) &&
-         ((input && input->origin == ORIGIN_DRIVER) || runtime_is_library(path));
-}
-
-bool unit_is_toolchain(const Unit *unit) {
-  return file_is_toolchain(unit->file, unit->input);
-}
-
 static Object *candidate_object(const Unit *unit) {
   Object *object = unit_is_toolchain(unit) ? NULL : unit_object(unit);
   return object && object->kind != OBJECT_STUB && object_may_register(object) ? object : NULL;
@@ -178,6 +168,14 @@ static bool touches_program(Survey *survey, const Unit *library) {
   return false;
 }
 
+static bool is_plain_api(Survey *survey, const Unit *unit, Object *object) {
+  Arena *scratch = arena_create();
+  const bool prevails = parts_api_prevails(
+      scratch, object, &(Surroundings){has_copy, is_wanted, survey, survey->scope});
+  arena_free(scratch);
+  return prevails && !has_table(survey, unit, object);
+}
+
 bool survey_rules_out(Survey *survey, const Unit *unit) {
   survey = origin_of(survey, &unit);
   Inspection *inspection = &survey->inspections[unit->index];
@@ -185,15 +183,8 @@ bool survey_rules_out(Survey *survey, const Unit *unit) {
     return inspection->is_ruled_out;
   inspection->is_glanced_at = true;
   Object *object = candidate_object(unit) ? scope_enter(survey->scope, unit) : NULL;
-  Arena *scratch = arena_create();
-  inspection->is_ruled_out =
-      !object ||
-      (unit_is_shared(unit)
-           ? !touches_program(survey, unit)
-           : parts_api_prevails(scratch, object,
-                                &(Surroundings){has_copy, is_wanted, survey, survey->scope}) &&
-                 !has_table(survey, unit, object));
-  arena_free(scratch);
+  inspection->is_ruled_out = !object || (unit_is_shared(unit) ? !touches_program(survey, unit)
+                                                              : is_plain_api(survey, unit, object));
   return inspection->is_ruled_out;
 }
 

@@ -44,10 +44,6 @@ Survey *survey_create(Arena *arena, Link *link, StartupOptions options, Survey *
 // they change no binding.
 void survey_inherit(Survey *survey, Survey *earlier);
 
-// Whether the unit is the compiler's or the C library's. Those register nothing of the user's.
-bool unit_is_toolchain(const Unit *unit);
-bool file_is_toolchain(const char *path, const Input *input);
-
 // NULL if the unit has nothing that could register.
 const Trace *survey_trace(Survey *survey, const Unit *unit);
 

@@ -173,3 +173,9 @@ int strings_compare(const Strings *a, const Strings *b) {
   }
   return ORDER_OF(a->count, b->count);
 }
+
+void str_fold(const char *text, size_t length, char *folded, size_t size) {
+  memset(folded, 0, size);
+  for (size_t i = 0; i < length && i + 1 < size; i++)
+    folded[i] = (char)(text[i] >= 'A' && text[i] <= 'Z' ? text[i] | 0x20 : text[i]);
+}

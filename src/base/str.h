@@ -48,4 +48,7 @@ char *strings_join(Arena *arena, const Strings *list, const char *separator);
 // Empty pieces are kept.
 Strings str_split(Arena *arena, const char *text, char separator);
 
+// The start of `text` in lower case, padded with zeros to `size`.
+void str_fold(const char *text, size_t length, char *folded, size_t size);
+
 #endif

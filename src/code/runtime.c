@@ -1,7 +1,6 @@
 // The tables of runtime names, for the Itanium and Microsoft C++ ABIs.
 #include "code/runtime.h"
 
-#include "base/path.h"
 #include "base/str.h"
 
 #include <string.h>
@@ -102,50 +101,6 @@ bool runtime_is_name(const char *name) {
   return is_listed(name, names);
 }
 
-// The start of `text` in lower case, padded with zeros to `size`.
-static void fold(const char *text, size_t length, char *folded, size_t size) {
-  memset(folded, 0, size);
-  for (size_t i = 0; i < length && i + 1 < size; i++)
-    folded[i] = (char)(text[i] >= 'A' && text[i] <= 'Z' ? text[i] | 0x20 : text[i]);
-}
-
-bool runtime_folder_fits(const char *path) {
-  const char *folder = str_starts_with(path, "lib") ? path : strstr(path, "/lib");
-  return folder && strchr(folder + 1, '/');
-}
-
-bool runtime_is_library(const char *path) {
-  static const char stems[][16] = {
-      "libc",         "libm",          "libmvec",      "libdl",          "librt",
-      "libpthread",   "libgcc",        "libgcc_s",     "libgcc_eh",      "libgcov",
-      "libstdc++",    "libsupc++",     "libc++",       "libc++abi",      "libunwind",
-      "libasan",      "libtsan",       "liblsan",      "libubsan",       "libatomic",
-      "libsystem",    "libobjc",       "libmsvcrt",    "libmingw32",     "libmingwex",
-      "libucrt",      "libcmt",        "libcpmt",      "msvcrt",         "msvcprt",
-      "ucrt",         "vcruntime",     "ld",           "libc_nonshared", "libclang_rt",
-      "libvcruntime", "libcmtd",       "libcpmtd",     "msvcrtd",        "msvcprtd",
-      "ucrtd",        "libucrtd",      "vcruntimed",   "libvcruntimed",  "libconcrt",
-      "libconcrtd",   "libwinpthread", "libg",         "libnosys",       "librdimon",
-      "libsemihost",  "libc++_shared", "libc++_static"};
-  const char *base = path_base(path);
-  const size_t length = strcspn(base, ".-");
-  if (str_ends_with(base, ".a") && !runtime_folder_fits(path))
-    return false;
-  // "libc-2.31.so" and "ld-linux.so.2" are the runtime; "libc-client.a" is not.
-  const char after = base[length] == '-' ? base[length + 1] : '0';
-  if ((after < '0' || after > '9') && !str_starts_with(base, "ld-"))
-    return false;
-  // newlib has a smaller twin of each library, such as libc_nano.a.
-  const size_t suffix = strlen("_nano");
-  const bool is_nano = length > suffix && memcmp(base + length - suffix, "_nano", suffix) == 0;
-  char stem[sizeof *stems];
-  fold(base, is_nano ? length - suffix : length, stem, sizeof stem);
-  for (size_t i = 0; i < COUNT_OF(stems); i++)
-    if (memcmp(stem, stems[i], sizeof stem) == 0)
-      return true;
-  return false;
-}
-
 bool runtime_is_dll(const char *name) {
   static const char *const names[] = {"kernel32.dll",
                                       "kernelbase.dll",
@@ -176,7 +131,7 @@ bool runtime_is_dll(const char *name) {
   if (!name)
     return false;
   char folded[32];
-  fold(name, strlen(name), folded, sizeof folded);
+  str_fold(name, strlen(name), folded, sizeof folded);
   return is_listed(folded, names);
 }
 

@@ -2,7 +2,7 @@
 #ifndef REGAUDIT_CODE_RUNTIME_H
 #define REGAUDIT_CODE_RUNTIME_H
 
-#include <stdbool.h>
+#include "link/toolchain.h"
 
 // Names are given without the format's underscore.
 bool runtime_never_returns(const char *name);
@@ -10,11 +10,7 @@ bool runtime_never_returns(const char *name);
 // Whether the name lies in the standard library's or the compiler's namespace.
 bool runtime_is_name(const char *name);
 
-// A toolchain lies in some lib folder. Elsewhere, a libc.a is the user's third library.
-bool runtime_folder_fits(const char *path);
-
-// Whether a file, or a symbol version, belongs to the C or C++ library or the compiler's support.
-bool runtime_is_library(const char *path);
+// Whether a symbol version belongs to the C or C++ library or the compiler's support.
 bool runtime_is_version(const char *version);
 
 // Whether a DLL of this name, which may be NULL, is part of Windows or of a C or C++ runtime.

@@ -23,7 +23,7 @@ static void find_copies(Trial *trial) {
     const Unit *original = excerpt_original(trial->excerpts, *unit);
     if (original == *unit || !(*unit)->loaded)
       continue;
-    (*unit)->file = original->file;
+    unit_set_input(*unit, (*unit)->input, original->file);
     *pair_map_slot_pointer(trial->arena, &trial->copies, unit_identity(original)) = *unit;
   }
 }

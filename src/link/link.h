@@ -6,6 +6,7 @@
 #define REGAUDIT_LINK_LINK_H
 
 #include "command/command.h"
+#include "link/toolchain.h"
 #include "object/loader.h"
 
 typedef enum UnitKind {
@@ -50,10 +51,22 @@ struct Unit {
   bool loaded;        // present when the program runs: kept, or needed by a loaded library
   bool dlopened;      // loaded only once main runs: a module, or a library that one needs
   bool ignored_ir;    // kept, but this linker cannot read its IR and takes it as empty
+  bool is_toolchain;  // see unit_set_input()
   uint32_t copies;    // how many times it is linked; more than one runs its initializers again
   Reason reason;
   Units dependencies; // of a shared library, loaded or not: those that were found
 };
+
+static inline void unit_set_input(Unit *unit, const Input *input, const char *file) {
+  if (input != unit->input || file != unit->file)
+    unit->is_toolchain = file_is_toolchain(file, input);
+  unit->input = input;
+  unit->file = file;
+}
+
+static inline bool unit_is_toolchain(const Unit *unit) {
+  return unit->is_toolchain;
+}
 
 // A symbol's definition.
 typedef struct Definer {

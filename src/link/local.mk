@@ -7,3 +7,4 @@ libregaudit_a_SOURCES += src/link/name_table.c
 libregaudit_a_SOURCES += src/link/name_table.h
 include src/link/elf/local.mk
 include src/link/process/local.mk
+libregaudit_a_SOURCES += src/link/toolchain.c src/link/toolchain.h

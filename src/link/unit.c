@@ -33,12 +33,17 @@ static UnitKind kind_of(const Object *object, const Input *input) {
 static Source *make_source(Link *link, const File *file, const char *path, const Input *input) {
   Source *source = ARENA_NEW(link->arena, Source);
   *source = (Source){.file = file, .first = (uint32_t)link->units.count};
+  Unit unit = {.kind = UNIT_MEMBER};
+  unit_set_input(&unit, input, path);
   if (file->kind == FILE_ARCHIVE) {
-    VEC_EACH (member, &file->archive->members)
-      add_unit(link, (Unit){.kind = UNIT_MEMBER, .input = input, .file = path, .member = member});
+    VEC_EACH (member, &file->archive->members) {
+      unit.member = member;
+      add_unit(link, unit);
+    }
   } else {
-    const UnitKind kind = kind_of(file->object, input);
-    add_unit(link, (Unit){.kind = kind, .input = input, .file = path, .object = file->object});
+    unit.kind = kind_of(file->object, input);
+    unit.object = file->object;
+    add_unit(link, unit);
   }
   source->count = (uint32_t)link->units.count - source->first;
   return source;
@@ -71,10 +76,8 @@ void unit_keep(Unit *unit, const Input *input, Reason reason) {
     return;
   unit->kept = unit->loaded = true;
   unit->reason = reason;
-  if (input) {
-    unit->input = input;
-    unit->file = input->source ? input->source : input->path;
-  }
+  if (input)
+    unit_set_input(unit, input, input->source ? input->source : input->path);
 }
 
 Object *unit_native(const Unit *unit) {

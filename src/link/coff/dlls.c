@@ -77,10 +77,9 @@ static Unit *dependency_named(CoffLink *coff, const char *name, const char *besi
   if (!object)
     return NULL;
   Unit *unit = ARENA_NEW(coff->arena, Unit);
-  *unit = (Unit){.kind = UNIT_DEPENDENCY,
-                 .index = (uint32_t)coff->link->units.count,
-                 .file = object->file,
-                 .object = object};
+  *unit =
+      (Unit){.kind = UNIT_DEPENDENCY, .index = (uint32_t)coff->link->units.count, .object = object};
+  unit_set_input(unit, NULL, object->file);
   VEC_PUSH(coff->arena, &coff->link->units, unit);
   return coff_add_dll(coff, name, unit)->unit;
 }

@@ -23,11 +23,9 @@ static void note_dll(CoffLink *coff, InputFile *input_file, Object *stub) {
   Dll *dll = find_dll(coff, name);
   if (!dll) {
     Unit *unit = ARENA_NEW(coff->arena, Unit);
-    *unit = (Unit){.kind = UNIT_LIBRARY,
-                   .index = (uint32_t)coff->link->units.count,
-                   .input = input_file->input,
-                   .file = input_file->input->path,
-                   .object = stub};
+    *unit =
+        (Unit){.kind = UNIT_LIBRARY, .index = (uint32_t)coff->link->units.count, .object = stub};
+    unit_set_input(unit, input_file->input, input_file->input->path);
     VEC_PUSH(coff->arena, &coff->link->units, unit);
     dll = coff_add_dll(coff, name, unit);
   }

@@ -140,7 +140,7 @@ static void keep_library(const Darwin *darwin, const DarwinMention *mention) {
   const Reason reason = reason_to_keep(darwin, mention, library);
   if (library->kind == UNIT_DEPENDENCY) {
     library->kind = UNIT_LIBRARY;
-    library->input = mention->input;
+    unit_set_input(library, mention->input, library->file);
   }
   if (reason.kind != REASON_NONE && !library->kept)
     unit_keep(library, mention->input, reason);
