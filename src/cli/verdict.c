@@ -62,7 +62,13 @@ void verdict_give_up(LinkJob *job, const char *cause, Verdict *verdict) {
 
 static void judge_unresolved(LinkJob *job, Verdict *verdict) {
   Report report = empty_report(job, NULL);
-  findings_add_problems(job->arena, &report.findings, &job->invocation->problems);
+  Problems *problems = &job->invocation->problems;
+  // A note alone would let the names pass as if they had been found.
+  if (!problems->list.count && problems->notes.count &&
+      (job->options->expected.count || job->options->expect_files.count))
+    problems_add(problems, problems->notes.items[0].file, NULL,
+                 "%s, so the expected names are not checked", problems->notes.items[0].message);
+  findings_add_problems(job->arena, &report.findings, problems);
   verdict->parts[PART_ACCEPTED] = apply_baselines(job, report.output, &report.findings);
   render_verdict(job, &report, (Findings){0}, verdict);
 }

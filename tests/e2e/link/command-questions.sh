@@ -89,3 +89,5 @@ for command in 'clang --target=wasm32 -nostdlib start.c' 'wasm-ld start.o'; do
   json_is report.json '[.findings[] | [.severity, .message]]' '[["note","not audited: WebAssembly is not supported"]]'
   [ -s out.wasm ] || fail 'the output is gone'
 done
+run 1 regaudit link --fail-on warning --expect Add -- wasm-ld start.o -o out.wasm
+has stderr 'WebAssembly is not supported, so the expected names are not checked'
