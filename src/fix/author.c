@@ -3,7 +3,6 @@
 
 #include "base/path.h"
 #include "fix/build/edit.h"
-#include "object/anchor.h"
 
 static Format format_in(Loader *loader, const char *path) {
   VEC_EACH (member, &loader_open(loader, path)->archive->members)
@@ -45,19 +44,10 @@ static Fix *make_fix(Arena *arena, Format format, const char *path) {
   return fix;
 }
 
-// On ELF, `regaudit keep` has seen to it that a plain link brings in such a member.
-static bool is_anchored(Loader *loader, const Finding *finding) {
-  VEC_EACH (member, &loader_open(loader, finding->file)->archive->members)
-    if (member->name == finding->member)
-      return member_object(member)->format == FORMAT_ELF &&
-             object_has_anchor(member_object(member));
-  return false;
-}
-
 void author_warn(Arena *arena, Loader *loader, Findings *findings) {
   Map fixes = {0};
   VEC_EACH (finding, findings) {
-    if (finding->rule != RULE_DROPPED_MEMBER || is_anchored(loader, finding))
+    if (finding->rule != RULE_DROPPED_MEMBER)
       continue;
     void **slot = map_slot_str(arena, &fixes, finding->file);
     *slot = *slot ? *slot : make_fix(arena, format_in(loader, finding->file), finding->file);

@@ -8,6 +8,7 @@
 #include "code/runtime.h"
 #include "link/elf/library_finder.h"
 #include "link/name_table.h"
+#include "object/anchor.h"
 #include "object/macho/macho.h"
 #include "registration/category.h"
 #include "registration/relocations.h"
@@ -169,6 +170,9 @@ static bool is_selected(const Inventory *inventory, Arena *arena,
 static bool is_lost_by_consumer(Inventory *inventory, UnitFacts *facts,
                                 const Registration *registration) {
   if (unit_facts_judge(facts, registration)->standing != STANDING_FACTORY)
+    return false;
+  // On ELF, `regaudit keep` has seen to it that a plain link brings in such a member.
+  if (registration->object->format == FORMAT_ELF && object_has_anchor(registration->object))
     return false;
   VEC_EACH (global, object_globals(registration->object))
     if (global->definition == SYMBOL_DEFINED && global->binding == BINDING_STRONG &&

@@ -68,6 +68,8 @@ has stdout -Wl,-u,bare_kernels
 gives "$all" registry.o -Wl,-u,bare_kernels libanchored.a libanchored.a
 run 0 regaudit diff libbare.a 'in stalled/libbare.a'
 has stdout 'No registration is added or removed'
+run 0 regaudit scan 'in stalled/libk.a' 'in stalled/libbare.a'
+lacks stdout 'lost unless'
 
 # A selective build, and several archives as one.
 ar rcs libregistry.a registry.o
