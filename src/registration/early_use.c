@@ -1,6 +1,7 @@
 #include "registration/early_use.h"
 
 #include "object/sorted.h"
+#include "registration/entry.h"
 
 typedef struct Read {
   Job job;
@@ -22,13 +23,15 @@ void use_watch_pass(UseWatch *watch, const Object *object) {
   --*pending_of(watch, object);
 }
 
-static void add(UseWatch *watch, const Walk *walk, Address variable, Job user, bool is_wiped) {
-  if (pair_map_add(watch->arena, &watch->known, (uintptr_t)user.initializer, variable))
-    VEC_PUSH(watch->arena, &watch->found,
-             (EarlyUse){user,
-                        {walk->home, walk->initializer},
-                        space_target(walk->reader.space, variable),
-                        is_wiped});
+static bool add(UseWatch *watch, const Walk *walk, Address variable, Job user, bool is_wiped) {
+  if (!pair_map_add(watch->arena, &watch->known, (uintptr_t)user.initializer, variable))
+    return false;
+  VEC_PUSH(watch->arena, &watch->found,
+           (EarlyUse){.user = user,
+                      .constructor = {walk->home, walk->initializer},
+                      .variable = space_target(walk->reader.space, variable),
+                      .is_wiped = is_wiped});
+  return true;
 }
 
 static void check_construction(UseWatch *watch, const Walk *walk, const Written *variable) {
@@ -63,7 +66,8 @@ static void note_reads(UseWatch *watch, const Walk *walk) {
 
 // Within one file, a constructor shows by the destructor that is then arranged for. If a word of
 // the variable held a pointer to the heap until just before that, and holds none now, it was wiped.
-static bool is_wiped_by(const Walk *walk, const Written *variable, uint32_t constructed) {
+// Gives that pointer, or 0.
+static Address wiped_block(const Walk *walk, const Written *variable, uint32_t constructed) {
   const Run *run = walk->reader.run;
   for (uint32_t time = variable->first.time; time < constructed; time++) {
     const Write *write = &run->writes.items[time];
@@ -72,11 +76,34 @@ static bool is_wiped_by(const Walk *walk, const Written *variable, uint32_t cons
                                  : NULL;
     if (!block || block->is_free)
       continue;
-    for (uint32_t later = constructed; later > time; later--)
-      if (run->writes.items[later - 1].address == write->address)
-        return run->writes.items[later - 1].value == 0;
+    uint32_t last = constructed - 1;
+    while (run->writes.items[last].address != write->address)
+      last--;
+    const uint64_t value = run->writes.items[last].value;
+    return !value || value - variable->node.start < variable->node.size ? block->start : 0;
   }
+  return 0;
+}
+
+// What was read may have been put back as it was, and so be no change.
+static bool was_read(const Walk *walk, Node variable) {
+  VEC_EACH (access, &walk->reader.run->accesses)
+    if (!access->writes && access->address - variable.start < variable.size)
+      return true;
   return false;
+}
+
+static Strings names_in(UseWatch *watch, const Walk *outer, Address block) {
+  Walk walk = {.reader = outer->reader,
+               .registries = outer->registries,
+               .home = outer->home,
+               .initializer = outer->initializer};
+  walk_values(&walk, &block, 1);
+  const Entries entries = entries_of_values(&walk);
+  Strings names = {0};
+  VEC_EACH (entry, &entries)
+    strings_append(watch->arena, &names, &entry->registration->texts);
+  return names;
 }
 
 static void check_own_order(UseWatch *watch, const Walk *walk) {
@@ -84,9 +111,12 @@ static void check_own_order(UseWatch *watch, const Walk *walk) {
     const Written *variable = space_is_static(walk->reader.space, handler->argument)
                                   ? walk_variable_at(walk, handler->argument)
                                   : NULL;
-    if (variable && walk->home->kind == OBJECT_RELOCATABLE && variable->was_read_first &&
-        !variable->once && is_wiped_by(walk, variable, handler->time))
-      add(watch, walk, variable->node.start, (Job){walk->home, walk->initializer}, true);
+    const Address block = variable && walk->home->kind == OBJECT_RELOCATABLE && !variable->once
+                              ? wiped_block(walk, variable, handler->time)
+                              : 0;
+    if (block && was_read(walk, variable->node) &&
+        add(watch, walk, variable->node.start, (Job){walk->home, walk->initializer}, true))
+      VEC_LAST(&watch->found).wiped_names = names_in(watch, walk, block);
   }
 }
 

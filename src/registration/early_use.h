@@ -10,7 +10,8 @@ typedef struct EarlyUse {
   Job user;
   Job constructor; // may be the same
   Target variable;
-  bool is_wiped; // the user changed it, and the constructor wrote over that
+  bool is_wiped;       // the user changed it, and the constructor wrote over that
+  Strings wiped_names; // within one initializer, which leaves no registration to show them
 } EarlyUse;
 
 typedef VEC(EarlyUse) EarlyUses;

@@ -23,6 +23,7 @@ struct Registration {
   Target variable;                // the registry; or its function, if that is not at hand
   Target receiver;                // the function that was given the name, if there is one
   Target site;                    // where that was called
+  Targets callers;                // places in a library that hides its receiver, which may be in it
   const Registry *registry;       // NULL unless it was seen in a guest's memory
   const Registration *reopened;   // the older entry that it adds to or changes
   uint64_t key;                   // a hash of all the constants that tell it from its namesakes

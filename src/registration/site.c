@@ -10,6 +10,7 @@
 #include <limits.h>
 
 enum {
+  MOST_CALLERS = 4,
   MOST_LEVELS = 64 // the outermost ones
 };
 
@@ -84,8 +85,12 @@ void site_find(Walk *walk, Moment moment, Registration *registration) {
       site_level = i;
     }
   }
-  if (best == UINT_MAX)
-    registration->site = site;
+  if (best != UINT_MAX)
+    return;
+  registration->site = site;
+  for (size_t i = 0; holder && holder->kind == OBJECT_SHARED && i < chain.count && i < MOST_CALLERS;
+       i++)
+    VEC_PUSH(walk->reader.lasting, &registration->callers, space_target(space, chain.places[i]));
 }
 
 Target site_of_moment(Space *space, const Run *run, Moment moment) {

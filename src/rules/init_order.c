@@ -80,6 +80,7 @@ static void report(Search *search, const EarlyUse *use, const Execution *executi
     finding->message =
         str_format(arena, "an initializer uses %s before %s constructs it", variable, builder);
     strings_add_once(arena, &finding->names, variable);
+    strings_append(arena, &finding->names, &use->wiped_names);
   }
   finding->advice = str_format(
       arena, "build the %s on first use, as a static variable inside its accessor function",

@@ -102,6 +102,21 @@ static bool is_in_other_module(const Search *search, Target copy, Target origina
   return copy.object && module_of(search->survey, copy) != module_of(search->survey, original);
 }
 
+static void add_copies_behind(Search *search, Target receiver, Target state, Targets *copies) {
+  Targets receivers =
+      receiver.name ? definitions_of(search, receiver) : code_twins_of(&search->twins, receiver);
+  const Target twin = image_twin_of(&search->image_twins, receiver);
+  if (twin.object)
+    targets_add_once(search->audit->arena, &receivers, twin);
+  VEC_EACH (other, &receivers) {
+    if (!is_in_other_module(search, *other, receiver))
+      continue;
+    const Target copy = code_twin_variable(&search->twins, receiver, *other, state);
+    if (copy.object && !target_equal(copy, state))
+      targets_add_once(search->audit->arena, copies, copy);
+  }
+}
+
 static Targets other_copies(Search *search, const Filling *filling) {
   Targets copies = {0};
   const Targets namesakes = definitions_of(search, filling->state);
@@ -110,18 +125,13 @@ static Targets other_copies(Search *search, const Filling *filling) {
         copies_are_one_variable(filling->state, *copy))
       VEC_PUSH(search->audit->arena, &copies, *copy);
   const Registration *first = filling->sightings.items[0].registration;
-  Targets receivers = first->receiver.name ? definitions_of(search, first->receiver)
-                                           : code_twins_of(&search->twins, first->receiver);
-  const Target twin = image_twin_of(&search->image_twins, first->receiver);
-  if (twin.object)
-    targets_add_once(search->audit->arena, &receivers, twin);
-  VEC_EACH (receiver, &receivers) {
-    if (!is_in_other_module(search, *receiver, first->receiver))
+  add_copies_behind(search, first->receiver, filling->state, &copies);
+  VEC_EACH (place, &first->callers) {
+    Target function = *place;
+    if (copies.count || !target_section(function))
       continue;
-    const Target copy =
-        code_twin_variable(&search->twins, first->receiver, *receiver, filling->state);
-    if (copy.object && !target_equal(copy, filling->state))
-      targets_add_once(search->audit->arena, &copies, copy);
+    function.place = atom_at(function.object, function.place).start;
+    add_copies_behind(search, function, filling->state, &copies);
   }
   return copies;
 }
