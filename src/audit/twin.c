@@ -88,6 +88,10 @@ static bool repeats(Sighting first, Sighting second) {
   if ((a->key != b->key && a->extends == b->extends && !is_in_other_module) ||
       !have_same_texts(a, b))
     return false;
+  // Two libraries that use protobuf each make it note the package "google.protobuf".
+  if (is_in_other_module && registration_hands_nothing_own(a) &&
+      registration_hands_nothing_own(b) && target_size(a->site) != target_size(b->site))
+    return false;
   if (are_copies(a, b))
     return a->key == b->key || a->extends != b->extends ||
            (is_in_other_module && a->text_key == b->text_key &&
