@@ -118,6 +118,15 @@ static void add_bound(Resolver *resolver, const char *symbol, const Point *point
   }
 }
 
+static void add_load_symbol(Resolver *resolver, const LayoutSymbol *symbol) {
+  const Term *term = symbol->value.count == 1 ? symbol->value.items : NULL;
+  const Point *ends =
+      term && term->kind == TERM_LOADADDR ? map_get_str(&resolver->outputs, term->name) : NULL;
+  Placement *placements = resolver->layout->placements.items;
+  if (ends && placements[ends[0].gap].run == placements[ends[1].gap - 1].run)
+    VEC_PUSH(resolver->arena, &placements[ends[0].gap].load_symbols, symbol->name);
+}
+
 void layout_find_bounds(Arena *arena, Layout *layout, const LayoutSymbols *symbols) {
   Resolver resolver = {arena, layout, {0}, {0}};
   index_outputs(&resolver);
@@ -128,6 +137,7 @@ void layout_find_bounds(Arena *arena, Layout *layout, const LayoutSymbols *symbo
     resolve(&resolver, &symbols->items[i]);
   VEC_EACH (symbol, symbols) {
     resolve(&resolver, symbol);
+    add_load_symbol(&resolver, symbol);
     const Point *point = map_get_str(&resolver.symbols, symbol->name);
     if (point && point->orphan)
       add_orphan_bound(&resolver, symbol->name, point);

@@ -84,7 +84,7 @@ static Term word_term(const char *word) {
 
 // True if the call is read whole, because its argument is a name and no expression.
 static bool read_call(Yard *yard, const char *function) {
-  static const char *const opaque[] = {"ALIGNOF", "CONSTANT",      "LENGTH", "LOADADDR",
+  static const char *const opaque[] = {"ALIGNOF", "CONSTANT",      "LENGTH",
                                        "ORIGIN",  "SEGMENT_START", NULL};
   Lexer *lexer = yard->lexer;
   if (str_is_any(function, opaque)) {
@@ -95,11 +95,12 @@ static bool read_call(Yard *yard, const char *function) {
   lexer_expect(lexer, '(');
   const TermKind kind = str_equal(function, "DEFINED")    ? TERM_DEFINED
                         : str_equal(function, "ADDR")     ? TERM_ADDR
+                        : str_equal(function, "LOADADDR") ? TERM_LOADADDR
                         : str_equal(function, "SIZEOF")   ? TERM_SIZEOF
                         : str_equal(function, "ABSOLUTE") ? TERM_ABSOLUTE
                         : str_equal(function, "ALIGN")    ? TERM_ALIGN
                                                           : TERM_OTHER;
-  if (kind != TERM_DEFINED && kind != TERM_ADDR && kind != TERM_SIZEOF) {
+  if (kind != TERM_DEFINED && kind != TERM_ADDR && kind != TERM_LOADADDR && kind != TERM_SIZEOF) {
     hold(yard, (Waiting){kind, 1, BINDS_OPEN, str_equal(function, "ASSERT")});
     return false;
   }

@@ -42,6 +42,8 @@ typedef struct Placement {
   VEC(SectionPattern) sections;
   Bounds before; // in the order of their assignment
   Bounds after;
+  Strings
+      load_symbols; // LOADADDR() of its output section, if that holds only this run; in its first
   // Neighbours in one output section share this number, unless one is general. No table has two.
   uint32_t run;
   bool general;      // it takes all ordinary code or data, as *(.data*) does

@@ -38,10 +38,20 @@ static const Bound *used_bound(const ElfLink *elf, const Placement *from, int st
   return NULL;
 }
 
+// Start-up code needs the bounds of a section such as .ccmram too, to copy it from flash.
+static bool is_only_copied(const ElfLink *elf, const Placement *placement) {
+  if (!placement || placement->keep || !placement->run)
+    return false;
+  VEC_EACH (symbol, &elf->options->layout->placements.items[placement->run - 1].load_symbols)
+    if (is_used_bound(elf, "", *symbol))
+      return true;
+  return false;
+}
+
 // The symbol at which the script starts the section's table, if the program uses it; else NULL.
 static const char *script_bound(const ElfLink *elf, const Unit *unit, const Section *section) {
   const Placement *placement = elf_bounded_placement(elf, unit, section);
-  const Bound *start = used_bound(elf, placement, -1);
+  const Bound *start = is_only_copied(elf, placement) ? NULL : used_bound(elf, placement, -1);
   if (!start || start->kind == BOUND_INSIDE)
     return start ? start->symbol : NULL;
   // A symbol outside the output section may as well be the end of what comes before. Between two

@@ -71,6 +71,17 @@ echo 'SECTIONS { .a : { *(.a) begin = .; } .t : { KEEP(*(.drivers.*)) } .b : { f
 audit main.o libdrivers.a
 json_is report.json "$lost" '[]'
 
+# Bounds that serve to copy a section make no table of it, unless the script keeps it as one.
+echo 'extern char image[]; char *source(void) { return image; }' | gcc -fno-pie -c -xc - -o copy.o
+echo 'SECTIONS { .t : { begin = .; *(.drivers.*) finish = .; } image = LOADADDR(.t); } INSERT AFTER .text;' >s.ld
+audit main.o copy.o libdrivers.a
+json_is report.json "$lost" '[]'
+audit main.o libdrivers.a
+json_is report.json "$lost" "$both"
+sed -i 's/\*(.drivers.\*)/KEEP(&)/' s.ld
+audit main.o copy.o libdrivers.a
+json_is report.json "$lost" "$both"
+
 # Each finding quotes the pattern that takes its own section.
 printf '%s\r\n' 'SECTIONS { .t : {' 'begin = .;' '*(.drivers.uart)' '*(SORT(.drivers.s*)' '  .drivers)' \
   'finish = .; } } INSERT AFTER .text;' >s.ld
