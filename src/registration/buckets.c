@@ -3,6 +3,8 @@
 
 enum {
   FEWEST_BUCKETS = 16, // that an open table starts with
+  FEWEST_SLOTS = 8,    // with fewer, a struct and two small numbers pass for a header by chance
+  HEADER_NUMBERS = 4,  // of 32 bits, after the pointer
   MOST_BUCKETS = 1 << 20,
   SEARCHED_BYTES = 1024
 };
@@ -52,24 +54,56 @@ bool buckets_have_one_occupant(Walk *walk, Node node, const Fields *fields) {
   return false;
 }
 
-// LLVM's StringMap keeps the hashes behind the pointers. Among thousands, some look like an address
-// in a large library, or like a word.
-void buckets_drop_hashes(Walk *walk, Node node, Fields *fields) {
-  size_t count = 0;
-  VEC_EACH (field, fields)
-    count += points_at_block(field);
-  if (node.storage != STORAGE_HEAP || node.size < FEWEST_BUCKETS * walk->reader.word ||
-      count == fields->count)
-    return;
-  const Fields front = front_of(walk, node, node.size / 2);
-  VEC_EACH (field, &front)
-    if (!points_at_block(field))
-      return;
-  if (front.count < FEWEST_BUCKETS / 2)
-    return;
-  count = 0;
-  VEC_EACH (field, fields)
-    if (points_at_block(field))
-      fields->items[count++] = *field;
-  fields->count = count;
+// LLVM's StringMap keeps hashes of 32 bits behind the pointers, and has room for a sentinel.
+static uint64_t stride_for(uint64_t size, uint64_t slots, size_t word) {
+  const uint64_t with_hash = word + sizeof(uint32_t);
+  if (size == (slots + 1) * with_hash)
+    return word;
+  return size % (slots * word) ? 0 : size / slots;
+}
+
+static uint32_t slots_in_use(FieldReader *reader, ArrayShape shape) {
+  uint32_t used = 0;
+  for (Address slot = shape.start; slot < array_shape_end(shape); slot += shape.stride) {
+    bool is_used = false;
+    for (Address at = slot; !is_used && at < slot + shape.stride; at += reader->word)
+      is_used = field_of_value(reader, guest_peek_word(reader->guest, reader->epoch, at)).value;
+    used += is_used;
+  }
+  return used;
+}
+
+static bool has_count(const uint32_t *numbers, uint32_t count) {
+  for (size_t i = 0; i < HEADER_NUMBERS; i++)
+    if (numbers[i] == count)
+      return true;
+  return false;
+}
+
+// The header of an open table tells its shape, even while it has one entry:
+//
+//   struct { Slot *slots; unsigned capacity, count; }    with the numbers in any order
+//
+// The capacity is a power of two that divides the block, and just `count` slots are in use.
+ArrayShape buckets_by_header(Walk *walk, const Field *pointer) {
+  FieldReader *reader = &walk->reader;
+  const Node block = pointer->node;
+  if (block.storage != STORAGE_HEAP || pointer->value != block.start ||
+      block.size < FEWEST_SLOTS * reader->word)
+    return (ArrayShape){0};
+  uint32_t numbers[HEADER_NUMBERS];
+  for (size_t i = 0; i < HEADER_NUMBERS; i++)
+    numbers[i] = (uint32_t)guest_peek_word(reader->guest, reader->epoch,
+                                           pointer->address + reader->word + i * sizeof *numbers);
+  for (size_t i = 0; i < HEADER_NUMBERS; i++) {
+    const uint32_t slots = numbers[i];
+    if (slots < FEWEST_SLOTS || (slots & (slots - 1)))
+      continue;
+    const ArrayShape shape = {block.start, (uint32_t)stride_for(block.size, slots, reader->word),
+                              slots};
+    const uint32_t used = shape.stride ? slots_in_use(reader, shape) : 0;
+    if (used && used < slots && has_count(numbers, used))
+      return shape;
+  }
+  return (ArrayShape){0};
 }

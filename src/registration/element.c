@@ -18,7 +18,7 @@ typedef struct Visit {
   Element *element;
   uint32_t depth;
   uint32_t static_hops;
-  uint32_t known_stride; // from an earlier run, which saw more of the array; or 0
+  ArrayShape known; // from its header, or from an earlier run, which saw more of the array
   bool is_array;
 } Visit;
 
@@ -132,7 +132,6 @@ static Fields changed_fields(Walk *walk, const Holder *holder, Epoch epoch, Addr
       if (is_changed(holder, field, &next, reader.word) && !is_stepped_count(&reader, field))
         VEC_PUSH(reader.arena, &fields, *field);
   }
-  buckets_drop_hashes(walk, node, &fields);
   return fields;
 }
 
@@ -172,14 +171,26 @@ static bool is_new_to(Walk *walk, Element *element, const Field *field) {
   return false;
 }
 
+// Kept, since thousands of pointers may lead into one large variable.
+static uint64_t stride_of_static(Walk *walk, Node node) {
+  uint64_t *stride = pair_map_get(&walk->strides, node.start, node.size);
+  if (!stride) {
+    const Fields fields =
+        fields_read(&walk->reader, node, node.start, node.start + node.size, NULL);
+    stride = ARENA_NEW(walk->reader.arena, uint64_t);
+    *stride = fields_stride(&fields, node, walk->reader.word, false);
+    pair_map_put(walk->reader.arena, &walk->strides, node.start, node.size, stride);
+  }
+  return *stride;
+}
+
 // Of an array that is pointed at in several places, each pointer means one element.
 static Node part_pointed_at(Walk *walk, const Field *field) {
   const Node node = walk_bound(walk, field->node);
   if (node.storage == STORAGE_HEAP || !node.is_sized ||
       (field->value == node.start && !walk_has_boundary(walk, node.start, node.start + node.size)))
     return node;
-  const Fields fields = fields_read(&walk->reader, node, node.start, node.start + node.size, NULL);
-  const uint64_t stride = fields_stride(&fields, node, walk->reader.word, false);
+  const uint64_t stride = stride_of_static(walk, node);
   if (!stride)
     return node;
   return (Node){field->value - (field->value - node.start) % stride, stride, node.storage, true};
@@ -262,6 +273,7 @@ static void follow(Walk *walk, const Visit *from, Element *element, Field field)
                        .element = own ? own : element,
                        .depth = own ? 0 : from->depth + 1,
                        .static_hops = from->static_hops + is_static,
+                       .known = buckets_by_header(walk, &field),
                        .is_array = field.is_range || buckets_are_counted(walk, &field)};
   pair_map_put(walk->reader.arena, &walk->visited, field.node.start, 0, visit.element);
   mark_members(walk, variable, field.node);
@@ -314,7 +326,7 @@ static void take_slot(Walk *walk, const Visit *visit, Node head, Fields fields,
 static void take_array(Walk *walk, const Visit *visit, const Fields *fields, uint64_t stride,
                        Addresses numbers) {
   if (visit->element->parent && visit->node.storage == STORAGE_HEAP)
-    visit->element->array = (ArrayShape){visit->node.start, (uint32_t)stride};
+    visit->element->array = (ArrayShape){visit->node.start, (uint32_t)stride, 0};
   const Address phase = (fields->items[0].address - visit->node.start) % stride;
   for (size_t first = 0, end = 0; first < fields->count; first = end) {
     const Address start = fields->items[first].address;
@@ -325,11 +337,22 @@ static void take_array(Walk *walk, const Visit *visit, const Fields *fields, uin
   }
 }
 
+static void take_table(Walk *walk, const Visit *visit, Fields fields, Addresses numbers) {
+  while (fields.count && VEC_LAST(&fields).address >= array_shape_end(visit->known))
+    fields.count--;
+  if (fields.count)
+    take_array(walk, visit, &fields, visit->known.stride, numbers);
+}
+
 static void take_fields(Walk *walk, const Visit *visit, const Fields *fields,
                         const Addresses *numbers) {
+  if (visit->known.slots) {
+    take_table(walk, visit, *fields, *numbers);
+    return;
+  }
   uint64_t stride = fields_stride(fields, visit->node, walk->reader.word, visit->is_array);
-  if (stride && stride < visit->known_stride) // the fields of one element only looked like several
-    stride = visit->known_stride;
+  if (stride && stride < visit->known.stride) // the fields of one element only looked like several
+    stride = visit->known.stride;
   const bool is_bounded = visit->node.is_sized || !visit->element->parent;
   if (stride && is_bounded) {
     take_array(walk, visit, fields, stride, *numbers);
@@ -362,13 +385,15 @@ static bool is_array_of_pointers(const Visit *visit, const Fields *fields, size_
 static void visit_node(Walk *walk, Visit visit) {
   Addresses numbers = {0};
   const Node node = visit.node;
-  Fields fields = fields_read(&walk->reader, node, node.start, node.start + node.size, &numbers);
-  buckets_drop_hashes(walk, node, &fields);
+  const Fields fields =
+      fields_read(&walk->reader, node, node.start, node.start + node.size, &numbers);
   const bool is_list_node =
       visit.element->is_contained && visit.depth == 0 && fields.count < MOST_LINKS;
   visit.is_array |= !is_list_node && is_array_of_pointers(&visit, &fields, walk->reader.word);
   VEC_PUSH(walk->reader.arena, &visit.element->nodes, node);
-  if (buckets_have_one_occupant(walk, node, &fields))
+  if (visit.known.slots)
+    VEC_PUSH(walk->reader.arena, &visit.element->tables, visit.known);
+  if (!visit.known.slots && buckets_have_one_occupant(walk, node, &fields))
     take_array(walk, &visit, &fields, walk->reader.word, numbers);
   else
     take_fields(walk, &visit, &fields, &numbers);
@@ -439,7 +464,7 @@ static void start_from(Walk *walk, const Holder *holder) {
   take_fields(walk,
               &(Visit){.node = holder->node,
                        .element = top,
-                       .known_stride = known.start == holder->node.start ? known.stride : 0,
+                       .known = known.start == holder->node.start ? known : (ArrayShape){0},
                        .is_array = is_array && !top->reopened},
               &fields, &numbers);
   // What hangs from an older entry's node is its sibling, if it is a node like that one.

@@ -42,8 +42,9 @@ struct Element {
   Elements neighbours;          // the others of this run that it points at
   VEC(Fact) facts;
   VEC(Node) nodes;
-  ArrayShape array; // of the last of them that was one
-  uint64_t numbers; // a hash of the words of its head that are no pointers
+  ArrayShape array;       // of the last of them that was one
+  VEC(ArrayShape) tables; // those of them that have a header
+  uint64_t numbers;       // a hash of the words of its head that are no pointers
   bool is_keyed;    // its head is a node of a tree or a hash table, whose first field is the key
   bool is_appended; // its head is a variable that has a counter
   bool is_moved;    // an older entry, copied with all its parts when its array grew
@@ -95,6 +96,7 @@ typedef struct Walk {
   Addresses boundaries; // the static addresses that the run stored pointers to, in order
   Writtens variables;   // by address
   PairMap visited;      // node -> Element
+  PairMap strides;      // static node -> its stride, or 0
   PairMap removed;      // (registry, what a field held) -> how many such fields are gone
   Elements elements;    // parents first
   VEC(struct Visit) siblings;
@@ -119,7 +121,8 @@ bool buckets_are_counted(const Walk *walk, const Field *field);
 // Whether a block is empty but for one pointer, to a node with a name.
 bool buckets_have_one_occupant(Walk *walk, Node node, const Fields *fields);
 
-void buckets_drop_hashes(Walk *walk, Node node, Fields *fields);
+// The table that `pointer` leads to, if the numbers after it describe that; else no slots.
+ArrayShape buckets_by_header(Walk *walk, const Field *pointer);
 
 // ---- written.c
 

@@ -62,14 +62,16 @@ static bool is_mere_group(const Walk *walk, const Element *element) {
   return element->head.size <= GROUP_WORDS * walk->reader.word;
 }
 
-// A test holds its suite's name, and the suite is found again for the second test.
+// A test holds its suite's name, and the suite is found again for the second test. A variable of
+// unknown size may only seem to hold it, by running into its neighbour.
 static bool is_filed_under(const Walk *walk, const Element *element, const Element *outer) {
   if (!element->is_contained || !element->name || !element->has_code_below || !outer->name)
     return false;
   const char *key = outer->name->field.text;
   const Strings known = {&key, 1, 1};
   return element_best_name(walk, element, &known) &&
-         (outer->is_group || is_mere_group(walk, outer) || holds_text(element, key));
+         (outer->is_group || is_mere_group(walk, outer) ||
+          (element->head.is_sized && holds_text(element, key)));
 }
 
 static bool holds_own_variable(const Walk *walk, const Element *element) {
@@ -253,6 +255,11 @@ static void own(Walk *walk, const Element *element) {
       owners[is_head]->group = is_head ? qualifier_of(walk, element) : NULL;
     }
     owner_set(walk->registries, node->start, owners[is_head]);
+  }
+  VEC_EACH (table, &element->tables) {
+    Owner *owner = vec_copy(walk->reader.lasting, &part, 1, sizeof part);
+    owner->array = *table;
+    owner_set(walk->registries, table->start, owner);
   }
 }
 

@@ -161,11 +161,20 @@ static Field static_field(FieldReader *reader, Arena *arena, const Piece *piece,
   return field;
 }
 
+// In a large library many a number lands in the code, but hardly at a function's first byte. A
+// local symbol may cover several entries, as that of a CFI jump table does.
+static bool is_inside_function(const Symbol *symbol, Place place) {
+  return symbol && symbol->type == TYPE_FUNCTION && symbol->binding == BINDING_STRONG &&
+         place.offset - symbol->place.offset > 1 && // Thumb's bit
+         place.offset - symbol->place.offset < symbol->size;
+}
+
 static Field constant_field(FieldReader *reader, const Piece *piece, Address address) {
+  const Place place = {piece->section, address - piece->start};
+  const Symbol *symbol = target_symbol((Target){.object = piece->object, .place = place});
   if (holds_code(piece, address))
-    return (Field){.kind = FIELD_CODE, .value = address};
-  const Symbol *symbol = target_symbol(
-      (Target){.object = piece->object, .place = {piece->section, address - piece->start}});
+    return is_inside_function(symbol, place) ? (Field){0}
+                                             : (Field){.kind = FIELD_CODE, .value = address};
   const char *name = symbol && symbol->size ? object_plain_name(piece->object, symbol->name) : NULL;
   const FieldKind kind = name ? kind_by_name(name) : kind_by_contents(reader, address);
   if (kind != FIELD_POINTER && !(name && str_starts_with(name, "_ZTS")))

@@ -49,6 +49,16 @@ typedef struct Field {
 
 typedef VEC(Field) Fields;
 
+typedef struct ArrayShape {
+  Address start;
+  uint32_t stride;
+  uint32_t slots; // 0 unless its header gave their number
+} ArrayShape;
+
+static inline Address array_shape_end(ArrayShape shape) {
+  return shape.start + (uint64_t)shape.slots * shape.stride;
+}
+
 typedef struct FieldReader {
   Arena *arena;
   Guest *guest;

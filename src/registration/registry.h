@@ -16,11 +16,6 @@ struct Registry {
   bool is_open; // code other than its own constructor has been seen to change it
 };
 
-typedef struct ArrayShape {
-  Address start;
-  uint32_t stride;
-} ArrayShape;
-
 typedef struct Owner {
   Registry *registry;
   const Registration *entry; // NULL for the registry's own structure
