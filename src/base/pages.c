@@ -15,6 +15,7 @@
 
 enum {
   SMALLEST_PIECE = 16 << 10,
+  LARGEST_KEPT = 8 << 20,
   PIECE_SIZES = 8,        // each twice the one before; the last is HUGE_PAGE
   LARGEST_PAGE = 64 << 10 // a multiple of every usual size of ordinary pages
 };
@@ -85,9 +86,19 @@ void *pages_alloc(size_t size) {
   return size > HUGE_PAGE ? map_huge(mapped_size(size)) : take_piece(rank_of(size));
 }
 
+// The kernel charges more for a new page than it costs to clear an old one, but a long list of
+// spares would only add to the peak.
+static void free_huge(char *memory, size_t size) {
+  const size_t kept = size <= LARGEST_KEPT ? size - size % HUGE_PAGE : 0;
+  for (size_t at = 0; at < kept; at += HUGE_PAGE)
+    add_spare(memory + at, PIECE_SIZES - 1, true);
+  if (kept < size)
+    munmap(memory + kept, size - kept);
+}
+
 void pages_free(void *memory, size_t size) {
   if (memory && size > HUGE_PAGE)
-    munmap(memory, mapped_size(size));
+    free_huge(memory, mapped_size(size));
   else if (memory)
     add_spare(memory, rank_of(size), true);
 }

@@ -47,33 +47,44 @@ static bool is_old_variable(const Guest *guest, Page *page, Address address) {
                : page->region->kind == REGION_COMMON;
 }
 
+static bool differs(const uint8_t *a, const uint8_t *b, size_t word) {
+  return word == 8 ? load_u64(a, ORDER_LITTLE) != load_u64(b, ORDER_LITTLE)
+                   : load_u32(a, ORDER_LITTLE) != load_u32(b, ORDER_LITTLE);
+}
+
 static void add_changes(Guest *guest, const Undo *undo, Arena *arena, Addresses *changed) {
   Page *page = undo->page;
   const size_t word = guest_word(guest);
-  uint8_t before[GUEST_PAGE];
-  page_read(&undo->contents, 0, before, page->now.size);
+  uint8_t padded[GUEST_PAGE];
+  const uint8_t *before = undo->contents.size < page->now.size ? padded : undo->contents.bytes;
+  if (before == padded)
+    page_read(&undo->contents, 0, padded, page->now.size);
   for (size_t line = 0; line < page->now.size; line += 64) {
     if (memcmp(before + line, page->now.bytes + line, 64) == 0)
       continue;
     for (size_t at = line; at < line + 64; at += word)
-      if (memcmp(before + at, page->now.bytes + at, word) != 0 &&
+      if (differs(before + at, page->now.bytes + at, word) &&
           is_old_variable(guest, page, page->address + at))
         VEC_PUSH(arena, changed, page->address + at);
   }
 }
 
-static int compare_addresses(const void *left, const void *right) {
-  return ORDER_OF(*(const Address *)left, *(const Address *)right);
+static int compare_pages(const void *left, const void *right) {
+  return ORDER_OF(((const Undo *)left)->page->address, ((const Undo *)right)->page->address);
 }
 
+// A run has one entry in the journal for each page, so the pages' order is that of the words.
 Addresses guest_changed_words(Guest *guest, Arena *arena) {
-  Addresses changed = {0};
+  VEC(Undo) pages = {0};
   for (size_t i = guest->run_journal; i < guest->journal.count; i++) {
     const Undo *undo = &guest->journal.items[i];
     if (undo->page &&
         (undo->page->kind == PAGE_STATIC || undo->page->address < guest->heap.run_start))
-      add_changes(guest, undo, arena, &changed);
+      VEC_PUSH(arena, &pages, *undo);
   }
-  VEC_SORT(&changed, compare_addresses);
+  VEC_SORT(&pages, compare_pages);
+  Addresses changed = {0};
+  VEC_EACH (undo, &pages)
+    add_changes(guest, undo, arena, &changed);
   return changed;
 }

@@ -30,6 +30,7 @@ typedef struct Holder {
   const Owner *owner;
   bool is_private;
   const Written *variable; // NULL for a heap block
+  Fields before;           // what the changed words held
 } Holder;
 
 static Element *add_element(Walk *walk, Element *parent, const Element *like, Node head) {
@@ -415,8 +416,7 @@ static bool held_code(Walk *walk, const Field *before) {
 }
 
 static bool overwrites_code(Walk *walk, const Holder *holder) {
-  const Fields before = changed_fields(walk, holder, EPOCH_BEFORE, NULL);
-  VEC_EACH (field, &before)
+  VEC_EACH (field, &holder->before)
     if (held_code(walk, field))
       return true;
   return false;
@@ -477,9 +477,9 @@ static void start_from(Walk *walk, const Holder *holder) {
   }
 }
 
-static void note_losses(Walk *walk, const Holder *holder) {
-  const Fields before = changed_fields(walk, holder, EPOCH_BEFORE, NULL);
-  VEC_EACH (field, &before)
+static void note_losses(Walk *walk, Holder *holder) {
+  holder->before = changed_fields(walk, holder, EPOCH_BEFORE, NULL);
+  VEC_EACH (field, &holder->before)
     if (can_move(field))
       note_removed(walk, holder->registry, field);
 }
@@ -509,12 +509,10 @@ static void find_heap_holders(Walk *walk, const Addresses *changed, Holders *hol
     const Owner *owner = block && !block->is_free ? owner_of(walk->registries, block->start) : NULL;
     if (owner)
       VEC_PUSH(walk->reader.arena, holders,
-               (Holder){{block->start, block->size, STORAGE_HEAP, true},
-                        words,
-                        owner->registry,
-                        owner,
-                        false,
-                        NULL});
+               (Holder){.node = {block->start, block->size, STORAGE_HEAP, true},
+                        .changed = words,
+                        .registry = owner->registry,
+                        .owner = owner});
   }
 }
 

@@ -399,14 +399,17 @@ Fields fields_read_near(FieldReader *reader, Node node, Address start, Address e
   uint8_t *bytes = ARENA_ARRAY(reader->arena, uint8_t, size + word);
   peek(reader, start, size, bytes);
   for (size_t at = 0; at < size;) {
+    if (word_in(reader, bytes + at) == 0) {
+      at += word;
+      continue;
+    }
     const Cursor cursor = {node, start + at, bytes + at, at, size - at};
-    Field field = {0};
     if (wanted)
       pass_wanted(reader, wanted, cursor.address);
     if (wanted && !wanted->count)
       break;
-    const bool is_skipped = word_in(reader, cursor.bytes) == 0 ||
-                            (wanted && is_unwanted_pointer(reader, wanted, &cursor));
+    const bool is_skipped = wanted && is_unwanted_pointer(reader, wanted, &cursor);
+    Field field;
     if (is_skipped || !read_field(reader, &cursor, &field)) {
       if (!is_skipped && numbers)
         VEC_PUSH(reader->arena, numbers, cursor.address);

@@ -23,7 +23,8 @@ static bool is_large(const Unit *unit) {
 }
 
 static bool defines(const Unit *library, Name name) {
-  VEC_EACH (global, unit_globals(library))
+  const Globals *globals = unit_globals(library);
+  VEC_EACH (global, globals)
     if (global->name == name)
       return global->definition != SYMBOL_UNDEFINED;
   return false;

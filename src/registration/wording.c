@@ -54,8 +54,8 @@ Wording wording_of(const char *text) {
     LONGEST_OPERATOR = 3
   };
   bool has_letters = false;
-  for (const char *c = text; *c; c++)
-    has_letters |= is_alphanumeric(*c);
+  for (const char *c = text; *c && !has_letters; c++)
+    has_letters = is_alphanumeric(*c);
   const char *percent = strchr(text, '%');
   if (!has_letters)
     return strlen(text) <= LONGEST_OPERATOR && !strpbrk(text, " \t\n") ? WORDING_PHRASE

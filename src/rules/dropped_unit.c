@@ -189,7 +189,8 @@ static void draw_consequences(Case *state, const Candidate *candidate) {
 }
 
 static bool names_a_receiver(const Case *state, const Unit *unit) {
-  VEC_EACH (global, unit_globals(unit))
+  const Globals *globals = unit_globals(unit);
+  VEC_EACH (global, globals)
     if (pair_map_get(&state->receivers, global->name, 0))
       return true;
   return false;
