@@ -237,7 +237,8 @@ void probe_entries(Reader *reader, Entries *entries) {
   VEC_EACH (entry, entries) {
     Registration *registration = entry->registration;
     Probe probe = probe_for(reader, registration);
-    const bool is_in_question = !registration->texts.count || registration->saw_namesake;
+    const bool is_in_question = !registration->texts.count ||
+                                (registration->saw_namesake && !reader->options->wants_only_names);
     if (entry->element && probe.result && is_in_question && !registration->is_built_in)
       probe_element(&probe, entry->element);
     take_name(&probe);

@@ -81,7 +81,8 @@ static void code_texts(Codec *codec, Strings *texts) {
 
 static void code_target(Codec *codec, Target *target) {
   size_t index = 0;
-  while (index < codec->closure->count && codec->closure->items[index] != target->object)
+  while (!codec->reads && index < codec->closure->count &&
+         codec->closure->items[index] != target->object)
     index++;
   index = (size_t)code_below(codec, index, codec->closure->count + 1);
   target->object = index < codec->closure->count ? codec->closure->items[index] : NULL;
