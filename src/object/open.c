@@ -6,6 +6,7 @@
 #include "object/loader_state.h"
 #include "object/lto/lto.h"
 #include "object/macho/macho.h"
+#include "object/store.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -109,6 +110,8 @@ static File *open_by_identity(Loader *loader, const char *path) {
   const bool parsed =
       loader_read(loader, path, &bytes, &error) && parse(loader, file, bytes, &error);
   file->failure = parsed ? NULL : str_copy(loader->arena, error.message);
+  if (file->object && file->object->kind != OBJECT_RELOCATABLE)
+    store_note_image(file->object, &status);
   return file;
 }
 

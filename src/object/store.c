@@ -4,16 +4,17 @@
 #include "object/store.h"
 
 #include "base/file.h"
+#include "base/pair_map.h"
 #include "base/path.h"
 #include "object/reader.h"
 
 #include <inttypes.h>
-#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
 enum {
   CHECKSUM_SIZE = 8,
+  SETTLING_SECONDS = 2, // more than a tick of any file system's clock
   LARGEST_CACHE = 1 << 30,
   TRIM_INTERVAL = 60 * 60,
   LONGEST_UNUSED = 30 * 24 * 60 * 60
@@ -26,6 +27,42 @@ typedef struct Entry {
 } Entry;
 
 typedef VEC(Entry) Entries;
+
+static const char *identity_of(Arena *arena, const struct stat *status) {
+  if (time(NULL) - status->st_ctime < SETTLING_SECONDS)
+    return NULL;
+  return str_format(arena, "%ju %ju %jd %jd %jd", (uintmax_t)status->st_dev,
+                    (uintmax_t)status->st_ino, (intmax_t)status->st_size,
+                    (intmax_t)status->st_mtime, (intmax_t)status->st_ctime);
+}
+
+const char *store_file_identity(Arena *arena, const char *path) {
+  struct stat status;
+  return stat(path, &status) == 0 ? identity_of(arena, &status) : NULL;
+}
+
+// Object -> the identity of its file when that was opened.
+static PairMap *identities_of(Loader *loader) {
+  void **slot = loader_state(loader, "identities");
+  if (!*slot)
+    *slot = ARENA_NEW(loader_arena(loader), PairMap);
+  return *slot;
+}
+
+void store_note_image(const Object *image, const struct stat *status) {
+  Arena *arena = loader_arena(image->loader);
+  const char *identity = identity_of(arena, status);
+  if (identity)
+    pair_map_put(arena, identities_of(image->loader), (uintptr_t)image, 0, (void *)identity);
+}
+
+// The machine tells the slices of a universal file apart.
+const char *store_image_identity(Arena *arena, const Object *image) {
+  const char *opened = pair_map_get_pointer(identities_of(image->loader), image);
+  if (!opened || !str_equal(opened, store_file_identity(arena, image->file)))
+    return NULL;
+  return str_format(arena, "%s %" PRIu32 " %zu", opened, image->format_machine, image->bytes.size);
+}
 
 static const char *entry_path(Arena *arena, const char *folder, StoreKey key) {
   const uint64_t hash = hash_combine(hash_bytes(key.input.data, key.input.size),

@@ -5,12 +5,24 @@
 
 #include "object/loader.h"
 
+#include <sys/stat.h>
+
 // Everything that an entry depends on.
 typedef struct StoreKey {
   const char *folder; // one for each kind of entry
   const char *recipe;
   Bytes input;
 } StoreKey;
+
+// Text that changes whenever the file does. NULL for one that has just been changed, since it could
+// be changed again without its times showing it.
+const char *store_file_identity(Arena *arena, const char *path);
+
+// The same for the bytes that were mapped: NULL too if the file has been replaced since.
+const char *store_image_identity(Arena *arena, const Object *image);
+
+// `status` is from before the image's file was opened.
+void store_note_image(const Object *image, const struct stat *status);
 
 // `value` lives as long as the loader.
 bool store_find(Loader *loader, StoreKey key, Bytes *value);

@@ -4,12 +4,8 @@
 #include "config.h"
 #include "object/store.h"
 
-#include <sys/stat.h>
-#include <time.h>
-
 enum {
-  LARGE_IMAGE = 16 << 20,
-  SETTLING_SECONDS = 2 // more than a tick of any file system's clock
+  LARGE_IMAGE = 16 << 20
 };
 
 static const char OWN_PROGRAM[] = "/proc/self/exe";
@@ -45,23 +41,15 @@ static Bytes run_alone(Images *images, Arena *scratch, const Objects *closure) {
   if (!space)
     return (Bytes){0};
   space_mapping(space, image); // first, as it may need its own addresses
-  Runner *runner = runner_create(
-      scratch, space,
-      &(RunnerOptions){.dumped = images->dumped, .context = images, .prerequisite = prerequisite});
+  Runner *runner = runner_create(scratch, space,
+                                 &(RunnerOptions){.dumped = images->dumped,
+                                                  .wants_only_names = true,
+                                                  .context = images,
+                                                  .prerequisite = prerequisite});
   runner_run(runner, (Job){image, NULL});
   const Bytes encoded = trace_encode(images->arena, runner_trace(runner, image), closure);
   runner_free(runner);
   return encoded;
-}
-
-// A file that has just been changed could be changed again without its times showing it.
-static const char *identity_of(Arena *arena, const char *path) {
-  struct stat status;
-  if (stat(path, &status) != 0 || time(NULL) - status.st_ctime < SETTLING_SECONDS)
-    return NULL;
-  return str_format(arena, "%ju %ju %jd %jd %jd", (uintmax_t)status.st_dev,
-                    (uintmax_t)status.st_ino, (intmax_t)status.st_size, (intmax_t)status.st_mtime,
-                    (intmax_t)status.st_ctime);
 }
 
 // NULL if the trace is not to be cached.
@@ -71,11 +59,11 @@ static const char *cache_key(const Images *images, Arena *arena, const Objects *
     return NULL;
   VEC_PUSH(arena, &lines, "start-up by regaudit " PACKAGE_VERSION);
   if (file_is_regular(OWN_PROGRAM)) // another build of the same version may read a run differently
-    VEC_PUSH(arena, &lines, identity_of(arena, OWN_PROGRAM));
+    VEC_PUSH(arena, &lines, store_file_identity(arena, OWN_PROGRAM));
   if (!VEC_LAST(&lines))
     return NULL;
   VEC_EACH (object, closure) {
-    VEC_PUSH(arena, &lines, identity_of(arena, (*object)->file));
+    VEC_PUSH(arena, &lines, store_image_identity(arena, *object));
     if (!VEC_LAST(&lines))
       return NULL;
   }
