@@ -94,7 +94,7 @@ APART void selections(void) {
   EACH(i)
   shorts[i] = (int16_t)(ints[i] > 999 ? 999 : ints[i] < -5 ? -5 : ints[i]);
   for (int i = 0; i < count / 3; i++)
-    bytes[i] = (uint8_t)(ints[3 * i] + ints[3 * i + 1] - ints[count - 1 - i]);
+    bytes[i] = (uint8_t)(ints[3 * (size_t)i] + ints[3 * i + 1] - ints[count - 1 - i]);
 }
 
 APART void reductions(void) {
@@ -183,6 +183,7 @@ APART void pressure(void) {
     longs[k] = v[k];
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): each call divides n by 8
 APART uint32_t choose(uint32_t n) {
   // clang-format off
   switch (n % 8) {
