@@ -151,6 +151,15 @@ static uint64_t most_steps(const Reading *reading) {
   return reading->trace->object->kind == OBJECT_RELOCATABLE ? MOST_OBJECT_STEPS : MOST_IMAGE_STEPS;
 }
 
+// Each of thousands of initializers could otherwise spend the whole budget, and show nothing.
+static void give_up_unrun(Reading *reading) {
+  const Execution execution = {
+      .initializer = reading->initializer,
+      .outcome = OUTCOME_UNRESOLVED,
+      .reason = "is not run, as earlier ones of its file took too long and did not return"};
+  VEC_PUSH(reading->reader->lasting, &reading->trace->executions, execution);
+}
+
 bool reading_run(Reading *reading,
                  bool (*must_wait)(void *context, Object *object, Place variable)) {
   Reader *reader = reading->reader;
@@ -165,9 +174,15 @@ bool reading_run(Reading *reading,
                               .calls_missing = reading_note_absent_call};
   if (!request.function)
     return true;
+  if (reading->trace->wasted_steps >= 2 * request.most_steps) {
+    give_up_unrun(reading);
+    return true;
+  }
   const Run *run = guest_run(reader->guest, reader->scratch, &request);
   if (run->ending == ENDING_DEMAND)
     return false;
+  if (run->ending == ENDING_DIED || run->ending == ENDING_GAVE_UP)
+    reading->trace->wasted_steps += run->steps;
   if (!space_mapping(reader->space, object)->in_runtime)
     record(reading, run, space_target(reader->space, request.function));
   return true;

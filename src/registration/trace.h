@@ -40,9 +40,10 @@ typedef struct Trace {
   VEC(Execution) executions;
   VEC(Construction) constructions;
   size_t sorted_constructions;
-  Targets entered;    // the object's functions that start-up runs, or arranges to run at exit
-  Targets changed;    // the variables of other objects that it changes
-  Targets used;       // of a run of main: all the variables that it reads or writes
+  Targets entered;       // the object's functions that start-up runs, or arranges to run at exit
+  Targets changed;       // the variables of other objects that it changes
+  Targets used;          // of a run of main: all the variables that it reads or writes
+  uint64_t wasted_steps; // in runs that died or were given up
   bool ran_alone;     // it dies where the program has started, so this is what it does without that
   bool is_unemulated; // its processor has no emulator, so it was read by its relocations
 } Trace;
