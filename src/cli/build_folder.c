@@ -110,6 +110,10 @@ static int refuse_folder(Arena *arena, const char *folder) {
     return complain("%s is not a folder; %s", folder,
                     file_is_regular(folder) ? "'regaudit check' takes a program"
                                             : "a build command goes after --");
+  if (file_is_regular(path_join(arena, folder, "CMakeCache.txt")))
+    return complain("CMake has written neither Ninja files nor Makefiles into %s; configure it to "
+                    "the end, or with another generator use 'regaudit build -- cmake --build %s'",
+                    folder, folder);
   const char *inner = path_join(arena, folder, "build");
   if (project_at(arena, inner))
     return complain("%s is no build folder; name %s", folder, inner);

@@ -59,6 +59,9 @@ run 2 regaudit build .
 has stderr 'name ./build'
 run 2 regaudit build build/tool
 has stderr 'is only a part of a build folder'
+builds 1 cmake -G Ninja -B unfinished -DCMAKE_C_COMPILER=/absent
+run 2 regaudit build unfinished
+has stderr 'configure it to the end'
 
 cat >meson.build <<'M'
 project('p', 'c')
