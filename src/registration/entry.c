@@ -102,6 +102,7 @@ static bool is_entry(const Walk *walk, const Element *element) {
 static void absorb(Walk *walk, Element *entry, Element *detail) {
   detail->entry = entry;
   const bool is_detail = detail->is_contained || entry->name || detail->parent != entry;
+  const ptrdiff_t name = entry->name ? entry->name - entry->facts.items : 0;
   VEC_EACH (fact, &detail->facts)
     VEC_PUSH(walk->reader.arena, &entry->facts,
              (Fact){fact->field, fact->depth + 1, is_detail,
@@ -109,7 +110,11 @@ static void absorb(Walk *walk, Element *entry, Element *detail) {
                     fact == detail->name && detail->is_contained && detail->has_code_below});
   VEC_EACH (neighbour, &detail->neighbours)
     VEC_PUSH(walk->reader.arena, &entry->neighbours, *neighbour);
-  entry->name = element_best_name(walk, entry, NULL);
+  // A detail is never the name, and a descriptor may have thousands. The facts may have moved.
+  if (entry->name)
+    entry->name = entry->facts.items + name;
+  else if (!is_detail)
+    entry->name = element_best_name(walk, entry, NULL);
 }
 
 static void sort_element(Walk *walk, Element *element) {
