@@ -39,7 +39,7 @@ static void pass_signal(int signal_number, siginfo_t *from, void *context) {
     kill(command_id, signal_number);
 }
 
-static void request(int what, pid_t id, long data) {
+static void request(unsigned what, pid_t id, long data) {
   (void)ptrace(what, id, NULL, data);
 }
 

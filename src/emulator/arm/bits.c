@@ -86,7 +86,7 @@ static void saturate(Cpu *cpu, const Instruction *instruction) {
 bool arm_saturate(Decoding *decoding, bool is_signed, unsigned d, Shifted operand, unsigned bits) {
   use_shifted(decoding, d, ZERO_REGISTER, operand);
   use_bits(decoding, operand.amount, bits + is_signed, is_signed);
-  return bits + is_signed ? run_by(decoding, saturate) : decode_as_constant(decoding, 0);
+  return bits || is_signed ? run_by(decoding, saturate) : decode_as_constant(decoding, 0);
 }
 
 static void select_bytes(Cpu *cpu, const Instruction *instruction) {

@@ -157,7 +157,7 @@ static uint64_t manipulated(ZydisMnemonic mnemonic, unsigned size, uint64_t a, u
   case MNEMONIC(SARX):
     return (uint64_t)(sign_extended(a, size) >> count);
   case MNEMONIC(RORX):
-    return a >> count | a << shift_count(-count, size);
+    return a >> count | a << shift_count(-(uint64_t)count, size);
   default:
     return scatter_or_gather(a, b, mnemonic == MNEMONIC(PDEP));
   }

@@ -48,6 +48,11 @@ ALWAYS_INLINE bool is_at_hand(const TlbEntry *entry, Way way, Address address, u
   return way == SLOWLY || __builtin_expect(tlb_covers(entry, address, size), 1);
 }
 
+// At -O0, GCC warns of a copy past a word even in a branch that the size rules out.
+ALWAYS_INLINE unsigned word_part(unsigned size) {
+  return size < sizeof(uint64_t) ? size : sizeof(uint64_t);
+}
+
 ALWAYS_INLINE bool load(Cpu *cpu, Way way, Address address, void *to, unsigned size) {
   const TlbEntry *entry = entry_for(cpu, cpu->readable, way, address);
   if (!is_at_hand(entry, way, address, size))
@@ -57,7 +62,7 @@ ALWAYS_INLINE bool load(Cpu *cpu, Way way, Address address, void *to, unsigned s
   else if (size > sizeof(uint64_t))
     cpu_read(cpu, address, to, size);
   else
-    memcpy(to, &(uint64_t){cpu_load(cpu, address, size)}, size);
+    memcpy(to, &(uint64_t){cpu_load(cpu, address, size)}, word_part(size));
   return true;
 }
 
@@ -75,7 +80,7 @@ ALWAYS_INLINE bool store(Cpu *cpu, Way way, Address address, const void *from, u
   else if (size > sizeof value)
     cpu_write(cpu, address, from, size);
   else
-    cpu_store(cpu, address, size, *(uint64_t *)memcpy(&value, from, size));
+    cpu_store(cpu, address, size, *(uint64_t *)memcpy(&value, from, word_part(size)));
   return true;
 }
 

@@ -111,7 +111,8 @@ Extended real_pack_extended(Real x, int precision, X86Rounding rounding) {
 
 Real real_of_integer(uint64_t value, bool is_signed) {
   const bool negative = is_signed && value >> 63;
-  return normalised(negative, TOP, negative ? -value : value);
+  const uint64_t magnitude = negative ? -value : value;
+  return normalised(negative, TOP, magnitude);
 }
 
 Real real_round(Real x, int fraction_bits, X86Rounding rounding) {
