@@ -45,6 +45,24 @@ static const char *consequence(Arena *arena, Clash clash, const Execution *death
   return death->message ? str_format(arena, "%s, and prints: %s", how, death->message) : how;
 }
 
+// Modules share no link line from which one could be taken off.
+static const char *advise(Audit *audit, Sighting first, Sighting second) {
+  if (first.unit->reason.kind != REASON_DLOPEN || second.unit->reason.kind != REASON_DLOPEN)
+    return "link only one of the two, or give one of them another name";
+  const Target registry = first.registration->variable;
+  const Symbol *symbol = target_symbol(registry);
+  if (symbol && symbol_is_vague(registry.object, symbol) &&
+      scope_unit_of(audit->survey->scope, registry.object) == first.unit)
+    return str_format(
+        audit->arena,
+        "the loader merges the two modules' registries: link %s with a version script "
+        "that exports only its entry points, or move the framework into a shared "
+        "library that both need",
+        second.unit->file);
+  return "move the registrar out of both modules, into a shared library that both need, or give "
+         "one of them another name";
+}
+
 static void add_finding(Audit *audit, Sighting first, Sighting second, const char *outcome) {
   Arena *arena = audit->arena;
   Finding *finding = audit_add(audit, RULE_DUPLICATE_REGISTRATION, SEVERITY_WARNING, first.unit);
@@ -56,7 +74,7 @@ static void add_finding(Audit *audit, Sighting first, Sighting second, const cha
     return;
   }
   finding->remedy = (Remedy){.kind = REMEDY_ONE_COPY, .unit = first.unit, .other = second.unit};
-  finding->advice = "link only one of the two, or give one of them another name";
+  finding->advice = advise(audit, first, second);
   VEC_PUSH(arena, &finding->details, provenance_step(arena, audit->link, first.unit));
   if (second.unit == first.unit)
     return;

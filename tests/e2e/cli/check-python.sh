@@ -34,8 +34,24 @@ opens() { python3 -c 'import ctypes, sys; [ctypes.CDLL(path) for path in sys.arg
 run 1 regaudit check --fail-on warning "$python" --load a.so --load b.so
 has stderr '"relu"'
 has stderr duplicate-registration
+has stderr 'link b.so with a version script'
+[ -z "$(opens ./a.so ./private-b.so)" ] || fail 'the advice does not help'
 [ -z "$(opens ./private-a.so ./private-b.so)" ] || fail 'private copies clash'
 run 0 regaudit check --fail-on warning "$python" --load private-a.so --load private-b.so
+
+# Each holds one registrar for a framework that they share.
+echo '#include <cstdio>
+#include <map>
+#include <string>
+static std::map<std::string, int (*)()> all;
+bool add(const char *name, int (*run)()) { return all.emplace(name, run).second || std::puts("clash"); }' >core.cc
+echo 'bool add(const char *, int (*)()); static const bool added = add("relu", [] { return 1; });' >relu.cc
+g++ -O2 -fPIC -shared core.cc -o libcore.so
+g++ -O2 -fPIC -shared relu.cc ./libcore.so -o c.so
+cp c.so d.so
+[ "$(opens ./c.so ./d.so)" = clash ] || fail 'they do not clash'
+run 1 regaudit check --fail-on warning "$python" --load c.so --load d.so
+has stderr 'move the registrar out of both modules'
 
 # A version manager's shim is looked through, and not run.
 mkdir -p .pyenv/{shims,versions/{1,2}/bin} project/below
