@@ -325,8 +325,11 @@ const Region *space_table(Space *space, const char *name) {
 static Target target_of_stub(Space *space, const Stub *stub) {
   if (stub->from && !stub->is_missing)
     return scope_bind(space->scope, stub->from, stub->symbol);
+  const bool is_imported =
+      stub->from && scope_bind(space->scope, stub->from, stub->symbol).in_runtime;
   return (Target){.name = stub->name,
-                  .in_runtime = stub->model || (stub->name && runtime_is_name(stub->name))};
+                  .in_runtime =
+                      is_imported || stub->model || (stub->name && runtime_is_name(stub->name))};
 }
 
 Target space_target(Space *space, Address address) {

@@ -22,6 +22,7 @@ libregaudit_a_SOURCES += src/emulator/libc/microsoft.c
 libregaudit_a_SOURCES += src/emulator/libc/model.c
 libregaudit_a_SOURCES += src/emulator/libc/model.h
 libregaudit_a_SOURCES += src/emulator/libc/number.c
+libregaudit_a_SOURCES += src/emulator/libc/objc.c
 libregaudit_a_SOURCES += src/emulator/libc/printf.c
 libregaudit_a_SOURCES += src/emulator/libc/search.c
 libregaudit_a_SOURCES += src/emulator/libc/shadow.c

@@ -4,12 +4,11 @@
 #include "emulator/space.h"
 
 static const Model *const tables[] = {
-    allocation_models, arithmetic_models, atomic_models,     clock_models,
-    microsoft_models,  exception_models,  iostream_models,   string_models,
-    type_info_models,  container_models,  exit_models,       instrumentation_models,
-    locale_models,     math_models,       number_models,     printf_models,
-    search_models,     stream_models,     system_models,     text_models,
-    thread_models,     wide_models,       windows_x86_models};
+    allocation_models, arithmetic_models,      atomic_models, clock_models,      microsoft_models,
+    exception_models,  iostream_models,        string_models, type_info_models,  container_models,
+    exit_models,       instrumentation_models, locale_models, math_models,       number_models,
+    objc_models,       printf_models,          search_models, stream_models,     system_models,
+    text_models,       thread_models,          wide_models,   windows_x86_models};
 
 enum {
   LONGEST_NAME = 255

@@ -49,6 +49,7 @@ extern const Model instrumentation_models[];
 extern const Model locale_models[];
 extern const Model math_models[];
 extern const Model number_models[];
+extern const Model objc_models[];
 extern const Model printf_models[];
 extern const Model search_models[];
 extern const Model stream_models[];
