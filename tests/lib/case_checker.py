@@ -25,6 +25,7 @@ that loses nothing says so with the word "healthy" in its file's name, and is he
 import json
 import re
 import shlex
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -45,8 +46,17 @@ class Skipped(Exception):
 
 
 class Case:
-    def __init__(self, path, folder):
-        self.path, self.folder = path.resolve(), folder
+    def __init__(self, path, folder, saved=None):
+        self.path, self.folder, self.saved = path.resolve(), folder, saved
+
+    def build(self):
+        """Fill the folder; from `saved`, if an earlier run has left its build there."""
+        if self.saved and self.saved.exists():
+            shutil.copytree(self.saved, self.folder, symlinks=True, dirs_exist_ok=True)
+            return
+        must(self.shell("set -e; build"), "build")
+        if self.saved:
+            shutil.copytree(self.folder, self.saved, symlinks=True)
 
     def run(self, argv):
         try:
@@ -155,7 +165,7 @@ def judge(case, regaudit):
     if absent:
         raise Skipped("needs " + ", ".join(absent))
     link = case.array("link")
-    must(case.shell("set -e; build"), "build")
+    case.build()
     if regaudit:
         report, loud = audit(case, regaudit, link)
         wrapped = case.observe()
