@@ -1,4 +1,7 @@
 // Decoding each straight run of instructions once, and finding it again by its address.
+//
+// Most of the code that start-up runs is the initializers' own, and runs once. Its blocks are
+// transient: they last only as long as the run, and no lasting block may lead to one.
 #include "emulator/state.h"
 
 enum {
@@ -70,10 +73,10 @@ static uint32_t decode(Guest *guest, Address pc, Instruction *instructions, Data
   return count;
 }
 
-static Block *new_block(Space *space, BlockKind kind, Address pc, const Instruction *instructions,
+static Block *new_block(Arena *arena, BlockKind kind, Address pc, const Instruction *instructions,
                         uint32_t count) {
   Block *block =
-      arena_alloc(space->arena, 1, sizeof(Block) + count * sizeof(Instruction) + sizeof(Handler *));
+      arena_alloc(arena, 1, sizeof(Block) + count * sizeof(Instruction) + sizeof(Handler *));
   *block = (Block){.pc = pc, .end = pc, .count = count, .kind = (uint8_t)kind};
   // A guest can jump to any address, so even a slot that is not in use must be true.
   block->next[0] = block->next[1] = (BlockSlot){pc, block};
@@ -86,7 +89,7 @@ static Block *new_block(Space *space, BlockKind kind, Address pc, const Instruct
   return block;
 }
 
-static Block *decode_block(Guest *guest, Address pc) {
+static Block *decode_block(Guest *guest, Arena *arena, Address pc) {
   const Region *region = space_region(guest->space, pc);
   const Piece *piece = region ? region_piece(region, pc) : NULL;
   if (pc < GUEST_PAGE && !piece)
@@ -102,7 +105,7 @@ static Block *decode_block(Guest *guest, Address pc) {
   }
   if (guest->space->platform.processor->fuse)
     guest->space->platform.processor->fuse(instructions, count);
-  return new_block(guest->space, BLOCK_CODE, pc, instructions, count);
+  return new_block(arena, BLOCK_CODE, pc, instructions, count);
 }
 
 // This also parts fused instructions, so that each can be run alone.
@@ -122,7 +125,7 @@ static Block *stand_in(Space *space, Address pc, const Stub *stub) {
                          : stub->model    ? BLOCK_MODEL
                          : stub->resolver ? BLOCK_RESOLVER
                                           : BLOCK_MISSING;
-  Block *block = new_block(space, kind, pc, NULL, 0);
+  Block *block = new_block(space->arena, kind, pc, NULL, 0);
   block->stub = stub;
   return block;
 }
@@ -175,16 +178,42 @@ static Block *find_block(Guest *guest, Address pc) {
   block = real == pc ? NULL : pair_map_get(&space->blocks, real, 0);
   if (!block) {
     const Stub *stub = space_stub(space, real);
-    block = stub || without_mode(space, real) == RETURN_ADDRESS ? stand_in(space, real, stub)
-                                                                : decode_block(guest, real);
+    block = stub || without_mode(space, real) == RETURN_ADDRESS
+                ? stand_in(space, real, stub)
+                : decode_block(guest, space->arena, real);
     pair_map_put(space->arena, &space->blocks, real, 0, block);
   }
   pair_map_put(space->arena, &space->blocks, pc, 0, block);
   return block;
 }
 
+void block_begin_run(Guest *guest) {
+  const Address entry = without_mode(guest->space, guest->request->function);
+  const Region *region = guest->request->is_initializer ? space_region(guest->space, entry) : NULL;
+  const Piece *piece = region ? region_piece(region, entry) : NULL;
+  Extent body = {0};
+  const bool has_body =
+      piece && space_model_at(guest->space, guest->request->function) == guest->request->function &&
+      object_function_at(piece->object, (Place){piece->section, entry - piece->start}, &body);
+  guest->body_start = has_body ? piece->start + body.start.offset : 0;
+  guest->body_size = has_body ? body.size : 0;
+  guest->body_blocks = (PairMap){0};
+}
+
+static Block *body_block(Guest *guest, Address pc) {
+  Block *block = pair_map_get(&guest->body_blocks, pc, 0);
+  if (!block) {
+    block = decode_block(guest, guest->run_arena, pc);
+    block->is_transient = true;
+    pair_map_put(guest->run_arena, &guest->body_blocks, pc, 0, block);
+  }
+  return block;
+}
+
 Block *block_at(Guest *guest, Address pc) {
   Space *space = guest->space;
+  if (pc - guest->body_start < guest->body_size)
+    return body_block(guest, pc);
   if (!space->recent_blocks)
     space->recent_blocks = ARENA_ARRAY(space->arena, BlockSlot, 1 << RECENT_BLOCK_BITS);
   BlockSlot *recent = &space->recent_blocks[pair_hash(0, pc) >> (64 - RECENT_BLOCK_BITS)];
@@ -199,7 +228,12 @@ Block *block_past_linkage(Guest *guest, Address pc) {
   return target ? block_at(guest, target) : block;
 }
 
+Block *block_known(const Guest *guest, Address pc) {
+  Block *block = pair_map_get(&guest->body_blocks, pc, 0);
+  return block ? block : pair_map_get(&guest->space->blocks, pc, 0);
+}
+
 bool guest_ran(const Guest *guest, Address pc) {
-  const Block *block = pair_map_get(&guest->space->blocks, pc, 0);
+  const Block *block = block_known(guest, pc);
   return block && block->ran_in == guest->stamp;
 }

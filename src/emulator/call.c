@@ -149,7 +149,7 @@ void call_stand_in(Guest *guest, const Block *block) {
 unsigned guest_argument_count(Guest *guest) {
   const Abi *abi = abi_of(guest);
   RegisterSet set = 0;
-  Block *entry = pair_map_get(&guest->space->blocks, VEC_LAST(&guest->frames).function, 0);
+  Block *entry = block_known(guest, VEC_LAST(&guest->frames).function);
   Block *blocks[] = {guest->calling_block, guest->last_jump, guest->block, entry};
   for (size_t i = 0; i < COUNT_OF(blocks); i++)
     for (size_t k = 0; blocks[i] && k < blocks[i]->count; k++)

@@ -59,9 +59,12 @@ static Block *run_chain(Guest *guest, Block *first) {
 
 static Block *successor(Guest *guest, Block *block, Address pc) {
   BlockSlot *slot = &block->next[pc != block->end];
-  if (slot->pc != pc)
-    *slot = (BlockSlot){pc, pc == block->end ? block_at(guest, pc) : block_past_linkage(guest, pc)};
-  return slot->block;
+  if (slot->pc == pc)
+    return slot->block;
+  Block *next = pc == block->end ? block_at(guest, pc) : block_past_linkage(guest, pc);
+  if (block->is_transient || !next->is_transient)
+    *slot = (BlockSlot){pc, next};
+  return next;
 }
 
 static Block *after_return(Guest *guest, Block *caller) {

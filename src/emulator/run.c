@@ -60,6 +60,7 @@ static void begin(Guest *guest, Arena *arena, const RunRequest *request) {
   guest->required = 0;
   memory_begin_run(guest);
   heap_begin_run(guest);
+  block_begin_run(guest);
   reset_cpu(guest);
 }
 

@@ -123,6 +123,7 @@ typedef struct RunRequest {
   Address function;
   uint64_t arguments[3];
   bool is_main;           // the arguments are a command line of one word instead
+  bool is_initializer;    // and so its own code will hardly run again
   Address preset;         // a counter that is first set to PRESET_COUNT; or 0
   Address result_address; // for a convention that passes it apart from the arguments
   uint64_t most_steps;

@@ -73,6 +73,7 @@ struct Block {
   uint8_t kind;       // a BlockKind
   uint8_t flow;       // a Flow
   bool is_thunk;      // it is short, and has been called
+  bool is_transient;  // it is in Guest.body_blocks
   const Stub *stub;
   Dataflow *dataflow;         // by instruction, once it is needed
   Instruction instructions[]; // and then its exit, of which there is only the handler
@@ -149,6 +150,9 @@ struct Guest {
   Arena *run_arena;
   const RunRequest *request;
   jmp_buf stop;
+  Address body_start; // of an initializer's own code
+  uint64_t body_size;
+  PairMap body_blocks; // pc -> Block, in run_arena
   const Key *last_key; // that the running model has noted, until it notes a second
   Address required;    // the function that sets up the standard streams, once they are needed
   bool has_tried_streams;
@@ -185,7 +189,11 @@ void heap_truncate(Guest *guest, Snapshot snapshot);
 
 // ---- block.c
 
+void block_begin_run(Guest *guest);
 Block *block_at(Guest *guest, Address pc);
+
+// NULL unless it has been decoded.
+Block *block_known(const Guest *guest, Address pc);
 
 // The same, but a PLT entry is passed over, so that a call costs no more for going through one.
 Block *block_past_linkage(Guest *guest, Address pc);

@@ -166,6 +166,7 @@ bool reading_run(Reading *reading,
   Object *object = reading->trace->object;
   arena_reset(reader->scratch);
   const RunRequest request = {.function = function_of(reader->space, object, reading->initializer),
+                              .is_initializer = reading->calling == CALLED_AT_START_UP,
                               .is_main = reading->calling == CALLED_AS_MAIN,
                               .preset = reading->counter,
                               .most_steps = most_steps(reading),

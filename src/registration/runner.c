@@ -149,6 +149,8 @@ static bool run_initializer(Runner *runner, const Task *task, Trace *trace) {
     guest_commit(runner->reader.guest);
   else
     go_back(runner, &before);
+  if (!task->is_trial)
+    runner->reader.registries.changes.count = 0; // no checkpoint is left that could undo them
   return is_done;
 }
 
