@@ -3,6 +3,9 @@
 // stay accepted. Yet a name that was added to an accepted member, or that replaced another in its
 // source, must be reported. So an entry counts as a former name only if no finding of its member
 // has that name now, and the name can still be traced: in a present name, or in the member itself.
+//
+// Or the registration keeps its name and gains a second, as DPDK's "net_null" has "eth_null". That
+// is accepted if the member has lost no name, and no other registration of it has the first.
 #include "base/text.h"
 #include "report/baseline.h"
 
@@ -10,7 +13,9 @@ typedef VEC(BaselineEntry *) Entries;
 
 // What the baseline and the findings say of one member under one rule.
 typedef struct Subject {
-  Map names;       // of its findings
+  Map names;  // of its findings
+  Map shared; // those that several registrations have, as the tests of a suite do
+  Map seen;
   Entries orphans; // entries with none of those
   bool is_searched;
   Entries traced; // orphans whose names the member holds
@@ -117,6 +122,59 @@ static bool accepts(Search *search, Subject *subject, const Finding *finding) {
   return subject->traced.count > 0;
 }
 
+// The names that make up a title such as "Suite.Test". A name may hold dots itself.
+static Strings names_in_title(Arena *arena, const Subject *subject, const char *title) {
+  enum {
+    MOST_DOTS = 16
+  };
+  title = text_safe(arena, title); // as a baseline spells it
+  const char *ends[MOST_DOTS + 1];
+  size_t count = 0;
+  for (const char *dot = strchr(title, '.'); dot && count < MOST_DOTS; dot = strchr(dot + 1, '.'))
+    ends[count++] = dot;
+  ends[count++] = title + strlen(title);
+  Strings names = {0};
+  for (size_t first = 0; first < count; first++)
+    for (size_t last = first; last < count; last++) {
+      const char *start = first ? ends[first - 1] + 1 : title;
+      const char *name = str_copy_n(arena, start, (size_t)(ends[last] - start));
+      if (map_get_str(&subject->names, name))
+        VEC_PUSH(arena, &names, name);
+    }
+  return names;
+}
+
+static void find_shared_names(Arena *arena, Subject *subject, const Finding *finding) {
+  VEC_EACH (title, finding_entries(finding)) {
+    const Strings names = names_in_title(arena, subject, *title);
+    VEC_EACH (name, &names)
+      map_add_str(arena, map_get_str(&subject->seen, *name) ? &subject->shared : &subject->seen,
+                  *name);
+  }
+}
+
+static bool accepts_title(Search *search, const Subject *subject, const Finding *finding,
+                          const char *title) {
+  const Strings names = names_in_title(search->arena, subject, title);
+  BaselineKey key = baseline_key(search->arena, finding, 0);
+  bool all = names.count > 0;
+  VEC_EACH (name, &names) {
+    key.fields[BASELINE_FIELDS - 1] = *name;
+    const bool matches = baseline_matches(search->arena, search->sections, &key);
+    if (matches && !map_get_str(&subject->shared, *name))
+      return true;
+    all &= matches;
+  }
+  return all;
+}
+
+static bool accepts_second_names(Search *search, const Subject *subject, const Finding *finding) {
+  VEC_EACH (title, &finding->entries)
+    if (!accepts_title(search, subject, finding, *title))
+      return false;
+  return finding->entries.count > 0;
+}
+
 static Subject *subject_of(Search *search, const Finding *finding) {
   const BaselineKey key = baseline_key(search->arena, finding, 0);
   void **slot = map_slot_str(search->arena, &search->subjects, subject_key(search->arena, &key));
@@ -145,10 +203,14 @@ void baseline_apply_former_names(Baseline *baseline, const BaselineSections *sec
                                  Findings *findings) {
   Search search = {.arena = arena_create(), .sections = sections};
   find_orphans(&search, baseline, findings);
+  VEC_EACH (finding, findings)
+    find_shared_names(search.arena, subject_of(&search, finding), finding);
   VEC_EACH (finding, findings) {
     Subject *subject = finding_is_loud(finding) ? subject_of(&search, finding) : NULL;
-    if (subject && subject->orphans.count)
-      finding->suppressed = accepts(&search, subject, finding);
+    if (subject)
+      finding->suppressed = subject->orphans.count
+                                ? accepts(&search, subject, finding)
+                                : accepts_second_names(&search, subject, finding);
   }
   if (search.loader)
     loader_free(search.loader);

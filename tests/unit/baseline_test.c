@@ -63,6 +63,21 @@ static void a_name_of_an_earlier_release_accepts_its_correction(void **state) {
   assert_false(accepts(*state, "dropped-member libk.a mul.o -", finding_of(*state, "Add")));
 }
 
+static bool accepts_titled(Arena *arena, const char *lines, const char *names, const char *titles) {
+  Finding finding = finding_of(arena, names);
+  finding.entries = finding_of(arena, titles).names;
+  return accepts(arena, lines, finding);
+}
+
+static void a_registration_may_gain_a_second_name(void **state) {
+  const char *const driver = "dropped-member libk.a add.o net.null";
+  assert_true(accepts_titled(*state, driver, "net.null|eth", "net.null.eth"));
+  assert_false(accepts_titled(*state, driver, "net.null|eth|tap", "net.null.eth|tap"));
+  const char *const test = "dropped-member libk.a add.o Suite\ndropped-member libk.a add.o One";
+  assert_false(accepts_titled(*state, test, "Suite|One|Two", "Suite.One|Suite.Two"));
+  assert_false(accepts_titled(*state, test, "Suite|Two", "Suite.Two"));
+}
+
 static void a_bad_line_is_named(void **state) {
   static const char *const pairs[][2] = {
       {"\ndroped-member a b c",
@@ -107,6 +122,7 @@ int main(void) {
       ARENA_TEST(a_written_entry_accepts_its_name_alone),
       ARENA_TEST(a_section_is_for_matching_outputs),
       ARENA_TEST(a_name_of_an_earlier_release_accepts_its_correction),
+      ARENA_TEST(a_registration_may_gain_a_second_name),
       ARENA_TEST(a_bad_line_is_named),
       ARENA_TEST(adding_sorts_and_keeps_comments),
   };
