@@ -69,7 +69,7 @@ static Atoms spellings_in(Arena *arena, Object *object, const char *name) {
 static bool mentions_any(Survey *survey, Object *object, const CrossReferences *mentions,
                          const Atoms *atoms) {
   VEC_EACH (mention, mentions) {
-    Target target = mention_target(survey->scope, object, mention);
+    Target target = cross_reference_target(survey->scope, object, mention);
     target = mention->is_call ? scope_skip_stub(survey->scope, target) : target;
     VEC_EACH (atom, atoms)
       if (target.object == object && extent_has(*atom, target.place))
@@ -98,7 +98,7 @@ static void add_referrers(Survey *survey, Object *object, Atoms *atoms) {
       continue;
     const Atoms all = atoms_of_section(survey->arena, object, i);
     VEC_EACH (atom, &all) {
-      atom_mentions(survey->arena, object, *atom, &mentions);
+      atom_cross_references(survey->arena, object, *atom, &mentions);
       if (atoms->count < 2 * (size_t)MOST_TRIED && !is_among(atoms, *atom) &&
           mentions_any(survey, object, &mentions, &known))
         VEC_PUSH(survey->arena, atoms, *atom);

@@ -192,15 +192,15 @@ static void add_address(const void *context, CodeAddress address, bool is_call) 
     add_location(finder, address.offset, is_call);
 }
 
-void atom_mentions(Arena *arena, Object *object, Extent atom, CrossReferences *mentions) {
+void atom_cross_references(Arena *arena, Object *object, Extent atom, CrossReferences *references) {
   const Contents *contents = object_contents(object);
   const Section *section = &contents->sections.items[atom.start.section];
-  mentions->count = 0;
+  references->count = 0;
   if (atom.start.offset >= section->bytes.size)
     return;
   if (atom.size > section->bytes.size - atom.start.offset)
     atom.size = section->bytes.size - atom.start.offset;
-  const Finder finder = {arena, object, contents, section, atom, mentions};
+  const Finder finder = {arena, object, contents, section, atom, references};
   const AddressSearch search = {object, section, atom, add_address, &finder};
   if (section->kind == SECTION_CODE && object->machine == MACHINE_AARCH64) {
     aarch64_find_addresses(&search);
@@ -219,11 +219,11 @@ void atom_mentions(Arena *arena, Object *object, Extent atom, CrossReferences *m
     search_x86(&finder);
 }
 
-Target mention_target(Scope *scope, Object *from, const CrossReference *mention) {
-  const bool is_global = mention->symbol != NO_INDEX &&
-                         object_contents(from)->symbols.items[mention->symbol].global != NO_INDEX;
-  return is_global ? scope_bind(scope, from, mention->symbol)
-                   : (Target){.object = from, .place = mention->place};
+Target cross_reference_target(Scope *scope, Object *from, const CrossReference *reference) {
+  const bool is_global = reference->symbol != NO_INDEX &&
+                         object_contents(from)->symbols.items[reference->symbol].global != NO_INDEX;
+  return is_global ? scope_bind(scope, from, reference->symbol)
+                   : (Target){.object = from, .place = reference->place};
 }
 
 bool reach_bars(const Reach *reach, Extent atom) {
@@ -258,7 +258,8 @@ void reach_add(Reach *reach, Place root) {
 bool reach_spread(Reach *reach, size_t limit) {
   CrossReferences mentions = {0};
   for (; reach->followed < reach->atoms.count && reach->atoms.count <= limit; reach->followed++) {
-    atom_mentions(reach->arena, reach->object, reach->atoms.items[reach->followed], &mentions);
+    atom_cross_references(reach->arena, reach->object, reach->atoms.items[reach->followed],
+                          &mentions);
     VEC_EACH (mention, &mentions)
       reach_add(reach, mention->place);
   }

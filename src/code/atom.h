@@ -32,11 +32,11 @@ Atoms atoms_of_section(Arena *arena, Object *object, uint32_t section);
 // Those of all its sections of code.
 Atoms object_functions(Arena *arena, Object *object);
 
-// Replaces the contents of `mentions`.
-void atom_mentions(Arena *arena, Object *object, Extent atom, CrossReferences *mentions);
+// Replaces the contents of `references`.
+void atom_cross_references(Arena *arena, Object *object, Extent atom, CrossReferences *references);
 
-// Where a mention in `from` leads.
-Target mention_target(Scope *scope, Object *from, const CrossReference *mention);
+// Where a cross reference in `from` leads.
+Target cross_reference_target(Scope *scope, Object *from, const CrossReference *reference);
 
 // The atoms that some roots lead to.
 typedef struct Reach {

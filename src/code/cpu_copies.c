@@ -19,7 +19,8 @@ typedef struct Suspect {
   bool reported;
 } Suspect;
 
-static CpuWitness sweep(const Comparison *comparison, Object *object, Extent function) {
+static CpuWitness decode_until_fault(const Comparison *comparison, Object *object,
+                                     Extent function) {
   Target at = {.object = object, .place = function.start};
   CpuInstruction instruction;
   while (at.place.offset - function.start.offset < function.size &&
@@ -41,7 +42,7 @@ static CpuWitness first_fault(Comparison *comparison, Object *object, Place plac
   void **slot = map_slot(comparison->arena, &comparison->faults, key, sizeof key);
   if (!*slot) {
     CpuWitness *fault = ARENA_NEW(comparison->arena, CpuWitness);
-    *fault = sweep(comparison, object, function);
+    *fault = decode_until_fault(comparison, object, function);
     *slot = fault;
   }
   return *(const CpuWitness *)*slot;

@@ -85,9 +85,9 @@ Use *use_find(Arena *arena, Link *link, Scope *scope) {
   CrossReferences mentions = {0};
   for (; use->followed < use->pending.count && use->followed < MOST_ATOMS; use->followed++) {
     const Target target = use->pending.items[use->followed];
-    atom_mentions(arena, target.object, atom_at(target.object, target.place), &mentions);
+    atom_cross_references(arena, target.object, atom_at(target.object, target.place), &mentions);
     VEC_EACH (mention, &mentions)
-      add_target(use, mention_target(scope, target.object, mention));
+      add_target(use, cross_reference_target(scope, target.object, mention));
   }
   return use;
 }

@@ -174,7 +174,7 @@ static void search_object(TextSearch *search, const Unit *unit, Object *object) 
   const Atoms functions = object_functions(search->arena, object);
   CrossReferences mentions = {0};
   VEC_EACH (function, &functions) {
-    atom_mentions(search->arena, object, *function, &mentions);
+    atom_cross_references(search->arena, object, *function, &mentions);
     try_function(search, (MessageSite){.unit = unit, .function.object = object}, *function,
                  &mentions);
   }

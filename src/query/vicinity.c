@@ -22,10 +22,10 @@ static void add_function(Vicinity *vicinity, Targets *functions, Target function
 static Targets mentioned_by(Survey *survey, Target function) {
   CrossReferences mentions = {0};
   Targets targets = {0};
-  atom_mentions(survey->arena, function.object, atom_at(function.object, function.place),
-                &mentions);
+  atom_cross_references(survey->arena, function.object, atom_at(function.object, function.place),
+                        &mentions);
   VEC_EACH (mention, &mentions) {
-    Target target = mention_target(survey->scope, function.object, mention);
+    Target target = cross_reference_target(survey->scope, function.object, mention);
     if (!target.name && mention->symbol != NO_INDEX)
       target.name = object_contents(function.object)->symbols.items[mention->symbol].name;
     if (!target.in_runtime)
@@ -57,7 +57,7 @@ Vicinity vicinity_of(Survey *survey, const MessageSite *site) {
 }
 
 // GCC moves the unlikely paths of a function away, and enters them by conditional jumps. In a
-// linked image those leave no relocation, and atom_mentions() passes over them.
+// linked image those leave no relocation, and atom_cross_references() passes over them.
 static void add_branches(Arena *arena, Object *object, Extent function, CrossReferences *mentions) {
   const Bytes code = object_contents(object)->sections.items[function.start.section].bytes;
   if (object->machine != MACHINE_X86_64 || !bytes_has(code, function.start.offset, function.size))
@@ -87,11 +87,11 @@ static void add_callers_in(Vicinity *vicinity, Object *object, Targets *callers)
   const Atoms functions = object_functions(survey->arena, object);
   CrossReferences mentions = {0};
   VEC_EACH (function, &functions) {
-    atom_mentions(survey->arena, object, *function, &mentions);
+    atom_cross_references(survey->arena, object, *function, &mentions);
     add_branches(survey->arena, object, *function, &mentions);
     VEC_EACH (mention, &mentions)
       if (callers->count < MOST_CALLERS &&
-          is_in_any(&vicinity->callers, mention_target(survey->scope, object, mention)))
+          is_in_any(&vicinity->callers, cross_reference_target(survey->scope, object, mention)))
         add_function(vicinity, callers, target_at(object, function->start));
   }
 }

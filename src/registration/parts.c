@@ -63,7 +63,7 @@ uint64_t parts_code_bytes(const Parts *parts, const Atoms *atoms) {
 }
 
 static void read_mentions(Parts *parts, Extent atom) {
-  atom_mentions(parts->arena, parts->object, atom, &parts->mentions);
+  atom_cross_references(parts->arena, parts->object, atom, &parts->mentions);
 }
 
 // A function that runs at exit may well undo a registration, but nobody calls it by name.
@@ -108,7 +108,7 @@ static void find_startup_calls(Parts *parts) {
   pair_map_add(parts->arena, &parts->startup_calls, NO_INDEX, 0); // so that it is not empty
   CrossReferences mentions = {0};
   for (size_t i = parts->payload.atoms.count; i < parts->startup.atoms.count; i++) {
-    atom_mentions(parts->arena, parts->object, parts->startup.atoms.items[i], &mentions);
+    atom_cross_references(parts->arena, parts->object, parts->startup.atoms.items[i], &mentions);
     VEC_EACH (mention, &mentions)
       if (is_foreign_call(mention))
         pair_map_add(parts->arena, &parts->startup_calls, mention->symbol, 0);
@@ -245,9 +245,9 @@ bool parts_rest_uses_variable(const Parts *parts) {
 }
 
 static bool calls_library_of(const Parts *parts, const CrossReference *mention, Target receiver) {
-  const Target callee = is_foreign_call(mention)
-                            ? mention_target(parts->surroundings.scope, parts->object, mention)
-                            : (Target){.in_runtime = true};
+  const Target callee = is_foreign_call(mention) ? cross_reference_target(parts->surroundings.scope,
+                                                                          parts->object, mention)
+                                                 : (Target){.in_runtime = true};
   if (callee.object && receiver.object)
     return callee.object->file == receiver.object->file ||
            (!callee.object->member && callee.object->kind == OBJECT_RELOCATABLE);

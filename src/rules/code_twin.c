@@ -77,10 +77,11 @@ static Targets uses_of(CodeTwins *twins, Target function, SectionKind kind) {
   Arena *arena = twins->survey->arena;
   CrossReferences mentions = {0};
   Targets uses = {0};
-  atom_mentions(arena, function.object, atom_at(function.object, function.place), &mentions);
+  atom_cross_references(arena, function.object, atom_at(function.object, function.place),
+                        &mentions);
   VEC_EACH (mention, &mentions) {
     const Target target =
-        target_whole(mention_target(twins->survey->scope, function.object, mention));
+        target_whole(cross_reference_target(twins->survey->scope, function.object, mention));
     if (!target.in_runtime && target_section(target) && target_section(target)->kind == kind &&
         mention->is_call == (kind == SECTION_CODE) && !str_equal(target.name, "__dso_handle"))
       targets_add_once(arena, &uses, target);

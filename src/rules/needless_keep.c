@@ -59,7 +59,7 @@ static bool starts_something(Object *object) {
   acts = acts || !reach_spread(&reach, MOST_ATOMS);
   CrossReferences mentions = {0};
   for (size_t i = 0; i < reach.atoms.count && !acts; i++) {
-    atom_mentions(reach.arena, object, reach.atoms.items[i], &mentions);
+    atom_cross_references(reach.arena, object, reach.atoms.items[i], &mentions);
     VEC_EACH (mention, &mentions)
       acts |= mention->place.section == NO_INDEX && mention->symbol != NO_INDEX &&
               !is_housekeeping(

@@ -9,7 +9,7 @@
 static void print_mentions(Arena *arena, Object *object, Place function) {
   const Symbol *symbols = object_contents(object)->symbols.items;
   CrossReferences mentions = {0};
-  atom_mentions(arena, object, atom_at(object, function), &mentions);
+  atom_cross_references(arena, object, atom_at(object, function), &mentions);
   VEC_EACH (mention, &mentions) {
     const uint32_t symbol = mention->place.section == NO_INDEX
                                 ? mention->symbol

@@ -98,14 +98,14 @@ typedef struct Check {
   Faults *faults;
   Map *output_sections; // those whose names are C identifiers
 
-  NameTable verdicts;
+  NameTable states;
 } Check;
 
-typedef enum Verdict {
-  VERDICT_UNKNOWN,
-  VERDICT_FINE, // or reported already
-  VERDICT_UNDEFINED
-} Verdict;
+typedef enum NameState {
+  NAME_STATE_UNKNOWN,
+  NAME_STATE_FINE, // or reported already
+  NAME_STATE_UNDEFINED
+} NameState;
 
 static void list_output_sections(Check *check, const Unit *unit) {
   ElfLink *elf = check->elf;
@@ -166,7 +166,7 @@ static bool is_settled(const ElfLink *elf, const ElfEntry *entry) {
 }
 
 // NULL if the reference is no cause for an error.
-static Verdict *pending_verdict(Check *check, const Global *global) {
+static NameState *pending_verdict(Check *check, const Global *global) {
   ElfLink *elf = check->elf;
   if (is_definition(global) && !elf_entry(elf, global->name)->redirected)
     return NULL;
@@ -180,17 +180,17 @@ static Verdict *pending_verdict(Check *check, const Global *global) {
   const bool weak = elf->traits->resolver_kind == RESOLVER_MOLD ? is_weak(global) : !entry->wanted;
   if (weak && entry->resolution != RESOLVED_SHARED)
     return NULL;
-  Verdict *verdict = name_table_at(&check->verdicts, name);
-  if (*verdict == VERDICT_UNKNOWN)
-    *verdict = is_unresolved(check, name) ? VERDICT_UNDEFINED : VERDICT_FINE;
-  return *verdict == VERDICT_UNDEFINED ? verdict : NULL;
+  NameState *state = name_table_at(&check->states, name);
+  if (*state == NAME_STATE_UNKNOWN)
+    *state = is_unresolved(check, name) ? NAME_STATE_UNDEFINED : NAME_STATE_FINE;
+  return *state == NAME_STATE_UNDEFINED ? state : NULL;
 }
 
 static void report_use(Check *check, const Unit *unit, const Global *global) {
-  Verdict *verdict = pending_verdict(check, global);
-  if (!verdict)
+  NameState *state = pending_verdict(check, global);
+  if (!state)
     return;
-  *verdict = VERDICT_FINE;
+  *state = NAME_STATE_FINE;
   add_fault(check->elf, check->faults, FAULT_UNDEFINED, elf_reference_key(check->elf, global), unit,
             NULL);
 }
@@ -352,7 +352,7 @@ void elf_faults(ElfLink *elf, Faults *faults) {
     find_duplicates(elf, faults);
   if (partial)
     return;
-  Check check = {elf, faults, .verdicts = {.arena = elf->arena, .record_size = sizeof(Verdict)}};
+  Check check = {elf, faults, .states = {.arena = elf->arena, .record_size = sizeof(NameState)}};
   check_wants(&check);
   check_version_names(elf, faults);
   check_objects(&check);

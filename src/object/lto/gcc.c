@@ -17,16 +17,16 @@ enum {
   KIND_COMMON
 };
 
-typedef enum Verdict {
-  VERDICT_OPEN,
-  VERDICT_INERT,
-  VERDICT_MAY_REGISTER
-} Verdict;
+typedef enum Prospect {
+  PROSPECT_OPEN,
+  PROSPECT_INERT,
+  PROSPECT_MAY_REGISTER
+} Prospect;
 
 typedef struct GccIr {
   IrOrigin origin;
   IrSections sections;
-  Verdict verdict;
+  Prospect prospect;
 } GccIr;
 
 // `kind` is followed by nothing, or by the number of the object that it came from.
@@ -127,22 +127,22 @@ static bool is_sign_of_registering(const IrSection *section) {
          section_is(section, ".asm");
 }
 
-static Verdict judge(const IrSections *sections) {
+static Prospect judge(const IrSections *sections) {
   VEC_EACH (section, sections)
     if (is_sign_of_registering(section))
-      return VERDICT_MAY_REGISTER;
+      return PROSPECT_MAY_REGISTER;
   size_t budget = LARGEST_DECLARATIONS;
   VEC_EACH (section, sections)
     if (section_is(section, ".decls") && !declares_nothing_that_registers(section->bytes, &budget))
-      return VERDICT_MAY_REGISTER;
-  return budget < LARGEST_DECLARATIONS ? VERDICT_INERT : VERDICT_MAY_REGISTER;
+      return PROSPECT_MAY_REGISTER;
+  return budget < LARGEST_DECLARATIONS ? PROSPECT_INERT : PROSPECT_MAY_REGISTER;
 }
 
 static bool may_register(Object *object) {
   GccIr *ir = object->reader_state;
-  if (ir->verdict == VERDICT_OPEN)
-    ir->verdict = judge(&ir->sections);
-  return ir->verdict == VERDICT_MAY_REGISTER;
+  if (ir->prospect == PROSPECT_OPEN)
+    ir->prospect = judge(&ir->sections);
+  return ir->prospect == PROSPECT_MAY_REGISTER;
 }
 
 static const ObjectReader reader = {.read_globals = read_globals, .may_register = may_register};
