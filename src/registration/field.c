@@ -343,6 +343,12 @@ static Certainty certainty_of(const FieldReader *reader, const char *text) {
   return length >= 5 ? TEXT_IS_LIKELY : TEXT_IS_POSSIBLE;
 }
 
+// A hash may read as four letters, and the low byte of a pointer behind it as their terminator.
+static bool runs_into_pointer(const FieldReader *reader, const Cursor *cursor, size_t size) {
+  return size > reader->word && size <= 2 * reader->word &&
+         is_address(reader, word_near(reader, cursor, 1));
+}
+
 // Text in place may start halfway through a word, after a 32-bit number.
 static bool read_text_in_place(FieldReader *reader, const Cursor *cursor, Field *field) {
   FoundText found =
@@ -354,7 +360,8 @@ static bool read_text_in_place(FieldReader *reader, const Cursor *cursor, Field 
     field->certainty = found.text ? certainty_of(reader, found.text) : TEXT_IS_POSSIBLE;
     const bool is_long = found.text && strlen(found.text) > 2 * sizeof(uint64_t);
     if (found.text && field->certainty != TEXT_IS_CERTAIN &&
-        (!found.text[1] || found.is_cut || (!is_long && !text_is_plain(found.text))))
+        (!found.text[1] || found.is_cut || runs_into_pointer(reader, cursor, skip + found.size) ||
+         (!is_long && !text_is_plain(found.text))))
       found.text = NULL;
   }
   field->text = found.text;
