@@ -7,7 +7,9 @@
 #include <string.h>
 
 enum {
-  FIRST_BLOCK_SIZE = 16 << 10
+  FIRST_BLOCK_SIZE = 16 << 10,
+  // Each arena's last block is half unused, and a huge page is cleared whole.
+  USUAL_BLOCK_SIZE = 512 << 10
 };
 
 typedef struct ArenaBlock {
@@ -75,7 +77,8 @@ void arena_reset(Arena *arena) {
 static size_t next_block_size(const Arena *arena, size_t least) {
   if (SANITIZED || least > HUGE_PAGE)
     return least;
-  size_t size = arena->current->size < HUGE_PAGE ? 2 * arena->current->size : HUGE_PAGE;
+  size_t size =
+      arena->current->size < USUAL_BLOCK_SIZE ? 2 * arena->current->size : USUAL_BLOCK_SIZE;
   while (size < least)
     size *= 2;
   return size;

@@ -2,7 +2,6 @@
 //
 // A large library has a million symbols, and is asked about a few thousand places. So symbols are
 // only dealt into slices of their sections, and a slice is sorted when a question falls into it.
-#include "base/pages.h"
 #include "object/cache.h"
 #include "object/loader.h"
 #include "object/sorted.h"
@@ -138,7 +137,9 @@ static SymbolMap *deal_symbols(Arena *arena, const Contents *contents) {
   cut_slices(arena, contents, map);
   map->previous_symbols = ARENA_ARRAY(arena, uint32_t, contents->symbols.count);
   const uint32_t count = map->first_slices[contents->sections.count];
-  uint32_t *farthest = pages_alloc(count * sizeof *farthest);
+  uint32_t *farthest = calloc(count + (size_t)1, sizeof *farthest);
+  if (!farthest)
+    out_of_memory();
   for (uint32_t i = 0; i < contents->symbols.count; i++) {
     const Symbol *symbol = &contents->symbols.items[i];
     if (!marks_a_place(symbol))
@@ -151,7 +152,7 @@ static SymbolMap *deal_symbols(Arena *arena, const Contents *contents) {
     farthest[first] = last > farthest[first] ? last : farthest[first];
   }
   link_slices(map, farthest, count);
-  pages_free(farthest, count * sizeof *farthest);
+  free(farthest);
   return map;
 }
 

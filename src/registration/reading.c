@@ -92,8 +92,11 @@ static void mark_side_effects(const Entries *entries) {
 
 static bool add_entries(Reading *reading, const Entries *entries) {
   bool registers = false;
+  size_t next = reading->trace->registrations.count;
+  if (entries->count)
+    VEC_EXTEND(reading->reader->lasting, &reading->trace->registrations, next + entries->count);
   VEC_EACH (entry, entries) {
-    VEC_PUSH(reading->reader->lasting, &reading->trace->registrations, *entry->registration);
+    reading->trace->registrations.items[next++] = *entry->registration;
     registers |= !entry->registration->is_private && !entry->registration->is_built_in;
   }
   return registers;

@@ -22,7 +22,9 @@ ElfEntry *elf_find(const ElfLink *elf, const char *prefix, const char *text) {
 static Name intern_versioned(ElfLink *elf, const Global *global) {
   const char *name = names_text(elf->names, global->name);
   const char *version = names_text(elf->names, global->version);
-  char *text = ARENA_ARRAY(elf->arena, char, strlen(name) + strlen(version) + sizeof "@");
+  const size_t size = strlen(name) + strlen(version) + sizeof "@";
+  char buffer[128];
+  char *text = size <= sizeof buffer ? buffer : ARENA_ARRAY(elf->arena, char, size);
   stpcpy(stpcpy(stpcpy(text, name), "@"), version);
   return elf_intern(elf, "", text);
 }
