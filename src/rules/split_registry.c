@@ -50,29 +50,49 @@ static void add_filling(Search *search, Sighting sighting, bool is_late) {
   VEC_PUSH(arena, &((Filling *)*slot)->sightings, sighting);
 }
 
-// Only the names that are sought are kept, since a library may have a million.
-static void index_libraries(Search *search) {
+typedef struct Sought {
+  Map texts;
+  PairMap names;
+  bool first_bytes[256];
+} Sought;
+
+static Sought find_sought(Search *search) {
   Arena *arena = search->audit->arena;
-  Map sought = {0};
-  bool first_bytes[256] = {0};
+  Sought sought = {0};
+  VEC_EACH (library, &search->libraries)
+    object_globals(scope_enter(search->survey->scope, *library)); // which interns their names
   VEC_EACH (filling, &search->in_order) {
     const char *names[] = {(*filling)->state.name,
                            (*filling)->sightings.items[0].registration->receiver.name};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
       if (names[i]) {
-        *map_slot_str(arena, &sought, names[i]) = search;
-        first_bytes[(uint8_t)names[i][0]] = true;
+        map_add_str(arena, &sought.texts, names[i]);
+        pair_map_add(arena, &sought.names,
+                     names_find(loader_names(search->audit->link->loader), names[i]), 0);
+        sought.first_bytes[(uint8_t)names[i][0]] = true;
       }
     }
   }
+  return sought;
+}
+
+// An ELF global is known by its number, which spares fetching its text.
+static bool is_sought(const Sought *sought, Object *object, const Symbol *symbol) {
+  if (symbol->global != NO_INDEX && object->format == FORMAT_ELF)
+    return pair_map_get(&sought->names, object_globals(object)->items[symbol->global].name, 0);
+  const char *name = object_plain_name(object, symbol->name);
+  return sought->first_bytes[(uint8_t)name[0]] && map_get_str(&sought->texts, name);
+}
+
+// Only the names that are sought are kept, since a library may have a million.
+static void index_libraries(Search *search) {
+  const Sought sought = find_sought(search);
   VEC_EACH (library, &search->libraries) {
     Object *object = scope_enter(search->survey->scope, *library);
-    VEC_EACH (symbol, &object_contents(object)->symbols) {
-      const char *name =
-          symbol->place.section == NO_INDEX ? "" : object_plain_name(object, symbol->name);
-      if (first_bytes[(uint8_t)name[0]] && map_get_str(&sought, name))
-        *map_slot_str(arena, &search->symbols[(*library)->index], name) = (void *)symbol;
-    }
+    VEC_EACH (symbol, &object_contents(object)->symbols)
+      if (symbol->place.section != NO_INDEX && is_sought(&sought, object, symbol))
+        *map_slot_str(search->audit->arena, &search->symbols[(*library)->index],
+                      object_plain_name(object, symbol->name)) = (void *)symbol;
   }
 }
 
