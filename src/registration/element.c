@@ -345,6 +345,18 @@ static void take_table(Walk *walk, const Visit *visit, Fields fields, Addresses 
     take_array(walk, visit, &fields, visit->known.stride, numbers);
 }
 
+// {next, name, ops, description} reads as two elements {pointer, text}. But only the first pointer
+// leads to a node of the same size.
+static bool has_single_link(const Walk *walk, const Visit *visit, const Fields *fields) {
+  size_t links = 0;
+  VEC_EACH (field, fields)
+    links += field->kind == FIELD_POINTER && is_sibling(walk, visit->node, field->node);
+  return links == 1 && visit->node.storage == STORAGE_HEAP && visit->element->parent &&
+         fields->count < MOST_LINKS && fields->items[0].address == visit->node.start &&
+         fields->items[0].kind == FIELD_POINTER &&
+         is_sibling(walk, visit->node, fields->items[0].node);
+}
+
 static void take_fields(Walk *walk, const Visit *visit, const Fields *fields,
                         const Addresses *numbers) {
   if (visit->known.slots) {
@@ -354,6 +366,8 @@ static void take_fields(Walk *walk, const Visit *visit, const Fields *fields,
   uint64_t stride = fields_stride(fields, visit->node, walk->reader.word, visit->is_array);
   if (stride && stride < visit->known.stride) // the fields of one element only looked like several
     stride = visit->known.stride;
+  if (stride && !visit->known.stride && has_single_link(walk, visit, fields))
+    stride = 0;
   const bool is_bounded = visit->node.is_sized || !visit->element->parent;
   if (stride && is_bounded) {
     take_array(walk, visit, fields, stride, *numbers);
