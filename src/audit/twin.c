@@ -69,6 +69,13 @@ static bool have_same_texts(const Registration *a, const Registration *b) {
   return a->texts.count == b->texts.count && registration_is_same_entry(a, b);
 }
 
+// Two of gRPC's modules each have a trace flag named "timer", and that name sets both.
+static bool are_plain_variables(const Registration *a, const Registration *b) {
+  return !a->payload.count && !b->payload.count && a->hands_variable && b->hands_variable &&
+         a->objects.items[0].name && b->objects.items[0].name &&
+         !str_equal(a->objects.items[0].name, b->objects.items[0].name);
+}
+
 // An entry may hold its own serial number, so copies of one registrar in two modules need not agree
 // in their numbers. A registry that saw the name and took it again is for listeners, unless they
 // make objects: then a name can mean only one.
@@ -96,7 +103,7 @@ static bool repeats(Sighting first, Sighting second) {
     return a->key == b->key || a->extends != b->extends ||
            (is_in_other_module && a->text_key == b->text_key &&
             target_size(a->site) == target_size(b->site));
-  if (a->extends || b->extends || a->key != b->key)
+  if (a->extends || b->extends || a->key != b->key || are_plain_variables(a, b))
     return false;
   return !(a->saw_namesake || b->saw_namesake) || a->is_factory || b->is_factory;
 }

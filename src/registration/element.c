@@ -292,12 +292,20 @@ static void take_field(Walk *walk, const Visit *visit, Element *element, const F
 }
 
 // The first word of a tree's node is its colour, which says nothing about its key.
-static uint64_t hash_numbers(Walk *walk, const Addresses *numbers, Node head, Address first) {
+static bool is_colour(const Walk *walk, Node head, const Fields *fields, uint64_t value) {
+  VEC_EACH (field, fields)
+    if (field->kind != FIELD_POINTER)
+      return (uint32_t)value == 1 && field->address > head.start + 2 * walk->reader.word;
+  return false;
+}
+
+static uint64_t hash_numbers(Walk *walk, const Addresses *numbers, Node head,
+                             const Fields *fields) {
   uint64_t hash = 0;
   VEC_EACH (address, numbers) {
     const uint64_t value = guest_peek_word(walk->reader.guest, EPOCH_NOW, *address);
-    if (*address - head.start < head.size && !(*address == head.start && (uint32_t)value == 1 &&
-                                               first > *address + 2 * walk->reader.word))
+    if (*address - head.start < head.size &&
+        !(*address == head.start && is_colour(walk, head, fields, value)))
       hash = hash_combine(hash, value);
   }
   return hash;
@@ -317,7 +325,7 @@ static void take_slot(Walk *walk, const Visit *visit, Node head, Fields fields,
   element->link = fields.items[0].address;
   element->is_contained = true;
   element->is_moved = is_moved;
-  element->numbers = hash_numbers(walk, &own, head, 0);
+  element->numbers = hash_numbers(walk, &own, head, &(Fields){0});
   Visit within = *visit;
   within.depth = 0;
   VEC_EACH (field, &fields)
@@ -379,7 +387,7 @@ static void take_fields(Walk *walk, const Visit *visit, const Fields *fields,
       visit->element->parent && !visit->is_array &&
       (visit->node.storage != STORAGE_HEAP || visit->depth > 0 || !walk->reader.run->freed.count);
   if (visit->depth == 0 && fields->count)
-    visit->element->numbers = hash_numbers(walk, numbers, visit->node, fields->items[0].address);
+    visit->element->numbers = hash_numbers(walk, numbers, visit->node, fields);
   VEC_EACH (field, fields)
     if ((!stride || field->address - fields->items[0].address < stride) &&
         (!can_move(field) || is_whole ||
@@ -454,6 +462,17 @@ static const Registration *entry_around(Walk *walk, const Holder *holder) {
   return NULL;
 }
 
+// `all[count++] = entry`: a number that was stepped, or lies apart from the slot, is no part of it.
+static bool is_count(const Walk *walk, const Holder *holder, const Fields *fields, Address word) {
+  const Address first = fields->items[0].address;
+  const Address last = VEC_LAST(fields).address;
+  const uint64_t margin = MOST_LINKS * walk->reader.word;
+  if (word + margin < first || word > last + margin ||
+      guest_peek_word(walk->reader.guest, EPOCH_BEFORE, word))
+    return true;
+  return holder->variable && holder->variable->read_word == word;
+}
+
 static void start_from(Walk *walk, const Holder *holder) {
   Addresses all_numbers = {0};
   const Fields fields = changed_fields(walk, holder, EPOCH_NOW, &all_numbers);
@@ -462,7 +481,8 @@ static void start_from(Walk *walk, const Holder *holder) {
   Addresses numbers = {0};
   size_t next = 0;
   VEC_EACH (address, &all_numbers)
-    if (is_changed(holder, &(Field){.address = *address, .size = 1}, &next, walk->reader.word))
+    if (is_changed(holder, &(Field){.address = *address, .size = 1}, &next, walk->reader.word) &&
+        !is_count(walk, holder, &fields, *address))
       VEC_PUSH(walk->reader.arena, &numbers, *address);
   const Element like = {.registry = holder->registry, .is_private = holder->is_private};
   Element *top = add_element(walk, NULL, &like, holder->node);

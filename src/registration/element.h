@@ -70,6 +70,7 @@ typedef struct Written {
   Addresses changed;
   Moment first;        // its first write
   bool was_read_first; // a word that changed had been read
+  Address read_word;   // the last such
   bool is_own;         // of the initializer's object, and no inline variable
   const Once *once;    // in which it was constructed, or NULL
   const struct Written

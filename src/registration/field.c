@@ -189,8 +189,13 @@ static Field program_field(FieldReader *reader, uint64_t value) {
     return (Field){.kind = kind == FIELD_POINTER ? FIELD_CODE : kind, .value = value};
   }
   const Piece *piece = piece_at(reader, value);
-  if (!piece || reader->space->mappings.items[piece->object->id]->in_runtime)
-    return (Field){.value = piece ? value : 0};
+  if (!piece)
+    return (Field){0};
+  if (reader->space->mappings.items[piece->object->id]->in_runtime) { // it has typeid(int)
+    const bool is_type = !is_code(reader, value) &&
+                         kind_by_name(space_target(reader->space, value).name) == FIELD_TYPE;
+    return (Field){.kind = is_type ? FIELD_TYPE : FIELD_NONE, .value = value};
+  }
   // Windows' and Apple's linkers, and compilers without RELRO, put some vtables among the data.
   if (piece->writable) {
     const FieldKind kind = kind_by_name(space_target(reader->space, value).name);

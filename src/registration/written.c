@@ -106,6 +106,7 @@ static void add_access(Walk *walk, const Access *access, bool has_changed) {
   if (!node.is_sized)
     last->node.size = word + walk->reader.word - last->node.start;
   last->was_read_first |= !access->writes;
+  last->read_word = access->writes ? last->read_word : word;
   if (has_changed)
     VEC_PUSH(walk->reader.arena, &last->changed, word);
 }
