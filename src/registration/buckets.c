@@ -37,12 +37,6 @@ bool buckets_head_chain(const Walk *walk, Node table, const Field *field) {
                : count == 1 && buckets - field->address < 8 * word;
 }
 
-bool buckets_are_counted(const Walk *walk, const Field *field) {
-  const size_t word = walk->reader.word;
-  return field->node.storage == STORAGE_HEAP && field->value == field->node.start &&
-         field->node.size >= 4 * word && field->node.size == word * word_beside(walk, field, 1);
-}
-
 bool buckets_have_one_occupant(Walk *walk, Node node, const Fields *fields) {
   if (node.storage != STORAGE_HEAP || node.size < FEWEST_BUCKETS * walk->reader.word ||
       fields->count != 1 || !points_at_block(fields->items))

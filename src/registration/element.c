@@ -14,7 +14,7 @@ enum {
 
 typedef struct Visit {
   Node node;
-  Address pointed_at;
+  Address pointer; // the word that led here
   Element *element;
   uint32_t depth;
   uint32_t static_hops;
@@ -161,6 +161,11 @@ static bool is_new_to(Walk *walk, Element *element, const Field *field) {
   if (other) {
     if (other != element)
       VEC_PUSH(walk->reader.arena, &element->neighbours, other);
+    // A container points at both its ends, and the links between them are met afterwards.
+    if (other != element && other->parent == element->parent && other->target && element->target &&
+        field->node.storage == STORAGE_HEAP && field->node.start == other->head.start &&
+        is_sibling(walk, element->head, other->head))
+      element->is_contained = other->is_contained = true;
     return false;
   }
   const Owner *owner = owner_of(walk->registries, field->node.start);
@@ -251,6 +256,7 @@ static Element *element_for(Walk *walk, const Visit *from, Element *element, con
   found->link = field->address;
   found->target = field->value;
   found->is_contained |= contained || element->parent;
+  found->is_sibling_of_older |= sibling && element->is_sibling_of_older;
   found->is_keyed = is_hashed || (sibling && element->is_keyed);
   element->is_contained |= sibling;
   note_publication(walk, element, found);
@@ -270,12 +276,12 @@ static void follow(Walk *walk, const Visit *from, Element *element, Field field)
   bool is_chained = false;
   Element *own = element_for(walk, from, element, &field, &is_chained);
   const Visit visit = {.node = field.node,
-                       .pointed_at = field.value,
+                       .pointer = field.address,
                        .element = own ? own : element,
                        .depth = own ? 0 : from->depth + 1,
                        .static_hops = from->static_hops + is_static,
                        .known = buckets_by_header(walk, &field),
-                       .is_array = field.is_range || buckets_are_counted(walk, &field)};
+                       .is_array = field.is_range};
   pair_map_put(walk->reader.arena, &walk->visited, field.node.start, 0, visit.element);
   mark_members(walk, variable, field.node);
   if (is_chained)
@@ -405,6 +411,21 @@ static bool is_array_of_pointers(const Visit *visit, const Fields *fields, size_
   return true;
 }
 
+// `struct { Entry *all; int count, capacity; }`: a number beside the pointer agrees with the
+// pattern.
+static bool is_counted_array(const Walk *walk, const Visit *visit, const Fields *fields) {
+  const size_t word = walk->reader.word;
+  for (size_t at = word; visit->node.storage == STORAGE_HEAP && at < 3 * word;
+       at += sizeof(uint32_t)) {
+    const uint32_t count =
+        (uint32_t)guest_peek_word(walk->reader.guest, EPOCH_NOW, visit->pointer + at);
+    if (count > 1 && visit->node.size % (count * (uint64_t)word) == 0 &&
+        fields_stride(fields, visit->node, word, true) == visit->node.size / count)
+      return true;
+  }
+  return false;
+}
+
 static void visit_node(Walk *walk, Visit visit) {
   Addresses numbers = {0};
   const Node node = visit.node;
@@ -413,6 +434,7 @@ static void visit_node(Walk *walk, Visit visit) {
   const bool is_list_node =
       visit.element->is_contained && visit.depth == 0 && fields.count < MOST_LINKS;
   visit.is_array |= !is_list_node && is_array_of_pointers(&visit, &fields, walk->reader.word);
+  visit.is_array = visit.is_array || is_counted_array(walk, &visit, &fields);
   VEC_PUSH(walk->reader.arena, &visit.element->nodes, node);
   if (visit.known.slots)
     VEC_PUSH(walk->reader.arena, &visit.element->tables, visit.known);

@@ -116,9 +116,6 @@ Element *walk_values(Walk *walk, const uint64_t *values, size_t count);
 // Whether `field` of `table` points at the first of its chained nodes.
 bool buckets_head_chain(const Walk *walk, Node table, const Field *field);
 
-// Whether it points at a block of as many words as the number after it says.
-bool buckets_are_counted(const Walk *walk, const Field *field);
-
 // Whether a block is empty but for one pointer, to a node with a name.
 bool buckets_have_one_occupant(Walk *walk, Node node, const Fields *fields);
 

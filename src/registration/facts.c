@@ -90,6 +90,8 @@ static bool find(UnitFacts *facts, const Registration *registration, UseFact fac
     return registration->texts.count && wording_is_sentence(VEC_LAST(&registration->texts));
   case USE_IN_LIBRARY:
     return parts->object->kind != OBJECT_RELOCATABLE;
+  case USE_IS_VAST:
+    return parts->is_vast;
   case USE_ENTRY_IS_EXPORTED:
     return registration->hands_variable && target_symbol(registration->objects.items[0]) &&
            target_symbol(registration->objects.items[0])->binding == BINDING_STRONG;
@@ -111,7 +113,7 @@ static bool find(UnitFacts *facts, const Registration *registration, UseFact fac
     return parts->is_vast ? parts->object->kind != OBJECT_RELOCATABLE : parts_has_api(parts);
   case USE_API_DOES_WORK:
     return unit_fact(facts, registration, USE_HAS_API) &&
-           (parts->object->kind != OBJECT_RELOCATABLE || parts_rest_refers(parts));
+           (parts->is_vast || parts_rest_refers(parts));
   case USE_NEEDED_BY_OTHERS:
     return !parts->is_vast && parts_others_use_exports(parts);
   case USE_MOSTLY_PAYLOAD:

@@ -404,7 +404,8 @@ Fields fields_read_near(FieldReader *reader, Node node, Address start, Address e
                         Addresses *wanted, Addresses *numbers) {
   Fields fields = {0};
   const size_t word = reader->word;
-  start += -start % word;
+  // clang turns a calloc() that runs once into a variable, which it does not align.
+  start += ((node.is_sized && node.storage == STORAGE_VARIABLE ? node.start : 0) - start) % word;
   if (start >= end)
     return fields;
   const size_t size = end - start < LARGEST_NODE ? (size_t)(end - start) : LARGEST_NODE;
