@@ -419,8 +419,10 @@ static bool is_counted_array(const Walk *walk, const Visit *visit, const Fields 
        at += sizeof(uint32_t)) {
     const uint32_t count =
         (uint32_t)guest_peek_word(walk->reader.guest, EPOCH_NOW, visit->pointer + at);
-    if (count > 1 && visit->node.size % (count * (uint64_t)word) == 0 &&
-        fields_stride(fields, visit->node, word, true) == visit->node.size / count)
+    const uint64_t stride = count > 1 && visit->node.size % (count * (uint64_t)word) == 0
+                                ? fields_stride(fields, visit->node, word, true)
+                                : 0;
+    if (stride && (stride == visit->node.size / count || fields->count == count))
       return true;
   }
   return false;
