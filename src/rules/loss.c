@@ -64,10 +64,21 @@ static bool same_registry(const Registration *a, const Registration *b) {
          (a->receiver.name && str_equal(a->receiver.name, b->receiver.name));
 }
 
+// A schema points at the types of its arguments, whose vtables are the framework's. That does not
+// make it a kernel.
+static bool brings_code(const Registration *registration) {
+  VEC_EACH (target, &registration->payload)
+    if (target_is_code(*target) || !target->object || target->object == registration->object ||
+        target->object->kind != OBJECT_SHARED)
+      return true;
+  return false;
+}
+
 static bool text_runs(Audit *audit, const Registration *registration, const char *text) {
   const Sightings namesakes = survey_running_as(audit->survey, text);
   VEC_EACH (other, &namesakes)
-    if (same_registry(other->registration, registration))
+    if (same_registry(other->registration, registration) &&
+        (brings_code(other->registration) || !brings_code(registration)))
       return true;
   return false;
 }
@@ -98,8 +109,7 @@ bool loss_is_made_up_for(Audit *audit, Sighting sighting) {
   const Sightings namesakes = survey_namesakes(audit->survey, registration);
   VEC_EACH (other, &namesakes)
     if (registration_is_same_entry(other->registration, registration) &&
-        other->registration->payload.count &&
-        (registration->texts.count || !registration->replaces))
+        brings_code(other->registration) && (registration->texts.count || !registration->replaces))
       return true;
   return false;
 }
