@@ -253,7 +253,14 @@ bool registration_has_substance(const Registration *registration) {
   return registration->payload.count || registration->objects.count;
 }
 
+// Any file of a linked image may have filled it, and stripping is not to change the list.
+static bool is_table_of_image(const Registration *registration) {
+  return registration->object->kind != OBJECT_RELOCATABLE && registration->payload.count &&
+         registration->texts.count;
+}
+
 bool registration_is_listed(const Registration *registration) {
-  return registration_is_public(registration) && !registration->is_setup &&
+  return (registration_is_public(registration) || is_table_of_image(registration)) &&
+         !registration->is_setup &&
          (!registration->is_built_in || (registration->texts.count && registration->payload.count));
 }

@@ -35,6 +35,16 @@ changes 0 '[],[]' new/app other
 changes 0 '[],[]' other new/app
 changes 1 '["div"],["mul"]' old/app other
 
+# A static table that one constructor fills is listed with or without its symbol.
+unit table 'static struct { const char *name; int (*make)(void); } table[4];' \
+  'static int make(void) { return 3; }' 'const void *rows(void) { return table; }' \
+  'static void put(int i, const char *name) { table[i].name = name; table[i].make = make; }' \
+  '__attribute__((constructor)) static void fill(void) { put(0, "one"); put(1, "two"); put(2, "zed"); }'
+gcc main.o registry.o add.o table.o -o tabled
+strip tabled -o tabled-stripped
+changes 0 '[],[]' tabled tabled-stripped
+changes 0 '["one","two","zed"],[]' less tabled
+
 # A name that moves to another registry is lost from the first.
 unit second 'static int (*makers[4])(void); const char *names[4]; static int count;' \
   'void second_add(const char *name, int (*make)(void)) { names[count] = name; makers[count++] = make; }' \
