@@ -53,7 +53,7 @@ static bool is_same_code(Target a, Target b) {
     return target_equal(a, b);
   const bool is_unlinked = a.object && b.object && a.object->kind == OBJECT_RELOCATABLE &&
                            b.object->kind == OBJECT_RELOCATABLE;
-  return !is_unlinked || !bytes_has(first, a.place.offset, size) ||
+  return !is_unlinked || !first.data || !second.data || !bytes_has(first, a.place.offset, size) ||
          !bytes_has(second, b.place.offset, size) ||
          memcmp(first.data + a.place.offset, second.data + b.place.offset, (size_t)size) == 0;
 }

@@ -40,9 +40,10 @@ static const Bound *used_bound(const ElfLink *elf, const Placement *from, int st
 
 // Start-up code needs the bounds of a section such as .ccmram too, to copy it from flash.
 static bool is_only_copied(const ElfLink *elf, const Placement *placement) {
-  if (!placement || placement->keep || !placement->run)
+  const Layout *layout = elf->options->layout;
+  if (!layout || !placement || placement->keep || !placement->run)
     return false;
-  VEC_EACH (symbol, &elf->options->layout->placements.items[placement->run - 1].load_symbols)
+  VEC_EACH (symbol, &layout->placements.items[placement->run - 1].load_symbols)
     if (is_used_bound(elf, "", *symbol))
       return true;
   return false;
