@@ -32,7 +32,9 @@ const char *build_audit_link(BuildAudit *build, Invocation *invocation, const Co
   if (command) {
     const char *accepted = NULL;
     Link *link = link_simulate(job.arena, command, loader_for(build, invocation));
-    report = verdict_report(&job, audit_run(job.arena, link, job.audit_options), &accepted);
+    Audit *audit = audit_run(job.arena, link, job.audit_options);
+    report = verdict_report(&job, audit, &accepted);
+    audit_rest(audit);
     verdict_add_doubt(&job, link, NO_NOTICES, &report, &accepted);
   } else {
     findings_add_problems(job.arena, &report.findings, &invocation->problems);

@@ -11,7 +11,9 @@ static int audit(LinkJob *job, Link *link) {
   Arena *arena = job->arena;
   const Options *options = job->options;
   const char *accepted = NULL;
-  Report report = verdict_report(job, audit_run(arena, link, job->audit_options), &accepted);
+  Audit *result = audit_run(arena, link, job->audit_options);
+  Report report = verdict_report(job, result, &accepted);
+  audit_rest(result);
   bool written = !options->write_baseline || pipeline_write_baseline(arena, options, accepted);
   if (options->output_dir)
     written &= link_job_save(job, report.output,

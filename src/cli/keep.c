@@ -116,6 +116,7 @@ static const char *find_link_fault(const Keep *keep, Link *link) {
 
 static const char *find_harm(Keep *keep, Link *link) {
   Audit *audit = audit_run(link->arena, link, &(AuditOptions){0});
+  audit_rest(audit);
   VEC_EACH (finding, &audit->findings)
     finding->file = keep->options->output;
   baseline_apply(&keep->baseline, keep->options->output, &audit->findings);

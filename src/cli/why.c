@@ -37,6 +37,7 @@ static int answer(const Question *question, Link *link) {
     build_system_explain(arena, link, question->owners, &audit->findings);
   }
   explanation_take_findings(&explanation, audit);
+  audit_rest(audit);
   Draft draft;
   why_write(arena, &explanation, options->format, output_style(options), draft_open(&draft));
   if (!output_write(options, draft_close(arena, &draft)))

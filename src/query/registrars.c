@@ -240,5 +240,6 @@ Registrars registrars_find(Link *link, const Selection *selection) {
     if (is_selective && census.roles[(*entry)->unit->index] && !(*entry)->is_wanted &&
         !(*entry)->is_incidental && (*entry)->listed.names.count)
       VEC_PUSH(arena, &registrars.unasked, title_of(arena, *entry));
+  startup_rest(census.survey->startup);
   return registrars;
 }

@@ -119,6 +119,7 @@ static void audit_link(Arena *arena, Invocation *invocation, const CpuTarget *cp
   ask_why(audit);
   report.findings = audit->findings;
   write_report(arena, &report);
+  audit_rest(audit);
   loader_free(loader);
 }
 
