@@ -23,6 +23,7 @@ typedef enum UseFact {
   USE_HANDS_CODE,        // a function or a vtable
   USE_HANDS_VARIABLE,    // of the unit's own
   USE_IN_LIBRARY,        // the unit is a shared library
+  USE_IS_HOOK,           // its registry has room for one entry only
   USE_IS_VAST,           // it hands over too much to be taken apart
   USE_ENTRY_IS_EXPORTED, // that variable is a global symbol
   USE_KEYS_ITSELF,     // a function that is handed over passes its own address to the same library

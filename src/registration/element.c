@@ -19,6 +19,7 @@ typedef struct Visit {
   uint32_t depth;
   uint32_t static_hops;
   ArrayShape known; // from its header, or from an earlier run, which saw more of the array
+  uint64_t used;    // bytes, if it is a vector's buffer
   bool is_array;
 } Visit;
 
@@ -264,6 +265,16 @@ static Element *element_for(Walk *walk, const Visit *from, Element *element, con
   return found;
 }
 
+// From a vector's first pointer to its second.
+static uint64_t used_by_range(const Walk *walk, const Field *field) {
+  if (!field->is_range || field->value != field->node.start || field->node.storage != STORAGE_HEAP)
+    return 0;
+  const uint64_t used =
+      guest_peek_word(walk->reader.guest, EPOCH_NOW, field->address + walk->reader.word) -
+      field->value;
+  return used % walk->reader.word ? 0 : used;
+}
+
 static void follow(Walk *walk, const Visit *from, Element *element, Field field) {
   field.node = part_pointed_at(walk, &field);
   Written *variable =
@@ -281,6 +292,7 @@ static void follow(Walk *walk, const Visit *from, Element *element, Field field)
                        .depth = own ? 0 : from->depth + 1,
                        .static_hops = from->static_hops + is_static,
                        .known = buckets_by_header(walk, &field),
+                       .used = used_by_range(walk, &field),
                        .is_array = field.is_range};
   pair_map_put(walk->reader.arena, &walk->visited, field.node.start, 0, visit.element);
   mark_members(walk, variable, field.node);
@@ -377,7 +389,9 @@ static void take_fields(Walk *walk, const Visit *visit, const Fields *fields,
     take_table(walk, visit, *fields, *numbers);
     return;
   }
-  uint64_t stride = fields_stride(fields, visit->node, walk->reader.word, visit->is_array);
+  const size_t word = walk->reader.word;
+  uint64_t stride = visit->used ? fields_stride_of_range(fields, visit->node, word, visit->used)
+                                : fields_stride(fields, visit->node, word, visit->is_array);
   if (stride && stride < visit->known.stride) // the fields of one element only looked like several
     stride = visit->known.stride;
   if (stride && !visit->known.stride && has_single_link(walk, visit, fields))
@@ -468,12 +482,21 @@ static bool overwrites_code(Walk *walk, const Holder *holder) {
   return false;
 }
 
+static bool starts_with_name_of(Walk *walk, Node node, const Registration *entry) {
+  const Address end = node.start + (node.size < TEXT_MARGIN ? node.size : TEXT_MARGIN);
+  const Fields front = node.storage == STORAGE_HEAP && entry->texts.count
+                           ? fields_read(&walk->reader, node, node.start, end, NULL)
+                           : (Fields){0};
+  return front.count && front.items[0].kind == FIELD_TEXT &&
+         str_equal(front.items[0].text, VEC_LAST(&entry->texts));
+}
+
 // An array that was made for one entry looked like that entry's own memory, until a second came.
 static const Registration *entry_around(Walk *walk, const Holder *holder) {
   const Node node = holder->node;
   if (!holder->owner || !holder->owner->entry)
     return NULL;
-  if (!holder->owner->is_head)
+  if (!holder->owner->is_head && !starts_with_name_of(walk, node, holder->owner->entry))
     return holder->owner->entry;
   const Fields all = fields_read(&walk->reader, node, node.start, node.start + node.size, NULL);
   const uint64_t stride = fields_stride(&all, node, walk->reader.word, true);

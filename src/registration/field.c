@@ -153,7 +153,9 @@ static Field static_field(FieldReader *reader, Arena *arena, const Piece *piece,
   const bool is_struct = found.text && !is_all && address == node.start &&
                          (node.is_sized || piece->writable || found.size <= 2) &&
                          address % reader->word == 0 && holds_pointers(reader, node);
-  if (found.text && !is_struct)
+  const bool is_number = node.is_sized && node.size % 4 == 0 && found.size < 4 &&
+                         (node.size <= 8 || (uint32_t)word_at(reader, address + 4));
+  if (found.text && !is_struct && !is_number)
     field = (Field){.kind = FIELD_TEXT, .value = address, .text = found.text};
   else if (!node.is_sized && !piece->writable && (word_at(reader, address) & 0xff) == 0 &&
            !holds_pointers(reader, node))

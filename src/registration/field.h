@@ -92,4 +92,7 @@ const char *type_info_name(FieldReader *reader, Address type_info);
 // as a pattern only if `is_array` says that there is one.
 uint64_t fields_stride(const Fields *fields, Node node, size_t word, bool is_array);
 
+// The same for a vector's buffer, of which `used` bytes hold whole elements.
+uint64_t fields_stride_of_range(const Fields *fields, Node node, size_t word, uint64_t used);
+
 #endif

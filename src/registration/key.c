@@ -31,6 +31,15 @@ static bool was_looked_up(const Walk *walk, const Element *element, const Fact *
          (fact->field.certainty != TEXT_IS_POSSIBLE && is_first_of_node(walk, element, fact));
 }
 
+// Boost.Test's own code marks each test as a "case".
+static bool is_others_literal(const Walk *walk, const Field *field) {
+  if (!field->value || !space_is_static(walk->reader.space, field->value))
+    return false;
+  const Region *region = space_region(walk->reader.space, field->value);
+  const Piece *piece = region ? region_piece(region, field->value) : NULL;
+  return piece && piece->object != walk->home;
+}
+
 // Lower is better; UINT32_MAX if it cannot be a name.
 static uint32_t rank_as_name(const Walk *walk, const Element *element, const Fact *fact) {
   if (fact->field.kind != FIELD_TEXT || fact->is_detail)
@@ -46,8 +55,8 @@ static uint32_t rank_as_name(const Walk *walk, const Element *element, const Fac
   const uint32_t depth = fact->depth < UINT8_MAX ? fact->depth : UINT8_MAX;
   if (is_key && (!is_poor || is_first_of_node(walk, element, fact)))
     return depth << 4;
-  return (is_poor ? 2U : 1U) << 16 | depth << 4 |
-         (wording == WORDING_PHRASE && strchr(text, ' ') ? 2U : 0U) |
+  return (is_poor ? 2U : 1U) << 16 | (is_others_literal(walk, &fact->field) ? 1U : 0U) << 15 |
+         depth << 4 | (wording == WORDING_PHRASE && strchr(text, ' ') ? 2U : 0U) |
          (fact->field.certainty == TEXT_IS_POSSIBLE);
 }
 

@@ -79,11 +79,22 @@ static bool is_key_in_place(const Walk *walk, const Field *field) {
          run_has_copied(walk->reader.run, field->text, strlen(field->text));
 }
 
+// A short key may be copied by inline code, and then shows only by the value that follows it.
+static bool precedes_value(const Walk *walk, const Element *element, const PairMap *later,
+                           const Fact *fact) {
+  const Fact *next = fact + 1;
+  return fact->field.kind == FIELD_TEXT && !fact->field.value &&
+         fact != &VEC_LAST(&element->facts) &&
+         next->field.address - fact->field.address <= fact->field.size + 2 * walk->reader.word &&
+         write_of(walk, later, next);
+}
+
 // A field of the registry's own object, such as its vtable or its title, is no entry.
 static void drop_built_in_facts(const Walk *walk, Element *element, const PairMap *later) {
   size_t count = 0;
   VEC_EACH (fact, &element->facts)
-    if (write_of(walk, later, fact) || is_key_in_place(walk, &fact->field))
+    if (write_of(walk, later, fact) || is_key_in_place(walk, &fact->field) ||
+        precedes_value(walk, element, later, fact))
       element->facts.items[count++] = *fact;
   element->facts.count = count;
 }

@@ -163,6 +163,8 @@ bool parts_rest_uses(Parts *parts, const Targets *targets) {
   while (!used && rest_atom(parts->rest, parts->rest_searched)) {
     Extent *atom = rest_atom(parts->rest, parts->rest_searched++);
     const size_t before = parts->used_by_rest.atoms.count;
+    if (parts->object->kind != OBJECT_RELOCATABLE && !is_code(parts, *atom))
+      continue; // as AddressSanitizer's list of all variables
     read_mentions(parts, *atom);
     if (is_code(parts, *atom) && repeats_startup(parts)) {
       atom->size = 0;

@@ -238,6 +238,12 @@ bool registrations_share_registry(const Registration *a, const Registration *b) 
   return target_equal(a->variable, b->variable);
 }
 
+bool registration_is_hook(const Registration *registration) {
+  const Symbol *variable = target_symbol(registration->variable);
+  return !registration->texts.count && !registration->extends &&
+         (!variable || variable->size <= 4 * (uint64_t)registration->object->pointer_size);
+}
+
 // Others can add to a global variable, and in a stripped image nothing tells a registry from a
 // table.
 bool registration_is_public(const Registration *registration) {

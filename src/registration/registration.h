@@ -61,6 +61,9 @@ bool registrations_share_registry(const Registration *a, const Registration *b);
 // Whether it fills a registry, and not just a table of its object's own.
 bool registration_is_public(const Registration *registration);
 
+// Whether it is a nameless value of a variable that is too small to be a table.
+bool registration_is_hook(const Registration *registration);
+
 // Whether `scan` and reports list it.
 bool registration_is_listed(const Registration *registration);
 

@@ -75,7 +75,8 @@ static bool has_text(const Fields *fields) {
   return false;
 }
 
-uint64_t fields_stride(const Fields *fields, Node node, size_t word, bool is_array) {
+// `used`, unless it is 0, is a multiple of the stride.
+static uint64_t search(const Fields *fields, Node node, size_t word, bool is_array, uint64_t used) {
   if (fields->count < 2)
     return 0;
   const uint64_t span = VEC_LAST(fields).address - fields->items[0].address;
@@ -83,8 +84,8 @@ uint64_t fields_stride(const Fields *fields, Node node, size_t word, bool is_arr
   // Pairs of texts far apart are records, and no sparse table of single texts.
   for (uint64_t stride = word; stride <= span && stride <= LONGEST_ELEMENT; stride += word) {
     const uint64_t slots = span / stride + 1;
-    if ((node.is_sized && slots * stride > node.size) || !repeats_at(fields, stride) ||
-        !is_plausible(fields, stride, is_array))
+    if (used % stride || (node.is_sized && slots * stride > node.size) ||
+        !repeats_at(fields, stride) || !is_plausible(fields, stride, is_array))
       continue;
     const Census census = census_of(fields, stride);
     if (census.elements == slots || (!shortest && (census.with_more || !has_text(fields))))
@@ -92,4 +93,12 @@ uint64_t fields_stride(const Fields *fields, Node node, size_t word, bool is_arr
     shortest = shortest ? shortest : stride;
   }
   return shortest;
+}
+
+uint64_t fields_stride(const Fields *fields, Node node, size_t word, bool is_array) {
+  return search(fields, node, word, is_array, 0);
+}
+
+uint64_t fields_stride_of_range(const Fields *fields, Node node, size_t word, uint64_t used) {
+  return search(fields, node, word, true, used);
 }

@@ -84,6 +84,12 @@ FoundText text_of_short_string(Arena *arena, Bytes bytes, size_t word) {
 }
 
 bool text_is_plain(const char *text) {
-  return text[strspn(text, ASCII_ALPHANUMERICS "_-.:/+ ")] == '\0' &&
+  size_t plain = 0;
+  size_t others = 0; // bytes of letters beyond ASCII, which text_at() has found to be UTF-8
+  for (const char *at = text; *at; at++) {
+    plain += strchr(ASCII_ALPHANUMERICS "_-.:/+ ", *at) != NULL;
+    others += (unsigned char)*at >= 0x80;
+  }
+  return plain + others == strlen(text) && (!others || plain >= 4) &&
          strspn(text, ASCII_ALPHANUMERICS "_") > 0;
 }

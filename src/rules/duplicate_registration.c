@@ -136,12 +136,9 @@ static bool is_override(Search *search, const Registration *first) {
 
 static void check_replacement(Search *search, Sighting second) {
   const Registration *registration = second.registration;
-  const Symbol *variable = target_symbol(registration->variable);
-  const bool is_hook =
-      !registration->texts.count && !registration->extends &&
-      (!variable || variable->size <= 4 * (uint64_t)registration->object->pointer_size);
-  const Sightings namesakes =
-      is_hook ? (Sightings){0} : survey_namesakes(search->survey, registration);
+  const Sightings namesakes = registration_is_hook(registration)
+                                  ? (Sightings){0}
+                                  : survey_namesakes(search->survey, registration);
   VEC_EACH (first, &namesakes) {
     if (!first->registration->initializer ||
         first->registration->initializer == registration->initializer ||

@@ -63,8 +63,8 @@ static void what_is_called_by_name_is_merely_unused(void **state) {
               STANDING_UNUSED);
   expect_rule(FACTS(NAMED_FACTORY, USE_HAS_API, USE_API_SHARES_CODE), "unused-api",
               STANDING_UNUSED);
-  expect_rule(FACTS(USE_HANDS_CODE, USE_IN_LIBRARY, USE_HAS_API, USE_API_DOES_WORK), "library-hook",
-              STANDING_UNUSED);
+  expect_rule(FACTS(USE_HANDS_CODE, USE_IN_LIBRARY, USE_IS_HOOK, USE_HAS_API, USE_API_DOES_WORK),
+              "library-hook", STANDING_UNUSED);
   expect_rule(FACTS(USE_HANDS_CODE, USE_IN_LIBRARY, USE_HAS_API, USE_IS_VAST, USE_MOSTLY_PAYLOAD),
               "library-hook", STANDING_UNUSED);
 }
