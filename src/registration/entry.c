@@ -93,8 +93,8 @@ static bool is_entry(const Walk *walk, const Element *element) {
   if (has_code(element))
     return element->is_contained || !element->has_items_below || has_own_code(walk, element);
   const Written *holder = walk_variable_at(walk, element->link);
-  const bool is_assigned =
-      holder && !holder->was_read_first && holder->node.size < 8 * walk->reader.word;
+  const bool is_assigned = !element->is_contained && holder && !holder->was_read_first &&
+                           holder->node.size < 8 * walk->reader.word;
   return holds_own_variable(walk, element) && !element->has_items_below && !element->construction &&
          !is_assigned;
 }
