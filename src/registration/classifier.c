@@ -72,6 +72,12 @@ static const Judgement judgements[] = {
      {USE_BESIDE_FACTORY},
      {USE_HAS_NAME, USE_HAS_OWN_CODE},
      "it only goes along with another entry of the same unit"},
+    // Protobuf indexes the names of a file's messages beside the file
+    {"beside-a-factory",
+     STANDING_UNUSED,
+     {USE_BESIDE_FACTORY, USE_HAS_API, USE_SIBLINGS_BY_NAME},
+     {USE_HAS_OWN_CODE},
+     "it only goes along with another entry of the same unit"},
     {"needed-by-others",
      STANDING_UNUSED,
      {USE_HAS_API, USE_NEEDED_BY_OTHERS},
