@@ -179,20 +179,34 @@ static const Registration *qualifier_of(const Walk *walk, const Element *element
   return owner ? owner->group : NULL;
 }
 
+static bool stands_alone(const Walk *walk, const Element *element, const Fact *name) {
+  return name && name->depth <= 1 && wording_of(name->field.text) == WORDING_NAME &&
+         ((element->is_contained && element->has_code_below) ||
+          (element->parent && name->field.certainty == TEXT_IS_CERTAIN &&
+           has_own_code(walk, element)));
+}
+
+// ACE's registry holds the address of a logger, which makes it look like an entry. An entry that
+// others are filed under is found by its name.
+static bool was_found_by_name(const Walk *walk, const Element *element, const Registration *older) {
+  VEC_EACH (text, &older->texts)
+    if (run_key(walk->reader.run, *text, strlen(*text)) || holds_text(element, *text))
+      return true;
+  return false;
+}
+
 // What is added to an older entry has a name of its own only if it is an entry in its own right.
 static void take_names(Walk *walk, Element *element, Registration *registration) {
-  Arena *arena = walk->reader.lasting;
   const Registration *qualifier = qualifier_of(walk, element);
-  if (qualifier)
-    strings_append(arena, &registration->texts, &qualifier->texts);
-  element->name = element_best_name(walk, element, &registration->texts);
-  const bool stands_alone = element->is_contained && element->has_code_below && element->name &&
-                            element->name->depth <= 1 &&
-                            wording_of(element->name->field.text) == WORDING_NAME;
-  if (element->reopened && !element->group && !stands_alone) {
+  element->name = element_best_name(walk, element, qualifier ? &qualifier->texts : NULL);
+  const bool is_in_older = element->reopened && !element->group;
+  registration->extends = is_in_older && !stands_alone(walk, element, element->name);
+  if (qualifier &&
+      (!is_in_older || registration->extends || was_found_by_name(walk, element, qualifier)))
+    strings_append(walk->reader.lasting, &registration->texts, &qualifier->texts);
+  if (registration->extends) {
     element->name = NULL;
     registration->reopened = element->reopened;
-    registration->extends = true;
   }
   element_take_key(walk, element, registration);
 }
@@ -214,8 +228,8 @@ static bool is_delegated(const Walk *walk, const Element *element) {
 
 // An option that collects values from other units is their registry: they are lost only if it is
 // not.
-static Target registry_variable(const Walk *walk, const Element *element) {
-  const Registration *host = element->reopened;
+static Target registry_variable(const Walk *walk, const Element *element, bool replaces) {
+  const Registration *host = replaces ? NULL : element->reopened;
   if (host && host->hands_variable && host->object != walk->home && !host->is_private)
     return host->objects.items[0];
   return element->registry ? element->registry->variable : (Target){0};
@@ -230,7 +244,6 @@ static Registration *register_element(Walk *walk, Element *element) {
                                  .is_certain = element->registry != NULL,
                                  .is_private = element->is_private,
                                  .is_built_in = element->is_built_in};
-  registration->variable = registry_variable(walk, element);
   registration->is_delegated = is_delegated(walk, element);
   take_names(walk, element, registration);
   take_payload(walk, element, registration);
@@ -238,6 +251,7 @@ static Registration *register_element(Walk *walk, Element *element) {
   const Element *top = element->parent ? element->parent : element;
   registration->replaces = !top->parent && top->replaces && !element->is_sibling_of_older &&
                            (top == element || !element->is_contained);
+  registration->variable = registry_variable(walk, element, registration->replaces);
   return registration;
 }
 

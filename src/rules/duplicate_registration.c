@@ -125,13 +125,17 @@ static Job job_of(const Registration *registration) {
   return (Job){registration->object, registration->initializer};
 }
 
-// A registry that lets anyone replace anything lets the first registrar do so too.
-static bool is_override(Search *search, const Registration *first) {
+// A registry that lets anyone replace anything lets the first registrar do so too. One behind a
+// guard does nothing a second time, and then it counts that both called the same function.
+static bool is_override(Search *search, const Registration *first, const Registration *second) {
   const Trace *again = startup_repeat(search->survey->startup, job_of(first), (Target){0});
   VEC_EACH (registration, &again->registrations)
     if (registration->replaces && registrations_share_key(registration, first))
       return false;
-  return true;
+  const Execution *repeat = again->executions.count ? again->executions.items : NULL;
+  return !repeat || repeat->outcome != OUTCOME_INERT || repeat->matched.count ||
+         !first->texts.count || !first->receiver.object ||
+         !target_equal(first->receiver, second->receiver);
 }
 
 static void check_replacement(Search *search, Sighting second) {
@@ -146,7 +150,8 @@ static void check_replacement(Search *search, Sighting second) {
         !are_rivals(*first, second) ||
         !registration_is_same_entry(first->registration, registration))
       continue;
-    if (++search->rehearsals <= MOST_REHEARSALS && !is_override(search, first->registration))
+    if (++search->rehearsals <= MOST_REHEARSALS &&
+        !is_override(search, first->registration, registration))
       report(search, *first, second, CLASH_REPLACES, NULL);
     return;
   }

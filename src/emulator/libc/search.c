@@ -73,7 +73,8 @@ static void run_bsearch(Guest *guest) {
   return_word(guest, 0);
 }
 
-// ---- tsearch(), whose tree is not balanced here
+// ---- tsearch(), whose tree is not balanced here. A sanitizer's wrapper could not reach the real
+// one.
 
 enum {
   NODE_KEY,
@@ -147,7 +148,7 @@ static void run_insque(Guest *guest) {
 }
 
 const Model search_models[] = {
-    FUNCTION("qsort", run_qsort),       FUNCTION("qsort_{r,s}", run_qsort_r),
-    FUNCTION("bsearch", run_bsearch),   IF_MISSING("tfind", run_tfind),
-    IF_MISSING("tsearch", run_tsearch), IF_MISSING("twalk", run_twalk),
-    IF_MISSING("insque", run_insque),   END_OF_MODELS};
+    FUNCTION("qsort", run_qsort),     FUNCTION("qsort_{r,s}", run_qsort_r),
+    FUNCTION("bsearch", run_bsearch), FUNCTION("tfind", run_tfind),
+    FUNCTION("tsearch", run_tsearch), FUNCTION("twalk", run_twalk),
+    IF_MISSING("insque", run_insque), END_OF_MODELS};
