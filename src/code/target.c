@@ -301,7 +301,8 @@ bool target_is_code(Target target) {
 
 bool symbol_is_vague(Object *object, const Symbol *symbol) {
   return symbol->binding == BINDING_WEAK || symbol->binding == BINDING_UNIQUE ||
-         object_contents(object)->sections.items[symbol->place.section].group != NO_INDEX;
+         (symbol->place.section != NO_INDEX &&
+          object_contents(object)->sections.items[symbol->place.section].group != NO_INDEX);
 }
 
 bool targets_contain(const Targets *targets, Target target) {
