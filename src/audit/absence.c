@@ -13,11 +13,25 @@ static void note_harmless(Survey *survey, const char *name, AbsenceKind kind, co
     *slot = vec_copy(survey->arena, &(Absence){kind, detail, NULL}, 1, sizeof(Absence));
 }
 
+// `table[name]` makes an empty entry. It is more than that where main goes on to make, by the same
+// function, an entry that start-up had queued.
+static bool is_more_than_lookup(Survey *survey, const Trace *main,
+                                const Registration *registration) {
+  if (registration_has_substance(registration))
+    return true;
+  VEC_EACH (other, &main->registrations)
+    if (other->texts.count && registrations_share_registry(other, registration) &&
+        target_equal(other->receiver, registration->receiver) &&
+        survey_running_as(survey, other->texts.items[0]).count)
+      return true;
+  return false;
+}
+
 static void note_late(Survey *survey) {
   const Trace *main = survey_main_trace(survey);
   for (size_t i = 0; main && i < main->registrations.count; i++) {
     const Registration *registration = &main->registrations.items[i];
-    if (registration_has_substance(registration) && registration_is_public(registration))
+    if (registration_is_public(registration) && is_more_than_lookup(survey, main, registration))
       VEC_EACH (text, &registration->texts)
         note_harmless(survey, *text, ABSENCE_LATE, "it is registered once main has started");
   }

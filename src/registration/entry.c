@@ -6,6 +6,7 @@
 
 enum {
   GROUP_WORDS = 16, // room for a node's links, a string and one container
+  LARGEST_ENTRY = 4096,
   MOST_PAYLOAD = 24
 };
 
@@ -85,7 +86,15 @@ static bool is_registry_object(const Element *element) {
   return (!element->parent && element->is_private) || element->construction || element->published;
 }
 
+// An allocator's arena starts with a magic number, whose bytes may be letters.
+static bool is_noise(const Element *element) {
+  return element->name && element->name->field.certainty == TEXT_IS_POSSIBLE &&
+         !element->has_code_below && element->head.size > LARGEST_ENTRY;
+}
+
 static bool is_entry(const Walk *walk, const Element *element) {
+  if (element->parent && is_noise(element))
+    return false;
   if (element->name && !(is_registry_object(element) && element->has_entries_below))
     return true;
   if (element->has_entries_below && !(element->is_contained && has_code(element)))

@@ -1,6 +1,7 @@
 // Telling what each word of an object is.
 #include "registration/field.h"
 
+#include "base/name.h"
 #include "code/runtime.h"
 #include "object/describe.h"
 #include "registration/text.h"
@@ -345,7 +346,8 @@ static bool read_pointer(FieldReader *reader, const Cursor *cursor, Field *field
 static Certainty certainty_of(const FieldReader *reader, const char *text) {
   const size_t length = strlen(text);
   if (run_has_copied(reader->run, text, length) ||
-      (length > 1 && run_key(reader->run, text, length)))
+      (length > 1 && run_key(reader->run, text, length)) ||
+      pair_map_get(reader->constants, hash_bytes(text, length), length))
     return TEXT_IS_CERTAIN;
   return length >= 5 ? TEXT_IS_LIKELY : TEXT_IS_POSSIBLE;
 }
@@ -354,6 +356,13 @@ static Certainty certainty_of(const FieldReader *reader, const char *text) {
 static bool runs_into_pointer(const FieldReader *reader, const Cursor *cursor, size_t size) {
   return size > reader->word && size <= 2 * reader->word &&
          is_address(reader, word_near(reader, cursor, 1));
+}
+
+void field_remember_name(const FieldReader *reader, const Field *field) {
+  const size_t length = strlen(field->text);
+  if (!field->value && field->certainty == TEXT_IS_CERTAIN && length &&
+      (length == 1 || !text_is_plain(field->text)))
+    pair_map_add(reader->lasting, reader->constants, hash_bytes(field->text, length), length);
 }
 
 // Text in place may start halfway through a word, after a 32-bit number.

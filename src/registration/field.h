@@ -68,7 +68,8 @@ typedef struct FieldReader {
   Epoch epoch;
   bool sees_stack;
   Arena *lasting;
-  PairMap *constants; // address -> Field, for what never changes; in `lasting`
+  PairMap
+      *constants; // in `lasting`: address -> Field, for what never changes; (hash, length) of names
 } FieldReader;
 
 // What a word with this value, outside any node, would be.
@@ -81,6 +82,10 @@ Fields fields_read(FieldReader *reader, Node node, Address start, Address end, A
 // The same, but it may leave out what covers none of the `wanted` words, which it uses up.
 Fields fields_read_near(FieldReader *reader, Node node, Address start, Address end,
                         Addresses *wanted, Addresses *numbers);
+
+// A name such as "->" that lies in place shows only to the run that copies it, unless it is
+// remembered.
+void field_remember_name(const FieldReader *reader, const Field *field);
 
 // The variable or constant around an address of the program. Its size is 0 if there is none.
 Node node_of_static(FieldReader *reader, Address address);

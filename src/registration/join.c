@@ -102,11 +102,15 @@ static Entry *named_neighbour(const PairMap *entries, const Entry *entry) {
 static void join_nameless(Joining *joining, Entries *entries) {
   Walk *walk = joining->walk;
   PairMap by_element = {0};
+  PairMap pointed_at_by = {0}; // gflags also files a flag under the address of its variable
   VEC_EACH (entry, entries) {
     const uint64_t code = entry->registration ? own_code_key(walk, entry->registration) : 0;
     *pair_map_slot_pointer(walk->reader.arena, &by_element, entry->element) = entry;
     if (code && entry->registration->texts.count)
       pair_map_put(walk->reader.arena, &joining->by_code, code, 0, entry);
+    VEC_EACH (neighbour, &entry->element->neighbours)
+      if (entry->registration && entry->registration->texts.count)
+        *pair_map_slot_pointer(walk->reader.arena, &pointed_at_by, *neighbour) = entry;
   }
   VEC_EACH (entry, entries) {
     if (!entry->registration || entry->registration->texts.count)
@@ -114,6 +118,8 @@ static void join_nameless(Joining *joining, Entries *entries) {
     const uint64_t code = own_code_key(walk, entry->registration);
     Entry *other = code ? pair_map_get(&joining->by_code, code, 0) : NULL;
     other = other ? other : named_neighbour(&by_element, entry);
+    if (!other && !entry->registration->payload.count)
+      other = pair_map_get_pointer(&pointed_at_by, entry->element);
     if (other && has_same_standing(other->registration, entry->registration) &&
         !share_container(other->element, entry->element))
       merge(walk, other, entry);

@@ -202,6 +202,8 @@ static void take_texts(const Walk *walk, const Element *element, Registration *r
 
 void element_take_key(const Walk *walk, const Element *element, Registration *registration) {
   Arena *arena = walk->reader.lasting;
+  if (element->name)
+    field_remember_name(&walk->reader, &element->name->field);
   if (!element_is_keyed(walk, element) || !take_composed_key(arena, element, registration))
     take_texts(walk, element, registration);
   VEC_EACH (fact, &element->facts)

@@ -130,7 +130,9 @@ static Job job_of(const Registration *registration) {
 static bool is_override(Search *search, const Registration *first, const Registration *second) {
   const Trace *again = startup_repeat(search->survey->startup, job_of(first), (Target){0});
   VEC_EACH (registration, &again->registrations)
-    if (registration->replaces && registrations_share_key(registration, first))
+    if (registration->is_setup
+            ? target_equal(registration->receiver, second->receiver)
+            : registration->replaces && registrations_share_key(registration, first))
       return false;
   const Execution *repeat = again->executions.count ? again->executions.items : NULL;
   return !repeat || repeat->outcome != OUTCOME_INERT || repeat->matched.count ||
@@ -182,9 +184,11 @@ static bool has_entry(const Trace *trace, const Registration *wanted) {
   return false;
 }
 
+// Whoever first needs RTTR's record of `void` has the library make it, from the library's own code.
 static bool brings_nothing_new(const Registration *first, const Registration *second) {
   VEC_EACH (target, &second->payload)
-    if (!targets_contain(&first->payload, *target))
+    if (!targets_contain(&first->payload, *target) &&
+        (target->object != first->object || target->object == second->object))
       return false;
   return second->payload.count || !second->hands_variable;
 }
