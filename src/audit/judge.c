@@ -67,6 +67,14 @@ static bool siblings_were_kept_by_name(Judge *judge, Sighting sighting) {
                       registry_identity(sighting.registration)) == &BY_NAME;
 }
 
+static bool has_running_entries(Judge *judge, const Registration *registration) {
+  VEC_EACH (sighting, survey_running(judge->survey))
+    if (registrations_share_registry(sighting->registration, registration) &&
+        !sighting->registration->is_setup)
+      return true;
+  return false;
+}
+
 static bool holds(void *context, UseFact fact) {
   const Question *question = context;
   Judge *judge = question->judge;
@@ -76,6 +84,9 @@ static bool holds(void *context, UseFact fact) {
         pair_map_get(&judge->warned, registry_identity(sighting.registration), 0);
     return first && first != sighting.registration;
   }
+  if (fact == USE_IS_HOOK)
+    return registration_is_hook(sighting.registration) &&
+           (sighting.registration->replaces || !has_running_entries(judge, sighting.registration));
   if (fact == USE_SPELLED)
     return is_spelled(judge, sighting.registration);
   if (fact == USE_SIBLINGS_BY_NAME)

@@ -90,8 +90,6 @@ static bool find(UnitFacts *facts, const Registration *registration, UseFact fac
     return registration->texts.count && wording_is_sentence(VEC_LAST(&registration->texts));
   case USE_IN_LIBRARY:
     return parts->object->kind != OBJECT_RELOCATABLE;
-  case USE_IS_HOOK:
-    return registration_is_hook(registration);
   case USE_IS_VAST:
     return parts->is_vast;
   case USE_ENTRY_IS_EXPORTED:

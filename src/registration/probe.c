@@ -124,6 +124,16 @@ static void try_methods(Probe *probe, Address object) {
   }
 }
 
+static void name_by_getter(const Probe *outer, const Entry *entry) {
+  Probe probe = {
+      .reader = outer->reader, .registration = entry->registration, .result = outer->result};
+  VEC_EACH (fact, &entry->element->facts)
+    if (fact->field.kind == FIELD_VTABLE && !probe.name)
+      try_methods(&probe, fact->field.address);
+  if (probe.name)
+    VEC_PUSH(probe.reader->lasting, &entry->registration->texts, probe.name);
+}
+
 static void read_deferred(Probe *probe, const Run *run) {
   const Registration *outer = probe->registration;
   const Initializer stand_in = {.entry = outer->entry};
@@ -134,6 +144,8 @@ static void read_deferred(Probe *probe, const Run *run) {
   entries_join(&walk, &entries);
   VEC_EACH (entry, &entries) {
     const Registration *inner = entry->registration;
+    if (!inner->texts.count && !inner->is_built_in)
+      name_by_getter(probe, entry);
     if ((!inner->texts.count && !inner->payload.count) ||
         (inner->is_private && !outer->is_private) || inner->is_built_in)
       continue;
