@@ -468,11 +468,23 @@ static void drain(Walk *walk) {
   walk->parts.count = walk->next_part = 0;
 }
 
+// The pointer to a container's last node moves on with each new node, which links to that one.
+static bool is_still_linked(Walk *walk, const Field *before) {
+  const Field now = field_of_value(&walk->reader,
+                                   guest_peek_word(walk->reader.guest, EPOCH_NOW, before->address));
+  for (size_t i = 0; now.kind == FIELD_POINTER && i < 3 && is_sibling(walk, now.node, before->node);
+       i++)
+    if (guest_peek_word(walk->reader.guest, EPOCH_NOW, now.node.start + i * walk->reader.word) ==
+        before->value)
+      return true;
+  return false;
+}
+
 static bool held_code(Walk *walk, const Field *before) {
   const Owner *owner =
       before->kind == FIELD_POINTER ? owner_of(walk->registries, before->node.start) : NULL;
   return before->kind == FIELD_CODE || before->kind == FIELD_VTABLE ||
-         (owner && owner->entry && !owner->is_head);
+         (owner && owner->entry && !owner->is_head && !is_still_linked(walk, before));
 }
 
 static bool overwrites_code(Walk *walk, const Holder *holder) {

@@ -209,7 +209,8 @@ static void take_names(Walk *walk, Element *element, Registration *registration)
   const Registration *qualifier = qualifier_of(walk, element);
   element->name = element_best_name(walk, element, qualifier ? &qualifier->texts : NULL);
   const bool is_in_older = element->reopened && !element->group;
-  registration->extends = is_in_older && !stands_alone(walk, element, element->name);
+  registration->extends =
+      is_in_older && (registration->replaces || !stands_alone(walk, element, element->name));
   if (qualifier &&
       (!is_in_older || registration->extends || was_found_by_name(walk, element, qualifier)))
     strings_append(walk->reader.lasting, &registration->texts, &qualifier->texts);
@@ -254,13 +255,13 @@ static Registration *register_element(Walk *walk, Element *element) {
                                  .is_private = element->is_private,
                                  .is_built_in = element->is_built_in};
   registration->is_delegated = is_delegated(walk, element);
-  take_names(walk, element, registration);
-  take_payload(walk, element, registration);
-  inherit_payload(walk, element, registration);
   const Element *top = element->parent ? element->parent : element;
   registration->replaces = !top->parent && top->replaces && !element->is_sibling_of_older &&
                            (top == element || !element->is_contained);
   registration->variable = registry_variable(walk, element, registration->replaces);
+  take_names(walk, element, registration);
+  take_payload(walk, element, registration);
+  inherit_payload(walk, element, registration);
   return registration;
 }
 
