@@ -53,7 +53,7 @@ static void begin(Guest *guest, Arena *arena, const RunRequest *request) {
   guest->unknown = guest->stays_unknown = 0;
   guest->is_tainted = guest->in_model = false;
   guest->unknown_source = "an unknown value";
-  guest->calling_block = guest->last_jump = NULL;
+  guest->block = guest->calling_block = guest->last_jump = NULL; // they may have been transient
   guest->frames.count = guest->frame_calls.count = 0;
   guest->activation = NULL;
   guest->activations = 0;
