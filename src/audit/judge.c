@@ -67,6 +67,37 @@ static bool siblings_were_kept_by_name(Judge *judge, Sighting sighting) {
                       registry_identity(sighting.registration)) == &BY_NAME;
 }
 
+static bool lists_exports_in(const Trace *trace, const Registration *like) {
+  for (size_t i = 0; trace && i < trace->registrations.count; i++) {
+    const Registration *registration = &trace->registrations.items[i];
+    if (registration->texts.count && registrations_share_registry(registration, like) &&
+        registration_is_exported(registration))
+      return true;
+  }
+  return false;
+}
+
+static bool find_class_list(Judge *judge, const Unit *unit) {
+  Survey *survey = judge->survey;
+  PairMap tried = {0};
+  VEC_EACH (registration, &survey_trace(survey, unit)->registrations) {
+    const Unit *holder = scope_unit_of(survey->scope, registration->variable.object);
+    if (holder && holder->loaded && unit_is_shared(holder) &&
+        registration_is_exported(registration) &&
+        pair_map_add(survey->arena, &tried, registry_identity(registration), 0) &&
+        lists_exports_in(survey_trace(survey, holder), registration))
+      return true;
+  }
+  return false;
+}
+
+static bool lists_exports(Judge *judge, const Unit *unit) {
+  void **answer = pair_map_slot_pointer(judge->survey->arena, &judge->class_libraries, unit);
+  if (!*answer)
+    *answer = (void *)(find_class_list(judge, unit) ? &BY_NAME : &OTHERWISE);
+  return *answer == &BY_NAME;
+}
+
 static bool has_running_entries(Judge *judge, const Registration *registration) {
   VEC_EACH (sighting, survey_running(judge->survey))
     if (registrations_share_registry(sighting->registration, registration) &&
@@ -87,6 +118,8 @@ static bool holds(void *context, UseFact fact) {
   if (fact == USE_IS_HOOK)
     return registration_is_hook(sighting.registration) &&
            (sighting.registration->replaces || !has_running_entries(judge, sighting.registration));
+  if (fact == USE_LISTS_EXPORTS)
+    return lists_exports(judge, sighting.unit);
   if (fact == USE_SPELLED)
     return is_spelled(judge, sighting.registration);
   if (fact == USE_SIBLINGS_BY_NAME)

@@ -10,7 +10,8 @@ typedef struct Judge {
   bool knows_literals;
   PairMap kept_siblings; // (file, registry) -> how they were kept
   bool knows_siblings;
-  PairMap warned; // registries
+  PairMap class_libraries; // Unit -> how its classes are used
+  PairMap warned;          // registries
 } Judge;
 
 const Judgement *judge_sighting(Judge *judge, Sighting sighting);

@@ -1,6 +1,7 @@
 #include "audit/twin.h"
 
 #include "code/atom.h"
+#include "registration/image.h"
 
 enum {
   MOST_NAMESAKES = 256
@@ -76,19 +77,24 @@ static bool are_plain_variables(const Registration *a, const Registration *b) {
          !str_equal(a->objects.items[0].name, b->objects.items[0].name);
 }
 
+// A large library is run by itself, so it seems to be first at each inline variable that it shares.
+static bool share_guard(const Registration *a, const Registration *b) {
+  return a->runs_once && b->runs_once && (image_is_large(a->object) || image_is_large(b->object));
+}
+
 // An entry may hold its own serial number, so copies of one registrar in two modules need not agree
 // in their numbers. A registry that saw the name and took it again is for listeners, unless they
 // make objects: then a name can mean only one.
 static bool repeats(Sighting first, Sighting second) {
   const Registration *a = first.registration;
   const Registration *b = second.registration;
-  if (!registration_can_clash(a) || !registrations_share_registry(a, b))
+  if (!registration_can_clash(a) || !registrations_share_registry(a, b) || share_guard(a, b))
     return false;
   const bool is_in_other_module =
       first.unit != second.unit &&
       (unit_is_shared(first.unit) || unit_is_shared(second.unit) || !second.unit->loaded);
   if (!a->texts.count || !b->texts.count)
-    return !a->texts.count && !b->texts.count && a->key == b->key && is_in_other_module &&
+    return !a->texts.count && !b->texts.count && a->text_key == b->text_key && is_in_other_module &&
            a->payload.count && a->payload.items[0].name && b->payload.count &&
            b->payload.items[0].name && are_copies(a, b) &&
            target_size(a->site) == target_size(b->site);

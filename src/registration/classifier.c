@@ -95,6 +95,13 @@ static const Judgement judgements[] = {
      {USE_NONE},
      "its siblings in the program are there because code uses them by name, and none uses this "
      "one"},
+    // The same as shared libraries, as wxWidgets comes
+    {"kept-by-name",
+     STANDING_UNUSED,
+     {USE_IN_LIBRARY, USE_HAS_API, USE_LISTS_EXPORTS},
+     {USE_NONE},
+     "the library lists its exported classes, as the registry's own does, and nothing uses "
+     "them"},
     {"no-other-way-in",
      STANDING_FACTORY,
      {USE_NONE},

@@ -42,6 +42,7 @@ typedef enum UseFact {
   USE_REGISTRY_WARNS,   // about another loss
   USE_SPELLED,          // the program's own objects hold the name as a string
   USE_SIBLINGS_BY_NAME, // its archive's kept entries in that registry were all pulled in by name
+  USE_LISTS_EXPORTS,    // it lists exported variables, as the registry's own library does
   USE_FACT_COUNT
 } UseFact;
 

@@ -224,7 +224,8 @@ static void note_publication(const Walk *walk, const Element *top, Element *elem
   const uint32_t made = block ? block->time : room->first.time;
   if (once && made >= once->start && made < once->end)
     element->construction = once;
-  else if (variable->was_read_first && block)
+  else if (variable->was_read_first && block &&
+           !guest_peek_word(walk->reader.guest, EPOCH_BEFORE, element->link))
     element->published = variable->first.time + 1;
 }
 
@@ -468,23 +469,26 @@ static void drain(Walk *walk) {
   walk->parts.count = walk->next_part = 0;
 }
 
+static uint64_t word_now(const Walk *walk, Address address) {
+  return guest_peek_word(walk->reader.guest, EPOCH_NOW, address);
+}
+
 // The pointer to a container's last node moves on with each new node, which links to that one.
-static bool is_still_linked(Walk *walk, const Field *before) {
-  const Field now = field_of_value(&walk->reader,
-                                   guest_peek_word(walk->reader.guest, EPOCH_NOW, before->address));
-  for (size_t i = 0; now.kind == FIELD_POINTER && i < 3 && is_sibling(walk, now.node, before->node);
-       i++)
-    if (guest_peek_word(walk->reader.guest, EPOCH_NOW, now.node.start + i * walk->reader.word) ==
-        before->value)
+static bool is_still_linked(Walk *walk, const Field *before, Node now) {
+  for (size_t i = 0; i < 3 && is_sibling(walk, now, before->node); i++)
+    if (word_now(walk, now.start + i * walk->reader.word) == before->value)
       return true;
   return false;
 }
 
 static bool held_code(Walk *walk, const Field *before) {
-  const Owner *owner =
-      before->kind == FIELD_POINTER ? owner_of(walk->registries, before->node.start) : NULL;
-  return before->kind == FIELD_CODE || before->kind == FIELD_VTABLE ||
-         (owner && owner->entry && !owner->is_head && !is_still_linked(walk, before));
+  if (before->kind != FIELD_POINTER)
+    return before->kind == FIELD_CODE || before->kind == FIELD_VTABLE;
+  const Owner *owner = owner_of(walk->registries, before->node.start);
+  if (!owner || !owner->entry || owner->is_head)
+    return false;
+  const Field now = field_of_value(&walk->reader, word_now(walk, before->address));
+  return now.kind != FIELD_POINTER || !is_still_linked(walk, before, now.node);
 }
 
 static bool overwrites_code(Walk *walk, const Holder *holder) {

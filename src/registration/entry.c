@@ -208,6 +208,10 @@ static bool was_found_by_name(const Walk *walk, const Element *element, const Re
 static void take_names(Walk *walk, Element *element, Registration *registration) {
   const Registration *qualifier = qualifier_of(walk, element);
   element->name = element_best_name(walk, element, qualifier ? &qualifier->texts : NULL);
+  // VTK's factories hold the library's version beside their named overrides.
+  if (element->name && element->has_entries_below && !element_is_keyed(walk, element) &&
+      wording_is_sentence(element->name->field.text))
+    element->name = NULL;
   const bool is_in_older = element->reopened && !element->group;
   registration->extends =
       is_in_older && (registration->replaces || !stands_alone(walk, element, element->name));

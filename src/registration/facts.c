@@ -93,8 +93,7 @@ static bool find(UnitFacts *facts, const Registration *registration, UseFact fac
   case USE_IS_VAST:
     return parts->is_vast;
   case USE_ENTRY_IS_EXPORTED:
-    return registration->hands_variable && target_symbol(registration->objects.items[0]) &&
-           target_symbol(registration->objects.items[0])->binding == BINDING_STRONG;
+    return registration_is_exported(registration);
   case USE_KEYS_ITSELF:
     return keys_itself(facts);
   case USE_HAS_OWN_CODE:

@@ -68,11 +68,18 @@ static uint64_t own_code_key(const Walk *walk, const Registration *registration)
   return 0;
 }
 
-// The entry with code gives the registry, so an index does not.
+// The registry is the one with the code, so not an index; but another file's before the unit's own,
+// since only that one outlives the unit's loss.
+static bool has_better_registry(const Walk *walk, const Registration *a, const Registration *b) {
+  if ((a->variable.object == walk->home) != (b->variable.object == walk->home))
+    return b->variable.object == walk->home;
+  return a->payload.count && !b->payload.count;
+}
+
 static void merge(Walk *walk, Entry *into, Entry *from) {
   Registration *registration = into->registration;
-  if (!registration->payload.count && from->registration->payload.count &&
-      into->element->registry != from->element->registry) {
+  if (into->element->registry != from->element->registry &&
+      has_better_registry(walk, from->registration, registration)) {
     registration->registry = from->registration->registry;
     registration->variable = from->registration->variable;
   }
@@ -170,6 +177,32 @@ static bool is_guarded_inline(const Walk *walk, uint32_t time) {
   return false;
 }
 
+static const Entry *last_entry_until(const Entries *entries, uint32_t time) {
+  const Entry *last = NULL;
+  for (size_t low = 0, high = entries->count; low < high;) {
+    const size_t middle = low + (high - low) / 2;
+    if (entries->items[middle].element->moment.time <= time) {
+      last = &entries->items[middle];
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  return last;
+}
+
+// Compilers set the guard of `template <class T> int id = add<T>()` without a call, and then make
+// the entry before they write the variable.
+static void find_inline_guards(const Walk *walk, const Entries *entries) {
+  VEC_EACH (guard, &walk->variables) {
+    const Entry *last = guard->guards_until ? last_entry_until(entries, guard->first.time) : NULL;
+    const Entry *next = last ? last + 1 : entries->items;
+    if (guard->guards_until && next != entries->items + entries->count &&
+        next->element->moment.time < guard->guards_until)
+      next->registration->runs_once = true;
+  }
+}
+
 // As in `static int id = register_log_type("net")`.
 static void find_results(Walk *walk, const Entries *entries) {
   VEC_EACH (variable, &walk->variables) {
@@ -177,16 +210,7 @@ static void find_results(Walk *walk, const Entries *entries) {
         variable->node.size > RESULT_WORDS * walk->reader.word ||
         (variable->registry && variable->registry->is_open))
       continue;
-    const Entry *last = NULL;
-    for (size_t low = 0, high = entries->count; low < high;) {
-      const size_t middle = low + (high - low) / 2;
-      if (entries->items[middle].element->moment.time <= variable->first.time) {
-        last = &entries->items[middle];
-        low = middle + 1;
-      } else {
-        high = middle;
-      }
-    }
+    const Entry *last = last_entry_until(entries, variable->first.time);
     if (last && !last->registration->is_private && last->registration->objects.count < 4)
       targets_add_once(walk->reader.lasting, &last->registration->objects,
                        target_whole(space_target(walk->reader.space, variable->node.start)));
@@ -249,5 +273,6 @@ void entries_join(Walk *walk, Entries *entries) {
   compact(entries);
   VEC_EACH (entry, entries)
     entry->registration->runs_once = is_guarded_inline(walk, entry->element->moment.time);
+  find_inline_guards(walk, entries);
   find_results(walk, entries);
 }

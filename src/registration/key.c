@@ -64,12 +64,24 @@ static const char *name_in(Arena *arena, const char *text) {
   return str_copy_n(arena, text, wording_name_length(text));
 }
 
+// The order of fields says nothing between two blocks, such as VTK's array of names and its array
+// of overrides. A function takes the key first, and tends to copy it first.
+static bool is_copied_earlier(const Walk *walk, const Fact *a, const Fact *b) {
+  Guest *guest = walk->reader.guest;
+  const HeapBlock *first = guest_heap_block(guest, a->field.value);
+  const HeapBlock *second = guest_heap_block(guest, b->field.value);
+  return first && second && first->run == second->run && first->time < second->time &&
+         guest_heap_block(guest, a->field.address) != guest_heap_block(guest, b->field.address);
+}
+
 const Fact *element_best_name(const Walk *walk, const Element *element, const Strings *known) {
   const Fact *best = NULL;
   uint32_t best_rank = UINT32_MAX;
   VEC_EACH (fact, &element->facts) {
     const uint32_t rank = rank_as_name(walk, element, fact);
-    if (rank < best_rank && !(known && strings_contain(known, fact->field.text))) {
+    const bool is_better =
+        rank < best_rank || (best && rank == best_rank && is_copied_earlier(walk, fact, best));
+    if (is_better && !(known && strings_contain(known, fact->field.text))) {
       best = fact;
       best_rank = rank;
     }

@@ -134,7 +134,9 @@ static void name_by_getter(const Probe *outer, const Entry *entry) {
     VEC_PUSH(probe.reader->lasting, &entry->registration->texts, probe.name);
 }
 
-static void read_deferred(Probe *probe, const Run *run) {
+// `maker` is the function's object if it returned a new object. It may then keep that in a variable
+// of its own, as a Qt plug-in does, which is no registration.
+static void read_deferred(Probe *probe, const Run *run, const Object *maker) {
   const Registration *outer = probe->registration;
   const Initializer stand_in = {.entry = outer->entry};
   Walk walk = reader_walk(probe->reader, run, outer->object,
@@ -144,6 +146,9 @@ static void read_deferred(Probe *probe, const Run *run) {
   entries_join(&walk, &entries);
   VEC_EACH (entry, &entries) {
     const Registration *inner = entry->registration;
+    if (!inner->texts.count && maker && inner->variable.object == maker &&
+        target_symbol(inner->variable) && target_symbol(inner->variable)->binding == BINDING_LOCAL)
+      continue;
     if (!inner->texts.count && !inner->is_built_in)
       name_by_getter(probe, entry);
     if ((!inner->texts.count && !inner->payload.count) ||
@@ -182,7 +187,7 @@ static void try_function(Probe *probe, Address function, Address object) {
   const Run *run = call(probe, function, probe->result, object, DEFERRED_STEPS);
   const Address made = run ? object_made(probe, run) : 0;
   if (run && !probe->registration->texts.count)
-    read_deferred(probe, run);
+    read_deferred(probe, run, made ? space_target(reader->space, function).object : NULL);
   probe->registration->is_factory |= made != 0;
   if (made && !probe->registration->texts.count && !probe->deferred.count)
     try_methods(probe, made);
@@ -205,12 +210,17 @@ static Address object_holding(const Element *element, const Fact *fact) {
   return element->head.start;
 }
 
-// An inline function may have been bound to another object's copy.
+// An inline function may have been bound to another object's copy, and so may any function that a
+// library exports. The registry's own library has many functions, which name no entry.
 static bool is_registrars_own(const Probe *probe, Address code) {
+  const Registration *registration = probe->registration;
   const Target target = space_target(probe->reader->space, code);
   const Symbol *symbol = target.in_runtime ? NULL : target_symbol(target);
-  return target.object == probe->registration->object ||
-         (symbol && symbol_is_vague(target.object, symbol));
+  if (target.object == registration->object || !symbol)
+    return target.object == registration->object;
+  if (registration->object->kind == OBJECT_SHARED && target.object != registration->variable.object)
+    return true;
+  return symbol_is_vague(target.object, symbol) && target.object != registration->callee.object;
 }
 
 static void probe_element(Probe *probe, const Element *element) {

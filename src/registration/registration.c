@@ -134,11 +134,22 @@ Strings registration_symbols(Arena *arena, const Registration *registration) {
   return names;
 }
 
-bool registration_hands_nothing_own(const Registration *registration) {
+static bool hands_only_that_of(const Registration *registration, Target function) {
   VEC_EACH (target, &registration->payload)
-    if (target->object == registration->object || target->object != registration->receiver.object)
+    if (target->object == registration->object || target->object != function.object)
       return false;
   return !registration->hands_variable && !registration->type.name;
+}
+
+bool registration_hands_nothing_own(const Registration *registration) {
+  return hands_only_that_of(registration, registration->receiver);
+}
+
+// VTK_MODULE_INIT only asks a module's library to register its factory.
+static const char *function_asked(const Registration *registration) {
+  if (registration_hands_nothing_own(registration))
+    return registration->receiver.name;
+  return hands_only_that_of(registration, registration->callee) ? registration->callee.name : NULL;
 }
 
 Strings registration_names(Arena *arena, const Registration *registration) {
@@ -147,8 +158,9 @@ Strings registration_names(Arena *arena, const Registration *registration) {
   Strings names = registration_symbols(arena, registration);
   if (!names.count && registration->payload.count && registration->payload.items[0].name)
     VEC_PUSH(arena, &names, symbol_readable(arena, registration->payload.items[0].name));
-  if (registration_hands_nothing_own(registration) && !is_generated(registration->receiver.name))
-    strings_add_once(arena, &names, symbol_readable(arena, registration->receiver.name));
+  const char *asked = function_asked(registration);
+  if (!is_generated(asked))
+    strings_add_once(arena, &names, symbol_readable(arena, asked));
   return names;
 }
 
@@ -238,9 +250,15 @@ bool registrations_share_registry(const Registration *a, const Registration *b) 
   return target_equal(a->variable, b->variable);
 }
 
+bool registration_is_exported(const Registration *registration) {
+  const Symbol *symbol =
+      registration->hands_variable ? target_symbol(registration->objects.items[0]) : NULL;
+  return symbol && symbol->binding == BINDING_STRONG;
+}
+
 bool registration_is_hook(const Registration *registration) {
   const Symbol *variable = target_symbol(registration->variable);
-  return !registration->texts.count && !registration->extends &&
+  return !registration->texts.count && (!registration->extends || !registration->replaces) &&
          (!variable || variable->size <= 4 * (uint64_t)registration->object->pointer_size);
 }
 

@@ -22,6 +22,7 @@ struct Registration {
   Target type;                    // type information that is handed over, if any
   Target variable;                // the registry; or its function, if that is not at hand
   Target receiver;                // the function that was given the name, if there is one
+  Target callee;                  // that it calls in the library whose code it hands over
   Target site;                    // where that was called
   Targets callers;                // places in a library that hides its receiver, which may be in it
   const Registry *registry;       // NULL unless it was seen in a guest's memory
@@ -61,8 +62,12 @@ bool registrations_share_registry(const Registration *a, const Registration *b);
 // Whether it fills a registry, and not just a table of its object's own.
 bool registration_is_public(const Registration *registration);
 
-// Whether it is a nameless value of a variable that is too small to be a table.
+// Whether it is a nameless value of a variable that is too small to be a table, and replaces no
+// part of an older entry.
 bool registration_is_hook(const Registration *registration);
+
+// Whether the variable that it hands over is a global symbol.
+bool registration_is_exported(const Registration *registration);
 
 // Whether `scan` and reports list it.
 bool registration_is_listed(const Registration *registration);

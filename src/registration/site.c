@@ -62,7 +62,32 @@ static unsigned rank_as_receiver(const Walk *walk, Target function, const Object
                                                                                                 : 0;
 }
 
+// The chain may not show it, as an initializer often ends by jumping there.
+static Target function_called_in(const Walk *walk, const Object *library) {
+  Space *space = walk->reader.space;
+  const Contents *contents = object_contents(walk->home);
+  for (uint32_t i = 0; i < contents->symbols.count; i++) {
+    const Symbol *symbol = &contents->symbols.items[i];
+    if (symbol->global == NO_INDEX || symbol->place.section != NO_INDEX)
+      continue;
+    const Target target = scope_bind(space->scope, walk->home, i);
+    if (target.object == library && target_is_code(target) &&
+        guest_ran(walk->reader.guest, space_entry(space, target.object, target.place)))
+      return target;
+  }
+  return (Target){0};
+}
+
+static void find_callee(const Walk *walk, Registration *registration) {
+  const Object *library =
+      registration->payload.count ? registration->payload.items[0].object : NULL;
+  if (!registration->texts.count && walk->home->kind == OBJECT_RELOCATABLE && library &&
+      library->kind == OBJECT_SHARED && library != registration->variable.object)
+    registration->callee = function_called_in(walk, library);
+}
+
 void site_find(Walk *walk, Moment moment, Registration *registration) {
+  find_callee(walk, registration);
   Space *space = walk->reader.space;
   const Chain chain = chain_of(walk->reader.run, moment);
   const Object *holder = registration->variable.object;

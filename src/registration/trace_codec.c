@@ -118,6 +118,10 @@ static void code_registration(Codec *codec, Registration *registration) {
   registration->is_setup = code_flag(codec, registration->is_setup);
   registration->hands_variable = code_flag(codec, registration->hands_variable);
   registration->extends = code_flag(codec, registration->extends);
+  registration->runs_once = code_flag(codec, registration->runs_once);
+  registration->saw_namesake = code_flag(codec, registration->saw_namesake);
+  registration->is_delegated = code_flag(codec, registration->is_delegated);
+  registration->is_factory = code_flag(codec, registration->is_factory);
   registration->key = code_number(codec, registration->key);
   registration->text_key = code_number(codec, registration->text_key);
   registration->object = codec->closure->items[0];

@@ -173,14 +173,19 @@ static void find_guarded(Walk *walk) {
   Map guarded = {0};
   VEC_EACH (written, &walk->variables) {
     const char *name = str_after(variable_name(walk, written), "_ZGV");
-    if (name)
-      map_add_str(walk->reader.arena, &guarded, name + strspn(name, "0123456789"));
+    if (!name)
+      continue;
+    *map_slot_str(walk->reader.arena, &guarded, name + strspn(name, "0123456789")) = written;
+    written->guards_until = UINT32_MAX;
   }
   for (size_t i = 0; guarded.entries && i < walk->variables.count; i++) {
     Written *written = &walk->variables.items[i];
     const char *name = variable_name(walk, written);
     name = str_starts_with(name, "_Z") ? name + 2 + strspn(name + 2, "0123456789") : name;
-    written->is_guarded = map_get_str(&guarded, name) != NULL;
+    Written *guard = map_get_str(&guarded, name);
+    written->is_guarded = guard != NULL;
+    if (guard)
+      guard->guards_until = written->first.time;
   }
 }
 

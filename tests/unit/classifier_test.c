@@ -61,6 +61,9 @@ static void what_is_called_by_name_is_merely_unused(void **state) {
               STANDING_UNUSED);
   expect_rule(FACTS(NAMED_FACTORY, USE_ENTRY_IS_EXPORTED, USE_SIBLINGS_BY_NAME), "kept-by-name",
               STANDING_UNUSED);
+  expect_rule(
+      FACTS(NAMED_FACTORY, USE_IN_LIBRARY, USE_HAS_API, USE_MOSTLY_PAYLOAD, USE_LISTS_EXPORTS),
+      "kept-by-name", STANDING_UNUSED);
   expect_rule(FACTS(NAMED_FACTORY, USE_HAS_API, USE_API_SHARES_CODE), "unused-api",
               STANDING_UNUSED);
   expect_rule(FACTS(USE_HANDS_CODE, USE_IN_LIBRARY, USE_IS_HOOK, USE_HAS_API, USE_API_DOES_WORK),
