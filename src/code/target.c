@@ -215,6 +215,9 @@ static Target bind_afresh(Scope *scope, Object *from, uint32_t symbol) {
   const Provider provider = scope_provider(scope, from, global);
   Target target =
       provider.object && provider.global != global ? provided_by(scope, &provider, own.name) : own;
+  // GCC may inline and delete the copy that the link chose, when it compiles that IR by itself.
+  if (!target.object && own.object && provider.object && provider.object->lto >= LTO_GCC_SLIM)
+    target = own;
   const char *version = names_text(loader_names(scope->loader), global->version);
   if (!target.object && target.name &&
       (runtime_is_name(target.name) || (!scope->link && runtime_is_version(version))))

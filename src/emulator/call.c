@@ -113,6 +113,7 @@ static void run_model(Guest *guest, const Stub *stub) {
 // Whatever the function might have done with its arguments is for the caller of the run to judge.
 static void call_missing(Guest *guest, const Block *block) {
   const Target function = space_target(guest->space, block->pc);
+  const char *name = function.name ? function.name : "a function";
   const RunRequest *request = guest->request;
   const Abi *abi = abi_of(guest);
   guest_spend(guest, MODEL_STEPS);
@@ -121,13 +122,14 @@ static void call_missing(Guest *guest, const Block *block) {
   guest->last_jump = NULL;
   if (function.name && runtime_never_returns(function.name))
     guest_give_up(guest, "calls %s, which does not return", function.name);
-  guest_note_assumption(guest, "that the functions which are not at hand change no memory");
+  guest_note_assumption(
+      guest,
+      str_format(guest->run_arena, "that %s, which is not at hand, changes no memory", name));
   for (size_t i = 0; i < abi->argument_count; i++)
     guest->cpu->registers[abi->arguments[i]] = 0;
   guest->cpu->registers[abi->results[0]] = guest->cpu->registers[abi->results[1]] = 0;
   guest_set_unknown(guest, result_registers(abi),
-                    str_format(guest->run_arena, "the result of %s, which is not at hand",
-                               function.name ? function.name : "a function"));
+                    str_format(guest->run_arena, "the result of %s, which is not at hand", name));
 }
 
 void call_stand_in(Guest *guest, const Block *block) {

@@ -4,6 +4,7 @@
 enum {
   MOST_OUTPUT = 1 << 20,
   LONGEST_KEY = 1024,
+  MOST_ASSUMPTIONS = 32,
   STREAM_SET_UP_STEPS = 1 << 24
 };
 
@@ -215,15 +216,15 @@ void guest_note_key(Guest *guest, Bytes key) {
   Key *record = *slot;
   if (!record) {
     record = *slot = ARENA_NEW(guest->run_arena, Key);
-    *record =
-        (Key){str_copy_n(guest->run_arena, (const char *)key.data, key.size), (uint32_t)key.size};
+    *record = (Key){str_copy_n(guest->run_arena, (const char *)key.data, key.size),
+                    (uint32_t)key.size, false};
   }
   const Key *other = guest->last_key;
   guest->last_key = other ? NULL : record;
   if (!other)
     VEC_PUSH(guest->run_arena, &run->lookups, (Lookup){record, guest_moment(guest), false});
   else if (other == record)
-    VEC_LAST(&run->lookups).matched = true;
+    VEC_LAST(&run->lookups).matched = record->was_matched = true;
   else
     run->lookups.count--;
 }
@@ -257,7 +258,8 @@ void guest_note_exit_handler(Guest *guest, Address function, Address argument) {
 }
 
 void guest_note_assumption(Guest *guest, const char *what) {
-  if (!strings_contain(&guest->run->assumptions, what))
+  if (guest->run->assumptions.count < MOST_ASSUMPTIONS &&
+      !strings_contain(&guest->run->assumptions, what))
     VEC_PUSH(guest->run_arena, &guest->run->assumptions, str_copy(guest->run_arena, what));
 }
 

@@ -63,6 +63,7 @@ typedef struct Access {
 typedef struct Key {
   const char *text;
   uint32_t length;
+  bool was_matched;
 } Key;
 
 // A key was hashed, or found equal to another.

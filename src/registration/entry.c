@@ -189,7 +189,7 @@ static const Registration *qualifier_of(const Walk *walk, const Element *element
 }
 
 static bool stands_alone(const Walk *walk, const Element *element, const Fact *name) {
-  return name && name->depth <= 1 && wording_of(name->field.text) == WORDING_NAME &&
+  return name && name->depth <= 1 && wording_is_word(name->field.text) &&
          ((element->is_contained && element->has_code_below) ||
           (element->parent && name->field.certainty == TEXT_IS_CERTAIN &&
            has_own_code(walk, element)));
@@ -198,9 +198,11 @@ static bool stands_alone(const Walk *walk, const Element *element, const Fact *n
 // ACE's registry holds the address of a logger, which makes it look like an entry. An entry that
 // others are filed under is found by its name.
 static bool was_found_by_name(const Walk *walk, const Element *element, const Registration *older) {
-  VEC_EACH (text, &older->texts)
-    if (run_key(walk->reader.run, *text, strlen(*text)) || holds_text(element, *text))
+  VEC_EACH (text, &older->texts) {
+    const Key *key = run_key(walk->reader.run, *text, strlen(*text));
+    if ((key && key->was_matched) || holds_text(element, *text))
       return true;
+  }
   return false;
 }
 

@@ -214,6 +214,18 @@ static Field program_field(FieldReader *reader, uint64_t value) {
   return *known;
 }
 
+// A record's buffer is padded with zeros up to the next field. What a longer text has left behind
+// follows the terminator at once.
+static bool has_later_fields(const FieldReader *reader, Address text_end, Address end) {
+  uint8_t buffer[SEARCHED_BYTES];
+  const uint64_t size = text_end < end ? end - text_end : 0;
+  const Bytes rest = peek(reader, text_end, size < sizeof buffer ? size : sizeof buffer, buffer);
+  for (size_t i = 0; i < rest.size; i++)
+    if (rest.data[i])
+      return i >= reader->word;
+  return false;
+}
+
 // A string class may keep a count or a length before the characters, as Qt's does.
 static FoundText only_text_in(FieldReader *reader, Node node, Address address) {
   enum {
@@ -225,7 +237,7 @@ static FoundText only_text_in(FieldReader *reader, Node node, Address address) {
     const FoundText found = text_until(reader, reader->arena, at, end);
     const bool fills_node =
         node.size <= 2 * (found.size + LONGEST_HEADER) || node.size <= LARGEST_BUFFER;
-    if (found.text && fills_node &&
+    if (found.text && fills_node && !has_later_fields(reader, at + found.size, end) &&
         (at == address || (found.size > 3 && text_is_plain(found.text))))
       return found;
   }

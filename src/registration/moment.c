@@ -3,6 +3,10 @@
 #include "registration/entry.h"
 
 enum {
+  LONGEST_KEY_BUFFER = 256
+};
+
+enum {
   BY_VALUE,
   BY_ADDRESS
 };
@@ -79,13 +83,13 @@ static bool is_key_in_place(const Walk *walk, const Field *field) {
          run_has_copied(walk->reader.run, field->text, strlen(field->text));
 }
 
-// A short key may be copied by inline code, and then shows only by the value that follows it.
+// A key may be copied by inline code, and then shows only by the value that follows it.
 static bool precedes_value(const Walk *walk, const Element *element, const PairMap *later,
                            const Fact *fact) {
   const Fact *next = fact + 1;
   return fact->field.kind == FIELD_TEXT && !fact->field.value &&
          fact != &VEC_LAST(&element->facts) &&
-         next->field.address - fact->field.address <= fact->field.size + 2 * walk->reader.word &&
+         next->field.address - fact->field.address <= LONGEST_KEY_BUFFER &&
          write_of(walk, later, next);
 }
 

@@ -44,6 +44,11 @@ bool wording_is_description(const char *text) {
   return strchr(text, ' ') && text[strlen(text) - 1] == '.';
 }
 
+bool wording_is_word(const char *text) {
+  const Wording wording = wording_of(text);
+  return wording == WORDING_NAME || (wording == WORDING_PHRASE && !strpbrk(text, " ["));
+}
+
 size_t wording_name_length(const char *text) {
   const size_t length = strcspn(text, " (");
   return length > 0 && text[length] == '(' && strchr(text + length, ' ') ? length : strlen(text);

@@ -13,6 +13,9 @@ typedef enum Wording {
 
 Wording wording_of(const char *text);
 
+// Whether it is a name or an operator.
+bool wording_is_word(const char *text);
+
 // Whether it has several words, and is not a short title such as "Sum of Squares".
 bool wording_is_sentence(const char *text);
 

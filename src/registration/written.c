@@ -132,14 +132,24 @@ static bool guards(const Walk *walk, Address flag, const Written *written) {
           distance < FARTHEST_GUARD + written->node.size);
 }
 
+static bool is_guard(const Walk *walk, Address flag) {
+  const char *name = space_target(walk->reader.space, flag).name;
+  return name && name_is_guard(name);
+}
+
 // The innermost one around its first write.
 static const Once *construction_of(const Walk *walk, const Written *written) {
   const Once *found = NULL;
   VEC_EACH (once, &walk->reader.run->onces) {
     if (once->start > written->first.time)
       break;
-    if (written->first.time < once->end && guards(walk, once->flag, written))
+    if (written->first.time >= once->end)
+      continue;
+    if (guards(walk, once->flag, written))
       found = once;
+    else if (found &&
+             !is_guard(walk, found->flag)) // a registrar's flag, around a singleton's guard
+      found = is_guard(walk, once->flag) ? NULL : found;
   }
   return found;
 }
@@ -171,9 +181,12 @@ static const char *variable_name(const Walk *walk, const Written *written) {
 // variable is, but that a name in no namespace has its length before it.
 static void find_guarded(Walk *walk) {
   Map guarded = {0};
+  PairMap called = {0};
+  VEC_EACH (once, &walk->reader.run->onces)
+    pair_map_add(walk->reader.arena, &called, once->flag, 0);
   VEC_EACH (written, &walk->variables) {
     const char *name = str_after(variable_name(walk, written), "_ZGV");
-    if (!name)
+    if (!name || pair_map_get(&called, written->node.start, 0))
       continue;
     *map_slot_str(walk->reader.arena, &guarded, name + strspn(name, "0123456789")) = written;
     written->guards_until = UINT32_MAX;

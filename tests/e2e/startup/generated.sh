@@ -7,3 +7,7 @@ source "$(dirname "$0")/../../lib/base.sh"
 for target in aarch64 arm riscv64; do "$top/tests/differential/registrars" --target $target 1-2; done
 # A list's node that looks like an array, and a hash of 32 bits that looks like text.
 "$top/tests/differential/registrars" --target arm 5058 5082
+# A record that starts with its text, a key buffer in a new table, and a singleton with nothing to construct.
+"$top/tests/differential/registrars" 2257 2323 2173
+# Operators in an array, a singleton made under the registrar's own flag, and an inline function under LTO.
+"$top/tests/differential/registrars" --target arm 6062 6063 6138
