@@ -103,6 +103,14 @@ void guest_note_key(Guest *guest, Bytes key);
 // These bytes are being stored as a C string, so they are no number.
 void guest_note_text(Guest *guest, Bytes text);
 
+#define SET_VARIABLE_VALUE "1"
+
+// The program asks for an environment variable that it has not set. Whether it is to find one.
+bool guest_asks_environment(Guest *guest, const char *name);
+
+// The case of this character is being changed, as a registry may do with a key.
+void guest_note_folded(Guest *guest, int character);
+
 // The construction of a static variable, or the call of a `once` function, begins or ends.
 void guest_note_once(Guest *guest, Address flag, bool begins);
 

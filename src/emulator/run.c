@@ -1,10 +1,14 @@
 // A run from its start to its end, and the one way out of it.
 #include "emulator/state.h"
 
+#include <limits.h>
+
 enum {
   MOST_OUTPUT = 1 << 20,
   LONGEST_KEY = 1024,
   MOST_ASSUMPTIONS = 32,
+  MOST_FOLDED = 4096,
+  MOST_UNSET_VARIABLES = 16,
   STREAM_SET_UP_STEPS = 1 << 24
 };
 
@@ -80,6 +84,8 @@ static uint64_t call_requested(Guest *guest) {
   RunRequest request = *guest->request;
   if (request.preset)
     cpu_store(guest->cpu, request.preset, 2, PRESET_COUNT);
+  if (request.cleared)
+    cpu_store(guest->cpu, request.cleared, request.cleared_size, 0);
   if (request.is_main)
     make_command_line(guest, request.arguments);
   return guest_call(guest, request.function, request.arguments, COUNT_OF(request.arguments));
@@ -232,6 +238,21 @@ void guest_note_key(Guest *guest, Bytes key) {
 void guest_note_text(Guest *guest, Bytes text) {
   if (text.size && text.size <= LONGEST_KEY)
     pair_map_add(guest->run_arena, &guest->run->texts, hash_bytes(text.data, text.size), text.size);
+}
+
+bool guest_asks_environment(Guest *guest, const char *name) {
+  const char *set = guest->request->set_variable;
+  Strings *unset = &guest->run->unset_variables;
+  guest_note_assumption(guest, set ? str_format(guest->run_arena, "that only %s is set", set)
+                                   : "that the environment is empty");
+  if (unset->count < MOST_UNSET_VARIABLES)
+    strings_add_once(guest->run_arena, unset, str_copy(guest->run_arena, name));
+  return str_equal(set, name);
+}
+
+void guest_note_folded(Guest *guest, int character) {
+  if (guest->run->folded.count < MOST_FOLDED && character > 0 && character <= CHAR_MAX)
+    VEC_PUSH(guest->run_arena, &guest->run->folded, (char)character);
 }
 
 bool run_has_copied(const Run *run, const char *text, size_t length) {

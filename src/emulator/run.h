@@ -100,6 +100,7 @@ typedef struct Run {
   const char *doubt; // the first thing that could not be followed, or NULL
   Moment doubted_at;
   bool is_out_of_steps;
+  Strings unset_variables; // the first that it looked for in the environment
   Object *demanded;
   Strings assumptions; // what the model made up, such as "that no file can be opened"
   VEC(char) output;
@@ -111,8 +112,9 @@ typedef struct Run {
   VEC(Call) calls;
   VEC(Write) writes;
   VEC(Access) accesses;
-  PairMap keys;  // (hash, length) -> Key
-  PairMap texts; // (hash, length) of each that a function for C strings has stored
+  PairMap keys;     // (hash, length) -> Key
+  PairMap texts;    // (hash, length) of each that a function for C strings has stored
+  VEC(char) folded; // the characters that were given to tolower() and toupper()
   VEC(Lookup) lookups;
   VEC(Once) onces;
   VEC(Address) freed; // heap blocks of earlier runs
@@ -123,9 +125,12 @@ typedef struct Run {
 typedef struct RunRequest {
   Address function;
   uint64_t arguments[3];
-  bool is_main;           // the arguments are a command line of one word instead
-  bool is_initializer;    // and so its own code will hardly run again
-  Address preset;         // a counter that is first set to PRESET_COUNT; or 0
+  bool is_main;             // the arguments are a command line of one word instead
+  bool is_initializer;      // and so its own code will hardly run again
+  const char *set_variable; // the one that getenv() finds, with SET_VARIABLE_VALUE; or NULL
+  Address preset;           // a counter that is first set to PRESET_COUNT; or 0
+  Address cleared;          // a variable that is first set to zero; or 0
+  uint8_t cleared_size;
   Address result_address; // for a convention that passes it apart from the arguments
   uint64_t most_steps;
   void *context;

@@ -185,20 +185,3 @@ Registration *effects_record(Walk *walk, const Entries *entries, Trace *trace,
   note_consulted(walk, execution);
   return setup_of(walk);
 }
-
-// Addresses in the heap depend on what ran before, so they are left out.
-uint64_t effects_digest(Walk *walk) {
-  uint64_t digest = 0;
-  VEC_EACH (variable, &walk->variables)
-    VEC_EACH (word, &variable->changed) {
-      const uint64_t value = guest_peek_word(walk->reader.guest, EPOCH_NOW, *word);
-      if (variable->is_own && !guest_heap_block(walk->reader.guest, value) &&
-          !guest_heap_block(walk->reader.guest, value - 1))
-        digest += hash_combine(*word, value);
-    }
-  VEC_EACH (element, &walk->elements)
-    VEC_EACH (fact, &(*element)->facts)
-      if (!(*element)->is_built_in && fact->field.kind == FIELD_TEXT)
-        digest += hash_with_text(0, fact->field.text);
-  return digest;
-}

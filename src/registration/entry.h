@@ -48,6 +48,11 @@ bool element_is_keyed(const Walk *walk, const Element *element);
 // Appends the parts of the element's key to Registration.texts, and sets aliases and key.
 void element_take_key(const Walk *walk, const Element *element, Registration *registration);
 
+// ---- spelling.c
+
+// The name as its registrar gave it, if the registry has changed the case of its letters; or NULL.
+const char *spelling_before_folding(const Walk *walk, const Field *name);
+
 // ---- site.c
 
 // Sets Registration.receiver and Registration.site from the calls that led to `moment`.

@@ -15,6 +15,8 @@ typedef struct Joining {
 void registration_merge(Arena *arena, Registration *into, const Registration *from) {
   if (!into->texts.count)
     into->texts = from->texts;
+  if (!into->spelling)
+    into->spelling = from->spelling;
   VEC_EACH (target, &from->payload)
     targets_add_once(arena, &into->payload, *target);
   VEC_EACH (target, &from->objects)

@@ -225,6 +225,8 @@ void element_take_key(const Walk *walk, const Element *element, Registration *re
   VEC_EACH (fact, &element->facts)
     if (!registration->texts.count && fact->is_inner_name)
       VEC_PUSH(arena, &registration->contents, name_in(arena, fact->field.text));
+  if (element->name)
+    registration->spelling = spelling_before_folding(walk, &element->name->field);
   registration->text_key = hash_key(walk, element);
   registration->key = hash_combine(registration->text_key, element->numbers);
 }

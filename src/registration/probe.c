@@ -134,9 +134,16 @@ static void name_by_getter(const Probe *outer, const Entry *entry) {
     VEC_PUSH(probe.reader->lasting, &entry->registration->texts, probe.name);
 }
 
-// `maker` is the function's object if it returned a new object. It may then keep that in a variable
-// of its own, as a Qt plug-in does, which is no registration.
-static void read_deferred(Probe *probe, const Run *run, const Object *maker) {
+// What a function keeps in a static variable of its own file is no registration, if the function
+// itself is filed elsewhere: a Qt plug-in keeps its instance so.
+static bool is_own_business(const Registration *inner, const Registration *outer, Target function) {
+  const Symbol *variable = target_symbol(inner->variable);
+  return variable && variable->binding == BINDING_LOCAL &&
+         inner->variable.object == function.object && function.object->kind == OBJECT_RELOCATABLE &&
+         outer->variable.object != function.object;
+}
+
+static void read_deferred(Probe *probe, const Run *run, Target function) {
   const Registration *outer = probe->registration;
   const Initializer stand_in = {.entry = outer->entry};
   Walk walk = reader_walk(probe->reader, run, outer->object,
@@ -146,8 +153,7 @@ static void read_deferred(Probe *probe, const Run *run, const Object *maker) {
   entries_join(&walk, &entries);
   VEC_EACH (entry, &entries) {
     const Registration *inner = entry->registration;
-    if (!inner->texts.count && maker && inner->variable.object == maker &&
-        target_symbol(inner->variable) && target_symbol(inner->variable)->binding == BINDING_LOCAL)
+    if (is_own_business(inner, outer, function))
       continue;
     if (!inner->texts.count && !inner->is_built_in)
       name_by_getter(probe, entry);
@@ -156,6 +162,7 @@ static void read_deferred(Probe *probe, const Run *run, const Object *maker) {
       continue;
     Registration *both = vec_copy(probe->reader->lasting, outer, 1, sizeof *outer);
     both->texts = inner->texts;
+    both->spelling = inner->spelling;
     both->aliases = inner->aliases;
     both->contents = inner->contents;
     both->payload = inner->payload;
@@ -187,7 +194,7 @@ static void try_function(Probe *probe, Address function, Address object) {
   const Run *run = call(probe, function, probe->result, object, DEFERRED_STEPS);
   const Address made = run ? object_made(probe, run) : 0;
   if (run && !probe->registration->texts.count)
-    read_deferred(probe, run, made ? space_target(reader->space, function).object : NULL);
+    read_deferred(probe, run, space_target(reader->space, function));
   probe->registration->is_factory |= made != 0;
   if (made && !probe->registration->texts.count && !probe->deferred.count)
     try_methods(probe, made);

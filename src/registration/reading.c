@@ -1,5 +1,6 @@
 #include "registration/reading.h"
 
+#include "code/atom.h"
 #include "registration/join.h"
 #include "registration/relocations.h"
 
@@ -132,12 +133,13 @@ static void record(Reading *reading, const Run *run, Target function) {
   if (reading->calling == CALLED_AS_MAIN)
     effects_note_used(&walk, trace);
   execution.keeps_count = reading->counter && effects_keep_count(&walk, reading->counter);
-  execution.digest = reader->options->takes_digests ? effects_digest(&walk) : 0;
+  execution.digest = reader->options->takes_digests ? digest_of_run(&walk) : 0;
   const bool is_dumped = dump_is_wanted(reading, function);
   if (is_dumped)
     dump_run(&walk);
   mark_side_effects(&entries);
-  probe_entries(reader, &entries);
+  if (!reading->set_variable) // a probe would find what the run has made of that made-up value
+    probe_entries(reader, &entries);
   const bool registers = add_entries(reading, &entries) || guess_from_relocations(reading, run);
   if (!registers && reading->initializer->stage == STAGE_LOAD)
     add_load_hook(reading, function);
@@ -168,16 +170,22 @@ bool reading_run(Reading *reading,
   Reader *reader = reading->reader;
   Object *object = reading->trace->object;
   arena_reset(reader->scratch);
-  const RunRequest request = {.function = function_of(reader->space, object, reading->initializer),
-                              .is_initializer = reading->calling == CALLED_AT_START_UP,
-                              .is_main = reading->calling == CALLED_AS_MAIN,
-                              .preset = reading->counter,
-                              .most_steps = most_steps(reading),
-                              .context = reading,
-                              .must_wait = must_wait,
-                              .calls_missing = reading_note_absent_call};
+  RunRequest request = {.function = function_of(reader->space, object, reading->initializer),
+                        .is_initializer = reading->calling == CALLED_AT_START_UP,
+                        .is_main = reading->calling == CALLED_AS_MAIN,
+                        .set_variable = reading->set_variable,
+                        .preset = reading->counter,
+                        .most_steps = most_steps(reading),
+                        .context = reading,
+                        .must_wait = must_wait,
+                        .calls_missing = reading_note_absent_call};
   if (!request.function)
     return true;
+  const Target cleared = reader->options->cleared;
+  if (cleared.object && reading->initializer == reader->options->cleared_for) {
+    request.cleared = space_address(reader->space, cleared.object, cleared.place);
+    request.cleared_size = (uint8_t)target_size(cleared);
+  }
   if (reading->trace->wasted_steps >= 2 * request.most_steps) {
     give_up_unrun(reading);
     return true;
@@ -185,6 +193,9 @@ bool reading_run(Reading *reading,
   const Run *run = guest_run(reader->guest, reader->scratch, &request);
   if (run->ending == ENDING_DEMAND)
     return false;
+  for (size_t i = 0; reading->is_trial && i < run->unset_variables.count; i++)
+    VEC_PUSH(reader->lasting, &reading->unset_variables,
+             str_copy(reader->lasting, run->unset_variables.items[i]));
   if (run->ending == ENDING_DIED || run->ending == ENDING_GAVE_UP)
     reading->trace->wasted_steps += run->steps;
   if (!space_mapping(reader->space, object)->in_runtime)

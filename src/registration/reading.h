@@ -30,9 +30,11 @@ typedef struct Reading {
   const Initializer *initializer;
   Calling calling;
   bool is_trial;
-  Target watched;  // see runner_repeat()
-  Address counter; // see runner_keeps_count()
-  Entries offers;  // to code that is not at hand
+  const char *set_variable; // see RunRequest
+  Strings unset_variables;  // see Run; of a trial only
+  Target watched;           // see runner_repeat()
+  Address counter;          // see runner_keeps_count()
+  Entries offers;           // to code that is not at hand
   OpenChain chain;
 } Reading;
 
@@ -59,7 +61,9 @@ bool effects_keep_count(const Walk *walk, Address counter);
 
 void effects_note_used(Walk *walk, Trace *trace);
 
-uint64_t effects_digest(Walk *walk);
+// ---- digest.c
+
+uint64_t digest_of_run(Walk *walk);
 
 // ---- probe.c
 

@@ -131,6 +131,11 @@ Strings registration_symbols(Arena *arena, const Registration *registration) {
   for (size_t i = 0; i < COUNT_OF(candidates); i++)
     if (candidates[i] && (i != 1 || !type || !name_is_vtable(candidates[i])))
       strings_add_once(arena, &names, symbol_readable(arena, candidates[i]));
+  // What one initializer adds to an older entry is one registration, as CppUnit's suites are.
+  VEC_EACH (target, &registration->payload)
+    if (registration->extends && target->object == registration->object &&
+        !tells_little(target->name) && name_is_vtable(target->name))
+      strings_add_once(arena, &names, symbol_readable(arena, target->name));
   return names;
 }
 
@@ -152,9 +157,16 @@ static const char *function_asked(const Registration *registration) {
   return hands_only_that_of(registration, registration->callee) ? registration->callee.name : NULL;
 }
 
+static Strings texts_and_spelling(Arena *arena, const Registration *registration) {
+  Strings names = {0};
+  strings_append(arena, &names, &registration->texts);
+  strings_add_once(arena, &names, registration->spelling);
+  return names;
+}
+
 Strings registration_names(Arena *arena, const Registration *registration) {
   if (registration->texts.count)
-    return registration->texts;
+    return registration->spelling ? texts_and_spelling(arena, registration) : registration->texts;
   Strings names = registration_symbols(arena, registration);
   if (!names.count && registration->payload.count && registration->payload.items[0].name)
     VEC_PUSH(arena, &names, symbol_readable(arena, registration->payload.items[0].name));
@@ -178,7 +190,8 @@ static bool contains_word(const char *text, const char *word) {
 
 bool registration_matches(Arena *arena, const Registration *registration, const char *name) {
   static const char *const separators[] = {".", "::", "/"};
-  if (strings_contain(&registration->texts, name) || strings_contain(&registration->contents, name))
+  if (strings_contain(&registration->texts, name) ||
+      strings_contain(&registration->contents, name) || str_equal(registration->spelling, name))
     return true;
   for (size_t i = 0; i < COUNT_OF(separators) && registration->texts.count > 1; i++)
     if (strstr(name, separators[i]) &&

@@ -15,21 +15,22 @@ struct Registration {
   Place entry;                    // of the initializer in its table, or of the table entry
   const char *table;              // the table's name, for an entry
   Strings texts;                  // its key, outermost part first; may be empty
-  Strings aliases;                // other texts in it, where nothing showed which one is the key
-  Strings contents;               // of a nameless entry: the names of the factories that it holds
-  Targets payload;                // the functions and vtables that are handed over
-  Targets objects;                // the object's own variables that are, or that keep the result
-  Target type;                    // type information that is handed over, if any
-  Target variable;                // the registry; or its function, if that is not at hand
-  Target receiver;                // the function that was given the name, if there is one
-  Target callee;                  // that it calls in the library whose code it hands over
-  Target site;                    // where that was called
-  Targets callers;                // places in a library that hides its receiver, which may be in it
-  const Registry *registry;       // NULL unless it was seen in a guest's memory
-  const Registration *reopened;   // the older entry that it adds to or changes
-  uint64_t key;                   // a hash of all the constants that tell it from its namesakes
-  uint64_t text_key;              // the same without the numbers
-  bool is_tail_call : 1;          // the site does not itself call the receiver
+  const char *spelling;     // of its name before the registry changed the letters' case, or NULL
+  Strings aliases;          // other texts in it, where nothing showed which one is the key
+  Strings contents;         // of a nameless entry: the names of the factories that it holds
+  Targets payload;          // the functions and vtables that are handed over
+  Targets objects;          // the object's own variables that are, or that keep the result
+  Target type;              // type information that is handed over, if any
+  Target variable;          // the registry; or its function, if that is not at hand
+  Target receiver;          // the function that was given the name, if there is one
+  Target callee;            // that it calls in the library whose code it hands over
+  Target site;              // where that was called
+  Targets callers;          // places in a library that hides its receiver, which may be in it
+  const Registry *registry; // NULL unless it was seen in a guest's memory
+  const Registration *reopened; // the older entry that it adds to or changes
+  uint64_t key;                 // a hash of all the constants that tell it from its namesakes
+  uint64_t text_key;            // the same without the numbers
+  bool is_tail_call : 1;        // the site does not itself call the receiver
   bool hands_variable : 1; // one of `objects` is handed over, and does not just keep the result
   bool is_certain : 1;     // the registry was seen to keep it
   bool is_private : 1;     // it is part of how a variable is constructed, and may be just a table

@@ -134,6 +134,42 @@ static void go_back(Runner *runner, const Checkpoint *to) {
   owners_restore(&runner->reader.registries, to->owners);
 }
 
+static const Trace *try_once(Runner *runner, Object *object, Reading reading) {
+  reading.runner = runner;
+  reading.reader = &runner->reader;
+  reading.trace = ARENA_NEW(runner->reader.lasting, Trace);
+  reading.trace->object = object;
+  reading.is_trial = true;
+  const Checkpoint before = checkpoint(runner, reading.trace);
+  reading_run(&reading, NULL);
+  go_back(runner, &before);
+  return reading.trace;
+}
+
+static bool hands_own_code(const Registration *registration) {
+  return !registration->is_private && !registration->is_built_in && registration->payload.count &&
+         registration->payload.items[0].object == registration->object;
+}
+
+// tcmalloc's heap profiler adds its hooks only if HEAPPROFILE is set. Without its unit, that
+// variable would do nothing.
+static void try_with_variable(Runner *runner, const Reading *inert, const char *variable) {
+  Trace *trace = inert->trace;
+  const Trace *tried =
+      try_once(runner, trace->object,
+               (Reading){.initializer = inert->initializer, .set_variable = variable});
+  Execution *execution = &VEC_LAST(&trace->executions);
+  VEC_EACH (registration, &tried->registrations)
+    if (hands_own_code(registration)) {
+      VEC_PUSH(runner->reader.lasting, &trace->registrations, *registration);
+      if (strings_contain(&registration->texts, SET_VARIABLE_VALUE)) // made up, and so no name
+        VEC_LAST(&trace->registrations).texts = (Strings){0};
+      execution->outcome = OUTCOME_REGISTERS;
+    }
+  for (size_t i = 0; execution->outcome == OUTCOME_REGISTERS && i < tried->entered.count; i++)
+    VEC_PUSH(runner->reader.lasting, &trace->entered, tried->entered.items[i]);
+}
+
 // False, and nothing has happened, if it needs Runner.demanded first.
 static bool run_initializer(Runner *runner, const Task *task, Trace *trace) {
   const Initializer *initializer = task->initializers.items[task->next];
@@ -149,6 +185,10 @@ static bool run_initializer(Runner *runner, const Task *task, Trace *trace) {
     guest_commit(runner->reader.guest);
   else
     go_back(runner, &before);
+  VEC_EACH (variable, &reading.unset_variables)
+    if (reading.trace->executions.count &&
+        VEC_LAST(&reading.trace->executions).outcome == OUTCOME_INERT)
+      try_with_variable(runner, &reading, *variable);
   if (!task->is_trial)
     runner->reader.registries.changes.count = 0; // no checkpoint is left that could undo them
   return is_done;
@@ -200,18 +240,6 @@ void runner_run(Runner *runner, Job job) {
 
 void runner_try(Runner *runner, Job job) {
   run_tasks(runner, job, true);
-}
-
-static const Trace *try_once(Runner *runner, Object *object, Reading reading) {
-  reading.runner = runner;
-  reading.reader = &runner->reader;
-  reading.trace = ARENA_NEW(runner->reader.lasting, Trace);
-  reading.trace->object = object;
-  reading.is_trial = true;
-  const Checkpoint before = checkpoint(runner, reading.trace);
-  reading_run(&reading, NULL);
-  go_back(runner, &before);
-  return reading.trace;
 }
 
 const Trace *runner_repeat(Runner *runner, Job job, Target watched) {

@@ -31,6 +31,8 @@ typedef struct RunnerOptions {
   const FeatureSet *features;
   const char *dumped; // a glob: the runs of matching initializers or files are printed; or NULL
   bool takes_digests;
+  Target cleared;                 // a number that is set to zero
+  const Initializer *cleared_for; // before this one runs
   bool wants_only_names; // an entry that has one is not called to see whether it is a factory
   void *context;
   // What must have run before this variable is used. It may be asked again for a job that has.

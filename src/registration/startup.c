@@ -330,7 +330,7 @@ static Job constructor_of(void *context, Object *object, Place variable) {
   return constructor ? (Job){object, constructor} : (Job){0};
 }
 
-Trace *startup_rehearse(Startup *startup, Job job, Job first, Job never) {
+static Trace *rehearse(Startup *startup, Job job, Job first, Job never, Target cleared) {
   if (startup->earlier_units)
     has_space_for(startup, job.object);
   else
@@ -338,6 +338,8 @@ Trace *startup_rehearse(Startup *startup, Job job, Job first, Job never) {
   Runner *runner = runner_create(startup->arena, startup->space,
                                  &(RunnerOptions){.features = startup->options.features,
                                                   .takes_digests = true,
+                                                  .cleared = cleared,
+                                                  .cleared_for = job.initializer,
                                                   .context = startup,
                                                   .prerequisite = constructor_of});
   if (never.object)
@@ -349,6 +351,14 @@ Trace *startup_rehearse(Startup *startup, Job job, Job first, Job never) {
   runner_run(runner, job);
   runner_free(runner);
   return trace;
+}
+
+Trace *startup_rehearse(Startup *startup, Job job, Job first, Job never) {
+  return rehearse(startup, job, first, never, (Target){0});
+}
+
+Trace *startup_rehearse_cleared(Startup *startup, Job job, Job first, Target number) {
+  return rehearse(startup, job, first, (Job){0}, number);
 }
 
 const Trace *startup_repeat(Startup *startup, Job job, Target watched) {

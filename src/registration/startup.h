@@ -46,6 +46,9 @@ const EarlyUses *startup_early_uses(Startup *startup);
 // uses; `first`, and not `never`. Either of those may be no job.
 Trace *startup_rehearse(Startup *startup, Job job, Job first, Job never);
 
+// The same after `first`, but with a number of 1, 2, 4 or 8 bytes set back to zero.
+Trace *startup_rehearse_cleared(Startup *startup, Job job, Job first, Target number);
+
 // What an initializer does if it is run again once all have run. See runner_repeat().
 const Trace *startup_repeat(Startup *startup, Job job, Target watched);
 

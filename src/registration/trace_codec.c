@@ -128,6 +128,7 @@ static void code_registration(Codec *codec, Registration *registration) {
   registration->initializer = code_initializer(codec, registration->initializer);
   registration->entry = registration->initializer ? registration->initializer->entry : (Place){0};
   code_texts(codec, &registration->texts);
+  registration->spelling = code_text(codec, registration->spelling);
   code_texts(codec, &registration->aliases);
   code_texts(codec, &registration->contents);
   code_targets(codec, &registration->payload);

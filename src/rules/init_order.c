@@ -4,6 +4,7 @@
 // Watching start-up gives the suspects (registration/early_use.h). Unless the wiping was seen, each
 // is confirmed by running its initializer alone twice: after that constructor, and without it.
 #include "audit/survey.h"
+#include "code/atom.h"
 #include "rules/finding_names.h"
 #include "rules/rules.h"
 
@@ -90,6 +91,18 @@ static void report(Search *search, const EarlyUse *use, const Execution *executi
   survey_explain_death(search->survey, execution);
 }
 
+// The constructor may do much else, such as take the next serial numbers. So a plain number counts
+// only if the initializer also ends differently when nothing but that number is missing.
+static bool value_matters(Search *search, const EarlyUse *use, const Execution *good) {
+  const uint64_t size = target_size(use->variable);
+  if (size == 0 || size > sizeof(uint64_t) || (size & (size - 1)))
+    return true;
+  const Execution *cleared = trace_execution(
+      startup_rehearse_cleared(search->survey->startup, use->user, use->constructor, use->variable),
+      use->user.initializer);
+  return !cleared || cleared->outcome != good->outcome || cleared->digest != good->digest;
+}
+
 // The run after the constructor, if it ends well and the other ends differently.
 static const Trace *confirm(Search *search, const EarlyUse *use) {
   Startup *startup = search->survey->startup;
@@ -100,7 +113,8 @@ static const Trace *confirm(Search *search, const EarlyUse *use) {
   const Execution *bad = trace_execution(
       startup_rehearse(startup, use->user, (Job){0}, use->constructor), use->user.initializer);
   return bad && (bad->outcome == OUTCOME_DIES ||
-                 (bad->outcome != OUTCOME_UNRESOLVED && bad->digest != good->digest))
+                 (bad->outcome != OUTCOME_UNRESOLVED && bad->digest != good->digest &&
+                  value_matters(search, use, good)))
              ? after
              : NULL;
 }

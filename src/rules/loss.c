@@ -126,6 +126,8 @@ static Strings lost_names(Audit *audit, const Registration *registration) {
   VEC_EACH (text, &registration->texts)
     if (!text_runs(audit, registration, *text))
       VEC_PUSH(audit->arena, &names, *text);
+  if (names.count && registration->spelling)
+    VEC_PUSH(audit->arena, &names, registration->spelling);
   if (names.count)
     return names;
   return registration->texts.count ? registration_symbols(audit->arena, registration)

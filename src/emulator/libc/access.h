@@ -95,4 +95,7 @@ void set_errno(Guest *guest, ErrorNumber number);
 // Sets errno, and returns -1 for the model.
 void return_failure(Guest *guest, ErrorNumber number);
 
+// Does what mmap() does, with the arguments from number `first` on.
+void map_memory(Guest *guest, unsigned first);
+
 #endif

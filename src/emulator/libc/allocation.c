@@ -95,22 +95,26 @@ static void run_mallocx(Guest *guest) {
   return_word(guest, allocate_aligned(guest, argument(guest, 0), alignment));
 }
 
-static void run_mmap(Guest *guest) {
+void map_memory(Guest *guest, unsigned first) {
   enum {
     FIXED = 0x10
   };
   const int32_t anonymous = guest_format(guest) == FORMAT_MACHO ? 0x1000 : 0x20;
-  const int32_t flags = int_argument(guest, 3);
-  const uint64_t size = round_up(argument(guest, 1), GUEST_PAGE);
+  const int32_t flags = int_argument(guest, first + 3);
+  const uint64_t size = round_up(argument(guest, first + 1), GUEST_PAGE);
   if (!(flags & anonymous)) {
     return_failure(guest, ERROR_BAD_DESCRIPTOR);
   } else if (flags & FIXED) {
     // It commits part of what an earlier call reserved, which is still zero.
-    return_first_argument(guest);
+    return_word(guest, argument(guest, first));
   } else {
     const Address block = allocate_aligned(guest, size, GUEST_PAGE);
     return_word(guest, block ? block : UINT64_MAX);
   }
+}
+
+static void run_mmap(Guest *guest) {
+  map_memory(guest, 0);
 }
 
 static void run_munmap(Guest *guest) {

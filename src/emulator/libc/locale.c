@@ -88,10 +88,12 @@ static void run_maskrune(Guest *guest) {
 }
 
 static void run_toupper(Guest *guest) {
+  guest_note_folded(guest, int_argument(guest, 0));
   return_int(guest, upper(int_argument(guest, 0)));
 }
 
 static void run_tolower(Guest *guest) {
+  guest_note_folded(guest, int_argument(guest, 0));
   return_int(guest, lower(int_argument(guest, 0)));
 }
 

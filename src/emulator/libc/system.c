@@ -34,9 +34,12 @@ static Address find_variable(Guest *guest, const char *name, size_t length) {
 static void run_getenv(Guest *guest) {
   const char *name = text_argument(guest, 0);
   const Address entry = load_word(guest, find_variable(guest, name, strlen(name)));
-  if (!entry)
-    guest_note_assumption(guest, "that the environment is empty");
-  return_word(guest, entry ? entry + strlen(name) + 1 : 0);
+  Address value = entry ? entry + strlen(name) + 1 : 0;
+  if (!entry && guest_asks_environment(guest, name)) {
+    value = guest_private(guest, "an environment variable", 8);
+    cpu_write(guest_cpu(guest), value, SET_VARIABLE_VALUE, sizeof SET_VARIABLE_VALUE);
+  }
+  return_word(guest, value);
 }
 
 static void put_variable(Guest *guest, Address entry, bool replaces) {
@@ -306,9 +309,11 @@ static void run_syscall(Guest *guest) {
   enum {
     GETTID,
     FUTEX,
-    GETRANDOM
+    GETRANDOM,
+    MMAP // an allocator that replaces mmap() calls the system's this way
   };
-  static const int32_t x86_64[] = {186, 202, 318}, old[] = {224, 240, 384}, new[] = {178, 98, 278};
+  static const int32_t x86_64[] = {186, 202, 318, 9}, old[] = {224, 240, 384, 192},
+                       new[] = {178, 98, 278, 222};
   const int32_t *numbers = guest_abi(guest)->va_list == VA_LIST_X86_64 ? x86_64
                            : word_size(guest) == 4                     ? old
                                                                        : new;
@@ -323,6 +328,8 @@ static void run_syscall(Guest *guest) {
   } else if (number == numbers[GETRANDOM]) {
     fill_randomly(guest, argument(guest, 1), argument(guest, 2));
     return_word(guest, argument(guest, 2));
+  } else if (number == numbers[MMAP]) {
+    map_memory(guest, 1);
   } else {
     run_refused(guest);
   }
