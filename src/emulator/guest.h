@@ -108,7 +108,8 @@ void guest_note_text(Guest *guest, Bytes text);
 // The program asks for an environment variable that it has not set. Whether it is to find one.
 bool guest_asks_environment(Guest *guest, const char *name);
 
-// The case of this character is being changed, as a registry may do with a key.
+// The case of this character is being changed, as a registry may do with a key. A blank stands for
+// those that the program looks up in the C library's table itself.
 void guest_note_folded(Guest *guest, int character);
 
 // The construction of a static variable, or the call of a `once` function, begins or ends.

@@ -15,8 +15,8 @@ static const char *given_to_be_folded(const Run *run, const char *name, size_t l
   return NULL;
 }
 
-// C folds by a table, and that leaves no record. Then it counts that the object spells the name in
-// another way, and not as it is filed.
+// Optimized C folds by a table, which leaves no record of the letters. Then it counts that the
+// object spells the name in another way, and not as it is filed.
 static const char *literal_like(Object *object, const char *name, size_t length) {
   const char *found = NULL;
   VEC_EACH (section, &object_contents(object)->sections)
@@ -33,6 +33,8 @@ static const char *literal_like(Object *object, const char *name, size_t length)
 }
 
 const char *spelling_before_folding(const Walk *walk, const Field *name) {
+  if (!walk->reader.run->folded.count)
+    return NULL;
   const char *text = name->text;
   const size_t length = strlen(text);
   const bool has_lower = strpbrk(text, "abcdefghijklmnopqrstuvwxyz") != NULL;
