@@ -198,5 +198,6 @@ bool name_is_instrumentation(const char *name) {
                                          "_sub_I_",
                                          "_sub_D_",
                                          NULL};
-  return str_starts_with_any(name, prefixes);
+  return str_starts_with_any(name, prefixes) ||
+         str_equal(name, "mangle_path"); // libgcov exports it
 }
