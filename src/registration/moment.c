@@ -62,18 +62,22 @@ static bool is_within(const Once *once, uint32_t time) {
   return once && time >= once->start && time < once->end;
 }
 
-// The first write to each word after a construction, by address.
+// The writes after a construction, by address and by value.
 static PairMap writes_after(const Walk *walk, const Once *once) {
   const Run *run = walk->reader.run;
   PairMap later = {0};
-  for (size_t time = once->end; time < run->writes.count; time++)
-    pair_map_put(walk->reader.arena, &later, run->writes.items[time].address, 0,
-                 &run->writes.items[time]);
+  for (size_t time = once->end; time < run->writes.count; time++) {
+    Write *write = &run->writes.items[time];
+    pair_map_put(walk->reader.arena, &later, write->address, BY_ADDRESS, write);
+    if (space_is_static(walk->reader.space, write->value))
+      pair_map_put(walk->reader.arena, &later, write->value, BY_VALUE, write);
+  }
   return later;
 }
 
 static const Write *write_of(const Walk *walk, const PairMap *later, const Fact *fact) {
-  return pair_map_get(later, fact->field.address - fact->field.address % walk->reader.word, 0);
+  return pair_map_get(later, fact->field.address - fact->field.address % walk->reader.word,
+                      BY_ADDRESS);
 }
 
 // Bytes that are no pointer leave no record in a new block.
@@ -103,15 +107,27 @@ static void drop_built_in_facts(const Walk *walk, Element *element, const PairMa
   element->facts.count = count;
 }
 
+// A write to one of its fields, or of a pointer to one of its constant parts.
+static const Write *filling_of(const Walk *walk, const Element *element, const PairMap *later) {
+  VEC_EACH (fact, &element->facts)
+    if (write_of(walk, later, fact))
+      return write_of(walk, later, fact);
+  VEC_EACH (node, &element->nodes) {
+    const Write *write = pair_map_get(later, node->start, BY_VALUE);
+    if (write && node->storage == STORAGE_CONSTANT &&
+        write->address - element->head.start < element->head.size)
+      return write;
+  }
+  return NULL;
+}
+
 // A constructor may only have made room, as a deque's does.
 static void date_filling(const Walk *walk, Element *element, const PairMap *later) {
-  for (size_t i = 0; i < element->facts.count && element->is_built_in; i++) {
-    const Write *write = write_of(walk, later, &element->facts.items[i]);
-    element->is_built_in = !write;
-    if (write)
-      element->moment =
-          (Moment){write->pc, write->call, (uint32_t)(write - walk->reader.run->writes.items)};
-  }
+  const Write *write = filling_of(walk, element, later);
+  element->is_built_in = !write;
+  if (write)
+    element->moment =
+        (Moment){write->pc, write->call, (uint32_t)(write - walk->reader.run->writes.items)};
 }
 
 static void find_built_ins(const Walk *walk) {

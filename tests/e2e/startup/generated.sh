@@ -11,3 +11,5 @@ for target in aarch64 arm riscv64; do "$top/tests/differential/registrars" --tar
 "$top/tests/differential/registrars" 2257 2323 2173
 # Operators in an array, a singleton made under the registrar's own flag, and an inline function under LTO.
 "$top/tests/differential/registrars" --target arm 6062 6063 6138
+# A deque whose constructor made the room, and a library that exports part of libgcov.
+"$top/tests/differential/registrars" --target riscv64 6123 6171
