@@ -202,8 +202,21 @@ static bool is_offered(Search *search, const Registration *offer) {
          offer->is_tail_call;
 }
 
+// Entries without a name may all have one key, as in a list of things to destroy at exit. Whoever
+// first needs a part of the library has that part add its own.
+static bool is_made_by_another(const Sightings *namesakes, const Registration *offer) {
+  VEC_EACH (other, namesakes)
+    if (!offer->texts.count && offer->payload.count &&
+        registrations_share_registry(other->registration, offer) &&
+        targets_contain(&other->registration->payload, offer->payload.items[0]))
+      return true;
+  return false;
+}
+
 static bool check_offer(Search *search, Sighting offer, const Execution *execution) {
   const Sightings namesakes = survey_namesakes(search->survey, offer.registration);
+  if (execution->outcome != OUTCOME_DIES && is_made_by_another(&namesakes, offer.registration))
+    return false;
   VEC_EACH (first, &namesakes) {
     if (first->registration->initializer == execution->initializer ||
         first->registration->is_setup ||
