@@ -106,6 +106,18 @@ static Target matching_variable(CodeTwins *twins, Pair pair, Target variable) {
   return (Target){0};
 }
 
+// In an object, the calls that need a relocation are listed before those that do not.
+static Target matching_callee(Target callee, size_t index, const Targets *others) {
+  VEC_EACH (other, others)
+    if (callee.name && str_equal(callee.name, other->name))
+      return *other;
+  VEC_EACH (other, others)
+    if (target_size(callee) == target_size(*other) &&
+        target_size(callee) != target_size(others->items[index]))
+      return *other;
+  return others->items[index];
+}
+
 Target code_twin_variable(CodeTwins *twins, Target function, Target twin, Target variable) {
   enum {
     MOST_PAIRS = 32
@@ -121,7 +133,8 @@ Target code_twin_variable(CodeTwins *twins, Target function, Target twin, Target
     const Targets callees = uses_of(twins, pair.original, SECTION_CODE);
     const Targets others = uses_of(twins, pair.twin, SECTION_CODE);
     for (size_t k = 0; k < callees.count && k < others.count && pairs.count < MOST_PAIRS; k++)
-      VEC_PUSH(twins->survey->arena, &pairs, (Pair){callees.items[k], others.items[k]});
+      VEC_PUSH(twins->survey->arena, &pairs,
+               (Pair){callees.items[k], matching_callee(callees.items[k], k, &others)});
   }
   return (Target){0};
 }
