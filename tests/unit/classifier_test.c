@@ -59,6 +59,8 @@ static void what_is_called_by_name_is_merely_unused(void **state) {
   (void)state;
   expect_rule(FACTS(NAMED_FACTORY, USE_HAS_API, USE_NEEDED_BY_OTHERS), "needed-by-others",
               STANDING_UNUSED);
+  expect_rule(FACTS(USE_HANDS_CODE, USE_IN_LIBRARY, USE_NEEDED_BY_OTHERS, USE_MOSTLY_PAYLOAD),
+              "needed-by-others", STANDING_UNUSED);
   expect_rule(FACTS(NAMED_FACTORY, USE_ENTRY_IS_EXPORTED, USE_SIBLINGS_BY_NAME), "kept-by-name",
               STANDING_UNUSED);
   expect_rule(
