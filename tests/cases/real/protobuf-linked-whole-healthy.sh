@@ -1,5 +1,4 @@
 # Healthy: whichever message starts first has protobuf set itself up, and list what to destroy at exit.
-needs=(/usr/lib/x86_64-linux-gnu/libprotobuf.a)
 build() {
   cat >main.cc <<'C'
 #include <google/protobuf/descriptor.h>
