@@ -132,5 +132,8 @@ void html_write_matrix(const HtmlPage *page) {
   fputs("<tbody>\n", page->out);
   VEC_EACH (row, &matrix.rows)
     write_row(page, *row);
-  fputs("</tbody></table></div></section>\n", page->out);
+  fputs("</tbody></table></div>", page->out);
+  if (!matrix.rows.count)
+    fputs("<p class=\"remark\">These reports list none.</p>", page->out);
+  fputs("</section>\n", page->out);
 }
