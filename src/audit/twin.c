@@ -1,6 +1,7 @@
 #include "audit/twin.h"
 
 #include "code/atom.h"
+#include "code/runtime.h"
 #include "registration/image.h"
 
 enum {
@@ -82,6 +83,17 @@ static bool share_guard(const Registration *a, const Registration *b) {
   return a->runs_once && b->runs_once && (image_is_large(a->object) || image_is_large(b->object));
 }
 
+// Where there is no name, a number may be the key, or just the count of the container's entries.
+// Only the program's own function in two running modules is taken for a copy without it: the names
+// of the wrappers for lambdas recur in every file.
+static bool have_same_key(Sighting first, Sighting second) {
+  const Registration *a = first.registration;
+  const Registration *b = second.registration;
+  return a->key == b->key ||
+         (a->text_key == b->text_key && second.unit->loaded && a->payload.count &&
+          a->payload.items[0].name && !runtime_is_name(a->payload.items[0].name));
+}
+
 // An entry may hold its own serial number, so copies of one registrar in two modules need not agree
 // in their numbers. A registry that saw the name and took it again is for listeners, unless they
 // make objects: then a name can mean only one.
@@ -94,9 +106,9 @@ static bool repeats(Sighting first, Sighting second) {
       first.unit != second.unit &&
       (unit_is_shared(first.unit) || unit_is_shared(second.unit) || !second.unit->loaded);
   if (!a->texts.count || !b->texts.count)
-    return !a->texts.count && !b->texts.count && a->text_key == b->text_key && is_in_other_module &&
-           a->payload.count && a->payload.items[0].name && b->payload.count &&
-           b->payload.items[0].name && are_copies(a, b) &&
+    return !a->texts.count && !b->texts.count && is_in_other_module &&
+           have_same_key(first, second) && a->payload.count && a->payload.items[0].name &&
+           b->payload.count && b->payload.items[0].name && are_copies(a, b) &&
            target_size(a->site) == target_size(b->site);
   if ((a->key != b->key && a->extends == b->extends && !is_in_other_module) ||
       !have_same_texts(a, b))

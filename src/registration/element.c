@@ -498,12 +498,14 @@ static bool overwrites_code(Walk *walk, const Holder *holder) {
   return false;
 }
 
-static bool starts_with_name_of(Walk *walk, Node node, const Registration *entry) {
+static bool starts_with_key_of(Walk *walk, Node node, const Registration *entry) {
   const Address end = node.start + (node.size < TEXT_MARGIN ? node.size : TEXT_MARGIN);
-  const Fields front = node.storage == STORAGE_HEAP && entry->texts.count
+  const Fields front = node.storage == STORAGE_HEAP && (entry->texts.count || entry->type.name)
                            ? fields_read(&walk->reader, node, node.start, end, NULL)
                            : (Fields){0};
-  return front.count && front.items[0].kind == FIELD_TEXT &&
+  if (front.count && front.items[0].kind == FIELD_TYPE)
+    return target_equal(space_target(walk->reader.space, front.items[0].value), entry->type);
+  return front.count && front.items[0].kind == FIELD_TEXT && entry->texts.count &&
          str_equal(front.items[0].text, VEC_LAST(&entry->texts));
 }
 
@@ -512,12 +514,13 @@ static const Registration *entry_around(Walk *walk, const Holder *holder) {
   const Node node = holder->node;
   if (!holder->owner || !holder->owner->entry)
     return NULL;
-  if (!holder->owner->is_head && !starts_with_name_of(walk, node, holder->owner->entry))
+  if (!holder->owner->is_head && !starts_with_key_of(walk, node, holder->owner->entry))
     return holder->owner->entry;
   const Fields all = fields_read(&walk->reader, node, node.start, node.start + node.size, NULL);
   const uint64_t stride = fields_stride(&all, node, walk->reader.word, true);
   if (!stride || !(fields_stride(&all, node, walk->reader.word, false) ||
-                   (4 * stride <= node.size && all.items[0].kind == FIELD_TEXT)))
+                   (4 * stride <= node.size &&
+                    (all.items[0].kind == FIELD_TEXT || all.items[0].kind == FIELD_TYPE))))
     return holder->owner->entry;
   Owner *structure = ARENA_NEW(walk->reader.lasting, Owner);
   structure->registry = holder->owner->registry;

@@ -325,7 +325,8 @@ static void fit_to_length(FieldReader *reader, const Cursor *cursor, Field *fiel
   if (after == length) {
     const bool owns = field->node.size && word_near(reader, cursor, 2) + 1 == field->node.size;
     field->size = (uint32_t)(2 * reader->word + (owns ? STRING_BUFFER : 0));
-  } else if (before == length && word_near(reader, cursor, -2) == (field->node.size | 1)) {
+  } else if (before == length && field->node.size &&
+             word_near(reader, cursor, -2) == (field->node.size | 1)) {
     field->address -= 2 * reader->word; // libc++'s string, whose short form starts there
     field->size = (uint32_t)(3 * reader->word);
   } else if (!run_key(reader->run, field->text, length)) {

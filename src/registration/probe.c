@@ -87,6 +87,30 @@ static bool is_inherited(const Probe *probe, const char *method, Address object)
                  symbol_readable(reader->scratch, vtable));
 }
 
+// A smart pointer is returned in memory.
+static Address object_made(const Probe *probe, const Run *run) {
+  const Address candidates[] = {guest_peek_word(probe->reader->guest, EPOCH_NOW, probe->result),
+                                run->result};
+  for (size_t i = 0; i < COUNT_OF(candidates); i++) {
+    const HeapBlock *block = guest_heap_block(probe->reader->guest, candidates[i]);
+    if (block && block->run == run->serial && !block->is_free)
+      return candidates[i];
+  }
+  return 0;
+}
+
+// A lambda has no name worth showing, but the class that it makes has.
+static void note_class_made(const Probe *probe, const Run *run) {
+  Reader *reader = probe->reader;
+  const Address made = object_made(probe, run);
+  const Address first = made ? guest_peek_word(reader->guest, EPOCH_NOW, made) : 0;
+  const Target vtable =
+      space_is_static(reader->space, first) ? space_target(reader->space, first) : (Target){0};
+  if (vtable.object == probe->registration->object && vtable.name && name_is_vtable(vtable.name) &&
+      !runtime_is_name(vtable.name))
+    targets_add_once(reader->lasting, &probe->registration->payload, target_whole(vtable));
+}
+
 // The address for a string comes before the object, or after it, or in a register of its own.
 static void try_getter(Probe *probe, Address function, Address object) {
   const char *symbol = space_target(probe->reader->space, function).name;
@@ -99,6 +123,8 @@ static void try_getter(Probe *probe, Address function, Address object) {
     const Run *run = call(probe, function, form ? probe->result : object,
                           form ? object : probe->result, GETTER_STEPS);
     text = run && !changes_object(probe, object) ? text_returned(probe, run) : NULL;
+    if (run && !text && symbol && runtime_is_name(symbol))
+      note_class_made(probe, run);
     guest_restore(probe->reader->guest, snapshot);
   }
   const bool inherited = text && is_inherited(probe, symbol, object);
@@ -175,18 +201,6 @@ static void read_deferred(Probe *probe, const Run *run, Target function) {
   }
 }
 
-// A smart pointer is returned in memory.
-static Address object_made(const Probe *probe, const Run *run) {
-  const Address candidates[] = {guest_peek_word(probe->reader->guest, EPOCH_NOW, probe->result),
-                                run->result};
-  for (size_t i = 0; i < COUNT_OF(candidates); i++) {
-    const HeapBlock *block = guest_heap_block(probe->reader->guest, candidates[i]);
-    if (block && block->run == run->serial && !block->is_free)
-      return candidates[i];
-  }
-  return 0;
-}
-
 static void try_function(Probe *probe, Address function, Address object) {
   Reader *reader = probe->reader;
   const Snapshot snapshot = guest_snapshot(reader->guest);
@@ -257,8 +271,26 @@ static void take_name(const Probe *probe) {
   const char *name = is_telling                    ? probe->name
                      : registration->aliases.count ? registration->aliases.items[0]
                                                    : NULL;
-  if (name && !registration->texts.count)
-    VEC_PUSH(probe->reader->lasting, &registration->texts, name);
+  if (!name || registration->texts.count)
+    return;
+  VEC_PUSH(probe->reader->lasting, &registration->texts, name);
+  registration->is_named_by_getter = is_telling;
+}
+
+// A deque's first block looks like the memory of its first entry, so the second seems to extend
+// that. It is an entry of its own if its object answers to a name.
+static void detach_if_named(Probe *probe, const Element *element) {
+  Registration *registration = probe->registration;
+  VEC_EACH (fact, &element->facts)
+    if (fact->field.kind == FIELD_VTABLE && !fact->is_detail && !probe->name &&
+        space_target(probe->reader->space, fact->field.value).object == registration->object)
+      try_methods(probe, fact->field.address);
+  if (!probe->is_name_certain || probe->is_name_inherited ||
+      strings_contain(&registration->texts, probe->name))
+    return;
+  registration->texts = (Strings){0};
+  registration->extends = false;
+  registration->reopened = NULL;
 }
 
 void probe_entries(Reader *reader, Entries *entries) {
@@ -270,6 +302,9 @@ void probe_entries(Reader *reader, Entries *entries) {
                                 (registration->saw_namesake && !reader->options->wants_only_names);
     if (entry->element && probe.result && is_in_question && !registration->is_built_in)
       probe_element(&probe, entry->element);
+    else if (entry->element && probe.result && registration->extends && !registration->replaces &&
+             registration->reopened->is_named_by_getter)
+      detach_if_named(&probe, entry->element);
     take_name(&probe);
     if (!probe.deferred.count)
       VEC_PUSH(reader->scratch, &probed, *entry);

@@ -13,3 +13,5 @@ for target in aarch64 arm riscv64; do "$top/tests/differential/registrars" --tar
 "$top/tests/differential/registrars" --target arm 6062 6063 6138
 # A deque whose constructor made the room, and a library that exports part of libgcov.
 "$top/tests/differential/registrars" --target riscv64 6123 6171
+# Lambdas that are named by the class that they make, the second entry of a deque, and a view after a count.
+"$top/tests/differential/registrars" 3046 3258 3080 3412 3324
