@@ -45,7 +45,7 @@ static bool is_small_number(const FieldReader *reader, uint64_t value) {
   return !(previous && previous->size) && (word_at(reader, value - 1) & 0xff) != 0;
 }
 
-static bool is_address(const FieldReader *reader, uint64_t value) {
+bool field_is_address(const FieldReader *reader, uint64_t value) {
   return !is_small_number(reader, value) &&
          (guest_heap_block(reader->guest, value) || guest_heap_block(reader->guest, value - 1) ||
           space_stub(reader->space, value) || piece_at(reader, value) ||
@@ -91,7 +91,7 @@ Node node_of_static(FieldReader *reader, Address address) {
 }
 
 const char *type_info_name(FieldReader *reader, Address type_info) {
-  if (!piece_at(reader, type_info) || !is_address(reader, word_at(reader, type_info)))
+  if (!piece_at(reader, type_info) || !field_is_address(reader, word_at(reader, type_info)))
     return NULL;
   const Stub *stub = space_stub(reader->space, word_at(reader, type_info));
   const Piece *piece = stub ? NULL : piece_at(reader, word_at(reader, type_info));
@@ -133,13 +133,13 @@ static bool holds_pointers(const FieldReader *reader, Node node) {
       peek(reader, node.start, node.size < sizeof buffer ? node.size : sizeof buffer, buffer);
   for (size_t at = (size_t)(-node.start % reader->word); at + reader->word <= bytes.size;
        at += reader->word)
-    if (is_address(reader, word_in(reader, bytes.data + at)))
+    if (field_is_address(reader, word_in(reader, bytes.data + at)))
       return true;
   return false;
 }
 
 static bool starts_with_pointer(const FieldReader *reader, Address address) {
-  return is_address(reader, word_at(reader, address - address % reader->word));
+  return field_is_address(reader, word_at(reader, address - address % reader->word));
 }
 
 // A literal has no symbol, or one that just covers it. Rust's has no terminator.
@@ -368,7 +368,7 @@ static Certainty certainty_of(const FieldReader *reader, const char *text) {
 // A hash may read as four letters, and the low byte of a pointer behind it as their terminator.
 static bool runs_into_pointer(const FieldReader *reader, const Cursor *cursor, size_t size) {
   return size > reader->word && size <= 2 * reader->word &&
-         is_address(reader, word_near(reader, cursor, 1));
+         field_is_address(reader, word_near(reader, cursor, 1));
 }
 
 void field_remember_name(const FieldReader *reader, const Field *field) {
@@ -417,7 +417,7 @@ static bool is_unwanted_pointer(const FieldReader *reader, const Addresses *want
                                 const Cursor *cursor) {
   const uint64_t value = word_in(reader, cursor->bytes);
   return wanted->items[0] >= cursor->address + 2 * reader->word + STRING_BUFFER &&
-         value != cursor->address + 2 * reader->word && is_address(reader, value);
+         value != cursor->address + 2 * reader->word && field_is_address(reader, value);
 }
 
 Fields fields_read(FieldReader *reader, Node node, Address start, Address end, Addresses *numbers) {

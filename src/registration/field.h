@@ -72,6 +72,9 @@ typedef struct FieldReader {
       *constants; // in `lasting`: address -> Field, for what never changes; (hash, length) of names
 } FieldReader;
 
+// Whether it leads anywhere in the program, its heap or its stack.
+bool field_is_address(const FieldReader *reader, uint64_t value);
+
 // What a word with this value, outside any node, would be.
 Field field_of_value(FieldReader *reader, uint64_t value);
 

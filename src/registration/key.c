@@ -14,6 +14,15 @@ enum {
   TREE_LINKS = 4 // words before a tree node's key
 };
 
+// A tree's node has its colour before or after its three links.
+static bool has_colour(const Walk *walk, Node node) {
+  Guest *guest = walk->reader.guest;
+  const uint64_t first = guest_peek_word(guest, EPOCH_NOW, node.start);
+  const uint64_t last =
+      guest_peek_word(guest, EPOCH_NOW, node.start + (TREE_LINKS - 1) * walk->reader.word);
+  return (uint32_t)first <= 1 || !field_is_address(&walk->reader, last);
+}
+
 static bool is_first_of_node(const Walk *walk, const Element *element, const Fact *fact) {
   const uint64_t offset = fact->field.address - element->head.start;
   if (fact->depth || fact->is_detail || wording_is_description(fact->field.text) ||
@@ -21,7 +30,7 @@ static bool is_first_of_node(const Walk *walk, const Element *element, const Fac
     return false;
   return element->is_keyed ? offset <= 2 * walk->reader.word
                            : element->target && offset == TREE_LINKS * walk->reader.word &&
-                                 fact == element->facts.items;
+                                 fact == element->facts.items && has_colour(walk, element->head);
 }
 
 static bool was_looked_up(const Walk *walk, const Element *element, const Fact *fact) {

@@ -75,9 +75,14 @@ static PairMap writes_after(const Walk *walk, const Once *once) {
   return later;
 }
 
+// A string that was constructed empty keeps its pointer, and only gains a length and letters.
 static const Write *write_of(const Walk *walk, const PairMap *later, const Fact *fact) {
-  return pair_map_get(later, fact->field.address - fact->field.address % walk->reader.word,
-                      BY_ADDRESS);
+  const Field *field = &fact->field;
+  const Write *write = NULL;
+  for (Address word = field->address - field->address % walk->reader.word;
+       !write && word < field->address + field->size; word += walk->reader.word)
+    write = pair_map_get(later, word, BY_ADDRESS);
+  return write;
 }
 
 // Bytes that are no pointer leave no record in a new block.

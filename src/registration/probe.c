@@ -277,6 +277,40 @@ static void take_name(const Probe *probe) {
   registration->is_named_by_getter = is_telling;
 }
 
+static bool may_be_array(const Element *element) {
+  size_t objects = 0;
+  VEC_EACH (fact, &element->facts) {
+    if (fact->field.kind == FIELD_VTABLE && fact->depth == 0)
+      return false;
+    objects += fact->field.kind == FIELD_VTABLE;
+  }
+  return objects > 1 && element->head.storage == STORAGE_HEAP;
+}
+
+// Nothing may show that a new block is an array, until two objects in it answer to different names.
+static void add_named_neighbours(const Probe *first, const Element *element, Entries *entries) {
+  Reader *reader = first->reader;
+  Strings names = {0};
+  VEC_PUSH(reader->scratch, &names, first->name);
+  VEC_EACH (fact, &element->facts) {
+    const Target vtable = fact->field.kind == FIELD_VTABLE && fact->depth == 1 && !fact->is_detail
+                              ? space_target(reader->space, fact->field.value)
+                              : (Target){0};
+    if (vtable.object != first->registration->object || names.count > MOST_FUNCTIONS)
+      continue;
+    Registration other = *first->registration;
+    other.texts = other.aliases = (Strings){0};
+    Probe probe = probe_for(reader, &other);
+    try_methods(&probe, fact->field.address);
+    if (!probe.is_name_certain || probe.is_name_inherited || strings_contain(&names, probe.name))
+      continue;
+    VEC_PUSH(reader->scratch, &names, probe.name);
+    take_name(&probe);
+    VEC_PUSH(reader->scratch, entries,
+             (Entry){vec_copy(reader->lasting, &other, 1, sizeof other), NULL});
+  }
+}
+
 // A deque's first block looks like the memory of its first entry, so the second seems to extend
 // that. It is an entry of its own if its object answers to a name.
 static void detach_if_named(Probe *probe, const Element *element) {
@@ -308,6 +342,8 @@ void probe_entries(Reader *reader, Entries *entries) {
     take_name(&probe);
     if (!probe.deferred.count)
       VEC_PUSH(reader->scratch, &probed, *entry);
+    if (probe.is_name_certain && !probe.deferred.count && may_be_array(entry->element))
+      add_named_neighbours(&probe, entry->element, &probed);
     VEC_EACH (deferred, &probe.deferred)
       VEC_PUSH(reader->scratch, &probed, *deferred);
   }

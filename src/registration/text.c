@@ -45,6 +45,8 @@ static FoundText wide_text(Arena *arena, Bytes bytes, size_t unit) {
   char *text = ARENA_ARRAY(arena, char, length + 1);
   for (size_t i = 0; i < length; i++)
     text[i] = (char)bytes.data[i * unit];
+  if (!strpbrk(text, ASCII_ALPHANUMERICS)) // the literals "+" and "*" in a row
+    return (FoundText){0};
   return (FoundText){text, (length + 1) * unit, (length + 1) * unit > bytes.size};
 }
 

@@ -15,3 +15,5 @@ for target in aarch64 arm riscv64; do "$top/tests/differential/registrars" --tar
 "$top/tests/differential/registrars" --target riscv64 6123 6171
 # Lambdas that are named by the class that they make, the second entry of a deque, and a view after a count.
 "$top/tests/differential/registrars" 3046 3258 3080 3412 3324
+# Two objects in a new deque, a string that was made empty, operators in a row, and a list's node of a tree's size.
+"$top/tests/differential/registrars" --target arm 7103 7163 7298 7367
