@@ -24,10 +24,11 @@ static Fields front_of(Walk *walk, Node node, uint64_t size) {
 }
 
 // libstdc++ keeps the buckets, their number and the first node in a row. With one bucket, that may
-// lie in the table itself.
+// lie in the table itself. Its deque starts alike, but then points at its first block twice.
 bool buckets_head_chain(const Walk *walk, Node table, const Field *field) {
   const size_t word = walk->reader.word;
-  if (field->node.storage != STORAGE_HEAP || field->value != field->node.start)
+  if (field->node.storage != STORAGE_HEAP || field->value != field->node.start ||
+      word_beside(walk, field, 1) == field->value)
     return false;
   const uint64_t count = word_beside(walk, field, -1);
   const uint64_t buckets = word_beside(walk, field, -2);

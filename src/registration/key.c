@@ -14,13 +14,14 @@ enum {
   TREE_LINKS = 4 // words before a tree node's key
 };
 
-// A tree's node has its colour before or after its three links.
-static bool has_colour(const Walk *walk, Node node) {
-  Guest *guest = walk->reader.guest;
-  const uint64_t first = guest_peek_word(guest, EPOCH_NOW, node.start);
-  const uint64_t last =
-      guest_peek_word(guest, EPOCH_NOW, node.start + (TREE_LINKS - 1) * walk->reader.word);
-  return (uint32_t)first <= 1 || !field_is_address(&walk->reader, last);
+// libstdc++ starts a tree's node with its colour and its parent, and libc++ ends its links so.
+static bool is_tree_node(const Walk *walk, Node node) {
+  const FieldReader *reader = &walk->reader;
+  uint64_t words[TREE_LINKS];
+  for (size_t i = 0; i < TREE_LINKS; i++)
+    words[i] = guest_peek_word(reader->guest, EPOCH_NOW, node.start + i * reader->word);
+  return ((uint32_t)words[0] <= 1 && field_is_address(reader, words[1])) ||
+         (field_is_address(reader, words[2]) && !field_is_address(reader, words[3]));
 }
 
 static bool is_first_of_node(const Walk *walk, const Element *element, const Fact *fact) {
@@ -30,7 +31,7 @@ static bool is_first_of_node(const Walk *walk, const Element *element, const Fac
     return false;
   return element->is_keyed ? offset <= 2 * walk->reader.word
                            : element->target && offset == TREE_LINKS * walk->reader.word &&
-                                 fact == element->facts.items && has_colour(walk, element->head);
+                                 fact == element->facts.items && is_tree_node(walk, element->head);
 }
 
 static bool was_looked_up(const Walk *walk, const Element *element, const Fact *fact) {

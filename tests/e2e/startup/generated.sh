@@ -11,8 +11,8 @@ for target in aarch64 arm riscv64; do "$top/tests/differential/registrars" --tar
 "$top/tests/differential/registrars" 2257 2323 2173
 # Operators in an array, a singleton made under the registrar's own flag, and an inline function under LTO.
 "$top/tests/differential/registrars" --target arm 6062 6063 6138
-# A deque whose constructor made the room, and a library that exports part of libgcov.
-"$top/tests/differential/registrars" --target riscv64 6123 6171
+# A deque whose constructor made the room, a library that exports part of libgcov, and a deque that starts like a hash table.
+"$top/tests/differential/registrars" --target riscv64 6123 6171 8365
 # Lambdas that are named by the class that they make, the second entry of a deque, and a view after a count.
 "$top/tests/differential/registrars" 3046 3258 3080 3412 3324
 # Two objects in a new deque, a string that was made empty, operators in a row, and a list's node of a tree's size.
