@@ -154,7 +154,8 @@ static Field static_field(FieldReader *reader, Arena *arena, const Piece *piece,
   const bool is_struct = found.text && !is_all && address == node.start &&
                          (node.is_sized || piece->writable || found.size <= 2) &&
                          address % reader->word == 0 && holds_pointers(reader, node);
-  const bool is_number = node.is_sized && node.size % 4 == 0 && found.size < 4 &&
+  const bool is_number = node.is_sized && node.size % 4 == 0 && found.text &&
+                         strlen(found.text) < 3 &&
                          (node.size <= 8 || (uint32_t)word_at(reader, address + 4));
   if (found.text && !is_struct && !is_number)
     field = (Field){.kind = FIELD_TEXT, .value = address, .text = found.text};

@@ -15,7 +15,8 @@ typedef enum Term {
   TERM_NEGATED_OFFSET_SLOT,
   TERM_VARIABLE_PAIR, // for __tls_get_addr
   TERM_MODULE_PAIR,
-  TERM_DESCRIPTOR
+  TERM_DESCRIPTOR,
+  TERM_DESCRIPTOR_ITSELF // both its words, in a linked image
 } Term;
 
 typedef enum Origin {
@@ -36,44 +37,45 @@ typedef struct Formula {
 #define ROW(term, origin, size) {TERM_##term, FROM_##origin, size}
 // clang-format on
 
-static const Formula ELF_64[] = {[0] = ROW(NOTHING, ZERO, 0),         // NONE
-                                 [1] = ROW(SYMBOL, ZERO, 8),          // 64
-                                 [2] = ROW(SYMBOL, PLACE, 4),         // PC32
-                                 [3] = ROW(SLOT, TABLE, 4),           // GOT32
-                                 [4] = ROW(SYMBOL, PLACE, 4),         // PLT32
-                                 [9] = ROW(SLOT, PLACE, 4),           // GOTPCREL
-                                 [10] = ROW(SYMBOL, ZERO, 4),         // 32
-                                 [11] = ROW(SYMBOL, ZERO, 4),         // 32S
-                                 [12] = ROW(SYMBOL, ZERO, 2),         // 16
-                                 [13] = ROW(SYMBOL, PLACE, 2),        // PC16
-                                 [14] = ROW(SYMBOL, ZERO, 1),         // 8
-                                 [15] = ROW(SYMBOL, PLACE, 1),        // PC8
-                                 [16] = ROW(MODULE, ZERO, 8),         // DTPMOD64
-                                 [17] = ROW(OFFSET, ZERO, 8),         // DTPOFF64
-                                 [18] = ROW(OFFSET, ZERO, 8),         // TPOFF64
-                                 [19] = ROW(VARIABLE_PAIR, PLACE, 4), // TLSGD
-                                 [20] = ROW(MODULE_PAIR, PLACE, 4),   // TLSLD
-                                 [21] = ROW(OFFSET, ZERO, 4),         // DTPOFF32
-                                 [22] = ROW(OFFSET_SLOT, PLACE, 4),   // GOTTPOFF
-                                 [23] = ROW(OFFSET, ZERO, 4),         // TPOFF32
-                                 [24] = ROW(SYMBOL, PLACE, 8),        // PC64
-                                 [25] = ROW(SYMBOL, TABLE, 8),        // GOTOFF64
-                                 [26] = ROW(TABLE, PLACE, 4),         // GOTPC32
-                                 [27] = ROW(SLOT, TABLE, 8),          // GOT64
-                                 [28] = ROW(SLOT, PLACE, 8),          // GOTPCREL64
-                                 [29] = ROW(TABLE, PLACE, 8),         // GOTPC64
-                                 [30] = ROW(SLOT, TABLE, 8),          // GOTPLT64
-                                 [31] = ROW(SYMBOL, TABLE, 8),        // PLTOFF64
-                                 [32] = ROW(SIZE, ZERO, 4),           // SIZE32
-                                 [33] = ROW(SIZE, ZERO, 8),           // SIZE64
-                                 [34] = ROW(DESCRIPTOR, PLACE, 4),    // GOTPC32_TLSDESC
-                                 [35] = ROW(NOTHING, ZERO, 0),        // TLSDESC_CALL
-                                 [41] = ROW(SLOT, PLACE, 4),          // GOTPCRELX
-                                 [42] = ROW(SLOT, PLACE, 4),          // REX_GOTPCRELX
-                                 [43] = ROW(SLOT, PLACE, 4),          // CODE_4_GOTPCRELX
-                                 [44] = ROW(OFFSET_SLOT, PLACE, 4),   // CODE_4_GOTTPOFF
-                                 [45] = ROW(DESCRIPTOR, PLACE, 4),    // CODE_4_GOTPC32_TLSDESC
-                                 [50] = ROW(OFFSET_SLOT, PLACE, 4)};  // CODE_6_GOTTPOFF
+static const Formula ELF_64[] = {[0] = ROW(NOTHING, ZERO, 0),            // NONE
+                                 [1] = ROW(SYMBOL, ZERO, 8),             // 64
+                                 [2] = ROW(SYMBOL, PLACE, 4),            // PC32
+                                 [3] = ROW(SLOT, TABLE, 4),              // GOT32
+                                 [4] = ROW(SYMBOL, PLACE, 4),            // PLT32
+                                 [9] = ROW(SLOT, PLACE, 4),              // GOTPCREL
+                                 [10] = ROW(SYMBOL, ZERO, 4),            // 32
+                                 [11] = ROW(SYMBOL, ZERO, 4),            // 32S
+                                 [12] = ROW(SYMBOL, ZERO, 2),            // 16
+                                 [13] = ROW(SYMBOL, PLACE, 2),           // PC16
+                                 [14] = ROW(SYMBOL, ZERO, 1),            // 8
+                                 [15] = ROW(SYMBOL, PLACE, 1),           // PC8
+                                 [16] = ROW(MODULE, ZERO, 8),            // DTPMOD64
+                                 [17] = ROW(OFFSET, ZERO, 8),            // DTPOFF64
+                                 [18] = ROW(OFFSET, ZERO, 8),            // TPOFF64
+                                 [19] = ROW(VARIABLE_PAIR, PLACE, 4),    // TLSGD
+                                 [20] = ROW(MODULE_PAIR, PLACE, 4),      // TLSLD
+                                 [21] = ROW(OFFSET, ZERO, 4),            // DTPOFF32
+                                 [22] = ROW(OFFSET_SLOT, PLACE, 4),      // GOTTPOFF
+                                 [23] = ROW(OFFSET, ZERO, 4),            // TPOFF32
+                                 [24] = ROW(SYMBOL, PLACE, 8),           // PC64
+                                 [25] = ROW(SYMBOL, TABLE, 8),           // GOTOFF64
+                                 [26] = ROW(TABLE, PLACE, 4),            // GOTPC32
+                                 [27] = ROW(SLOT, TABLE, 8),             // GOT64
+                                 [28] = ROW(SLOT, PLACE, 8),             // GOTPCREL64
+                                 [29] = ROW(TABLE, PLACE, 8),            // GOTPC64
+                                 [30] = ROW(SLOT, TABLE, 8),             // GOTPLT64
+                                 [31] = ROW(SYMBOL, TABLE, 8),           // PLTOFF64
+                                 [32] = ROW(SIZE, ZERO, 4),              // SIZE32
+                                 [33] = ROW(SIZE, ZERO, 8),              // SIZE64
+                                 [34] = ROW(DESCRIPTOR, PLACE, 4),       // GOTPC32_TLSDESC
+                                 [35] = ROW(NOTHING, ZERO, 0),           // TLSDESC_CALL
+                                 [36] = ROW(DESCRIPTOR_ITSELF, ZERO, 8), // TLSDESC
+                                 [41] = ROW(SLOT, PLACE, 4),             // GOTPCRELX
+                                 [42] = ROW(SLOT, PLACE, 4),             // REX_GOTPCRELX
+                                 [43] = ROW(SLOT, PLACE, 4),             // CODE_4_GOTPCRELX
+                                 [44] = ROW(OFFSET_SLOT, PLACE, 4),      // CODE_4_GOTTPOFF
+                                 [45] = ROW(DESCRIPTOR, PLACE, 4),       // CODE_4_GOTPC32_TLSDESC
+                                 [50] = ROW(OFFSET_SLOT, PLACE, 4)};     // CODE_6_GOTTPOFF
 
 static const Formula ELF_32[] = {[0] = ROW(NOTHING, ZERO, 0),               // NONE
                                  [1] = ROW(SYMBOL, ZERO, 4),                // 32
@@ -226,6 +228,12 @@ bool x86_relocate(Fixup *fixup) {
   if (formula.term == TERM_SIZE &&
       (!own_symbol(fixup) || own_symbol(fixup)->definition == SYMBOL_UNDEFINED))
     return false;
+  if (formula.term == TERM_DESCRIPTOR_ITSELF) {
+    const uint64_t words[] = {fixup_model(fixup, TLS_DESCRIPTOR_MODEL),
+                              thread_offset(fixup) + (uint64_t)fixup->reference->addend};
+    memcpy(fixup->field, words, sizeof words);
+    return true;
+  }
   const Address origins[] = {0, fixup->place, GLOBAL_OFFSET_TABLE, IMAGE_BASE};
   const uint64_t value = sum_of(fixup, formula) - origins[formula.origin];
   memcpy(fixup->field, &value, formula.size);

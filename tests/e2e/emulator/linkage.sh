@@ -1,9 +1,9 @@
 #!/bin/bash
-# On AArch64, ARM and RISC-V, a program prints in the emulator what it prints under qemu, whatever
+# On each processor, a program prints in the emulator what it prints under qemu, whatever
 # the code model, the model of thread-local storage, the calling convention or the object format.
 # shellcheck source=tests/lib/base.sh
 source "$(dirname "$0")/../../lib/base.sh"
-needs clang-19 qemu-{aarch64,arm,riscv64} {aarch64-linux-gnu,arm-linux-gnueabihf,riscv64-linux-gnu}-gcc
+needs clang-19 qemu-{x86_64,aarch64,arm,riscv64} {aarch64-linux-gnu,arm-linux-gnueabihf,riscv64-linux-gnu}-gcc
 sources=$top/tests/differential/linkage
 
 agrees() {
@@ -28,6 +28,8 @@ images_agree() {
   "${compiler[@]}" -static -fPIC "$sources/main.c" "$sources/other.c" -lm -o program
   agrees program
 }
+
+images_agree x86_64-linux-gnu -mtls-dialect=gnu2
 
 gcc=aarch64-linux-gnu-gcc
 images_agree aarch64-linux-gnu
