@@ -25,11 +25,23 @@ const Trace *survey_main_trace(Survey *survey) {
   return survey->main;
 }
 
+// `table[name]` adds a bare name just by looking for it. But where main also adds one that start-up
+// has queued, bare names are all that the registry holds.
+static bool holds_bare_names(Survey *survey, const Trace *trace, const Registration *like) {
+  VEC_EACH (other, &trace->registrations)
+    if (other->texts.count && !other->payload.count && !other->is_private &&
+        registrations_share_registry(other, like) &&
+        survey_running_as(survey, VEC_LAST(&other->texts)).count)
+      return true;
+  return false;
+}
+
 static bool registers(Survey *survey, const Trace *trace, const char *name) {
   for (size_t i = 0; trace && i < trace->registrations.count; i++) {
     const Registration *registration = &trace->registrations.items[i];
-    if (registration_has_substance(registration) && (survey_provides(survey, registration, name) ||
-                                                     strings_contain(&registration->aliases, name)))
+    if ((survey_provides(survey, registration, name) ||
+         strings_contain(&registration->aliases, name)) &&
+        (registration_has_substance(registration) || holds_bare_names(survey, trace, registration)))
       return true;
   }
   return false;

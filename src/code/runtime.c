@@ -185,19 +185,11 @@ bool name_is_guard(const char *name) {
 }
 
 bool name_is_instrumentation(const char *name) {
-  static const char *const prefixes[] = {"__gcov",
-                                         "__llvm_gcov",
-                                         "__llvm_internal_gcov",
-                                         "__profc_",
-                                         "__profd_",
-                                         "__sancov",
-                                         "__odr_asan",
-                                         "__asan_",
-                                         "___asan_",
-                                         "asan.module_",
-                                         "_sub_I_",
-                                         "_sub_D_",
-                                         NULL};
+  static const char *const prefixes[] = {
+      "__gcov",   "__llvm_gcov", "__llvm_internal_gcov", "__profc_",
+      "__profd_", "__sancov",    "__odr_asan",           ".Lubsan_",
+      "__asan_",  "___asan_",    "asan.module_",         "_sub_I_",
+      "_sub_D_",  NULL};
   return str_starts_with_any(name, prefixes) ||
          str_equal(name, "mangle_path"); // libgcov exports it
 }

@@ -21,6 +21,7 @@ typedef struct Visit {
   ArrayShape known; // from its header, or from an earlier run, which saw more of the array
   uint64_t used;    // bytes, if it is a vector's buffer
   bool is_array;
+  bool has_room; // for more elements, so even a single one is only a part of it
 } Visit;
 
 // A node that was there before the run, and that the run changed.
@@ -33,6 +34,10 @@ typedef struct Holder {
   const Written *variable; // NULL for a heap block
   Fields before;           // what the changed words held
 } Holder;
+
+static uint64_t word_now(const Walk *walk, Address address) {
+  return guest_peek_word(walk->reader.guest, EPOCH_NOW, address);
+}
 
 static Element *add_element(Walk *walk, Element *parent, const Element *like, Node head) {
   Element *element = ARENA_NEW(walk->reader.arena, Element);
@@ -276,6 +281,20 @@ static uint64_t used_by_range(const Walk *walk, const Field *field) {
   return used % walk->reader.word ? 0 : used;
 }
 
+// libstdc++'s deque has two iterators, each of four words: an element, and its block's bounds and
+// slot.
+static uint64_t used_by_deque(const Walk *walk, const Field *field) {
+  const size_t word = walk->reader.word;
+  const Node block = field->node;
+  if (block.storage != STORAGE_HEAP || field->value != block.start ||
+      word_now(walk, field->address + word) != block.start ||
+      word_now(walk, field->address + 2 * word) != block.start + block.size ||
+      word_now(walk, field->address + 5 * word) != block.start)
+    return 0;
+  const uint64_t used = word_now(walk, field->address + 4 * word) - block.start;
+  return used < block.size ? used : 0;
+}
+
 static void follow(Walk *walk, const Visit *from, Element *element, Field field) {
   field.node = part_pointed_at(walk, &field);
   Written *variable =
@@ -287,13 +306,15 @@ static void follow(Walk *walk, const Visit *from, Element *element, Field field)
     return;
   bool is_chained = false;
   Element *own = element_for(walk, from, element, &field, &is_chained);
+  const uint64_t queued = used_by_deque(walk, &field);
   const Visit visit = {.node = field.node,
                        .pointer = field.address,
                        .element = own ? own : element,
                        .depth = own ? 0 : from->depth + 1,
                        .static_hops = from->static_hops + is_static,
                        .known = buckets_by_header(walk, &field),
-                       .used = used_by_range(walk, &field),
+                       .used = queued ? queued : used_by_range(walk, &field),
+                       .has_room = queued != 0,
                        .is_array = field.is_range};
   pair_map_put(walk->reader.arena, &walk->visited, field.node.start, 0, visit.element);
   mark_members(walk, variable, field.node);
@@ -393,6 +414,8 @@ static void take_fields(Walk *walk, const Visit *visit, const Fields *fields,
   const size_t word = walk->reader.word;
   uint64_t stride = visit->used ? fields_stride_of_range(fields, visit->node, word, visit->used)
                                 : fields_stride(fields, visit->node, word, visit->is_array);
+  if (!stride && visit->has_room && fields->count)
+    stride = visit->used;
   if (stride && stride < visit->known.stride) // the fields of one element only looked like several
     stride = visit->known.stride;
   if (stride && !visit->known.stride && has_single_link(walk, visit, fields))
@@ -467,10 +490,6 @@ static void drain(Walk *walk) {
     visit_node(walk, walk->siblings.count ? walk->siblings.items[--walk->siblings.count]
                                           : walk->parts.items[walk->next_part++]);
   walk->parts.count = walk->next_part = 0;
-}
-
-static uint64_t word_now(const Walk *walk, Address address) {
-  return guest_peek_word(walk->reader.guest, EPOCH_NOW, address);
 }
 
 // The pointer to a container's last node moves on with each new node, which links to that one.

@@ -67,8 +67,10 @@ static bool has_factory(UnitFacts *facts) {
 }
 
 static bool api_shares_code(Parts *parts, const Registration *registration) {
-  return parts_rest_uses(parts, &registration->payload) ||
-         parts_others_use(parts, &registration->payload) || parts_rest_uses_variable(parts);
+  const Targets *payload = &registration->payload;
+  return parts_others_use(parts, payload) ||
+         ((parts_rest_uses(parts, payload) || parts_rest_uses_variable(parts)) &&
+          parts_api_reaches(parts, payload));
 }
 
 // In a stripped library a use may be a neighbour's, and without exports there is no user.

@@ -142,6 +142,18 @@ static bool starts_with_pointer(const FieldReader *reader, Address address) {
   return field_is_address(reader, word_at(reader, address - address % reader->word));
 }
 
+// A record's buffer is padded with zeros up to the next field. What a longer text has left behind
+// follows the terminator at once.
+static bool has_later_fields(const FieldReader *reader, Address text_end, Address end) {
+  uint8_t buffer[SEARCHED_BYTES];
+  const uint64_t size = text_end < end ? end - text_end : 0;
+  const Bytes rest = peek(reader, text_end, size < sizeof buffer ? size : sizeof buffer, buffer);
+  for (size_t i = 0; i < rest.size; i++)
+    if (rest.data[i])
+      return i >= reader->word;
+  return false;
+}
+
 // A literal has no symbol, or one that just covers it. Rust's has no terminator.
 static Field static_field(FieldReader *reader, Arena *arena, const Piece *piece, Address address) {
   Field field = {.kind = FIELD_POINTER, .value = address, .node = node_of_static(reader, address)};
@@ -153,7 +165,10 @@ static Field static_field(FieldReader *reader, Arena *arena, const Piece *piece,
   const bool is_all = node.is_sized && found.size + reader->word > node.size;
   const bool is_struct = found.text && !is_all && address == node.start &&
                          (node.is_sized || piece->writable || found.size <= 2) &&
-                         address % reader->word == 0 && holds_pointers(reader, node);
+                         address % reader->word == 0 &&
+                         (holds_pointers(reader, node) ||
+                          (node.is_sized && piece->writable &&
+                           has_later_fields(reader, address + found.size, node.start + node.size)));
   const bool is_number = node.is_sized && node.size % 4 == 0 && found.text &&
                          strlen(found.text) < 3 &&
                          (node.size <= 8 || (uint32_t)word_at(reader, address + 4));
@@ -213,18 +228,6 @@ static Field program_field(FieldReader *reader, uint64_t value) {
     pair_map_put(reader->lasting, reader->constants, value, 0, (void *)known);
   }
   return *known;
-}
-
-// A record's buffer is padded with zeros up to the next field. What a longer text has left behind
-// follows the terminator at once.
-static bool has_later_fields(const FieldReader *reader, Address text_end, Address end) {
-  uint8_t buffer[SEARCHED_BYTES];
-  const uint64_t size = text_end < end ? end - text_end : 0;
-  const Bytes rest = peek(reader, text_end, size < sizeof buffer ? size : sizeof buffer, buffer);
-  for (size_t i = 0; i < rest.size; i++)
-    if (rest.data[i])
-      return i >= reader->word;
-  return false;
 }
 
 // A string class may keep a count or a length before the characters, as Qt's does.

@@ -71,8 +71,13 @@ static uint64_t own_code_key(const Walk *walk, const Registration *registration)
 }
 
 // The registry is the one with the code, so not an index; but another file's before the unit's own,
-// since only that one outlives the unit's loss.
-static bool has_better_registry(const Walk *walk, const Registration *a, const Registration *b) {
+// since only that one outlives the unit's loss. A buffer in which the name was put together is
+// none.
+static bool has_better_registry(const Walk *walk, const Entry *one, const Entry *other) {
+  const Registration *a = one->registration;
+  const Registration *b = other->registration;
+  if (!a->payload.count && !b->payload.count && !one->element->parent != !other->element->parent)
+    return one->element->parent != NULL;
   if ((a->variable.object == walk->home) != (b->variable.object == walk->home))
     return b->variable.object == walk->home;
   return a->payload.count && !b->payload.count;
@@ -80,8 +85,7 @@ static bool has_better_registry(const Walk *walk, const Registration *a, const R
 
 static void merge(Walk *walk, Entry *into, Entry *from) {
   Registration *registration = into->registration;
-  if (into->element->registry != from->element->registry &&
-      has_better_registry(walk, from->registration, registration)) {
+  if (into->element->registry != from->element->registry && has_better_registry(walk, from, into)) {
     registration->registry = from->registration->registry;
     registration->variable = from->registration->variable;
   }

@@ -246,6 +246,23 @@ bool parts_rest_uses_variable(const Parts *parts) {
   return false;
 }
 
+bool parts_api_reaches(Parts *parts, const Targets *targets) {
+  Reach reach;
+  start_reach(parts, &reach);
+  for (size_t i = 0; rest_atom(parts->rest, i); i++) {
+    const Extent atom = *rest_atom(parts->rest, i);
+    if (atom.size && is_exported(parts, symbol_of(parts, atom)))
+      reach_add(&reach, atom.start);
+  }
+  if (!reach_spread(&reach, MOST_ATOMS) || reach_has_any(&reach, targets))
+    return true;
+  VEC_EACH (atom, &reach.atoms)
+    if (parts->contents->sections.items[atom->start.section].kind == SECTION_DATA &&
+        reach_has(&parts->payload, *atom))
+      return true;
+  return false;
+}
+
 static bool calls_library_of(const Parts *parts, const CrossReference *mention, Target receiver) {
   const Target callee = is_foreign_call(mention) ? cross_reference_target(parts->surroundings.scope,
                                                                           parts->object, mention)

@@ -60,6 +60,10 @@ bool parts_payload_uses_wanted_variable(Parts *parts);
 // Whether what has been searched of the rest mentions a variable of the payload.
 bool parts_rest_uses_variable(const Parts *parts);
 
+// The same, or one of `targets`, from what the rest exports. That leaves out code which nothing can
+// call, such as the copy of a function that was inlined everywhere, but it takes a whole search.
+bool parts_api_reaches(Parts *parts, const Targets *targets);
+
 // Whether `function` is a global one of this object that takes its own address, and calls into the
 // library of `receiver`.
 bool parts_passes_itself(Parts *parts, Target function, Target receiver);

@@ -244,6 +244,21 @@ static bool is_registrars_own(const Probe *probe, Address code) {
   return symbol_is_vague(target.object, symbol) && target.object != registration->callee.object;
 }
 
+// A function that returns nothing may leave a text in the result's register, so it is a getter only
+// if it has not registered anything.
+static void try_code(Probe *probe, const Element *element, const Fact *fact, bool is_among_first) {
+  Registration *registration = probe->registration;
+  const bool had_name = probe->name != NULL;
+  const bool was_factory = registration->is_factory;
+  if (!had_name && (is_among_first || registration->texts.count))
+    try_function(probe, fact->field.value, fact->field.address);
+  if (registration->texts.count || probe->deferred.count || (probe->name && !had_name))
+    return;
+  try_getter(probe, fact->field.value, object_holding(element, fact));
+  if (probe->name)
+    registration->is_factory = was_factory; // it only made the string that it returns
+}
+
 static void probe_element(Probe *probe, const Element *element) {
   size_t tried = 0;
   VEC_EACH (fact, &element->facts) {
@@ -253,11 +268,8 @@ static void probe_element(Probe *probe, const Element *element) {
       continue;
     if (field->kind == FIELD_VTABLE && !probe->registration->texts.count)
       try_methods(probe, field->address);
-    if (field->kind == FIELD_CODE && !probe->registration->texts.count)
-      try_getter(probe, field->value, object_holding(element, fact));
-    if (field->kind == FIELD_CODE && !probe->name &&
-        (tried <= 2 || probe->registration->texts.count))
-      try_function(probe, field->value, field->address);
+    if (field->kind == FIELD_CODE)
+      try_code(probe, element, fact, tried <= 2);
   }
 }
 

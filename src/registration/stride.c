@@ -29,9 +29,11 @@ static bool repeats_at(const Fields *fields, uint64_t stride) {
   return last_element > 0;
 }
 
+// A type is as good a key.
 static bool is_name(const Field *field) {
-  return field->kind == FIELD_TEXT && wording_of(field->text) != WORDING_OTHER &&
-         !wording_is_description(field->text);
+  return field->kind == FIELD_TYPE ||
+         (field->kind == FIELD_TEXT && wording_of(field->text) != WORDING_OTHER &&
+          !wording_is_description(field->text));
 }
 
 // How many elements there are, and how many have a name and something beside it.
@@ -75,14 +77,23 @@ static bool has_text(const Fields *fields) {
   return false;
 }
 
+// Only a pointer aligns an element to a word.
+static bool has_only_text_in_place(const Fields *fields) {
+  VEC_EACH (field, fields)
+    if (field->value)
+      return false;
+  return true;
+}
+
 // `used`, unless it is 0, is a multiple of the stride.
 static uint64_t search(const Fields *fields, Node node, size_t word, bool is_array, uint64_t used) {
   if (fields->count < 2)
     return 0;
   const uint64_t span = VEC_LAST(fields).address - fields->items[0].address;
   uint64_t shortest = 0;
+  const uint64_t step = has_only_text_in_place(fields) ? POSITION : word;
   // Pairs of texts far apart are records, and no sparse table of single texts.
-  for (uint64_t stride = word; stride <= span && stride <= LONGEST_ELEMENT; stride += word) {
+  for (uint64_t stride = word; stride <= span && stride <= LONGEST_ELEMENT; stride += step) {
     const uint64_t slots = span / stride + 1;
     if (used % stride || (node.is_sized && slots * stride > node.size) ||
         !repeats_at(fields, stride) || !is_plausible(fields, stride, is_array))

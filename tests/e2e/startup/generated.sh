@@ -17,3 +17,7 @@ for target in aarch64 arm riscv64; do "$top/tests/differential/registrars" --tar
 "$top/tests/differential/registrars" 3046 3258 3080 3412 3324
 # Two objects in a new deque, a string that was made empty, operators in a row, and a list's node of a tree's size.
 "$top/tests/differential/registrars" --target arm 7103 7163 7298 7367
+# Bare names from main, in an intrusive list and in a deque; types as keys; code that nothing can call.
+"$top/tests/differential/registrars" 4086 4197 4350 4204 4002
+# A queued function that leaves a text in the result's register.
+"$top/tests/differential/registrars" --target arm 9163
