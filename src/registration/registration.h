@@ -41,6 +41,7 @@ struct Registration {
   bool replaces : 1;       // it stands where another entry's code stood
   bool saw_namesake : 1;   // the registry found its key there, and took it all the same
   bool is_delegated : 1;   // it is another unit's variable, and holds nothing of this one
+  bool is_hashed : 1;      // it is a node of a hash table
   bool is_named_by_getter : 1;
   bool is_factory : 1; // its code was seen to make an object
 };

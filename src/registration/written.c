@@ -111,6 +111,26 @@ static void add_access(Walk *walk, const Access *access, bool has_changed) {
     VEC_PUSH(walk->reader.arena, &last->changed, word);
 }
 
+// The log has one access for each word. clang turns a calloc() that runs once into a variable that
+// it does not align, and that may begin in the word of a smaller one.
+static void add_unaligned_neighbour(Walk *walk, const Access *access) {
+  const size_t size = walk->reader.word;
+  const Address word = access->address - access->address % size;
+  const Node last = walk->variables.count ? VEC_LAST(&walk->variables).node : (Node){0};
+  const Address end = last.start + last.size;
+  if (!last.is_sized || end <= word || end >= word + size)
+    return;
+  const Node next = node_of_static(&walk->reader, word + size - 1);
+  const uint64_t changes = guest_peek_word(walk->reader.guest, EPOCH_NOW, word) ^
+                           guest_peek_word(walk->reader.guest, EPOCH_BEFORE, word);
+  if (!next.is_sized || next.size < size || next.start < end ||
+      !(changes >> 8 * (next.start - word)))
+    return;
+  Access own = *access;
+  own.address = (uint32_t)next.start;
+  add_access(walk, &own, true);
+}
+
 static bool is_in_runtime(const Walk *walk, Address address) {
   const Region *region = space_region(walk->reader.space, address);
   const Piece *piece = region_piece(region, address);
@@ -320,6 +340,8 @@ void walk_find_variables(Walk *walk, const Addresses *changed) {
     const bool has_changed = next < changed->count && changed->items[next] == word;
     if (has_changed || (access->writes && !is_in_runtime(walk, access->address)))
       add_access(walk, access, has_changed);
+    if (has_changed)
+      add_unaligned_neighbour(walk, access);
   }
   date_variables(walk);
   find_guarded(walk);

@@ -21,3 +21,5 @@ for target in aarch64 arm riscv64; do "$top/tests/differential/registrars" --tar
 "$top/tests/differential/registrars" 4086 4197 4350 4204 4002
 # A queued function that leaves a text in the result's register.
 "$top/tests/differential/registrars" --target arm 9163
+# The only entry of a hash table, and a registry that clang does not align.
+"$top/tests/differential/registrars" 11579 11976
