@@ -200,6 +200,8 @@ static const Entry *last_entry_until(const Entries *entries, uint32_t time) {
 // Compilers set the guard of `template <class T> int id = add<T>()` without a call, and then make
 // the entry before they write the variable.
 static void find_inline_guards(const Walk *walk, const Entries *entries) {
+  if (!entries->count)
+    return;
   VEC_EACH (guard, &walk->variables) {
     const Entry *last = guard->guards_until ? last_entry_until(entries, guard->first.time) : NULL;
     const Entry *next = last ? last + 1 : entries->items;
