@@ -95,3 +95,12 @@ void *arena_alloc_block(Arena *arena, size_t bytes) {
   }
   return block->bytes;
 }
+
+bool arena_extend(Arena *arena, const void *memory, size_t size, size_t wanted) {
+  if (SANITIZED || (const unsigned char *)memory + size != arena->next ||
+      wanted % ARENA_ALIGNMENT || wanted - size > arena->room)
+    return false;
+  arena->room -= wanted - size;
+  arena->next += wanted - size;
+  return true;
+}

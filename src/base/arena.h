@@ -5,6 +5,7 @@
 
 #include "base/pages.h"
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -50,6 +51,9 @@ static inline __attribute__((returns_nonnull)) void *arena_alloc(Arena *arena, s
   arena->next += bytes;
   return arena->next - bytes;
 }
+
+// Lets the latest allocation grow where it is. False if `memory` is another, or there is no room.
+bool arena_extend(Arena *arena, const void *memory, size_t size, size_t wanted);
 
 #define ARENA_NEW(arena, Type) ((Type *)arena_alloc((arena), 1, sizeof(Type)))
 #define ARENA_ARRAY(arena, Type, count) ((Type *)arena_alloc((arena), (count), sizeof(Type)))

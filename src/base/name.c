@@ -1,5 +1,7 @@
-// An open-addressing table. A slot holds the hash beside the number, so that a miss touches no
-// text; uthash's 56-byte handle and chained buckets cost too much at a million names.
+// An open-addressing table; uthash's 56-byte handle and chained buckets cost too much at a million
+// names. A name is known by a fingerprint of 96 bits, and texts are never compared: they lie all
+// over the mapped inputs, so that would cost several cache misses a mention. Among ten million
+// names, the chance that any two share a fingerprint is below one in 10^15.
 #include "base/name.h"
 
 #include "base/arena.h"
@@ -9,13 +11,14 @@
 #include <string.h>
 
 enum {
-  FIRST_SLOT_COUNT = 1 << 13,
+  FIRST_SLOT_COUNT = 1 << 12,
   // A table this large leaves the cache, and grows more sparingly.
   LARGE_SLOT_COUNT = 1 << 17
 };
 
 typedef struct Slot {
-  uint32_t hash;
+  uint64_t check; // this and `home` are a Fingerprint
+  uint32_t home;
   Name name;
 } Slot;
 
@@ -66,30 +69,42 @@ uint64_t hash_with_text(uint64_t hash, const char *text) {
   return hash_combine(hash, text ? hash_bytes(text, strlen(text)) : 0);
 }
 
-#ifdef __SIZEOF_INT128__
+// The two halves of the product, added without carries.
 static uint64_t fold_product(uint64_t a, uint64_t b) {
+#ifdef __SIZEOF_INT128__
   __extension__ const unsigned __int128 product = (unsigned __int128)a * b;
   return (uint64_t)product ^ (uint64_t)(product >> 64);
+#else
+  const uint64_t cross = (a >> 32) * (uint32_t)b + ((uint64_t)(uint32_t)a * (uint32_t)b >> 32);
+  const uint64_t middle = (uint64_t)(uint32_t)a * (b >> 32) + (uint32_t)cross;
+  return a * b ^ ((a >> 32) * (b >> 32) + (cross >> 32) + (middle >> 32));
+#endif
 }
 
-// One wide multiplication takes in 16 bytes, where hash_bytes() needs four narrow ones. This hash
-// differs between hosts, so it is for the table alone.
-static uint32_t hash_name(const char *text, size_t length) {
-  if (length < 16)
-    return (uint32_t)hash_bytes(text, length);
-  const uint64_t salt = UINT64_C(0x9e3779b97f4a7c15);
+typedef struct Lanes {
+  uint64_t first;
+  uint64_t second;
+} Lanes;
+
+// Each lane takes in all 16 bytes. The salts are no text, so no name makes a factor zero.
+static inline Lanes absorb(Lanes lanes, uint64_t front, uint64_t back) {
+  return (Lanes){fold_product(front ^ UINT64_C(0x9e3779b97f4a7c15), back ^ lanes.first),
+                 fold_product(back ^ UINT64_C(0xff51afd7ed558ccd), front ^ lanes.second)};
+}
+
+static inline Fingerprint fingerprint_of(const char *text, size_t length) {
   const unsigned char *at = (const unsigned char *)text;
-  const unsigned char *last = at + length - 16;
-  uint64_t hash = length * UINT64_C(0xc2b2ae3d27d4eb4f);
-  for (; at < last; at += 16)
-    hash = fold_product(word_at(at) ^ salt, word_at(at + 8) ^ hash);
-  return (uint32_t)fold_product(fold_product(word_at(last) ^ salt, word_at(last + 8) ^ hash), salt);
+  Lanes lanes = {(length + 1) * UINT64_C(0xc2b2ae3d27d4eb4f),
+                 (length + 1) * UINT64_C(0xd6e8feb86659fd93)};
+  unsigned char padded[16] = {0};
+  const unsigned char *last = length < sizeof padded ? padded : at + length - sizeof padded;
+  if (last == padded)
+    at = memcpy(padded, text, length);
+  for (; at < last; at += sizeof padded)
+    lanes = absorb(lanes, word_at(at), word_at(at + 8));
+  lanes = absorb(absorb(lanes, word_at(last), word_at(last + 8)), 0, 0);
+  return (Fingerprint){lanes.first, (uint32_t)lanes.second};
 }
-#else
-static uint32_t hash_name(const char *text, size_t length) {
-  return (uint32_t)hash_bytes(text, length);
-}
-#endif
 
 static size_t room_for_names(size_t slot_count) {
   return slot_count / 4 * 3;
@@ -100,18 +115,23 @@ static void free_tables(Names *names) {
   pages_free(names->texts, room_for_names(names->slot_count) * sizeof *names->texts);
 }
 
+// The slot that holds the fingerprint, or the empty one where it belongs.
+static inline Slot *slot_for(Slot *slots, size_t slot_count, Fingerprint print) {
+  for (size_t at = print.home & (slot_count - 1);; at = (at + 1) & (slot_count - 1))
+    if (slots[at].name == NO_NAME ||
+        (slots[at].check == print.check && slots[at].home == print.home))
+      return &slots[at];
+}
+
 static void resize(Names *names, size_t slot_count) {
   Slot *slots = pages_alloc(slot_count * sizeof *slots);
   const char **texts = pages_alloc(room_for_names(slot_count) * sizeof *texts);
   if (names->limit)
     memcpy(texts, names->texts, names->limit * sizeof *texts);
   for (size_t i = 0; i < names->slot_count; i++) {
-    if (names->slots[i].name == NO_NAME)
-      continue;
-    size_t at = names->slots[i].hash & (slot_count - 1);
-    while (slots[at].name != NO_NAME)
-      at = (at + 1) & (slot_count - 1);
-    slots[at] = names->slots[i];
+    const Slot *slot = &names->slots[i];
+    if (slot->name != NO_NAME)
+      *slot_for(slots, slot_count, (Fingerprint){slot->check, slot->home}) = *slot;
   }
   free_tables(names);
   names->slots = slots;
@@ -135,63 +155,34 @@ void names_free(Names *names) {
   free(names);
 }
 
-// The slot that holds `text`, or the empty one where it belongs.
-static Slot *slot_for(const Names *names, const char *text, uint32_t hash) {
-  const size_t mask = names->slot_count - 1;
-  for (size_t at = hash & mask;; at = (at + 1) & mask) {
-    Slot *slot = &names->slots[at];
-    if (slot->name == NO_NAME ||
-        (slot->hash == hash && strcmp(names->texts[slot->name], text) == 0))
-      return slot;
-  }
-}
-
-static Name intern_hashed(Names *names, const char *text, uint32_t hash) {
+static inline Name intern(Names *names, const char *text, Fingerprint print) {
   if (names->limit == room_for_names(names->slot_count))
     resize(names, names->slot_count * (names->slot_count < LARGE_SLOT_COUNT ? 4 : 2));
-  Slot *slot = slot_for(names, text, hash);
+  Slot *slot = slot_for(names->slots, names->slot_count, print);
   if (slot->name == NO_NAME) {
-    *slot = (Slot){hash, (Name)names->limit};
+    *slot = (Slot){print.check, print.home, (Name)names->limit};
     names->texts[names->limit++] = text;
   }
   return slot->name;
 }
 
 Name names_intern(Names *names, const char *text, size_t length) {
-  return intern_hashed(names, text, hash_name(text, length));
+  return intern(names, text, fingerprint_of(text, length));
 }
 
 void name_batch_add(NameBatch *batch, const char *text, size_t length, Name *result) {
-  const uint32_t hash = hash_name(text, length);
-  __builtin_prefetch(&batch->names->slots[hash & (batch->names->slot_count - 1)]);
+  const Fingerprint print = fingerprint_of(text, length);
+  __builtin_prefetch(&batch->names->slots[print.home & (batch->names->slot_count - 1)]);
   batch->items[batch->count].text = text;
   batch->items[batch->count].result = result;
-  batch->items[batch->count].hash = hash;
-  batch->items[batch->count].length = (uint32_t)length;
+  batch->items[batch->count].print = print;
   if (++batch->count == NAME_BATCH_SIZE)
     name_batch_flush(batch);
 }
 
-// The first name with this hash, which is almost always the one that is wanted.
-static Name likely_name(const Names *names, uint32_t hash) {
-  const size_t mask = names->slot_count - 1;
-  size_t at = hash & mask;
-  while (names->slots[at].name != NO_NAME && names->slots[at].hash != hash)
-    at = (at + 1) & mask;
-  return names->slots[at].name;
-}
-
 void name_batch_flush(NameBatch *batch) {
-  Names *names = batch->names;
-  Name likely[NAME_BATCH_SIZE];
-  for (size_t i = 0; i < batch->count; i++) {
-    likely[i] = likely_name(names, batch->items[i].hash);
-    __builtin_prefetch(&names->texts[likely[i]]);
-  }
   for (size_t i = 0; i < batch->count; i++)
-    prefetch_text(names->texts[likely[i]], likely[i] == NO_NAME ? 0 : batch->items[i].length);
-  for (size_t i = 0; i < batch->count; i++)
-    *batch->items[i].result = intern_hashed(names, batch->items[i].text, batch->items[i].hash);
+    *batch->items[i].result = intern(batch->names, batch->items[i].text, batch->items[i].print);
   batch->count = 0;
 }
 
@@ -200,7 +191,7 @@ Name names_intern_str(Names *names, const char *text) {
 }
 
 Name names_find(const Names *names, const char *text) {
-  return slot_for(names, text, hash_name(text, strlen(text)))->name;
+  return slot_for(names->slots, names->slot_count, fingerprint_of(text, strlen(text)))->name;
 }
 
 const char *names_text(const Names *names, Name name) {

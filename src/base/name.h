@@ -25,8 +25,14 @@ static inline void prefetch_text(const char *text, size_t size) {
   __builtin_prefetch(text + (size < 128 ? size : 128));
 }
 
-// Interning waits for memory three times: for a slot, for its entry and for that entry's text. A
-// batch lets the waits of its names overlap. A zeroed one with `names` set is empty and ready.
+// Private.
+typedef struct Fingerprint {
+  uint64_t check;
+  uint32_t home; // chooses the slot
+} Fingerprint;
+
+// Interning waits for its slot to come from memory. A batch lets the waits of its names overlap. A
+// zeroed one with `names` set is empty and ready.
 enum {
   NAME_BATCH_SIZE = 64
 };
@@ -37,8 +43,7 @@ typedef struct NameBatch {
   struct {
     const char *text;
     Name *result;
-    uint32_t hash;
-    uint32_t length;
+    Fingerprint print;
   } items[NAME_BATCH_SIZE];
 } NameBatch;
 

@@ -14,7 +14,10 @@ void *vec_copy(Arena *arena, const void *items, size_t count, size_t item_size) 
 
 void *vec_grow(Arena *arena, const void *items, size_t count, size_t *capacity, size_t item_size) {
   const size_t least = item_size > LARGEST_SMALL_ITEM ? 1 : 4;
+  const bool is_full = count && count == *capacity; // a view of another's items has no capacity
   *capacity = 2 * count > least ? 2 * count : least;
+  if (is_full && arena_extend(arena, items, count * item_size, *capacity * item_size))
+    return (void *)items;
   void *grown = arena_alloc(arena, *capacity, item_size);
   if (count)
     memcpy(grown, items, count * item_size);
