@@ -108,9 +108,11 @@ void guest_note_text(Guest *guest, Bytes text);
 // The program asks for an environment variable that it has not set. Whether it is to find one.
 bool guest_asks_environment(Guest *guest, const char *name);
 
-// The case of this character is being changed, as a registry may do with a key. A blank stands for
-// those that the program looks up in the C library's table itself.
+// The case of this character is being changed, as a registry may do with a key.
 void guest_note_folded(Guest *guest, int character);
+
+// The program takes the C library's table of cases, and looks its characters up there unseen.
+void guest_note_case_table(Guest *guest);
 
 // The construction of a static variable, or the call of a `once` function, begins or ends.
 void guest_note_once(Guest *guest, Address flag, bool begins);

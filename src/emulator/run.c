@@ -82,10 +82,8 @@ static void make_command_line(Guest *guest, uint64_t arguments[3]) {
 
 static uint64_t call_requested(Guest *guest) {
   RunRequest request = *guest->request;
-  if (request.preset)
-    cpu_store(guest->cpu, request.preset, 2, PRESET_COUNT);
-  if (request.cleared)
-    cpu_store(guest->cpu, request.cleared, request.cleared_size, 0);
+  if (request.preset.size)
+    cpu_store(guest->cpu, request.preset.address, request.preset.size, request.preset.value);
   if (request.is_main)
     make_command_line(guest, request.arguments);
   return guest_call(guest, request.function, request.arguments, COUNT_OF(request.arguments));
@@ -253,6 +251,10 @@ bool guest_asks_environment(Guest *guest, const char *name) {
 void guest_note_folded(Guest *guest, int character) {
   if (guest->run->folded.count < MOST_FOLDED && character > 0 && character <= CHAR_MAX)
     VEC_PUSH(guest->run_arena, &guest->run->folded, (char)character);
+}
+
+void guest_note_case_table(Guest *guest) {
+  guest->run->uses_case_table = true;
 }
 
 bool run_has_copied(const Run *run, const char *text, size_t length) {

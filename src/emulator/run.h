@@ -24,7 +24,6 @@
 
 enum {
   MOST_CALL_DEPTH = 20000,
-  PRESET_COUNT = 0x5b00, // a number that nothing else is likely to hold
   STACK_SIZE = 8 << 20,
   MOST_GUEST_MEMORY = 1 << 30, // of heap, and of pages written
   MOST_LOGGED_WRITES = 1 << 22 // in one run; later ones only lack their source line
@@ -115,6 +114,7 @@ typedef struct Run {
   PairMap keys;     // (hash, length) -> Key
   PairMap texts;    // (hash, length) of each that a function for C strings has stored
   VEC(char) folded; // the characters that were given to tolower() and toupper()
+  bool uses_case_table;
   VEC(Lookup) lookups;
   VEC(Once) onces;
   VEC(Address) freed; // heap blocks of earlier runs
@@ -122,15 +122,20 @@ typedef struct Run {
   VEC(Address) entered; // each function that was called, once
 } Run;
 
+// A store that is made before the function is called, unless its size is 0.
+typedef struct Preset {
+  Address address;
+  uint8_t size;
+  uint64_t value;
+} Preset;
+
 typedef struct RunRequest {
   Address function;
   uint64_t arguments[3];
   bool is_main;             // the arguments are a command line of one word instead
   bool is_initializer;      // and so its own code will hardly run again
   const char *set_variable; // the one that getenv() finds, with SET_VARIABLE_VALUE; or NULL
-  Address preset;           // a counter that is first set to PRESET_COUNT; or 0
-  Address cleared;          // a variable that is first set to zero; or 0
-  uint8_t cleared_size;
+  Preset preset;
   Address result_address; // for a convention that passes it apart from the arguments
   uint64_t most_steps;
   void *context;

@@ -10,8 +10,7 @@ enum {
 };
 
 static uint64_t word_beside(const Walk *walk, const Field *field, int distance) {
-  return guest_peek_word(walk->reader.guest, EPOCH_NOW,
-                         field->address + (uint64_t)(distance * (int64_t)walk->reader.word));
+  return walk_word(walk, field->address + (uint64_t)(distance * (int64_t)walk->reader.word));
 }
 
 static bool points_at_block(const Field *field) {

@@ -51,8 +51,7 @@ static void dump_writes(const Walk *walk) {
   fputs("  words changed:\n", stderr);
   for (size_t i = 0; i < walk->changed.count && i < MOST_LINES; i++) {
     const Address word = walk->changed.items[i];
-    fprintf(stderr, "    %s = %s\n", describe(walk, word),
-            describe(walk, guest_peek_word(walk->reader.guest, EPOCH_NOW, word)));
+    fprintf(stderr, "    %s = %s\n", describe(walk, word), describe(walk, walk_word(walk, word)));
   }
 }
 

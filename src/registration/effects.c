@@ -39,8 +39,8 @@ static void note_constructions(Walk *walk, Trace *trace) {
 
 // A count of users, or the next free number, changes too, but nothing depends on who moved it on.
 static bool is_only_stepped(const Walk *walk, Address word) {
-  const uint64_t before = guest_peek_word(walk->reader.guest, EPOCH_BEFORE, word);
-  const uint64_t step = guest_peek_word(walk->reader.guest, EPOCH_NOW, word) - before;
+  const uint64_t before = walk_word_before(walk, word);
+  const uint64_t step = walk_word(walk, word) - before;
   return step == 1 ? (uint32_t)before != 0 : step == UINT64_C(1) << 32 && before >> 32 != 0;
 }
 

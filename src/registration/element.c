@@ -1,45 +1,15 @@
-// The walk from the words that a run changed into what they lead to.
-#include "registration/element.h"
+// The walk from a holder's fields into what they lead to, and how that is cut into elements.
+#include "registration/visit.h"
 
 #include "base/name.h"
 #include "registration/wording.h"
 
 enum {
-  WHOLE_NODE = 1024,    // a changed node up to this size is read whole
-  TEXT_MARGIN = 256,    // else this far around each change
   MOST_STATIC_HOPS = 2, // through objects that the run did not write to
-  MOST_LINKS = 8,       // of a node that holds nothing but pointers
   MOST_ELEMENTS = 1 << 20
 };
 
-typedef struct Visit {
-  Node node;
-  Address pointer; // the word that led here
-  Element *element;
-  uint32_t depth;
-  uint32_t static_hops;
-  ArrayShape known; // from its header, or from an earlier run, which saw more of the array
-  uint64_t used;    // bytes, if it is a vector's buffer
-  bool is_array;
-  bool has_room; // for more elements, so even a single one is only a part of it
-} Visit;
-
-// A node that was there before the run, and that the run changed.
-typedef struct Holder {
-  Node node;
-  Addresses changed;
-  Registry *registry;
-  const Owner *owner;
-  bool is_private;
-  const Written *variable; // NULL for a heap block
-  Fields before;           // what the changed words held
-} Holder;
-
-static uint64_t word_now(const Walk *walk, Address address) {
-  return guest_peek_word(walk->reader.guest, EPOCH_NOW, address);
-}
-
-static Element *add_element(Walk *walk, Element *parent, const Element *like, Node head) {
+Element *walk_add_element(Walk *walk, Element *parent, const Element *like, Node head) {
   Element *element = ARENA_NEW(walk->reader.arena, Element);
   *element = (Element){
       .parent = parent, .registry = like->registry, .head = head, .is_private = like->is_private};
@@ -51,16 +21,18 @@ static uint64_t identity_of(const Field *field) {
   return field->kind == FIELD_TEXT ? hash_bytes(field->text, strlen(field->text)) : field->value;
 }
 
-static void note_removed(Walk *walk, const Registry *registry, const Field *field) {
+// What lies in memory that changes is told from an older copy by its owner, and not by this.
+static bool can_move(const Field *field) {
+  return field->kind != FIELD_POINTER || field->node.storage == STORAGE_CONSTANT;
+}
+
+void walk_note_removed(Walk *walk, const Registry *registry, const Field *field) {
+  if (!can_move(field))
+    return;
   void **slot =
       pair_map_slot(walk->reader.arena, &walk->removed, (uintptr_t)registry, identity_of(field));
   *slot = *slot ? *slot : ARENA_NEW(walk->reader.arena, size_t);
   ++*(size_t *)*slot;
-}
-
-// What lies in memory that changes is told from an older copy by its owner, and not by this.
-static bool can_move(const Field *field) {
-  return field->kind != FIELD_POINTER || field->node.storage == STORAGE_CONSTANT;
 }
 
 static size_t *times_removed(const Walk *walk, const Registry *registry, const Field *field) {
@@ -102,49 +74,7 @@ static bool have_only_moved(Walk *walk, const Registry *registry, const Field *f
   return true;
 }
 
-static bool is_changed(const Holder *holder, const Field *field, size_t *next, size_t word) {
-  while (*next < holder->changed.count && holder->changed.items[*next] + word <= field->address)
-    ++*next;
-  return *next < holder->changed.count &&
-         holder->changed.items[*next] < field->address + field->size;
-}
-
-// A container's count may grow to spell a letter or two.
-static bool is_stepped_count(const FieldReader *reader, const Field *field) {
-  if (field->kind != FIELD_TEXT || field->size >= sizeof(uint32_t))
-    return false;
-  const uint32_t before = (uint32_t)guest_peek_word(reader->guest, EPOCH_BEFORE, field->address);
-  return before && before < (uint32_t)guest_peek_word(reader->guest, EPOCH_NOW, field->address);
-}
-
-static Fields changed_fields(Walk *walk, const Holder *holder, Epoch epoch, Addresses *numbers) {
-  FieldReader reader = walk->reader;
-  reader.epoch = epoch;
-  const Node node = holder->node;
-  const Address end = node.start + node.size;
-  const uint64_t margin = node.size <= WHOLE_NODE ? WHOLE_NODE : TEXT_MARGIN;
-  Fields fields = {0};
-  size_t next = 0;
-  for (size_t first = 0, last = 0; first < holder->changed.count; first = ++last) {
-    while (last + 1 < holder->changed.count &&
-           holder->changed.items[last + 1] - holder->changed.items[last] <= 2 * margin)
-      last++;
-    const Address from = holder->changed.items[first];
-    const Address to = holder->changed.items[last] + margin;
-    Addresses wanted = {holder->changed.items + first, last + 1 - first, 0};
-    const Fields all =
-        fields_read_near(&reader, node, from > node.start + margin ? from - margin : node.start,
-                         to < end ? to : end, &wanted, numbers);
-    VEC_EACH (field, &all)
-      if (is_changed(holder, field, &next, reader.word) && !is_stepped_count(&reader, field))
-        VEC_PUSH(reader.arena, &fields, *field);
-  }
-  return fields;
-}
-
-// A node of a list or tree points at others like it. A variable counts only if the run wrote to it:
-// a class's record also points at that of its base.
-static bool is_sibling(const Walk *walk, Node from, Node to) {
+bool walk_are_siblings(const Walk *walk, Node from, Node to) {
   if (from.storage == STORAGE_HEAP || to.storage == STORAGE_HEAP)
     return from.storage == to.storage && from.size == to.size && from.size >= 2 * walk->reader.word;
   return from.storage == STORAGE_VARIABLE && walk_variable_at(walk, to.start) != NULL;
@@ -152,8 +82,7 @@ static bool is_sibling(const Walk *walk, Node from, Node to) {
 
 static bool points_back(Walk *walk, Node from, const Field *field) {
   for (size_t i = 0; i < 3 && (i + 1) * walk->reader.word <= field->node.size; i++) {
-    const uint64_t word =
-        guest_peek_word(walk->reader.guest, EPOCH_NOW, field->node.start + i * walk->reader.word);
+    const uint64_t word = walk_word(walk, field->node.start + i * walk->reader.word);
     if (word - from.start < from.size &&
         (word != from.start || (i < 2 && field->address - from.start < 2 * walk->reader.word)))
       return true;
@@ -170,7 +99,7 @@ static bool is_new_to(Walk *walk, Element *element, const Field *field) {
     // A container points at both its ends, and the links between them are met afterwards.
     if (other != element && other->parent == element->parent && other->target && element->target &&
         field->node.storage == STORAGE_HEAP && field->node.start == other->head.start &&
-        is_sibling(walk, element->head, other->head))
+        walk_are_siblings(walk, element->head, other->head))
       element->is_contained = other->is_contained = true;
     return false;
   }
@@ -229,8 +158,7 @@ static void note_publication(const Walk *walk, const Element *top, Element *elem
   const uint32_t made = block ? block->time : room->first.time;
   if (once && made >= once->start && made < once->end)
     element->construction = once;
-  else if (variable->was_read_first && block &&
-           !guest_peek_word(walk->reader.guest, EPOCH_BEFORE, element->link))
+  else if (variable->was_read_first && block && !walk_word_before(walk, element->link))
     element->published = variable->first.time + 1;
 }
 
@@ -249,7 +177,7 @@ static bool is_bare_slot(const Walk *walk, const Element *element) {
 static Element *element_for(Walk *walk, const Visit *from, Element *element, const Field *field,
                             bool *is_chained) {
   const bool is_head = element->head.start == from->node.start && element->target;
-  const bool sibling = is_head && is_sibling(walk, from->node, field->node);
+  const bool sibling = is_head && walk_are_siblings(walk, from->node, field->node);
   const bool is_hashed = !sibling && buckets_head_chain(walk, from->node, field);
   const bool contained =
       sibling || is_hashed || field->is_range || points_back(walk, from->node, field);
@@ -257,7 +185,7 @@ static Element *element_for(Walk *walk, const Visit *from, Element *element, con
   if (is_bare_slot(walk, element) && !contained)
     element->head = field->node;
   else if (contained || !element->parent || is_inserted_later(walk, element, field))
-    found = add_element(walk, sibling ? element->parent : element, element, field->node);
+    found = walk_add_element(walk, sibling ? element->parent : element, element, field->node);
   else
     return NULL;
   found->link = field->address;
@@ -275,9 +203,7 @@ static Element *element_for(Walk *walk, const Visit *from, Element *element, con
 static uint64_t used_by_range(const Walk *walk, const Field *field) {
   if (!field->is_range || field->value != field->node.start || field->node.storage != STORAGE_HEAP)
     return 0;
-  const uint64_t used =
-      guest_peek_word(walk->reader.guest, EPOCH_NOW, field->address + walk->reader.word) -
-      field->value;
+  const uint64_t used = walk_word(walk, field->address + walk->reader.word) - field->value;
   return used % walk->reader.word ? 0 : used;
 }
 
@@ -287,11 +213,11 @@ static uint64_t used_by_deque(const Walk *walk, const Field *field) {
   const size_t word = walk->reader.word;
   const Node block = field->node;
   if (block.storage != STORAGE_HEAP || field->value != block.start ||
-      word_now(walk, field->address + word) != block.start ||
-      word_now(walk, field->address + 2 * word) != block.start + block.size ||
-      word_now(walk, field->address + 5 * word) != block.start)
+      walk_word(walk, field->address + word) != block.start ||
+      walk_word(walk, field->address + 2 * word) != block.start + block.size ||
+      walk_word(walk, field->address + 5 * word) != block.start)
     return 0;
-  const uint64_t used = word_now(walk, field->address + 4 * word) - block.start;
+  const uint64_t used = walk_word(walk, field->address + 4 * word) - block.start;
   return used < block.size ? used : 0;
 }
 
@@ -343,7 +269,7 @@ static uint64_t hash_numbers(Walk *walk, const Addresses *numbers, Node head,
                              const Fields *fields) {
   uint64_t hash = 0;
   VEC_EACH (address, numbers) {
-    const uint64_t value = guest_peek_word(walk->reader.guest, EPOCH_NOW, *address);
+    const uint64_t value = walk_word(walk, *address);
     if (*address - head.start < head.size &&
         !(*address == head.start && is_colour(walk, head, fields, value)))
       hash = hash_combine(hash, value);
@@ -361,7 +287,7 @@ static void take_slot(Walk *walk, const Visit *visit, Node head, Fields fields,
   Addresses own = {numbers->items, 0, 0};
   while (own.count < numbers->count && own.items[own.count] < head.start + head.size)
     own.count++;
-  Element *element = add_element(walk, visit->element, visit->element, head);
+  Element *element = walk_add_element(walk, visit->element, visit->element, head);
   element->link = fields.items[0].address;
   element->is_contained = true;
   element->is_moved = is_moved;
@@ -398,15 +324,15 @@ static void take_table(Walk *walk, const Visit *visit, Fields fields, Addresses 
 static bool has_single_link(const Walk *walk, const Visit *visit, const Fields *fields) {
   size_t links = 0;
   VEC_EACH (field, fields)
-    links += field->kind == FIELD_POINTER && is_sibling(walk, visit->node, field->node);
+    links += field->kind == FIELD_POINTER && walk_are_siblings(walk, visit->node, field->node);
   return links == 1 && visit->node.storage == STORAGE_HEAP && visit->element->parent &&
          fields->count < MOST_LINKS && fields->items[0].address == visit->node.start &&
          fields->items[0].kind == FIELD_POINTER &&
-         is_sibling(walk, visit->node, fields->items[0].node);
+         walk_are_siblings(walk, visit->node, fields->items[0].node);
 }
 
-static void take_fields(Walk *walk, const Visit *visit, const Fields *fields,
-                        const Addresses *numbers) {
+void walk_take_fields(Walk *walk, const Visit *visit, const Fields *fields,
+                      const Addresses *numbers) {
   if (visit->known.slots) {
     take_table(walk, visit, *fields, *numbers);
     return;
@@ -455,8 +381,7 @@ static bool is_counted_array(const Walk *walk, const Visit *visit, const Fields 
   const size_t word = walk->reader.word;
   for (size_t at = word; visit->node.storage == STORAGE_HEAP && at < 3 * word;
        at += sizeof(uint32_t)) {
-    const uint32_t count =
-        (uint32_t)guest_peek_word(walk->reader.guest, EPOCH_NOW, visit->pointer + at);
+    const uint32_t count = (uint32_t)walk_word(walk, visit->pointer + at);
     const uint64_t stride = count > 1 && visit->node.size % (count * (uint64_t)word) == 0
                                 ? fields_stride(fields, visit->node, word, true)
                                 : 0;
@@ -481,283 +406,20 @@ static void visit_node(Walk *walk, Visit visit) {
   if (!visit.known.slots && buckets_have_one_occupant(walk, node, &fields))
     take_array(walk, &visit, &fields, walk->reader.word, numbers);
   else
-    take_fields(walk, &visit, &fields, &numbers);
+    walk_take_fields(walk, &visit, &fields, &numbers);
 }
 
 // A container's own links come first, so that no entry is taken for part of another that names it.
-static void drain(Walk *walk) {
+void walk_drain(Walk *walk) {
   while (walk->siblings.count || walk->next_part < walk->parts.count)
     visit_node(walk, walk->siblings.count ? walk->siblings.items[--walk->siblings.count]
                                           : walk->parts.items[walk->next_part++]);
   walk->parts.count = walk->next_part = 0;
 }
 
-// The pointer to a container's last node moves on with each new node, which links to that one.
-static bool is_still_linked(Walk *walk, const Field *before, Node now) {
-  for (size_t i = 0; i < 3 && is_sibling(walk, now, before->node); i++)
-    if (word_now(walk, now.start + i * walk->reader.word) == before->value)
-      return true;
-  return false;
-}
-
-static bool held_code(Walk *walk, const Field *before) {
-  if (before->kind != FIELD_POINTER)
-    return before->kind == FIELD_CODE || before->kind == FIELD_VTABLE;
-  const Owner *owner = owner_of(walk->registries, before->node.start);
-  if (!owner || !owner->entry || owner->is_head)
-    return false;
-  const Field now = field_of_value(&walk->reader, word_now(walk, before->address));
-  return now.kind != FIELD_POINTER || !is_still_linked(walk, before, now.node);
-}
-
-static bool overwrites_code(Walk *walk, const Holder *holder) {
-  VEC_EACH (field, &holder->before)
-    if (held_code(walk, field))
-      return true;
-  return false;
-}
-
-static bool starts_with_key_of(Walk *walk, Node node, const Registration *entry) {
-  const Address end = node.start + (node.size < TEXT_MARGIN ? node.size : TEXT_MARGIN);
-  const Fields front = node.storage == STORAGE_HEAP && (entry->texts.count || entry->type.name)
-                           ? fields_read(&walk->reader, node, node.start, end, NULL)
-                           : (Fields){0};
-  if (front.count && front.items[0].kind == FIELD_TYPE)
-    return target_equal(space_target(walk->reader.space, front.items[0].value), entry->type);
-  return front.count && front.items[0].kind == FIELD_TEXT && entry->texts.count &&
-         str_equal(front.items[0].text, VEC_LAST(&entry->texts));
-}
-
-// An array that was made for one entry looked like that entry's own memory, until a second came.
-static const Registration *entry_around(Walk *walk, const Holder *holder) {
-  const Node node = holder->node;
-  if (!holder->owner || !holder->owner->entry)
-    return NULL;
-  if (!holder->owner->is_head && !starts_with_key_of(walk, node, holder->owner->entry))
-    return holder->owner->entry;
-  const Fields all = fields_read(&walk->reader, node, node.start, node.start + node.size, NULL);
-  const uint64_t stride = fields_stride(&all, node, walk->reader.word, true);
-  if (!stride || !(fields_stride(&all, node, walk->reader.word, false) ||
-                   (4 * stride <= node.size &&
-                    (all.items[0].kind == FIELD_TEXT || all.items[0].kind == FIELD_TYPE))))
-    return holder->owner->entry;
-  Owner *structure = ARENA_NEW(walk->reader.lasting, Owner);
-  structure->registry = holder->owner->registry;
-  owner_set(walk->registries, node.start, structure);
-  return NULL;
-}
-
-// `all[count++] = entry`: a number that was stepped, or lies apart from the slot, is no part of it.
-static bool is_count(const Walk *walk, const Holder *holder, const Fields *fields, Address word) {
-  const Address first = fields->items[0].address;
-  const Address last = VEC_LAST(fields).address;
-  const uint64_t margin = MOST_LINKS * walk->reader.word;
-  if (word + margin < first || word > last + margin ||
-      guest_peek_word(walk->reader.guest, EPOCH_BEFORE, word))
-    return true;
-  return holder->variable && holder->variable->read_word == word;
-}
-
-static void start_from(Walk *walk, const Holder *holder) {
-  Addresses all_numbers = {0};
-  const Fields fields = changed_fields(walk, holder, EPOCH_NOW, &all_numbers);
-  if (!fields.count)
-    return;
-  Addresses numbers = {0};
-  size_t next = 0;
-  VEC_EACH (address, &all_numbers)
-    if (is_changed(holder, &(Field){.address = *address, .size = 1}, &next, walk->reader.word) &&
-        !is_count(walk, holder, &fields, *address))
-      VEC_PUSH(walk->reader.arena, &numbers, *address);
-  const Element like = {.registry = holder->registry, .is_private = holder->is_private};
-  Element *top = add_element(walk, NULL, &like, holder->node);
-  top->link = fields.items[0].address;
-  top->reopened = entry_around(walk, holder);
-  top->is_appended = holder->variable && holder->variable->counter;
-  top->is_variable = holder->variable && !top->reopened;
-  top->replaces = overwrites_code(walk, holder);
-  const size_t first = walk->elements.count;
-  const bool is_array = holder->node.size >= 4 * (VEC_LAST(&fields).address - top->link) ||
-                        holder->node.storage == STORAGE_HEAP || top->is_appended;
-  const ArrayShape known = holder->owner ? holder->owner->array : (ArrayShape){0};
-  take_fields(walk,
-              &(Visit){.node = holder->node,
-                       .element = top,
-                       .known = known.start == holder->node.start ? known : (ArrayShape){0},
-                       .is_array = is_array && !top->reopened},
-              &fields, &numbers);
-  // What hangs from an older entry's node is its sibling, if it is a node like that one.
-  for (size_t i = first; top->reopened && holder->owner->is_head && i < walk->elements.count; i++) {
-    Element *element = walk->elements.items[i];
-    if (element->target && is_sibling(walk, holder->node, element->head)) {
-      element->is_contained = element->is_sibling_of_older = true;
-      element->is_keyed = holder->owner->is_keyed;
-    }
-  }
-}
-
-static void note_losses(Walk *walk, Holder *holder) {
-  holder->before = changed_fields(walk, holder, EPOCH_BEFORE, NULL);
-  VEC_EACH (field, &holder->before)
-    if (can_move(field))
-      note_removed(walk, holder->registry, field);
-}
-
-static void note_freed(Walk *walk) {
-  FieldReader reader = walk->reader;
-  reader.epoch = EPOCH_BEFORE;
-  VEC_EACH (start, &reader.run->freed) {
-    const Owner *owner = owner_of(walk->registries, *start);
-    const Node node = {*start, guest_heap_block(reader.guest, *start)->size, STORAGE_HEAP, true};
-    const Fields fields =
-        owner ? fields_read(&reader, node, *start, *start + node.size, NULL) : (Fields){0};
-    VEC_EACH (field, &fields)
-      if (can_move(field))
-        note_removed(walk, owner->registry, field);
-  }
-}
-
-typedef VEC(Holder) Holders;
-
-static void find_heap_holders(Walk *walk, const Addresses *changed, Holders *holders) {
-  for (size_t i = 0; i < changed->count;) {
-    const HeapBlock *block = guest_heap_block(walk->reader.guest, changed->items[i]);
-    Addresses words = {changed->items + i++, 1, 0};
-    for (; block && i < changed->count && changed->items[i] - block->start < block->size; i++)
-      words.count++;
-    const Owner *owner = block && !block->is_free ? owner_of(walk->registries, block->start) : NULL;
-    if (owner)
-      VEC_PUSH(walk->reader.arena, holders,
-               (Holder){.node = {block->start, block->size, STORAGE_HEAP, true},
-                        .changed = words,
-                        .registry = owner->registry,
-                        .owner = owner});
-  }
-}
-
-static const Owner *owner_of_variable(const Walk *walk, const Written *variable) {
-  const Owner *owner = owner_of(walk->registries, variable->node.start);
-  for (size_t back = 1; !owner && !variable->node.is_sized && variable->was_read_first && back <= 8;
-       back++) {
-    owner = owner_of(walk->registries, variable->node.start - back * walk->reader.word);
-    if (owner && !owner->entry)
-      return NULL;
-  }
-  return owner;
-}
-
-static bool has_name_or_code(Walk *walk, Node node) {
-  const Fields fields =
-      fields_read(&walk->reader, node, node.start,
-                  node.start + (node.size < WHOLE_NODE ? node.size : WHOLE_NODE), NULL);
-  VEC_EACH (field, &fields)
-    if (field->kind != FIELD_POINTER)
-      return true;
-  return false;
-}
-
-// A variable that is not known yet may be a registry, or an object that is put into one. Those that
-// are more like a registry are walked first, and what they lead to is their member.
-static unsigned rank_of(Walk *walk, const Written *variable) {
-  const Registry *known = registry_find(walk->registries, variable->node, walk->reader.word);
-  const Owner *owner = owner_of_variable(walk, variable);
-  if (variable->is_filled || (known && known->is_open) || (owner && owner->registry->is_open))
-    return 0;
-  const bool is_shared = (!variable->is_own && !variable->is_guarded) || variable->was_read_first ||
-                         variable->once || variable->counter || owner;
-  return (is_shared ? 1U : 3U) + has_name_or_code(walk, variable->node);
-}
-
-// In an object, a variable of its own is a registry only once another initializer has changed it.
-// In a linked image that is most of them, and there it counts that it was updated, not just set.
-static bool is_constructed_now(const Walk *walk, const Written *variable,
-                               const Registry *registry) {
-  if (variable->counter)
-    return false;
-  if (variable->is_guarded && !variable->once)
-    return true;
-  if (!variable->is_own || variable->once || registry->first_writer != walk->initializer)
-    return false;
-  return walk->home->kind == OBJECT_RELOCATABLE || !variable->was_read_first;
-}
-
-static Holder holder_of_variable(Walk *walk, Written *variable) {
-  Holder holder = {variable->node, variable->changed, .owner = owner_of_variable(walk, variable),
-                   .variable = variable};
-  holder.registry = holder.owner
-                        ? holder.owner->registry
-                        : registry_find(walk->registries, variable->node, walk->reader.word);
-  const Node known_by =
-      variable->counter && !variable->node.is_sized ? variable->counter->node : variable->node;
-  if (!holder.registry)
-    holder.registry = registry_find(walk->registries, known_by, walk->reader.word);
-  if (!holder.registry) {
-    holder.registry = registry_add(walk->registries, walk->reader.space, known_by);
-    holder.registry->first_writer = walk->initializer;
-  } else if (!holder.owner || !holder.owner->entry) {
-    registry_extend(walk->registries, holder.registry, variable->node, walk->reader.word);
-  }
-  holder.is_private = is_constructed_now(walk, variable, holder.registry);
-  variable->registry = holder.registry;
-  return holder;
-}
-
-static void walk_holders(Walk *walk, const Holders *holders) {
-  VEC_EACH (holder, holders)
-    note_losses(walk, holder);
-  VEC_EACH (holder, holders)
-    start_from(walk, holder);
-  drain(walk);
-}
-
-// A list that has a head and a tail is one registry, whichever of the two was walked first.
-static void join_lists(Walk *walk, size_t first) {
-  Registry *known = NULL;
-  for (size_t i = first; i < walk->elements.count; i++) {
-    const Element *element = walk->elements.items[i];
-    VEC_EACH (each, &element->neighbours) {
-      const Element *next = *each;
-      if (element->target && next->target && next->registry != element->registry &&
-          !element->is_private && !next->is_private && next->parent->is_variable &&
-          next->parent->head.size == walk->reader.word && element->parent->is_variable &&
-          element->parent->head.size == walk->reader.word &&
-          element->head.size == next->head.size && is_sibling(walk, element->head, next->head))
-        known = next->registry;
-    }
-  }
-  for (size_t i = first; known && i < walk->elements.count; i++)
-    walk->elements.items[i]->registry = known;
-}
-
-void walk_changes(Walk *walk) {
-  enum {
-    RANKS = 5
-  };
-  const Addresses changed = guest_changed_words(walk->reader.guest, walk->reader.arena);
-  walk->changed = changed;
-  walk_find_variables(walk, &changed);
-  note_freed(walk);
-  Holders holders = {0};
-  VEC_EACH (variable, &walk->variables) {
-    variable->rank = rank_of(walk, variable);
-    if (variable->rank == 0 && variable->changed.count)
-      VEC_PUSH(walk->reader.arena, &holders, holder_of_variable(walk, variable));
-  }
-  find_heap_holders(walk, &changed, &holders);
-  walk_holders(walk, &holders);
-  for (unsigned rank = 1; rank < RANKS; rank++)
-    VEC_EACH (variable, &walk->variables)
-      if (variable->rank == rank && !variable->is_member && variable->changed.count) {
-        Holder holder = holder_of_variable(walk, variable);
-        const size_t first = walk->elements.count;
-        walk_holders(walk, &(Holders){&holder, 1, 1});
-        join_lists(walk, first);
-      }
-}
-
 Element *walk_values(Walk *walk, const uint64_t *values, size_t count) {
-  Element *top = add_element(walk, NULL, &(Element){0}, (Node){0});
-  Element *root = add_element(walk, top, top, (Node){0});
+  Element *top = walk_add_element(walk, NULL, &(Element){0}, (Node){0});
+  Element *root = walk_add_element(walk, top, top, (Node){0});
   for (size_t i = 0; i < count; i++) {
     Field field = field_of_value(&walk->reader, values[i]);
     field.address = i * walk->reader.word;
@@ -765,6 +427,6 @@ Element *walk_values(Walk *walk, const uint64_t *values, size_t count) {
     if (field.kind != FIELD_NONE)
       take_field(walk, &(Visit){.element = root}, root, &field);
   }
-  drain(walk);
+  walk_drain(walk);
   return root;
 }

@@ -106,6 +106,14 @@ typedef struct Walk {
   size_t next_part;
 } Walk;
 
+static inline uint64_t walk_word(const Walk *walk, Address address) {
+  return guest_peek_word(walk->reader.guest, EPOCH_NOW, address);
+}
+
+static inline uint64_t walk_word_before(const Walk *walk, Address address) {
+  return guest_peek_word(walk->reader.guest, EPOCH_BEFORE, address);
+}
+
 // Fills Walk.variables and Walk.elements for the guest's last run.
 void walk_changes(Walk *walk);
 

@@ -9,6 +9,7 @@ libregaudit_a_SOURCES += src/registration/element.c src/registration/element.h
 libregaudit_a_SOURCES += src/registration/entry.c src/registration/entry.h
 libregaudit_a_SOURCES += src/registration/facts.c src/registration/facts.h
 libregaudit_a_SOURCES += src/registration/field.c src/registration/field.h
+libregaudit_a_SOURCES += src/registration/holder.c src/registration/visit.h
 libregaudit_a_SOURCES += src/registration/image.c src/registration/image.h
 libregaudit_a_SOURCES += src/registration/join.c src/registration/join.h
 libregaudit_a_SOURCES += src/registration/key.c

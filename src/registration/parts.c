@@ -238,12 +238,16 @@ bool parts_rest_refers(Parts *parts) {
   return false;
 }
 
-bool parts_rest_uses_variable(const Parts *parts) {
-  VEC_EACH (atom, &parts->used_by_rest.atoms)
+static bool has_variable_of_payload(const Parts *parts, const Reach *reach) {
+  VEC_EACH (atom, &reach->atoms)
     if (parts->contents->sections.items[atom->start.section].kind == SECTION_DATA &&
         reach_has(&parts->payload, *atom))
       return true;
   return false;
+}
+
+bool parts_rest_uses_variable(const Parts *parts) {
+  return has_variable_of_payload(parts, &parts->used_by_rest);
 }
 
 bool parts_api_reaches(Parts *parts, const Targets *targets) {
@@ -254,13 +258,8 @@ bool parts_api_reaches(Parts *parts, const Targets *targets) {
     if (atom.size && is_exported(parts, symbol_of(parts, atom)))
       reach_add(&reach, atom.start);
   }
-  if (!reach_spread(&reach, MOST_ATOMS) || reach_has_any(&reach, targets))
-    return true;
-  VEC_EACH (atom, &reach.atoms)
-    if (parts->contents->sections.items[atom->start.section].kind == SECTION_DATA &&
-        reach_has(&parts->payload, *atom))
-      return true;
-  return false;
+  return !reach_spread(&reach, MOST_ATOMS) || reach_has_any(&reach, targets) ||
+         has_variable_of_payload(parts, &reach);
 }
 
 static bool calls_library_of(const Parts *parts, const CrossReference *mention, Target receiver) {

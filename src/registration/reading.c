@@ -156,6 +156,16 @@ static uint64_t most_steps(const Reading *reading) {
   return reading->trace->object->kind == OBJECT_RELOCATABLE ? MOST_OBJECT_STEPS : MOST_IMAGE_STEPS;
 }
 
+static Preset preset_of(const Reading *reading) {
+  const Reader *reader = reading->reader;
+  const Target cleared = reader->options->cleared;
+  if (cleared.object && reading->initializer == reader->options->cleared_for)
+    return (Preset){space_address(reader->space, cleared.object, cleared.place),
+                    (uint8_t)target_size(cleared), 0};
+  return reading->counter ? (Preset){reading->counter, sizeof(uint16_t), PRESET_COUNT}
+                          : (Preset){0};
+}
+
 // Each of thousands of initializers could otherwise spend the whole budget, and show nothing.
 static void give_up_unrun(Reading *reading) {
   const Execution execution = {
@@ -174,18 +184,13 @@ bool reading_run(Reading *reading,
                         .is_initializer = reading->calling == CALLED_AT_START_UP,
                         .is_main = reading->calling == CALLED_AS_MAIN,
                         .set_variable = reading->set_variable,
-                        .preset = reading->counter,
+                        .preset = preset_of(reading),
                         .most_steps = most_steps(reading),
                         .context = reading,
                         .must_wait = must_wait,
                         .calls_missing = reading_note_absent_call};
   if (!request.function)
     return true;
-  const Target cleared = reader->options->cleared;
-  if (cleared.object && reading->initializer == reader->options->cleared_for) {
-    request.cleared = space_address(reader->space, cleared.object, cleared.place);
-    request.cleared_size = (uint8_t)target_size(cleared);
-  }
   if (reading->trace->wasted_steps >= 2 * request.most_steps) {
     give_up_unrun(reading);
     return true;

@@ -5,6 +5,10 @@
 #include "registration/entry.h"
 #include "registration/runner.h"
 
+enum {
+  PRESET_COUNT = 0x5b00 // for Reading.counter: a number that nothing else is likely to hold
+};
+
 // What the readings of one process share.
 typedef struct Reader {
   Arena *lasting;

@@ -33,7 +33,7 @@ static const char *literal_like(Object *object, const char *name, size_t length)
 }
 
 const char *spelling_before_folding(const Walk *walk, const Field *name) {
-  if (!walk->reader.run->folded.count)
+  if (!walk->reader.run->folded.count && !walk->reader.run->uses_case_table)
     return NULL;
   const char *text = name->text;
   const size_t length = strlen(text);

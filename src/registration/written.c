@@ -121,8 +121,7 @@ static void add_unaligned_neighbour(Walk *walk, const Access *access) {
   if (!last.is_sized || end <= word || end >= word + size)
     return;
   const Node next = node_of_static(&walk->reader, word + size - 1);
-  const uint64_t changes = guest_peek_word(walk->reader.guest, EPOCH_NOW, word) ^
-                           guest_peek_word(walk->reader.guest, EPOCH_BEFORE, word);
+  const uint64_t changes = walk_word(walk, word) ^ walk_word_before(walk, word);
   if (!next.is_sized || next.size < size || next.start < end ||
       !(changes >> 8 * (next.start - word)))
     return;
@@ -238,13 +237,12 @@ static void list_parts(const Walk *walk, Written *variable, PairMap *parts) {
   };
   const size_t word = walk->reader.word;
   VEC_EACH (changed, &variable->changed) {
-    const HeapBlock *object = block_made_in(
-        walk, variable->once, guest_peek_word(walk->reader.guest, EPOCH_NOW, *changed));
+    const HeapBlock *object = block_made_in(walk, variable->once, walk_word(walk, *changed));
     if (!object)
       continue;
     pair_map_put(walk->reader.arena, parts, object->start, 0, variable);
     for (size_t at = 0; at < object->size && at < SEARCHED_WORDS * word; at += word) {
-      const Address part = guest_peek_word(walk->reader.guest, EPOCH_NOW, object->start + at);
+      const Address part = walk_word(walk, object->start + at);
       if (block_made_in(walk, variable->once, part))
         pair_map_put(walk->reader.arena, parts, part, 0, variable);
     }
@@ -296,8 +294,7 @@ static bool is_stepped(const Walk *walk, const Written *variable) {
       variable->node.size > 2 * walk->reader.word)
     return false;
   const Address word = variable->changed.items[0];
-  const uint64_t step = guest_peek_word(walk->reader.guest, EPOCH_NOW, word) -
-                        guest_peek_word(walk->reader.guest, EPOCH_BEFORE, word);
+  const uint64_t step = walk_word(walk, word) - walk_word_before(walk, word);
   const uint64_t count = step >> 32 && !(uint32_t)step ? step >> 32 : step;
   return count > 0 && count <= MOST_STEPS;
 }

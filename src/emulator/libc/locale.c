@@ -172,12 +172,12 @@ static void run_ctype_b_loc(Guest *guest) {
 }
 
 static void run_ctype_tolower_loc(Guest *guest) {
-  guest_note_folded(guest, ' ');
+  guest_note_case_table(guest);
   return_table(guest, 1);
 }
 
 static void run_ctype_toupper_loc(Guest *guest) {
-  guest_note_folded(guest, ' ');
+  guest_note_case_table(guest);
   return_table(guest, 2);
 }
 
