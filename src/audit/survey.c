@@ -56,7 +56,8 @@ static const char *table_in(Survey *survey, const Unit *unit, Object *object, ui
 
 static void trace_tables(Survey *survey, const Unit *unit, Trace *trace) {
   const size_t first = trace->registrations.count;
-  for (uint32_t i = 0; i < object_contents(trace->object)->sections.count; i++) {
+  const bool may_hold = link_may_hold_table(survey->link, unit);
+  for (uint32_t i = 0; may_hold && i < object_contents(trace->object)->sections.count; i++) {
     const char *table = table_in(survey, unit, trace->object, i);
     if (table)
       trace_table(survey->arena, survey->scope, trace, i, table);
@@ -67,7 +68,8 @@ static void trace_tables(Survey *survey, const Unit *unit, Trace *trace) {
 }
 
 static bool has_table(Survey *survey, const Unit *unit, Object *object) {
-  for (uint32_t i = 0; i < object_contents(object)->sections.count; i++)
+  const bool may_hold = link_may_hold_table(survey->link, unit);
+  for (uint32_t i = 0; may_hold && i < object_contents(object)->sections.count; i++)
     if (table_in(survey, unit, object, i))
       return true;
   return false;

@@ -26,15 +26,23 @@ bool guest_peek(Guest *guest, Epoch epoch, Address address, void *to, size_t siz
   return is_whole;
 }
 
-uint64_t guest_peek_word(Guest *guest, Epoch epoch, Address address) {
+const uint8_t *guest_peek_in_place(Guest *guest, Epoch epoch, Address address, size_t size) {
+  static const uint8_t zeroes[GUEST_PAGE];
   const Page *page = page_find(guest, address);
   const PageContents *contents = page ? contents_in(guest, page, epoch) : NULL;
   const size_t offset = (size_t)(address % GUEST_PAGE);
+  if (!contents || contents->unknown || size > GUEST_PAGE - offset)
+    return NULL;
+  if (offset >= contents->size)
+    return zeroes;
+  return offset + size <= contents->size ? contents->bytes + offset : NULL;
+}
+
+uint64_t guest_peek_word(Guest *guest, Epoch epoch, Address address) {
+  const uint8_t *bytes = guest_peek_in_place(guest, epoch, address, guest_word(guest));
+  if (bytes)
+    return guest_word(guest) == 8 ? load_u64(bytes, ORDER_LITTLE) : load_u32(bytes, ORDER_LITTLE);
   uint64_t word = 0;
-  if (contents && !contents->unknown && offset + sizeof word <= contents->size) {
-    memcpy(&word, contents->bytes + offset, sizeof word);
-    return guest_word(guest) == sizeof word ? word : (uint32_t)word;
-  }
   guest_peek(guest, epoch, address, &word, guest_word(guest));
   return word;
 }

@@ -27,6 +27,9 @@ typedef enum Epoch {
 bool guest_peek(Guest *guest, Epoch epoch, Address address, void *to, size_t size);
 uint64_t guest_peek_word(Guest *guest, Epoch epoch, Address address);
 
+// The bytes where they lie, until the next run; NULL where only guest_peek() can give them.
+const uint8_t *guest_peek_in_place(Guest *guest, Epoch epoch, Address address, size_t size);
+
 typedef VEC(Address) Addresses;
 
 // The words of variables, and of heap blocks of earlier runs, that the last run changed. In order.

@@ -17,6 +17,7 @@ typedef struct LinkFamily {
   // Asked only about a loaded unit.
   Fate (*fate)(Link *link, const Unit *unit, Place place);
   const char *(*table)(Link *link, const Unit *unit, uint32_t section);
+  bool (*may_hold_table)(Link *link, const Unit *unit);                        // optional
   SectionLoss (*explain_loss)(Link *link, const Unit *unit, uint32_t section); // optional
   // These two are called at most once a link.
   void (*startup_order)(Link *link, StartupOrder *order);

@@ -89,6 +89,10 @@ const char *link_table(Link *link, const Unit *unit, uint32_t section) {
   return link->family->table(link, unit, section);
 }
 
+bool link_may_hold_table(Link *link, const Unit *unit) {
+  return !link->family->may_hold_table || link->family->may_hold_table(link, unit);
+}
+
 const StartupOrder *link_startup_order(Link *link) {
   if (!link->cache->startup_order) {
     link->cache->startup_order = ARENA_NEW(link->arena, StartupOrder);

@@ -7,8 +7,6 @@
 typedef struct ObjectCache {
   Globals globals;
   Contents contents;
-  bool knows_may_register;
-  bool may_register;
   bool native_tried;
   Object *native;
   struct SectionReferences **references; // by section

@@ -69,12 +69,9 @@ const Contents *object_read_contents(Object *object) {
   return &cache->contents;
 }
 
-bool object_may_register(Object *object) {
-  if (object->kind == OBJECT_STUB)
-    return false;
-  ObjectCache *cache = object->cache;
-  if (!cache->knows_may_register)
-    cache->may_register = !object->reader->may_register || object->reader->may_register(object);
-  cache->knows_may_register = true;
-  return cache->may_register;
+bool object_read_may_register(Object *object) {
+  object->knows_may_register = true;
+  object->may_register = object->kind != OBJECT_STUB &&
+                         (!object->reader->may_register || object->reader->may_register(object));
+  return object->may_register;
 }

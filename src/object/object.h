@@ -213,7 +213,8 @@ typedef struct Contents {
   VEC(Group) groups;
   VEC(Initializer) initializers; // in table order
   VEC(Category) categories;
-  const char *source_file; // NULL if not recorded
+  const char *source_file;   // NULL if not recorded
+  bool has_undotted_section; // in ELF: one that is loaded, and whose name starts with no dot
 } Contents;
 
 // A symbol version that one of an image's libraries must define.
@@ -295,6 +296,8 @@ struct Object {
   bool damaged;             // a step failed
   bool refers_weakly;       // known after object_globals()
   bool has_weak_c_function; // likewise, and only in ELF: one that it defines
+  bool knows_may_register;
+  bool may_register;        // use object_may_register()
   uint64_t entry;           // the address at which an ELF image starts, or 0
   bool has_fixed_addresses; // an ELF program that is not position-independent
   uint64_t image_base;      // where a PE image has its headers, or 0
@@ -312,6 +315,7 @@ struct Object {
 
 const Globals *object_read_globals(Object *object) __attribute__((returns_nonnull));
 const Contents *object_read_contents(Object *object) __attribute__((returns_nonnull));
+bool object_read_may_register(Object *object);
 
 static inline const Globals *object_globals(Object *object) {
   return object->globals ? object->globals : object_read_globals(object);
@@ -331,7 +335,9 @@ References object_references_in(Object *object, Extent extent);
 const Reference *object_reference_at(Object *object, Place place);
 
 // False only if it has no initializer and nothing that could be a table entry.
-bool object_may_register(Object *object);
+static inline bool object_may_register(Object *object) {
+  return object->knows_may_register ? object->may_register : object_read_may_register(object);
+}
 
 // The section and offset of an address in a linked image.
 bool object_place_of(Object *object, uint64_t address, Place *place);

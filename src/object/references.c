@@ -5,7 +5,8 @@
 #include "object/sorted.h"
 
 enum {
-  CHUNK_SIZE = 4096,
+  CHUNK_SIZE = 16 << 10,
+  LONGEST_NARROW = 4096 + 64, // a page, with the fields that cross its edges
   MOST_FOR_QSORT = 32
 };
 
@@ -75,22 +76,22 @@ const References *object_references(Object *object, uint32_t section) {
   return &cache->all;
 }
 
-// Two chunks are read together, so that any extent up to a chunk long lies within one pair.
-static const References *chunk_pair(Object *object, SectionReferences *cache, Place place) {
+// A chunk runs on into the next, so that it holds any narrow extent that starts in it.
+static const References *chunk_at(Object *object, SectionReferences *cache, Place place) {
   Arena *arena = loader_arena(object->loader);
   const size_t size = object_contents(object)->sections.items[place.section].bytes.size;
   if (!cache->chunks)
     cache->chunks = ARENA_ARRAY(arena, References *, size / CHUNK_SIZE + 1);
-  References **pair = &cache->chunks[place.offset / CHUNK_SIZE];
-  if (!*pair) {
-    *pair = ARENA_NEW(arena, References);
+  References **chunk = &cache->chunks[place.offset / CHUNK_SIZE];
+  if (!*chunk) {
+    *chunk = ARENA_NEW(arena, References);
     const Extent extent = {{place.section, place.offset - place.offset % CHUNK_SIZE},
-                           (uint64_t)2 * CHUNK_SIZE};
+                           CHUNK_SIZE + LONGEST_NARROW};
     Error error;
-    finish(object, object->reader->read_references_in(object, extent, *pair, &error), &error,
-           *pair);
+    finish(object, object->reader->read_references_in(object, extent, *chunk, &error), &error,
+           *chunk);
   }
-  return *pair;
+  return *chunk;
 }
 
 // Holds at least the references in `extent`.
@@ -101,9 +102,9 @@ static const References *references_around(Object *object, Extent extent) {
   const Section *section = &object_contents(object)->sections.items[extent.start.section];
   if (object->reader->read_references_in && extent.start.offset > section->size)
     return &none;
-  if (object->reader->read_references_in && !cache->has_all && extent.size <= CHUNK_SIZE &&
+  if (object->reader->read_references_in && !cache->has_all && extent.size <= LONGEST_NARROW &&
       extent.start.offset < section->bytes.size)
-    return chunk_pair(object, cache, extent.start);
+    return chunk_at(object, cache, extent.start);
   return object_references(object, extent.start.section);
 }
 

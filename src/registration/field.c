@@ -63,8 +63,10 @@ static bool is_code(const FieldReader *reader, uint64_t value) {
 }
 
 static Bytes peek(const FieldReader *reader, Address start, uint64_t size, uint8_t *buffer) {
-  guest_peek(reader->guest, reader->epoch, start, buffer, (size_t)size);
-  return (Bytes){buffer, (size_t)size};
+  const uint8_t *bytes = guest_peek_in_place(reader->guest, reader->epoch, start, (size_t)size);
+  if (!bytes)
+    guest_peek(reader->guest, reader->epoch, start, buffer, (size_t)size);
+  return (Bytes){bytes ? bytes : buffer, (size_t)size};
 }
 
 static FoundText text_until(const FieldReader *reader, Arena *arena, Address start, Address end) {
@@ -298,6 +300,7 @@ typedef struct Cursor {
   const uint8_t *bytes;
   size_t before; // how many precede `bytes`
   size_t left;
+  Address approached; // the last wanted word that it has tried to jump towards
 } Cursor;
 
 static uint64_t word_near(const FieldReader *reader, const Cursor *cursor, ptrdiff_t index) {
@@ -424,6 +427,76 @@ static bool is_unwanted_pointer(const FieldReader *reader, const Addresses *want
          value != cursor->address + 2 * reader->word && field_is_address(reader, value);
 }
 
+static Cursor cursor_over(FieldReader *reader, Node node, Address start, Address end) {
+  const size_t word = reader->word;
+  // clang turns a calloc() that runs once into a variable, which it does not align.
+  start += ((node.is_sized && node.storage == STORAGE_VARIABLE ? node.start : 0) - start) % word;
+  if (start >= end)
+    return (Cursor){0};
+  const size_t size = end - start < LARGEST_NODE ? (size_t)(end - start) : LARGEST_NODE;
+  const uint8_t *bytes =
+      size & (word - 1) ? NULL : guest_peek_in_place(reader->guest, reader->epoch, start, size);
+  if (!bytes) { // with zeroes that fill up the last word
+    uint8_t *copy = ARENA_ARRAY(reader->arena, uint8_t, size + word);
+    guest_peek(reader->guest, reader->epoch, start, copy, size);
+    bytes = copy;
+  }
+  return (Cursor){.node = node, .address = start, .bytes = bytes, .left = size};
+}
+
+// On to the next word that starts at `address` or later.
+static void advance(const FieldReader *reader, Cursor *cursor, Address address) {
+  const size_t distance =
+      ((size_t)(address - cursor->address) + reader->word - 1) & ~(reader->word - 1);
+  const size_t step = distance < cursor->left ? distance : cursor->left;
+  cursor->address += step;
+  cursor->bytes += step;
+  cursor->before += step;
+  cursor->left -= step;
+}
+
+// Jumps to a word shortly before the next wanted one that cannot be in the midst of a text. It leaves
+// room for a string that starts before that word, and for one more.
+static void approach(const FieldReader *reader, Cursor *cursor, Address wanted) {
+  const size_t lead = 2 * (2 * reader->word + STRING_BUFFER);
+  if (wanted == cursor->approached || wanted <= cursor->address + lead)
+    return;
+  cursor->approached = wanted;
+  for (size_t index = (size_t)(wanted - lead - cursor->address) / reader->word; index; index--) {
+    const uint64_t value = word_near(reader, cursor, (ptrdiff_t)index);
+    if (!value || field_is_address(reader, value)) {
+      advance(reader, cursor, cursor->address + index * reader->word);
+      return;
+    }
+  }
+}
+
+// False at the end. `wanted` and `numbers` are as for fields_read_near().
+static bool next_field(FieldReader *reader, Cursor *cursor, Addresses *wanted, Addresses *numbers,
+                       Field *field) {
+  while (cursor->left) {
+    if (wanted) {
+      pass_wanted(reader, wanted, cursor->address);
+      if (wanted->count)
+        approach(reader, cursor, wanted->items[0]);
+      if (!wanted->count || !cursor->left)
+        return false;
+    }
+    Address next = cursor->address + 1;
+    const bool is_passed = word_in(reader, cursor->bytes) == 0 ||
+                           (wanted && is_unwanted_pointer(reader, wanted, cursor));
+    const bool is_field = !is_passed && read_field(reader, cursor, field);
+    if (is_field)
+      next = field->address + field->size;
+    else if (!is_passed && numbers)
+      VEC_PUSH(reader->arena, numbers, cursor->address);
+    advance(reader, cursor, next);
+    if (is_field && field->kind != FIELD_NONE)
+      return true;
+  }
+  return false;
+}
+
 Fields fields_read(FieldReader *reader, Node node, Address start, Address end, Addresses *numbers) {
   return fields_read_near(reader, node, start, end, NULL, numbers);
 }
@@ -431,35 +504,16 @@ Fields fields_read(FieldReader *reader, Node node, Address start, Address end, A
 Fields fields_read_near(FieldReader *reader, Node node, Address start, Address end,
                         Addresses *wanted, Addresses *numbers) {
   Fields fields = {0};
-  const size_t word = reader->word;
-  // clang turns a calloc() that runs once into a variable, which it does not align.
-  start += ((node.is_sized && node.storage == STORAGE_VARIABLE ? node.start : 0) - start) % word;
-  if (start >= end)
-    return fields;
-  const size_t size = end - start < LARGEST_NODE ? (size_t)(end - start) : LARGEST_NODE;
-  uint8_t *bytes = ARENA_ARRAY(reader->arena, uint8_t, size + word);
-  peek(reader, start, size, bytes);
-  for (size_t at = 0; at < size;) {
-    if (word_in(reader, bytes + at) == 0) {
-      at += word;
-      continue;
-    }
-    const Cursor cursor = {node, start + at, bytes + at, at, size - at};
-    if (wanted)
-      pass_wanted(reader, wanted, cursor.address);
-    if (wanted && !wanted->count)
-      break;
-    const bool is_skipped = wanted && is_unwanted_pointer(reader, wanted, &cursor);
-    Field field;
-    if (is_skipped || !read_field(reader, &cursor, &field)) {
-      if (!is_skipped && numbers)
-        VEC_PUSH(reader->arena, numbers, cursor.address);
-      at += word;
-      continue;
-    }
-    if (field.kind != FIELD_NONE)
-      VEC_PUSH(reader->arena, &fields, field);
-    at = (size_t)(field.address + field.size - start + word - 1) / word * word;
-  }
+  Cursor cursor = cursor_over(reader, node, start, end);
+  for (Field field; next_field(reader, &cursor, wanted, numbers, &field);)
+    VEC_PUSH(reader->arena, &fields, field);
   return fields;
+}
+
+bool fields_have_name_or_code(FieldReader *reader, Node node, Address end) {
+  Cursor cursor = cursor_over(reader, node, node.start, end);
+  for (Field field; next_field(reader, &cursor, NULL, NULL, &field);)
+    if (field.kind != FIELD_POINTER)
+      return true;
+  return false;
 }

@@ -38,12 +38,12 @@ typedef enum Certainty {
 
 typedef struct Field {
   Address address;
-  uint32_t size;
-  FieldKind kind;
   uint64_t value; // 0 for text that lies in place
   const char *text;
+  Node node; // that a pointer leads to
+  uint32_t size;
+  FieldKind kind;
   Certainty certainty;
-  Node node;     // that a pointer leads to
   bool is_range; // the next word points into the same node, or just past it, as a vector's does
 } Field;
 
@@ -85,6 +85,9 @@ Fields fields_read(FieldReader *reader, Node node, Address start, Address end, A
 // The same, but it may leave out what covers none of the `wanted` words, which it uses up.
 Fields fields_read_near(FieldReader *reader, Node node, Address start, Address end,
                         Addresses *wanted, Addresses *numbers);
+
+// Whether any field of the node, up to `end`, is more than a pointer.
+bool fields_have_name_or_code(FieldReader *reader, Node node, Address end);
 
 // A name such as "->" that lies in place shows only to the run that copies it, unless it is
 // remembered.

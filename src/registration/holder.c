@@ -210,16 +210,6 @@ static const Owner *owner_of_variable(const Walk *walk, const Written *variable)
   return owner;
 }
 
-static bool has_name_or_code(Walk *walk, Node node) {
-  const Fields fields =
-      fields_read(&walk->reader, node, node.start,
-                  node.start + (node.size < WHOLE_NODE ? node.size : WHOLE_NODE), NULL);
-  VEC_EACH (field, &fields)
-    if (field->kind != FIELD_POINTER)
-      return true;
-  return false;
-}
-
 // A variable that is not known yet may be a registry, or an object that is put into one. Those that
 // are more like a registry are walked first, and what they lead to is their member.
 static unsigned rank_of(Walk *walk, const Written *variable) {
@@ -229,7 +219,9 @@ static unsigned rank_of(Walk *walk, const Written *variable) {
     return 0;
   const bool is_shared = (!variable->is_own && !variable->is_guarded) || variable->was_read_first ||
                          variable->once || variable->counter || owner;
-  return (is_shared ? 1U : 3U) + has_name_or_code(walk, variable->node);
+  const Node node = variable->node;
+  const Address end = node.start + (node.size < WHOLE_NODE ? node.size : WHOLE_NODE);
+  return (is_shared ? 1U : 3U) + fields_have_name_or_code(&walk->reader, node, end);
 }
 
 // In an object, a variable of its own is a registry only once another initializer has changed it.

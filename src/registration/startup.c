@@ -18,6 +18,7 @@ struct Startup {
   Schedule schedule;
   UseWatch watch;
   Precedences precedences;
+  PairMap rehearsed;                // Initializer -> its Trace alone
   const Unit *const *earlier_units; // by unit, while the earlier start-up stands in for this one
 };
 
@@ -337,7 +338,7 @@ static Trace *rehearse(Startup *startup, Job job, Job first, Job never, Target c
     runner_for(startup, job.object);
   Runner *runner = runner_create(startup->arena, startup->space,
                                  &(RunnerOptions){.features = startup->options.features,
-                                                  .takes_digests = true,
+                                                  .takes_digests = first.object || never.object,
                                                   .cleared = cleared,
                                                   .cleared_for = job.initializer,
                                                   .context = startup,
@@ -357,15 +358,30 @@ Trace *startup_rehearse(Startup *startup, Job job, Job first, Job never) {
   return rehearse(startup, job, first, never, (Target){0});
 }
 
+// The start-up that ran the job, if this one only stands on it.
+static Startup *origin_of(Startup *startup, Job job) {
+  return startup->earlier_units &&
+                 pair_map_get_pointer(&startup->options.earlier->schedule, job.initializer)
+             ? startup->options.earlier
+             : startup;
+}
+
+const Trace *startup_rehearse_alone(Startup *startup, Job job) {
+  startup = origin_of(startup, job);
+  Trace *trace = pair_map_get_pointer(&startup->rehearsed, job.initializer);
+  if (!trace) {
+    trace = rehearse(startup, job, (Job){0}, (Job){0}, (Target){0});
+    pair_map_put(startup->arena, &startup->rehearsed, (uintptr_t)job.initializer, 0, trace);
+  }
+  return trace;
+}
+
 Trace *startup_rehearse_cleared(Startup *startup, Job job, Job first, Target number) {
   return rehearse(startup, job, first, (Job){0}, number);
 }
 
 const Trace *startup_repeat(Startup *startup, Job job, Target watched) {
-  if (startup->earlier_units &&
-      pair_map_get_pointer(&startup->options.earlier->schedule, job.initializer))
-    startup = startup->options.earlier;
-  return runner_repeat(runner_for(startup, job.object), job, watched);
+  return runner_repeat(runner_for(origin_of(startup, job), job.object), job, watched);
 }
 
 const Trace *startup_call(Startup *startup, Target function, Calling calling) {

@@ -46,6 +46,9 @@ const EarlyUses *startup_early_uses(Startup *startup);
 // uses; `first`, and not `never`. Either of those may be no job.
 Trace *startup_rehearse(Startup *startup, Job job, Job first, Job never);
 
+// The same with neither, for a job of one initializer. It takes no digest.
+const Trace *startup_rehearse_alone(Startup *startup, Job job);
+
 // The same after `first`, but with a number of 1, 2, 4 or 8 bytes set back to zero.
 Trace *startup_rehearse_cleared(Startup *startup, Job job, Job first, Target number);
 

@@ -280,8 +280,8 @@ static void check_execution(Search *search, const Unit *unit, const Trace *trace
       ++search->rehearsals > MOST_REHEARSALS)
     return;
   const bool dies = execution->outcome == OUTCOME_DIES;
-  const Trace *alone = startup_rehearse(
-      search->survey->startup, (Job){trace->object, execution->initializer}, (Job){0}, (Job){0});
+  const Trace *alone =
+      startup_rehearse_alone(search->survey->startup, (Job){trace->object, execution->initializer});
   if (trace_first_unresolved(alone)) {
     if (dies)
       check_last_key(search, unit, execution);

@@ -124,6 +124,12 @@ static const char *table(Link *link, const Unit *unit, uint32_t section) {
   return elf_table(link->state, unit, &object_contents(object)->sections.items[section]);
 }
 
+// Without a script, a table's name is a C identifier.
+static bool may_hold_table(Link *link, const Unit *unit) {
+  Object *object = unit_native(unit);
+  return object && (link->command->gnu->layout || object_contents(object)->has_undotted_section);
+}
+
 static SectionLoss explain_loss(Link *link, const Unit *unit, uint32_t section) {
   return elf_explain_loss(link->state, unit, section);
 }
@@ -141,6 +147,7 @@ const LinkFamily elf_family = {.simulate = simulate,
                                .exports = exports,
                                .fate = fate,
                                .table = table,
+                               .may_hold_table = may_hold_table,
                                .explain_loss = explain_loss,
                                .startup_order = startup_order,
                                .faults = faults};

@@ -236,7 +236,24 @@ static bool has_pending_verdict(Check *check, const Unit *unit, const bool *sett
   return false;
 }
 
+// Most links leave nothing undefined, and their table shows that far sooner than their objects.
+static bool may_leave_undefined(Check *check) {
+  const ElfLink *elf = check->elf;
+  if (elf->redirections.entries || elf->traits->resolver_kind == RESOLVER_MOLD)
+    return true;
+  const size_t limit = names_limit(elf->names);
+  for (Name name = 1; name < limit; name++) {
+    const ElfEntry *entry = name_table_find(&elf->entries, name);
+    if (entry && entry->used && !is_settled(elf, entry) &&
+        (entry->wanted || entry->resolution == RESOLVED_SHARED) && is_unresolved(check, name))
+      return true;
+  }
+  return false;
+}
+
 static void check_objects(Check *check) {
+  if (!may_leave_undefined(check))
+    return;
   const bool *settled = find_settled_names(check->elf);
   VEC_EACH (unit, &check->elf->layout_order)
     if (has_pending_verdict(check, *unit, settled))

@@ -99,7 +99,8 @@ bool elf_section_may_register(const Elf *elf, uint32_t index) {
                               !elf_is_ordinary_section(elf_section_name(elf, &section)));
 }
 
-static bool read_section(const Elf *elf, uint32_t index, Section *section, Error *error) {
+static bool read_section(const Elf *elf, uint32_t index, Contents *contents, Error *error) {
+  Section *section = &contents->sections.items[elf->listed_as[index]];
   const ElfSection header = elf_section(elf, index);
   if (header.name && header.name >= elf->section_names.size)
     return error_set(error, "the name of section %u is out of range", index);
@@ -119,6 +120,7 @@ static bool read_section(const Elf *elf, uint32_t index, Section *section, Error
                        .stage = stage_of(&header, name),
                        .retained = (header.flags & SHF_GNU_RETAIN) != 0,
                        .thread_local = (header.flags & SHF_TLS) != 0};
+  contents->has_undotted_section |= section->kind != SECTION_OTHER && name[0] != '.';
   if (header.type != SHT_NOBITS &&
       bytes_slice(elf->bytes, header.offset, header.size, &section->bytes))
     return true;
@@ -211,9 +213,8 @@ static bool read_from_headers(Elf *elf, Contents *contents, uint64_t *total, Err
   elf->relocation_sections = ARENA_ARRAY(elf->arena, uint32_t, count);
   for (uint32_t i = 1; i < elf->section_count; i++) {
     Bytes unlisted = {0};
-    if (elf->listed_as[i] == NO_INDEX
-            ? !read_unlisted(elf, i, &unlisted, error)
-            : !read_section(elf, i, &contents->sections.items[elf->listed_as[i]], error))
+    if (elf->listed_as[i] == NO_INDEX ? !read_unlisted(elf, i, &unlisted, error)
+                                      : !read_section(elf, i, contents, error))
       return false;
     *total += unlisted.size;
   }
