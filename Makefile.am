@@ -2,7 +2,8 @@
 
 # Asking for POSIX hides the rest, which macOS, NetBSD and FreeBSD each show again in their own way.
 AM_CPPFLAGS = -I$(top_srcdir)/src -D_XOPEN_SOURCE=700 -D_DARWIN_C_SOURCE -D_NETBSD_SOURCE -D__BSD_VISIBLE=1
-AM_CFLAGS = -std=c11 $(WARNING_CFLAGS)
+AM_CFLAGS = -std=c11 $(WARNING_CFLAGS) $(LTO_CFLAGS)
+AM_LDFLAGS = $(NO_LTO_LDFLAGS)
 ARFLAGS = cr
 LDADD = libregaudit.a -lcmocka
 

@@ -25,6 +25,16 @@ CFLAGS=$saved_CFLAGS
 AS_IF([test "x$enable_werror" = xyes], [WARNING_CFLAGS="$WARNING_CFLAGS -Werror"])
 AC_SUBST([WARNING_CFLAGS])
 
+dnl Link-time optimization saves a twentieth of an audit's time. With fat objects, the programs of
+dnl the tests can be linked without it, and quickly. It is of no use where CFLAGS do not optimize.
+AC_ARG_ENABLE([lto], [AS_HELP_STRING([--disable-lto], [build without link-time optimization])])
+AS_CASE([$enable_lto:$CFLAGS], [no:*], [], [*-O[[23]]*], [
+  CFLAGS="$saved_CFLAGS -Werror -flto=auto -ffat-lto-objects"
+  AC_LINK_IFELSE([AC_LANG_PROGRAM], [LTO_CFLAGS="-flto=auto -ffat-lto-objects" NO_LTO_LDFLAGS=-fno-lto])
+  CFLAGS=$saved_CFLAGS])
+AC_SUBST([LTO_CFLAGS])
+AC_SUBST([NO_LTO_LDFLAGS])
+
 dnl NEED_HEADER(HEADER, PACKAGE), NEED_LIBRARY(LIBRARY, FUNCTION, PACKAGE)
 AC_DEFUN([NEED_HEADER], [AC_CHECK_HEADER([$1], [],
   [AC_MSG_ERROR([$1 is missing: install $2 (Debian's name for the package)])])])

@@ -1,6 +1,7 @@
 bin_PROGRAMS = regaudit
 regaudit_SOURCES = src/cli/main.c
 regaudit_LDADD = libregaudit.a
+regaudit_LDFLAGS = $(LTO_CFLAGS)
 
 # The program tells by its name that it was started as a launcher.
 launchers = regaudit-cc regaudit-c++

@@ -78,7 +78,7 @@ static const Judgement judgements[] = {
      {USE_BESIDE_FACTORY, USE_HAS_API, USE_SIBLINGS_BY_NAME},
      {USE_HAS_OWN_CODE},
      "it only goes along with another entry of the same unit"},
-    // And those bare names alone, where all of its runtime is linked and so shows no siblings by name
+    // The same where protobuf's runtime is linked whole, so that no sibling is there by name
     {"beside-a-factory",
      STANDING_UNUSED,
      {USE_BESIDE_FACTORY, USE_API_DOES_WORK},

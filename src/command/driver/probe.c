@@ -13,7 +13,9 @@
 
 enum {
   // Past this, runs of inputs are left out of the probe: the line may be too long to execute.
-  LONGEST_WHOLE_PROBE = 32 << 10
+  LONGEST_WHOLE_PROBE = 32 << 10,
+  // Likewise, since each input that is shown costs a file.
+  MOST_SHOWN_INPUTS = 64
 };
 
 static bool is_for_driver(const Item *item, const char *linker) {
@@ -44,7 +46,10 @@ static bool is_long(const Line *line) {
   size_t size = 0;
   VEC_EACH (argument, &line->arguments)
     size += strlen(argument->text) + 1;
-  return size > LONGEST_WHOLE_PROBE;
+  size_t inputs = 0;
+  VEC_EACH (item, &line->items)
+    inputs += item->kind == ITEM_INPUT;
+  return size > LONGEST_WHOLE_PROBE || inputs > MOST_SHOWN_INPUTS;
 }
 
 // Sources are compiled apart, so the probe needs only their place. Drivers move or rename a few
