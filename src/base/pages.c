@@ -15,7 +15,7 @@
 
 enum {
   SMALLEST_PIECE = 16 << 10,
-  LARGEST_KEPT = 8 << 20,
+  LARGEST_KEPT = 32 << 20,
   PIECE_SIZES = 8,        // each twice the one before; the last is HUGE_PAGE
   LARGEST_PAGE = 64 << 10 // a multiple of every usual size of ordinary pages
 };

@@ -7,6 +7,7 @@ enum {
   // What is nowhere at hand may be a variable, and an address within it should still tell its name.
   STUBS_A_VARIABLE = 16,
   VENEER_SIZE = 4,
+  MOST_ALIASES = 64,      // of one function, that are looked up among the models
   TLS_ARRAY_OFFSET = 0x2c // in a thread's block on 32-bit Windows
 };
 
@@ -224,17 +225,11 @@ Address space_model_at(Space *space, Address code) {
   const uint64_t offset =
       (code & ~(Address)(space->platform.processor->mode_bit ? 1 : 0)) - piece->start;
   const Symbol *all = object_contents(piece->object)->symbols.items;
-  const SymbolIndexes indexes = object_section_symbols(piece->object, piece->section);
-  size_t low = 0;
-  for (size_t high = indexes.count; low < high;) {
-    const size_t middle = low + (high - low) / 2;
-    if (all[indexes.items[middle]].place.offset < offset)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  for (; low < indexes.count && all[indexes.items[low]].place.offset == offset; low++) {
-    const Symbol *symbol = &all[indexes.items[low]];
+  uint32_t aliases[MOST_ALIASES];
+  const size_t count = object_symbols_starting(piece->object, (Place){piece->section, offset},
+                                               aliases, COUNT_OF(aliases));
+  for (size_t i = 0; i < count; i++) {
+    const Symbol *symbol = &all[aliases[i]];
     const Model *model = model_of_definition(space, piece->object, symbol);
     const char *name = object_plain_name(piece->object, symbol->name);
     if (model)

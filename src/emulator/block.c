@@ -158,11 +158,7 @@ static Address linkage_target(Guest *guest, const Block *block) {
   if (!piece || slot % platform->pointer_size ||
       object_contents(piece->object)->sections.items[piece->section].kind != SECTION_SLOTS)
     return 0;
-  const Bytes page = loaded_page(guest, region, slot - slot % GUEST_PAGE);
-  Address target = 0;
-  page_read(&(PageContents){.bytes = (uint8_t *)page.data, .size = (uint32_t)page.size},
-            (size_t)(slot % GUEST_PAGE), &target, platform->pointer_size);
-  return target;
+  return space_slot(guest->space, piece, slot);
 }
 
 static Block *find_block(Guest *guest, Address pc) {

@@ -27,6 +27,11 @@ static uint8_t *window_at(Window *window, Address address) {
   return window->bytes + (address - window->start);
 }
 
+static bool is_image_pointer(const Piece *piece, const Reference *reference) {
+  return piece->object->kind != OBJECT_RELOCATABLE &&
+         (reference->kind == REFERENCE_ABSOLUTE || reference->kind == REFERENCE_RESOLVER_RESULT);
+}
+
 static Address image_pointer(const Fixup *fixup) {
   const Address value = fixup_symbol(fixup) + (uint64_t)fixup->reference->addend;
   return fixup->reference->kind == REFERENCE_RESOLVER_RESULT
@@ -38,9 +43,7 @@ static void relocate(Window *window, const Piece *piece, const Reference *refere
   Space *space = window->space;
   const Address place = piece->start + reference->offset;
   Fixup fixup = {piece->object, piece->section, reference, place, window_at(window, place), space};
-  const bool is_pointer =
-      reference->kind == REFERENCE_ABSOLUTE || reference->kind == REFERENCE_RESOLVER_RESULT;
-  if (piece->object->kind != OBJECT_RELOCATABLE && is_pointer) {
+  if (is_image_pointer(piece, reference)) {
     const Address value = image_pointer(&fixup);
     memcpy(fixup.field, &value, space->platform.pointer_size);
   } else if (reference->kind != REFERENCE_COPY && !space->platform.processor->relocate(&fixup)) {
@@ -169,4 +172,12 @@ Bytes space_page(Space *space, const Region *region, Address page) {
   if (!space->failure)
     pair_map_put(space->arena, &space->pages, page, 0, bytes);
   return *bytes;
+}
+
+Address space_slot(Space *space, const Piece *piece, Address slot) {
+  const Reference *reference =
+      object_reference_at(piece->object, (Place){piece->section, slot - piece->start});
+  if (!reference || !is_image_pointer(piece, reference))
+    return 0;
+  return image_pointer(&(Fixup){piece->object, piece->section, reference, slot, NULL, space});
 }

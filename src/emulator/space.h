@@ -182,4 +182,8 @@ Address space_veneer_target(Space *space, const Region *region, Address address)
 // zero. Sets Space.failure for a relocation that cannot be applied.
 Bytes space_page(Space *space, const Region *region, Address page);
 
+// What the loader puts into one slot of an image, without binding the other names in its page. 0 if
+// it puts no pointer there.
+Address space_slot(Space *space, const Piece *piece, Address slot);
+
 #endif

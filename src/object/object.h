@@ -346,6 +346,9 @@ bool object_place_of(Object *object, uint64_t address, Place *place);
 // Never a section symbol. NO_INDEX if there is none.
 uint32_t object_symbol_at(Object *object, Place place);
 
+// The defined symbols that start at `place`, without section symbols. Gives how many, up to `room`.
+size_t object_symbols_starting(Object *object, Place place, uint32_t *symbols, size_t room);
+
 // The defined symbols of a section, by offset, without section symbols.
 typedef VEC(uint32_t) SymbolIndexes;
 SymbolIndexes object_section_symbols(Object *object, uint32_t section);

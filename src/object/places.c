@@ -245,6 +245,18 @@ SymbolIndexes object_section_symbols(Object *object, uint32_t section) {
   return *map->listings[section];
 }
 
+size_t object_symbols_starting(Object *object, Place place, uint32_t *symbols, size_t room) {
+  SymbolMap *map = symbol_map(object, place.section);
+  if (!map)
+    return 0;
+  const SortedSlice *sorted = sorted_slice(object, map, slice_of(map, place.section, place.offset));
+  size_t count = 0;
+  for (size_t i = sorted_count_below(sorted->spans, sorted->count, sizeof(Span), place.offset);
+       i < sorted->count && sorted->spans[i].start == place.offset && count < room; i++)
+    symbols[count++] = sorted->spans[i].index;
+  return count;
+}
+
 uint32_t object_symbol_at(Object *object, Place place) {
   SymbolMap *map = symbol_map(object, place.section);
   uint32_t unsized = NO_INDEX;

@@ -455,8 +455,8 @@ static void advance(const FieldReader *reader, Cursor *cursor, Address address) 
   cursor->left -= step;
 }
 
-// Jumps to a word shortly before the next wanted one that cannot be in the midst of a text. It leaves
-// room for a string that starts before that word, and for one more.
+// Jumps to a word shortly before the next wanted one that cannot be in the midst of a text. It
+// leaves room for a string that starts before that word, and for one more.
 static void approach(const FieldReader *reader, Cursor *cursor, Address wanted) {
   const size_t lead = 2 * (2 * reader->word + STRING_BUFFER);
   if (wanted == cursor->approached || wanted <= cursor->address + lead)

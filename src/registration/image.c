@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "config.h"
+#include "object/sorted.h"
 #include "object/store.h"
 
 enum {
@@ -17,13 +18,16 @@ bool image_is_large(const Object *image) {
 
 // NOLINTBEGIN(misc-no-recursion): as deep as large libraries need one another, and never in a
 // circle
+static Outline *image_outline(Images *images, Object *image);
+
 Job image_prerequisite(Images *images, Object *image, Place variable) {
   if (!object_can_start(image) || variable_is_vague(image, variable))
     return (Job){0};
   if (!image_is_large(image) || pair_map_get(&images->traces, image->id, 0) == &IN_PROGRESS)
     return (Job){image, NULL};
-  Trace *trace = image_trace(images, image);
-  const Initializer *constructor = trace ? trace_constructor(trace, variable) : NULL;
+  Outline *outline = image_outline(images, image);
+  const Initializer *constructor =
+      outline ? trace_constructor(&outline->constructions, variable) : NULL;
   return constructor ? (Job){image, constructor} : (Job){0};
 }
 
@@ -99,4 +103,57 @@ Trace *image_trace(Images *images, Object *image) {
     pair_map_entry(&images->traces, image->id, 0)->value = trace;
   return trace;
 }
+
+static uint64_t key_of(const Registration *registration) {
+  return hash_with_text(hash_with_text(0, registration->variable.name),
+                        registration->texts.items[0]);
+}
+
+static Outline *outline_of(Arena *arena, Trace *trace) {
+  Outline *outline = ARENA_NEW(arena, Outline);
+  outline->constructions.object = trace->object;
+  outline->constructions.constructions = trace->constructions;
+  VEC_MOVE(arena, &outline->constructions.constructions);
+  VEC_EACH (registration, &trace->registrations)
+    if (registration->texts.count && !registration->is_built_in)
+      VEC_PUSH(arena, &outline->keys, key_of(registration));
+  sorted_make(outline->keys.items, outline->keys.count, sizeof(uint64_t));
+  return outline;
+}
+
+static Outline *find_outline(Images *images, Arena *scratch, Object *image) {
+  const Objects closure = images->closure(images->context, scratch, image);
+  const StoreKey key = {"startup", cache_key(images, scratch, &closure), bytes_of_text("outline")};
+  Bytes encoded = {0};
+  Outline *outline = key.recipe && store_find(image->loader, key, &encoded)
+                         ? outline_decode(images->arena, encoded, image)
+                         : NULL;
+  Trace *trace = outline ? NULL : image_trace(images, image);
+  if (!trace)
+    return outline;
+  outline = outline_of(images->arena, trace);
+  if (key.recipe)
+    store_add(key, outline_encode(scratch, outline));
+  return outline;
+}
+
+static Outline *image_outline(Images *images, Object *image) {
+  Outline *outline = pair_map_get(&images->outlines, image->id, 0);
+  if (outline || pair_map_get(&images->traces, image->id, 0) == &IN_PROGRESS)
+    return outline;
+  Arena *scratch = arena_create();
+  outline = find_outline(images, scratch, image);
+  arena_free(scratch);
+  if (outline)
+    pair_map_put(images->arena, &images->outlines, image->id, 0, outline);
+  return outline;
+}
 // NOLINTEND(misc-no-recursion)
+
+bool image_has_namesake(Images *images, Object *image, const Registration *registration) {
+  const Outline *outline = image_outline(images, image);
+  const uint64_t key = key_of(registration);
+  const uint64_t *last =
+      outline ? sorted_last_until(outline->keys.items, outline->keys.count, sizeof key, key) : NULL;
+  return last && *last == key;
+}

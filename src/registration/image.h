@@ -11,13 +11,20 @@
 
 typedef VEC(Object *) Objects;
 
+// What most links ask of a trace, at a twentieth of its size.
+typedef struct Outline {
+  Trace constructions; // and nothing else
+  VEC(uint64_t) keys;  // sorted; a hash of each named registration's registry and first text
+} Outline;
+
 typedef struct Images {
   Arena *arena;
   const char *dumped; // see RunnerOptions
   void *context;
   // The image and all that it needs, in the order in which the loader searches them.
   Objects (*closure)(void *context, Arena *arena, Object *image);
-  PairMap traces; // object id -> Trace
+  PairMap traces;   // object id -> Trace
+  PairMap outlines; // object id -> Outline
 } Images;
 
 bool image_is_large(const Object *image);
@@ -28,6 +35,9 @@ Trace *image_trace(Images *images, Object *image);
 // What must run before `variable` of a library that has not been started is used.
 Job image_prerequisite(Images *images, Object *image, Place variable);
 
+// Whether the image registers a namesake of this in a registry of the same name.
+bool image_has_namesake(Images *images, Object *image, const Registration *registration);
+
 // ---- trace_codec.c
 
 // Objects are written as their indexes in `closure`, whose first is the trace's own.
@@ -35,5 +45,8 @@ Bytes trace_encode(Arena *arena, const Trace *trace, const Objects *closure);
 
 // NULL if the bytes are no such trace. The result points into them.
 Trace *trace_decode(Arena *arena, Bytes bytes, const Objects *closure);
+
+Bytes outline_encode(Arena *arena, const Outline *outline);
+Outline *outline_decode(Arena *arena, Bytes bytes, Object *image);
 
 #endif

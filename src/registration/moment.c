@@ -3,7 +3,8 @@
 #include "registration/entry.h"
 
 enum {
-  LONGEST_KEY_BUFFER = 256
+  LONGEST_KEY_BUFFER = 256,
+  BYTES_AN_ELEMENT = 8 // of Wanted.bits
 };
 
 enum {
@@ -18,6 +19,29 @@ typedef struct Dating {
   bool is_shared; // several elements hold that value
 } Dating;
 
+// What the elements wait for. Nearly every write is for none, and a bit for each key shows that
+// without a search of the map, which may be far larger than the cache.
+typedef struct Wanted {
+  PairMap datings; // (value, BY_VALUE) or (address, BY_ADDRESS) -> Dating
+  uint8_t *bits;
+  size_t bit_count;
+} Wanted;
+
+static size_t bit_of(const Wanted *wanted, uint64_t key, unsigned by) {
+  return (size_t)((pair_hash(by, key) >> 32) * wanted->bit_count >> 32);
+}
+
+static void want(const Walk *walk, Wanted *wanted, uint64_t key, unsigned by, Dating *dating) {
+  const size_t bit = bit_of(wanted, key, by);
+  wanted->bits[bit / 8] |= (uint8_t)(1U << bit % 8);
+  pair_map_put(walk->reader.arena, &wanted->datings, key, by, dating);
+}
+
+static Dating *dating_for(const Wanted *wanted, uint64_t key, unsigned by) {
+  const size_t bit = bit_of(wanted, key, by);
+  return wanted->bits[bit / 8] >> bit % 8 & 1 ? pair_map_get(&wanted->datings, key, by) : NULL;
+}
+
 // A slot moves when its array grows, but its function was first stored when it was made.
 static uint64_t telling_value(const Element *element) {
   if (element->target)
@@ -28,18 +52,17 @@ static uint64_t telling_value(const Element *element) {
   return element->nodes.count ? element->nodes.items[0].start : 0;
 }
 
-static void expect(Walk *walk, PairMap *wanted, Dating *dating) {
+static void expect(Walk *walk, Wanted *wanted, Dating *dating) {
   const Element *element = dating->element;
   const uint64_t value = element->parent ? telling_value(element) : 0;
   const HeapBlock *block = guest_heap_block(walk->reader.guest, value);
   dating->not_before = block && block->run == walk->reader.run->serial ? block->time : 0;
-  Dating *other = value ? pair_map_get(wanted, value, BY_VALUE) : NULL;
+  Dating *other = value ? dating_for(wanted, value, BY_VALUE) : NULL;
   if (other)
     other->is_shared = dating->is_shared = true;
   else if (value)
-    pair_map_put(walk->reader.arena, wanted, value, BY_VALUE, dating);
-  pair_map_put(walk->reader.arena, wanted, element->link - element->link % walk->reader.word,
-               BY_ADDRESS, dating);
+    want(walk, wanted, value, BY_VALUE, dating);
+  want(walk, wanted, element->link - element->link % walk->reader.word, BY_ADDRESS, dating);
 }
 
 static bool is_own_variable(const Walk *walk, const Element *element, Address address) {
@@ -158,18 +181,19 @@ static void find_built_ins(const Walk *walk) {
 void elements_date(Walk *walk) {
   const Run *run = walk->reader.run;
   Dating *datings = ARENA_ARRAY(walk->reader.arena, Dating, walk->elements.count);
-  PairMap wanted = {0};
+  Wanted wanted = {.bits = arena_alloc(walk->reader.arena, walk->elements.count, BYTES_AN_ELEMENT),
+                   .bit_count = 8 * walk->elements.count * BYTES_AN_ELEMENT};
   for (size_t i = 0; i < walk->elements.count; i++) {
     datings[i].element = walk->elements.items[i];
     expect(walk, &wanted, &datings[i]);
   }
-  for (uint32_t time = 0; wanted.count && time < run->writes.count; time++) {
+  for (uint32_t time = 0; wanted.datings.count && time < run->writes.count; time++) {
     const Write *write = &run->writes.items[time];
     const Moment moment = {write->pc, write->call, time};
-    Dating *dating = pair_map_get(&wanted, write->value, BY_VALUE);
+    Dating *dating = dating_for(&wanted, write->value, BY_VALUE);
     if (dating)
       date_by_value(walk, dating, write, moment);
-    dating = pair_map_get(&wanted, write->address, BY_ADDRESS);
+    dating = dating_for(&wanted, write->address, BY_ADDRESS);
     if (dating && !dating->is_dated)
       dating->element->moment = moment;
   }

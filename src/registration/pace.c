@@ -113,26 +113,12 @@ static Rivals rivals_of(const Pacing *pacing, const Unit *library) {
   return rivals;
 }
 
-static const char *whole_key(Arena *arena, const Registration *registration) {
-  return str_format(arena, "%s\n%s", registration->variable.name ? registration->variable.name : "",
-                    registration->texts.items[0]);
-}
-
 static bool clashes(const Pacing *pacing, const Unit *library, bool *is_eager) {
   const Rivals rivals = rivals_of(pacing, library);
-  const Trace *trace = rivals.count ? image_trace(pacing->images, unit_object(library)) : NULL;
-  Map keys = {0};
-  VEC_EACH (rival, &rivals)
-    *map_slot_str(pacing->arena, &keys, whole_key(pacing->arena, *rival)) = (*rival)->object;
   bool found = false;
-  for (size_t i = 0; trace && i < trace->registrations.count; i++) {
-    const Registration *own = &trace->registrations.items[i];
-    const Object *rival = own->texts.count && !own->is_built_in
-                              ? map_get_str(&keys, whole_key(pacing->arena, own))
-                              : NULL;
-    if (rival)
-      found = is_eager[scope_unit_of(pacing->scope, rival)->index] = true;
-  }
+  VEC_EACH (rival, &rivals)
+    if (image_has_namesake(pacing->images, unit_object(library), *rival))
+      found = is_eager[scope_unit_of(pacing->scope, (*rival)->object)->index] = true;
   return found;
 }
 

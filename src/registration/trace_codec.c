@@ -9,6 +9,10 @@ typedef struct Codec {
   VEC(uint8_t) output;
   Bytes input;
   bool has_failed;
+  // A few thousand names of functions and variables make up most of a trace, so each is spelled
+  // once.
+  PairMap name_numbers; // in writing: its address -> its index in `names`
+  Strings names;
 } Codec;
 
 // Seven bits a byte.
@@ -79,6 +83,20 @@ static void code_texts(Codec *codec, Strings *texts) {
   }
 }
 
+static const char *code_name(Codec *codec, const char *name) {
+  const size_t fresh = codec->names.count;
+  size_t *known = codec->reads ? NULL : pair_map_get_pointer(&codec->name_numbers, name);
+  const size_t index = (size_t)code_below(codec, known ? *known : fresh, fresh + 1);
+  if (index < fresh)
+    return codec->names.items[index];
+  if (!codec->reads)
+    pair_map_put(codec->arena, &codec->name_numbers, (uintptr_t)name, 0,
+                 vec_copy(codec->arena, &fresh, 1, sizeof fresh));
+  name = code_text(codec, name);
+  VEC_PUSH(codec->arena, &codec->names, name);
+  return name;
+}
+
 static void code_target(Codec *codec, Target *target) {
   size_t index = 0;
   while (!codec->reads && index < codec->closure->count &&
@@ -91,7 +109,7 @@ static void code_target(Codec *codec, Target *target) {
                                                  object_contents(target->object)->sections.count);
     target->place.offset = code_number(codec, target->place.offset);
   }
-  target->name = code_text(codec, target->name);
+  target->name = code_name(codec, target->name);
   target->in_runtime = code_flag(codec, target->in_runtime);
 }
 
@@ -149,6 +167,16 @@ static void code_execution(Codec *codec, Execution *execution) {
   codec->has_failed |= execution->outcome >= OUTCOME_DIES && !execution->reason;
 }
 
+static void code_constructions(Codec *codec, Trace *trace) {
+  CODE_COUNT(codec, &trace->constructions);
+  VEC_EACH (construction, &trace->constructions) {
+    construction->key = code_number(codec, construction->key);
+    construction->size = (uint32_t)code_number(codec, construction->size);
+    construction->initializer = (uint32_t)code_below(
+        codec, construction->initializer, object_contents(trace->object)->initializers.count);
+  }
+}
+
 static void code_trace(Codec *codec, Trace *trace) {
   trace->object = codec->closure->items[0];
   CODE_COUNT(codec, &trace->registrations);
@@ -157,25 +185,30 @@ static void code_trace(Codec *codec, Trace *trace) {
   CODE_COUNT(codec, &trace->executions);
   VEC_EACH (execution, &trace->executions)
     code_execution(codec, execution);
-  CODE_COUNT(codec, &trace->constructions);
-  VEC_EACH (construction, &trace->constructions) {
-    construction->key = code_number(codec, construction->key);
-    construction->size = (uint32_t)code_number(codec, construction->size);
-    construction->initializer = (uint32_t)code_below(
-        codec, construction->initializer, object_contents(trace->object)->initializers.count);
-  }
+  code_constructions(codec, trace);
   code_targets(codec, &trace->entered);
   code_targets(codec, &trace->changed);
+}
+
+static void code_outline(Codec *codec, Outline *outline) {
+  code_constructions(codec, &outline->constructions);
+  CODE_COUNT(codec, &outline->keys);
+  VEC_EACH (key, &outline->keys)
+    *key = code_number(codec, *key);
+}
+
+static Bytes take_output(Arena *arena, Codec *codec) {
+  const Bytes bytes = {vec_copy(arena, codec->output.items, codec->output.count, 1),
+                       codec->output.count};
+  arena_free(codec->arena);
+  return bytes;
 }
 
 Bytes trace_encode(Arena *arena, const Trace *trace, const Objects *closure) {
   Codec codec = {.arena = arena_create(), .closure = closure};
   Trace copy = *trace;
   code_trace(&codec, &copy);
-  const Bytes bytes = {vec_copy(arena, codec.output.items, codec.output.count, 1),
-                       codec.output.count};
-  arena_free(codec.arena);
-  return bytes;
+  return take_output(arena, &codec);
 }
 
 Trace *trace_decode(Arena *arena, Bytes bytes, const Objects *closure) {
@@ -183,4 +216,19 @@ Trace *trace_decode(Arena *arena, Bytes bytes, const Objects *closure) {
   Trace *trace = ARENA_NEW(arena, Trace);
   code_trace(&codec, trace);
   return codec.has_failed || codec.input.size ? NULL : trace;
+}
+
+Bytes outline_encode(Arena *arena, const Outline *outline) {
+  Codec codec = {.arena = arena_create()};
+  Outline copy = *outline;
+  code_outline(&codec, &copy);
+  return take_output(arena, &codec);
+}
+
+Outline *outline_decode(Arena *arena, Bytes bytes, Object *image) {
+  Codec codec = {.arena = arena, .reads = true, .input = bytes};
+  Outline *outline = ARENA_NEW(arena, Outline);
+  outline->constructions.object = image;
+  code_outline(&codec, outline);
+  return codec.has_failed || codec.input.size ? NULL : outline;
 }
