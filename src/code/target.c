@@ -18,6 +18,12 @@ typedef struct RecentBinding {
   Target target;
 } RecentBinding;
 
+// What a scope of files keeps for each name: half of a Provider.
+typedef struct FirstDefinition {
+  Object *object;
+  const Global *global;
+} FirstDefinition;
+
 struct Scope {
   Arena *arena;
   Loader *loader;
@@ -39,8 +45,8 @@ Scope *scope_for_files(Arena *arena, Loader *loader, RuntimeAccess access) {
   *scope = (Scope){.arena = arena,
                    .loader = loader,
                    .access = access,
-                   .providers = {.arena = arena, .record_size = sizeof(Provider)},
-                   .copy_sources = {.arena = arena, .record_size = sizeof(Provider)}};
+                   .providers = {.arena = arena, .record_size = sizeof(FirstDefinition)},
+                   .copy_sources = {.arena = arena, .record_size = sizeof(FirstDefinition)}};
   return scope;
 }
 
@@ -61,12 +67,12 @@ void scope_add_object(Scope *scope, Object *object) {
   VEC_EACH (global, object_globals(object)) {
     if (global->definition == SYMBOL_UNDEFINED || global->version_hidden)
       continue;
-    Provider *provider = name_table_at(&scope->providers, global->name);
+    FirstDefinition *provider = name_table_at(&scope->providers, global->name);
     if (provider->object && provider->object->kind == OBJECT_PROGRAM &&
         object->kind == OBJECT_SHARED)
       provider = name_table_at(&scope->copy_sources, global->name);
     if (!provider->object)
-      *provider = (Provider){.object = object, .global = global};
+      *provider = (FirstDefinition){object, global};
   }
 }
 
@@ -163,7 +169,7 @@ static Provider provider_in_link(Scope *scope, const Object *from, const Global 
 }
 
 static Provider first_in(Scope *scope, const NameTable *providers, Name name) {
-  const Provider *first = name_table_find(providers, name);
+  const FirstDefinition *first = name_table_find(providers, name);
   if (!first || !first->object)
     return (Provider){0};
   return (Provider){first->object, first->global, NULL, is_runtime(scope, first->object)};

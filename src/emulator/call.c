@@ -36,9 +36,11 @@ void call_push(Guest *guest, Block *caller, Block *callee) {
                                    &guest->frames.capacity, sizeof(Frame));
   }
   if (guest->space->platform.processor->register_count <= GENERAL_REGISTERS / 2)
-    chain_push_frame(guest, caller, callee, stack_after_return(guest), GENERAL_REGISTERS / 2);
+    chain_push_frame(guest, caller, callee, stack_after_return(guest),
+                     REGISTER_BIT(GENERAL_REGISTERS / 2) - 1);
   else
-    chain_push_frame(guest, caller, callee, stack_after_return(guest), GENERAL_REGISTERS);
+    chain_push_frame(guest, caller, callee, stack_after_return(guest),
+                     REGISTER_BIT(GENERAL_REGISTERS) - 1);
   note_entered(guest, callee);
 }
 

@@ -63,9 +63,10 @@ CHAIN_INLINE void chain_jump(Cpu *cpu, Address pc, bool is_taken) {
     chain_branch(cpu, pc, is_taken);
 }
 
-// There must be room for the frame. `stack` is as in Frame, and `registers` is how many to keep.
+// There must be room for the frame. `stack` is as in Frame, and `kept` is a constant that
+// holds at least the registers which a callee preserves.
 CHAIN_INLINE void chain_push_frame(Guest *guest, Block *caller, const Block *callee, Address stack,
-                                   size_t registers) {
+                                   RegisterSet kept) {
   Frame *frame = &guest->frames.items[guest->frames.count++];
   frame->function = callee->pc;
   frame->return_address = caller ? caller->end : RETURN_ADDRESS;
@@ -75,11 +76,12 @@ CHAIN_INLINE void chain_push_frame(Guest *guest, Block *caller, const Block *cal
   // One by one, since the host is slow to load as a vector what it has just stored as words.
   const volatile uint64_t *from = guest->cpu->registers;
 #pragma GCC unroll 32
-  for (size_t i = 0; i < registers; i++)
-    frame->registers[i] = from[i];
+  for (size_t i = 0; i < GENERAL_REGISTERS; i++)
+    if (kept & REGISTER_BIT(i))
+      frame->registers[i] = from[i];
 }
 
-CHAIN_INLINE void chain_call(Cpu *cpu, Address pc, Address stack, size_t registers) {
+CHAIN_INLINE void chain_call(Cpu *cpu, Address pc, Address stack, RegisterSet kept) {
   Guest *guest = cpu->guest;
   Block *block = guest->block;
   Block *callee = block->next[1].block;
@@ -89,7 +91,7 @@ CHAIN_INLINE void chain_call(Cpu *cpu, Address pc, Address stack, size_t registe
     return;
   }
   guest->calling_block = block;
-  chain_push_frame(guest, block, callee, stack, registers);
+  chain_push_frame(guest, block, callee, stack, kept);
   chain_enter(cpu, guest, callee);
 }
 

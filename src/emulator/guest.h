@@ -67,7 +67,7 @@ typedef struct Frame {
   Address stack; // the stack pointer once it has returned
   uint64_t serial;
   struct Block *caller;                  // NULL if it is the host
-  uint64_t registers[GENERAL_REGISTERS]; // on entry
+  uint64_t registers[GENERAL_REGISTERS]; // those that a callee preserves, on entry
 } Frame;
 
 // Outermost first. A running model has the last.

@@ -1,6 +1,10 @@
 // Fast handlers for conditions, branches and the stack. See fast.h.
 #include "emulator/x86/fast.h"
 
+#define PRESERVED_BY_ANY_ABI                                                                       \
+  (REGISTER_BIT(RBX) | REGISTER_BIT(RBP) | REGISTER_BIT(RSI) | REGISTER_BIT(RDI) |                 \
+   REGISTER_BIT(R12) | REGISTER_BIT(R13) | REGISTER_BIT(R14) | REGISTER_BIT(R15))
+
 static __attribute__((noinline)) void branch_slowly(Cpu *cpu, const Instruction *in) {
   branch(cpu, in, x86_holds(cpu, in->operands[CONDITION]));
 }
@@ -59,7 +63,7 @@ ALWAYS_INLINE void transfer(Cpu *cpu, const Instruction *in, Flow flow, Location
       (flow == FLOW_CALL && !push(cpu, ON_STACK, cpu->pc)))
     transfer_slowly(cpu, in);
   else if (flow == FLOW_CALL)
-    chain_call(cpu, target, cpu->registers[RSP] + 8, R16);
+    chain_call(cpu, target, cpu->registers[RSP] + 8, PRESERVED_BY_ANY_ABI);
   else
     chain_jump(cpu, target, true);
 }

@@ -120,6 +120,7 @@ typedef struct Namer {
   Loader *loader;
   const SymbolTable *table;
   IndexRun listing;
+  bool may_have_versions; // in the names themselves
   NameBudget budget;
   NameBatch batch;
 } Namer;
@@ -132,7 +133,7 @@ static bool name_global(Namer *namer, const ElfSymbol *symbol, Global *global, E
   const size_t length = name ? strlen(name) : 0;
   if (!name || !name_budget_spend(&namer->budget, length, error))
     return false;
-  if (memchr(name, '@', length))
+  if (namer->may_have_versions && memchr(name, '@', length))
     elf_name_global(namer->loader, name, length, global);
   else
     name_batch_add(&namer->batch, name, length, &global->name);
@@ -146,6 +147,13 @@ static bool is_weak_c_function(const SymbolTable *table, const ElfSymbol *symbol
          memcmp(table->strings.data + symbol->name, "_Z", 2) != 0;
 }
 
+// All of an image's names are about to be read, out of order. This one pass in order brings them
+// into the cache far sooner.
+static bool may_have_versions(const Elf *elf, const SymbolTable *table) {
+  return !elf->image ||
+         (table->strings.size && memchr(table->strings.data, '@', table->strings.size));
+}
+
 bool elf_read_globals(Object *object, Globals *globals, Error *error) {
   const Elf *elf = object->reader_state;
   const SymbolTable *table = linked_table(elf);
@@ -154,6 +162,7 @@ bool elf_read_globals(Object *object, Globals *globals, Error *error) {
   Namer namer = {.loader = object->loader,
                  .table = table,
                  .listing = object->listing ? *object->listing : (IndexRun){0},
+                 .may_have_versions = may_have_versions(elf, table),
                  .budget = name_budget(table->strings.size),
                  .batch.names = loader_names(object->loader)};
   for (uint32_t i = table->first_global; i < table->count; i++) {
