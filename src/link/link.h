@@ -224,7 +224,7 @@ SectionLoss link_explain_loss(Link *link, const Unit *unit, uint32_t section);
 // symbols, a script's bounds or the like), the table's name; else NULL. The unit may be dropped.
 const char *link_table(Link *link, const Unit *unit, uint32_t section);
 
-// False only if no section of the unit is part of a table. Much cheaper than to ask about each.
+// False only if no data of the unit is part of a table. Much cheaper than to ask about each.
 bool link_may_hold_table(Link *link, const Unit *unit);
 
 // Every initializer that runs, those of loaded libraries included, in order; then those of modules.

@@ -214,7 +214,7 @@ typedef struct Contents {
   VEC(Initializer) initializers; // in table order
   VEC(Category) categories;
   const char *source_file;   // NULL if not recorded
-  bool has_undotted_section; // in ELF: one that is loaded, and whose name starts with no dot
+  bool has_undotted_section; // in ELF: one of data whose name starts with no dot
 } Contents;
 
 // A symbol version that one of an image's libraries must define.

@@ -36,6 +36,33 @@ static void keys_that_differ_in_two_bytes_have_different_hashes(void **state) {
       }
 }
 
+// The table compares no text. The top bytes of words are what a weak multiplication loses first.
+static void names_that_differ_in_two_bytes_are_different(void **state) {
+  Names *names = names_create();
+  Name expected = 1;
+  for (size_t first = 7; first < 48; first += 8)
+    for (size_t second = first + 8; second < 48; second += 8)
+      for (unsigned values = 0; values < 128 * 128; values++) {
+        char *text = str_format(*state, "%48s", "");
+        text[first] = (char)(128 + values / 128);
+        text[second] = (char)(128 + values % 128);
+        assert_int_equal(names_intern_str(names, text), expected++);
+      }
+  names_free(names);
+}
+
+static void copies_of_a_full_array_grow_apart(void **state) {
+  VEC(uint64_t) first = {0};
+  while (!first.count || first.count < first.capacity)
+    VEC_PUSH(*state, &first, 7);
+  __typeof__(first) second = first;
+  VEC_PUSH(*state, &first, 1);
+  VEC_PUSH(*state, &second, 2);
+  assert_int_equal(VEC_LAST(&first), 1);
+  assert_int_equal(VEC_LAST(&second), 2);
+  assert_int_equal(second.items[0], 7);
+}
+
 static void a_map_finds_what_was_put(void **state) {
   Map map = {0};
   for (unsigned i = 0; i < 1000; i++)
@@ -123,6 +150,8 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       ARENA_TEST(names_keep_their_numbers_as_the_table_grows),
       ARENA_TEST(keys_that_differ_in_two_bytes_have_different_hashes),
+      ARENA_TEST(names_that_differ_in_two_bytes_are_different),
+      ARENA_TEST(copies_of_a_full_array_grow_apart),
       ARENA_TEST(a_map_finds_what_was_put),
       ARENA_TEST(large_allocations_are_zeroed_and_whole),
       ARENA_TEST(freed_pages_come_back_zeroed_and_apart),

@@ -140,8 +140,6 @@ bool elf_read_sections(Elf *elf, Contents *contents, Error *error);
 bool elf_read_groups(const Elf *elf, Contents *contents, Error *error);
 // Whether the name is one that compilers give to ordinary data, and so not a table's.
 bool elf_is_ordinary_section(const char *name);
-// Of a section of data: whether it could hold initializers or entries of a table.
-bool elf_section_may_register(const Elf *elf, uint32_t index);
 
 // symbols.c
 bool elf_read_globals(Object *object, Globals *globals, Error *error);

@@ -110,12 +110,34 @@ static bool holds_ir(const Elf *elf, const ElfSection *section) {
   return str_starts_with(name, GCC_IR_PREFIX) || str_equal(name, ".llvm.lto");
 }
 
-static bool note_section(Elf *elf, uint32_t index, Error *error) {
+// The names of data sections that are yet to be looked at. They lie all over the string table, so
+// each is fetched while the headers after it are read.
+typedef struct DataNames {
+  const char *items[32];
+  size_t count;
+} DataNames;
+
+static void check_data_names(Elf *elf, DataNames *names) {
+  for (size_t i = 0; i < names->count && !elf->may_register; i++)
+    elf->may_register = !elf_is_ordinary_section(names->items[i]);
+  names->count = 0;
+}
+
+// It could hold initializers, or entries of a table.
+static void note_data(Elf *elf, const ElfSection *section, DataNames *names) {
+  elf->may_register = section->type == SHT_INIT_ARRAY || section->type == SHT_PREINIT_ARRAY;
+  if (names->count == COUNT_OF(names->items))
+    check_data_names(elf, names);
+  __builtin_prefetch(names->items[names->count++] = elf_section_name(elf, section));
+}
+
+static bool note_section(Elf *elf, uint32_t index, DataNames *names, Error *error) {
   const ElfSection section = elf_section(elf, index);
   if (section.flags & SHF_EXCLUDE && !elf->image && holds_ir(elf, &section))
     elf->object->lto = LTO_FAT;
-  if ((section.flags & (SHF_ALLOC | SHF_EXECINSTR)) == SHF_ALLOC && !elf->may_register)
-    elf->may_register = elf_section_may_register(elf, index);
+  if ((section.flags & (SHF_ALLOC | SHF_EXECINSTR)) == SHF_ALLOC && section.size &&
+      !elf->may_register)
+    note_data(elf, &section, names);
   elf->group_count += section.type == SHT_GROUP;
   switch (section.type) {
   case SHT_SYMTAB:
@@ -133,6 +155,16 @@ static bool note_section(Elf *elf, uint32_t index, Error *error) {
   default:
     return true;
   }
+}
+
+static bool note_sections(Elf *elf, Error *error) {
+  DataNames names;
+  names.count = 0;
+  for (uint32_t i = 1; i < elf->section_count; i++)
+    if (!note_section(elf, i, &names, error))
+      return false;
+  check_data_names(elf, &names);
+  return true;
 }
 
 static bool read_contents(Object *object, Contents *contents, Error *error) {
@@ -240,9 +272,8 @@ static bool open_elf(Object *object, Error *error) {
     elf->image = ARENA_NEW(arena, ElfImage);
   else if (elf->section_count == 0)
     return error_set(error, "it is a relocatable object without section headers");
-  for (uint32_t i = 1; i < elf->section_count; i++)
-    if (!note_section(elf, i, error))
-      return false;
+  if (!note_sections(elf, error))
+    return false;
   object->reader = elf->image ? &image_reader : &relocatable_reader;
   if (object->lto == LTO_FAT && elf_has_global(elf, GCC_SLIM_MARKER))
     return adopt_gcc_ir(elf, error);

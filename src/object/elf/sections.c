@@ -93,12 +93,6 @@ static Stage stage_of(const ElfSection *section, const char *name) {
   return section->type == SHT_INIT_ARRAY || has_stem(name, ".init_array") ? STAGE_INIT : STAGE_NONE;
 }
 
-bool elf_section_may_register(const Elf *elf, uint32_t index) {
-  const ElfSection section = elf_section(elf, index);
-  return section.size > 0 && (section.type == SHT_INIT_ARRAY || section.type == SHT_PREINIT_ARRAY ||
-                              !elf_is_ordinary_section(elf_section_name(elf, &section)));
-}
-
 static bool read_section(const Elf *elf, uint32_t index, Contents *contents, Error *error) {
   Section *section = &contents->sections.items[elf->listed_as[index]];
   const ElfSection header = elf_section(elf, index);
@@ -120,7 +114,8 @@ static bool read_section(const Elf *elf, uint32_t index, Contents *contents, Err
                        .stage = stage_of(&header, name),
                        .retained = (header.flags & SHF_GNU_RETAIN) != 0,
                        .thread_local = (header.flags & SHF_TLS) != 0};
-  contents->has_undotted_section |= section->kind != SECTION_OTHER && name[0] != '.';
+  contents->has_undotted_section |=
+      (section->kind == SECTION_DATA || section->kind == SECTION_CONSTANT) && name[0] != '.';
   if (header.type != SHT_NOBITS &&
       bytes_slice(elf->bytes, header.offset, header.size, &section->bytes))
     return true;

@@ -28,7 +28,7 @@ static inline ElfSymbol decode(const Elf *elf, const SymbolTable *table, uint32_
                      .size = elf_word(elf, at + 2 * word)};
 }
 
-static Definition definition_of(const Elf *elf, uint16_t section) {
+static inline Definition definition_of(const Elf *elf, uint16_t section) {
   if (section == SHN_UNDEF)
     return SYMBOL_UNDEFINED;
   if (section < SHN_LORESERVE || section == SHN_XINDEX)
@@ -211,11 +211,11 @@ static bool section_of(const Elf *elf, const SymbolTable *table, uint32_t index,
 
 // Linkers and assemblers may define a symbol outside the section that it names; it has no place.
 static bool place_symbol(const Elf *elf, const SymbolTable *table, uint32_t index,
-                         const ElfSymbol *raw, Symbol *symbol, Error *error) {
+                         const ElfSymbol *raw, Extent *extent, Error *error) {
   const uint64_t address = address_of(elf, raw);
   if (elf->section_count == 0) {
     if (raw->type != STT_TLS)
-      object_place_of(elf->object, address, &symbol->place);
+      object_place_of(elf->object, address, &extent->start);
   } else {
     uint32_t section = 0;
     if (!section_of(elf, table, index, raw->section, &section, error))
@@ -223,15 +223,13 @@ static bool place_symbol(const Elf *elf, const SymbolTable *table, uint32_t inde
     section = elf->listed_as[section];
     const uint64_t start = elf->image ? elf->contents->sections.items[section].address : 0;
     if (section != NO_INDEX && address - start <= elf->contents->sections.items[section].size)
-      symbol->place = (Place){section, address - start};
+      extent->start = (Place){section, address - start};
   }
-  if (symbol->place.section == NO_INDEX) {
-    symbol->definition = SYMBOL_ABSOLUTE;
+  if (extent->start.section == NO_INDEX)
     return true;
-  }
   const uint64_t room =
-      elf->contents->sections.items[symbol->place.section].size - symbol->place.offset;
-  symbol->size = symbol->size < room ? symbol->size : room;
+      elf->contents->sections.items[extent->start.section].size - extent->start.offset;
+  extent->size = extent->size < room ? extent->size : room;
   return true;
 }
 
@@ -251,22 +249,25 @@ static bool read_symbol(const Elf *elf, const SymbolTable *table, uint32_t index
     return error_set(error, "symbol %u is global, but stands among the local ones", index);
   if (raw.type == STT_FILE && !elf->image && !contents->source_file && *name)
     contents->source_file = name;
-  Symbol *symbol = &contents->symbols.items[contents->symbols.count++];
-  *symbol = (Symbol){.name = is_mapping_symbol(elf, &raw, name) ? "" : name,
-                     .place = {NO_INDEX, raw.section == SHN_UNDEF ? 0 : raw.value},
-                     .size = raw.size,
-                     .global = NO_INDEX,
-                     .definition = definition_of(elf, raw.section),
-                     .binding = binding_of(raw.binding),
-                     .visibility = visibilities[raw.visibility],
-                     .type = types[raw.type]};
-  if (symbol->definition == SYMBOL_DEFINED && !place_symbol(elf, table, index, &raw, symbol, error))
+  const Definition definition = definition_of(elf, raw.section);
+  Extent extent = {{NO_INDEX, raw.section == SHN_UNDEF ? 0 : raw.value}, raw.size};
+  if (definition == SYMBOL_DEFINED && !place_symbol(elf, table, index, &raw, &extent, error))
     return false;
+  const bool is_astray = definition == SYMBOL_DEFINED && extent.start.section == NO_INDEX;
+  contents->symbols.items[contents->symbols.count++] =
+      (Symbol){.name = is_mapping_symbol(elf, &raw, name) ? "" : name,
+               .place = extent.start,
+               .size = extent.size,
+               .global = NO_INDEX,
+               .definition = (is_astray ? SYMBOL_ABSOLUTE : definition) & 3U,
+               .binding = binding_of(raw.binding),
+               .visibility = visibilities[raw.visibility],
+               .type = types[raw.type]};
   if (elf->machine == EM_RISCV && elf->object->kind == OBJECT_PROGRAM &&
       str_equal(name, "__global_pointer$"))
     elf->object->global_pointer = raw.value;
   if (elf->modes && (is_function(&raw) || is_mapping_symbol(elf, &raw, name)))
-    elf_note_mode(elf, symbol->place, is_function(&raw) ? raw.value & 1 : name[1] == 't');
+    elf_note_mode(elf, extent.start, is_function(&raw) ? raw.value & 1 : name[1] == 't');
   return true;
 }
 
