@@ -13,25 +13,12 @@ static void note_harmless(Survey *survey, const char *name, AbsenceKind kind, co
     *slot = vec_copy(survey->arena, &(Absence){kind, detail, NULL}, 1, sizeof(Absence));
 }
 
-// `table[name]` makes an empty entry. It is more than that where main goes on to make, by the same
-// function, an entry that start-up had queued.
-static bool is_more_than_lookup(Survey *survey, const Trace *main,
-                                const Registration *registration) {
-  if (registration_has_substance(registration))
-    return true;
-  VEC_EACH (other, &main->registrations)
-    if (other->texts.count && registrations_share_registry(other, registration) &&
-        target_equal(other->receiver, registration->receiver) &&
-        survey_running_as(survey, other->texts.items[0]).count)
-      return true;
-  return false;
-}
-
 static void note_late(Survey *survey) {
   const Trace *main = survey_main_trace(survey);
   for (size_t i = 0; main && i < main->registrations.count; i++) {
     const Registration *registration = &main->registrations.items[i];
-    if (registration_is_public(registration) && is_more_than_lookup(survey, main, registration))
+    if (registration_is_public(registration) &&
+        late_is_more_than_lookup(survey, main, registration))
       VEC_EACH (text, &registration->texts)
         note_harmless(survey, *text, ABSENCE_LATE, "it is registered once main has started");
   }
@@ -121,9 +108,31 @@ static Absence describe_registrar(Survey *survey, LateRegistrar registrar) {
       "call it, or what the library provides to that end, before the name is looked up"};
 }
 
+// A table that one file fills for itself may well hold the names that it will ask for.
+static const Sighting *filler_of_unread(Survey *survey, const char *name) {
+  const Sightings *running = survey_all_running(survey);
+  const Targets holders =
+      running->count ? startup_registries_with_unread(survey->startup,
+                                                      running->items[0].registration->object, name)
+                     : (Targets){0};
+  VEC_EACH (sighting, running)
+    if (registration_is_public(sighting->registration) &&
+        targets_contain(&holders, sighting->registration->variable))
+      return sighting;
+  return NULL;
+}
+
 Absence absence_explain(Survey *survey, const char *name) {
   const Absence absence = absence_explain_briefly(survey, name);
-  const LateRegistrar registrar =
-      absence_is_harmless(absence) ? (LateRegistrar){0} : survey_late_registrar(survey, name);
+  if (absence_is_harmless(absence))
+    return absence;
+  const Sighting *filler = filler_of_unread(survey, name);
+  if (filler)
+    return (Absence){ABSENCE_ALIAS,
+                     str_format(survey->arena,
+                                "start-up leaves its bytes in %s, where they may be a key",
+                                registration_registry(survey->arena, filler->registration)),
+                     NULL};
+  const LateRegistrar registrar = survey_late_registrar(survey, name);
   return registrar.unit ? describe_registrar(survey, registrar) : absence;
 }

@@ -7,7 +7,7 @@
 
 typedef enum AbsenceKind {
   ABSENCE_LATE,       // the program registers it after main has started
-  ABSENCE_ALIAS,      // a running entry holds the text, and nothing showed which text is its key
+  ABSENCE_ALIAS,      // a running registry holds the text, and nothing showed whether it is a key
   ABSENCE_UNCALLED,   // a function would register it
   ABSENCE_UNRESOLVED, // an initializer could not be followed to its end
   ABSENCE_NOWHERE

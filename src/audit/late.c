@@ -25,13 +25,24 @@ const Trace *survey_main_trace(Survey *survey) {
   return survey->main;
 }
 
-// `table[name]` adds a bare name just by looking for it. But where main also adds one that start-up
-// has queued, bare names are all that the registry holds.
-static bool holds_bare_names(Survey *survey, const Trace *trace, const Registration *like) {
+static bool was_queued(Survey *survey, const Strings *texts) {
+  VEC_EACH (text, texts) {
+    const Sightings namesakes = survey_running_as(survey, *text);
+    VEC_EACH (namesake, &namesakes)
+      if (namesake->registration->is_deferred)
+        return true;
+  }
+  return false;
+}
+
+bool late_is_more_than_lookup(Survey *survey, const Trace *trace,
+                              const Registration *registration) {
+  if (registration_has_substance(registration))
+    return true;
   VEC_EACH (other, &trace->registrations)
-    if (other->texts.count && !other->payload.count && !other->is_private &&
-        registrations_share_registry(other, like) &&
-        survey_running_as(survey, VEC_LAST(&other->texts)).count)
+    if (registrations_share_registry(other, registration) &&
+        (!other->payload.count || target_equal(other->receiver, registration->receiver)) &&
+        (was_queued(survey, &other->texts) || was_queued(survey, &other->aliases)))
       return true;
   return false;
 }
@@ -41,7 +52,7 @@ static bool registers(Survey *survey, const Trace *trace, const char *name) {
     const Registration *registration = &trace->registrations.items[i];
     if ((survey_provides(survey, registration, name) ||
          strings_contain(&registration->aliases, name)) &&
-        (registration_has_substance(registration) || holds_bare_names(survey, trace, registration)))
+        late_is_more_than_lookup(survey, trace, registration))
       return true;
   }
   return false;

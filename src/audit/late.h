@@ -23,4 +23,8 @@ typedef struct LateRegistrar {
 // A function that registers the name when it is called.
 LateRegistrar survey_late_registrar(Survey *survey, const char *name);
 
+// `table[name]` adds a bare name just by looking for it. One counts only where the same run also
+// makes, in that registry and in that way, an entry that start-up has queued.
+bool late_is_more_than_lookup(Survey *survey, const Trace *trace, const Registration *registration);
+
 #endif

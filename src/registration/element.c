@@ -325,10 +325,11 @@ static bool has_single_link(const Walk *walk, const Visit *visit, const Fields *
   size_t links = 0;
   VEC_EACH (field, fields)
     links += field->kind == FIELD_POINTER && walk_are_siblings(walk, visit->node, field->node);
+  const Field *first = fields->items;
+  const bool comes_first = first->address == visit->node.start && first->kind == FIELD_POINTER &&
+                           walk_are_siblings(walk, visit->node, first->node);
   return links == 1 && visit->node.storage == STORAGE_HEAP && visit->element->parent &&
-         fields->count < MOST_LINKS && fields->items[0].address == visit->node.start &&
-         fields->items[0].kind == FIELD_POINTER &&
-         walk_are_siblings(walk, visit->node, fields->items[0].node);
+         fields->count < MOST_LINKS && (comes_first || !visit->is_array);
 }
 
 void walk_take_fields(Walk *walk, const Visit *visit, const Fields *fields,
@@ -379,7 +380,9 @@ static bool is_array_of_pointers(const Visit *visit, const Fields *fields, size_
 // pattern.
 static bool is_counted_array(const Walk *walk, const Visit *visit, const Fields *fields) {
   const size_t word = walk->reader.word;
-  for (size_t at = word; visit->node.storage == STORAGE_HEAP && at < 3 * word;
+  const HeapBlock *holder = guest_heap_block(walk->reader.guest, visit->pointer);
+  const uint64_t room = holder ? holder->start + holder->size - visit->pointer : 3 * word;
+  for (size_t at = word; visit->node.storage == STORAGE_HEAP && at < 3 * word && at < room;
        at += sizeof(uint32_t)) {
     const uint32_t count = (uint32_t)walk_word(walk, visit->pointer + at);
     const uint64_t stride = count > 1 && visit->node.size % (count * (uint64_t)word) == 0

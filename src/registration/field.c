@@ -108,6 +108,13 @@ const char *type_info_name(FieldReader *reader, Address type_info) {
   return text ? text + (text[0] == '*') : NULL;
 }
 
+// The type information of a derived class ends in a pointer to its base's, and a literal may
+// follow.
+static bool is_method_slot(const FieldReader *reader, Address address) {
+  const uint64_t method = word_at(reader, address);
+  return !method || is_code(reader, method);
+}
+
 // Without symbols, a vtable shows by the type information before it, or else by its functions.
 static FieldKind kind_by_contents(FieldReader *reader, Address address) {
   if (address % reader->word)
@@ -116,7 +123,8 @@ static FieldKind kind_by_contents(FieldReader *reader, Address address) {
     return FIELD_TYPE;
   const uint64_t before = word_at(reader, address - reader->word);
   if (before)
-    return type_info_name(reader, before) ? FIELD_VTABLE : FIELD_POINTER;
+    return type_info_name(reader, before) && is_method_slot(reader, address) ? FIELD_VTABLE
+                                                                             : FIELD_POINTER;
   for (size_t i = 0; i < 3; i++)
     if (!is_code(reader, word_at(reader, address + i * reader->word)))
       return FIELD_POINTER;
@@ -156,6 +164,13 @@ static bool has_later_fields(const FieldReader *reader, Address text_end, Addres
   return false;
 }
 
+static Node up_to_next_symbol(FieldReader *reader, Node node) {
+  for (uint64_t size = reader->word; !node.is_sized && size < node.size; size += reader->word)
+    if (node_of_static(reader, node.start + size).is_sized)
+      node.size = size;
+  return node;
+}
+
 // A literal has no symbol, or one that just covers it. Rust's has no terminator.
 static Field static_field(FieldReader *reader, Arena *arena, const Piece *piece, Address address) {
   Field field = {.kind = FIELD_POINTER, .value = address, .node = node_of_static(reader, address)};
@@ -168,7 +183,7 @@ static Field static_field(FieldReader *reader, Arena *arena, const Piece *piece,
   const bool is_struct = found.text && !is_all && address == node.start &&
                          (node.is_sized || piece->writable || found.size <= 2) &&
                          address % reader->word == 0 &&
-                         (holds_pointers(reader, node) ||
+                         (holds_pointers(reader, up_to_next_symbol(reader, node)) ||
                           (node.is_sized && piece->writable &&
                            has_later_fields(reader, address + found.size, node.start + node.size)));
   const bool is_number = node.is_sized && node.size % 4 == 0 && found.text &&

@@ -162,10 +162,27 @@ static void start_from(Walk *walk, const Holder *holder) {
   }
 }
 
+// Where entries shift along an array, a field in which two neighbours agree moves without a change.
+static void note_shifted(Walk *walk, const Holder *holder) {
+  FieldReader reader = walk->reader;
+  reader.epoch = EPOCH_BEFORE;
+  for (size_t i = 1; i < holder->before.count; i++) {
+    const Field *last = &holder->before.items[i - 1];
+    const Field *next = last + 1;
+    const Address end = last->address + last->size;
+    if (last->kind == FIELD_POINTER || next->address - end > MOST_LINKS * reader.word)
+      continue;
+    const Fields between = fields_read(&reader, holder->node, end, next->address, NULL);
+    VEC_EACH (field, &between)
+      walk_note_removed(walk, holder->registry, field);
+  }
+}
+
 static void note_losses(Walk *walk, Holder *holder) {
   holder->before = changed_fields(walk, holder, EPOCH_BEFORE, NULL);
   VEC_EACH (field, &holder->before)
     walk_note_removed(walk, holder->registry, field);
+  note_shifted(walk, holder);
 }
 
 static void note_freed(Walk *walk) {

@@ -32,6 +32,7 @@ libregaudit_a_SOURCES += src/registration/table.c
 libregaudit_a_SOURCES += src/registration/text.c src/registration/text.h
 libregaudit_a_SOURCES += src/registration/trace.c src/registration/trace.h
 libregaudit_a_SOURCES += src/registration/trace_codec.c
+libregaudit_a_SOURCES += src/registration/unread.c
 libregaudit_a_SOURCES += src/registration/wording.c src/registration/wording.h
 libregaudit_a_SOURCES += src/registration/written.c
 unit_tests += tests/unit/classifier_test

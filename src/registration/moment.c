@@ -116,13 +116,17 @@ static bool is_key_in_place(const Walk *walk, const Field *field) {
 }
 
 // A key may be copied by inline code, and then shows only by the value that follows it.
-static bool precedes_value(const Walk *walk, const Element *element, const PairMap *later,
-                           const Fact *fact) {
-  const Fact *next = fact + 1;
-  return fact->field.kind == FIELD_TEXT && !fact->field.value &&
-         fact != &VEC_LAST(&element->facts) &&
-         next->field.address - fact->field.address <= LONGEST_KEY_BUFFER &&
-         write_of(walk, later, next);
+static bool precedes_value(const Walk *walk, const PairMap *later, const Field *field) {
+  if (field->kind != FIELD_TEXT || field->value)
+    return false;
+  const HeapBlock *block = guest_heap_block(walk->reader.guest, field->address);
+  const Address first = field->address - field->address % walk->reader.word;
+  for (Address word = first;
+       block && word <= first + LONGEST_KEY_BUFFER && word - block->start < block->size;
+       word += walk->reader.word)
+    if (pair_map_get(later, word, BY_ADDRESS))
+      return true;
+  return false;
 }
 
 // A field of the registry's own object, such as its vtable or its title, is no entry.
@@ -130,7 +134,7 @@ static void drop_built_in_facts(const Walk *walk, Element *element, const PairMa
   size_t count = 0;
   VEC_EACH (fact, &element->facts)
     if (write_of(walk, later, fact) || is_key_in_place(walk, &fact->field) ||
-        precedes_value(walk, element, later, fact))
+        precedes_value(walk, later, &fact->field))
       element->facts.items[count++] = *fact;
   element->facts.count = count;
 }

@@ -195,6 +195,7 @@ static void read_deferred(Probe *probe, const Run *run, Target function) {
     both->objects = inner->objects;
     both->type = inner->type;
     registration_merge(probe->reader->lasting, both, outer);
+    both->is_deferred = true;
     both->key = inner->key;
     both->text_key = inner->text_key;
     VEC_PUSH(probe->reader->scratch, &probe->deferred, (Entry){both, NULL});
@@ -299,7 +300,8 @@ static bool may_be_array(const Element *element) {
   return objects > 1 && element->head.storage == STORAGE_HEAP;
 }
 
-// Nothing may show that a new block is an array, until two objects in it answer to different names.
+// libc++'s deque has no pointer to the end of its elements. Nothing shows that its new block is an
+// array, until two objects in it answer to different names.
 static void add_named_neighbours(const Probe *first, const Element *element, Entries *entries) {
   Reader *reader = first->reader;
   Strings names = {0};
@@ -323,8 +325,8 @@ static void add_named_neighbours(const Probe *first, const Element *element, Ent
   }
 }
 
-// A deque's first block looks like the memory of its first entry, so the second seems to extend
-// that. It is an entry of its own if its object answers to a name.
+// That block then looks like the memory of its first entry, so one from a later run seems to extend
+// it. It is an entry of its own if its object answers to a name.
 static void detach_if_named(Probe *probe, const Element *element) {
   Registration *registration = probe->registration;
   VEC_EACH (fact, &element->facts)

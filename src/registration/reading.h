@@ -76,6 +76,11 @@ uint64_t digest_of_run(Walk *walk);
 void probe_entries(Reader *reader, Entries *entries);
 void probe_table_entries(Reader *reader, Trace *trace, size_t first);
 
+// ---- unread.c
+
+// The variables of the registries that hold the text where it was not read as one.
+Targets registries_with_unread(Reader *reader, const char *text);
+
 // ---- dump.c
 
 bool dump_is_wanted(const Reading *reading, Target function);

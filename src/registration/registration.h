@@ -42,6 +42,7 @@ struct Registration {
   bool saw_namesake : 1;   // the registry found its key there, and took it all the same
   bool is_delegated : 1;   // it is another unit's variable, and holds nothing of this one
   bool is_hashed : 1;      // it is a node of a hash table
+  bool is_deferred : 1;    // start-up only queues the function that makes it
   bool is_named_by_getter : 1;
   bool is_factory : 1; // its code was seen to make an object
 };

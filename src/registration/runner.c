@@ -267,3 +267,7 @@ void runner_probe(Runner *runner, Trace *trace, size_t first) {
   if (runner_accepts(runner, trace->object))
     probe_table_entries(&runner->reader, trace, first);
 }
+
+Targets runner_registries_with_unread(Runner *runner, const char *text) {
+  return registries_with_unread(&runner->reader, text);
+}

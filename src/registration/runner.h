@@ -79,4 +79,7 @@ bool variable_is_vague(Object *object, Place variable);
 // The C library is modelled, and its initializers never run. Those of the C++ library do.
 bool object_can_start(const Object *object);
 
+// See unread.c.
+Targets runner_registries_with_unread(Runner *runner, const char *text);
+
 #endif

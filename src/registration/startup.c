@@ -399,3 +399,8 @@ bool startup_keeps_count(Startup *startup, Job job, Calling calling, Target coun
   runner_free(fresh);
   return keeps;
 }
+
+Targets startup_registries_with_unread(Startup *startup, Object *sample, const char *text) {
+  Runner *runner = runner_for(startup, sample);
+  return runner ? runner_registries_with_unread(runner, text) : (Targets){0};
+}

@@ -61,4 +61,8 @@ const Trace *startup_call(Startup *startup, Target function, Calling calling);
 // See runner_keeps_count(). An initializer is tried where no other has run.
 bool startup_keeps_count(Startup *startup, Job job, Calling calling, Target counter);
 
+// The variables of the registries that, after start-up, hold the text where it was not read as one.
+// `sample` is any object that has run.
+Targets startup_registries_with_unread(Startup *startup, Object *sample, const char *text);
+
 #endif

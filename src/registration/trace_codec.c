@@ -140,6 +140,7 @@ static void code_registration(Codec *codec, Registration *registration) {
   registration->runs_once = code_flag(codec, registration->runs_once);
   registration->saw_namesake = code_flag(codec, registration->saw_namesake);
   registration->is_delegated = code_flag(codec, registration->is_delegated);
+  registration->is_deferred = code_flag(codec, registration->is_deferred);
   registration->is_factory = code_flag(codec, registration->is_factory);
   registration->key = code_number(codec, registration->key);
   registration->text_key = code_number(codec, registration->text_key);
