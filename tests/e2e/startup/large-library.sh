@@ -31,7 +31,7 @@ for i in 1 2 3 4; do audit "parallel-$i.json" rival.o & done
 wait
 for i in 1 2 3 4; do cmp uncached.json "parallel-$i.json"; done
 first=$(traces)
-[ "$(wc -w <<<"$first")" = 1 ] || fail "not one trace in the cache: $first"
+[ "$(wc -w <<<"$first")" = 2 ] || fail "not one trace and its outline in the cache: $first"
 audit cached.json rival.o
 cmp uncached.json cached.json
 [ "$(traces)" = "$first" ] || fail "the trace was made anew"
@@ -39,6 +39,9 @@ cmp uncached.json cached.json
 sed -i s/alpha/omega/ .cache/regaudit/startup/*
 audit damaged.json rival.o
 cmp uncached.json damaged.json
+truncate -s -1 .cache/regaudit/startup/[0-9a-f]*
+audit cut.json rival.o
+cmp uncached.json cut.json
 
 # Rewritten in place, with the same size and time of modification, and back again at once.
 rename_entry() {
