@@ -1,4 +1,5 @@
 // Asking about, listing, mapping and reading files over POSIX descriptors.
+#define _DEFAULT_SOURCE
 #include "base/file.h"
 
 #include <dirent.h>
@@ -50,30 +51,56 @@ Strings file_names_in(Arena *arena, const char *folder) {
   return names;
 }
 
-static bool map_descriptor(int descriptor, Bytes *bytes, Error *error) {
+// -1 if it cannot be opened, or is no regular file.
+static int open_regular(const char *path, size_t *size, Error *error) {
+  const int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
   struct stat status;
-  if (fstat(descriptor, &status) != 0)
-    return error_from_system(error);
-  if (!S_ISREG(status.st_mode))
-    return error_set(error, "it is %s",
-                     S_ISDIR(status.st_mode) ? "a folder" : "not a regular file");
-  *bytes = (Bytes){(const uint8_t *)"", (size_t)status.st_size};
-  if (bytes->size == 0)
-    return true;
-  const void *data = mmap(NULL, bytes->size, PROT_READ, MAP_PRIVATE, descriptor, 0);
-  if (data == MAP_FAILED)
-    return error_from_system(error);
-  bytes->data = data;
-  return true;
+  if (descriptor < 0 || fstat(descriptor, &status) != 0) {
+    error_from_system(error);
+  } else if (!S_ISREG(status.st_mode)) {
+    error_set(error, "it is %s", S_ISDIR(status.st_mode) ? "a folder" : "not a regular file");
+  } else {
+    *size = (size_t)status.st_size;
+    return descriptor;
+  }
+  if (descriptor >= 0)
+    close(descriptor);
+  return -1;
 }
 
 bool file_map(const char *path, Bytes *bytes, Error *error) {
-  const int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+  size_t size = 0;
+  const int descriptor = open_regular(path, &size, error);
   if (descriptor < 0)
-    return error_from_system(error);
-  const bool mapped = map_descriptor(descriptor, bytes, error);
+    return false;
+  const void *data = size ? mmap(NULL, size, PROT_READ, MAP_PRIVATE, descriptor, 0) : "";
+  const bool mapped = data != MAP_FAILED || error_from_system(error);
   close(descriptor);
+  *bytes = mapped ? (Bytes){data, size} : (Bytes){0};
   return mapped;
+}
+
+bool file_copy_to_memory(Arena *arena, const char *path, Bytes *bytes, Error *error) {
+  size_t size = 0;
+  const int descriptor = open_regular(path, &size, error);
+  if (descriptor < 0)
+    return false;
+  uint8_t *data = arena_alloc(arena, size, 1);
+  size_t done = 0;
+  ssize_t got = 1;
+  while (done < size && (got = read(descriptor, data + done, size - done)) > 0)
+    done += (size_t)got;
+  const bool complete = got >= 0 || error_from_system(error);
+  close(descriptor);
+  *bytes = (Bytes){data, done};
+  return complete;
+}
+
+void file_page_out(Bytes bytes) {
+  const size_t page = (size_t)sysconf(_SC_PAGESIZE);
+  const size_t skipped = -(uintptr_t)bytes.data % page;
+  if (bytes.size > skipped)
+    madvise((void *)(bytes.data + skipped), (bytes.size - skipped) / page * page, MADV_DONTNEED);
 }
 
 void file_unmap(Bytes bytes) {

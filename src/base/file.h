@@ -27,6 +27,12 @@ Strings file_names_in(Arena *arena, const char *folder);
 bool file_map(const char *path, Bytes *bytes, Error *error);
 void file_unmap(Bytes bytes);
 
+// Takes a part of a mapping out of the process's memory. It can still be read, at a fault's cost.
+void file_page_out(Bytes bytes);
+
+// Takes what file_map() takes.
+bool file_copy_to_memory(Arena *arena, const char *path, Bytes *bytes, Error *error);
+
 // Reads a descriptor to its end, refusing more than `limit` bytes. A NUL follows the last byte.
 bool file_read_all(Arena *arena, int descriptor, size_t limit, Bytes *bytes, Error *error);
 

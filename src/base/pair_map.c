@@ -2,7 +2,7 @@
 #include "base/pair_map.h"
 
 enum {
-  FIRST_CAPACITY = 16
+  FIRST_CAPACITY = 8
 };
 
 static void grow(Arena *arena, PairMap *map) {

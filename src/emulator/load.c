@@ -52,6 +52,19 @@ static void relocate(Window *window, const Piece *piece, const Reference *refere
   }
 }
 
+// One page may name hundreds of symbols, from all over their tables.
+static void prefetch_symbols(Object *object, const References *references) {
+  const Symbol *symbols = object_contents(object)->symbols.items;
+  VEC_EACH (reference, references)
+    if (reference->symbol != NO_INDEX)
+      __builtin_prefetch(&symbols[reference->symbol]);
+  VEC_EACH (reference, references)
+    if (reference->symbol != NO_INDEX && symbols[reference->symbol].global != NO_INDEX) {
+      __builtin_prefetch(symbols[reference->symbol].name);
+      __builtin_prefetch(&object_globals(object)->items[symbols[reference->symbol].global]);
+    }
+}
+
 static void load_piece(Window *window, const Piece *piece) {
   const Extent part = overlap(window, piece);
   if (part.size == 0)
@@ -63,6 +76,7 @@ static void load_piece(Window *window, const Piece *piece) {
            left < part.size + FIELD ? left : part.size + FIELD);
   }
   const References references = object_references_in(piece->object, part);
+  prefetch_symbols(piece->object, &references);
   VEC_EACH (reference, &references)
     relocate(window, piece, reference);
 }

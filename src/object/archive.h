@@ -11,6 +11,7 @@ typedef struct ArchiveState {
   bool index_read;
   bool cut; // the members end early, and that has been reported
   ArchiveIndex index;
+  size_t unread_listings; // of members whose globals have not been read
 } ArchiveState;
 
 bool archive_recognizes(Bytes bytes);
@@ -20,6 +21,9 @@ Archive *archive_open(Loader *loader, const char *path, Bytes bytes);
 
 // NULL if no member's header is at `offset`.
 Member *archive_member_at(const Archive *archive, uint64_t offset);
+
+// The globals of a member with a listing have been read.
+void archive_note_listing_read(Archive *archive);
 
 // Whether the index names a member past the last one: the sign of a cut between two members.
 bool archive_index_overruns(const Archive *archive);

@@ -4,7 +4,8 @@
 
 enum {
   // Linux allows a process 65,530 mappings. Files past this many are copied instead.
-  MOST_MAPPINGS = 20000
+  MOST_MAPPINGS = 20000,
+  LEAST_PAGED_OUT = 128 << 10
 };
 
 Loader *loader_create(const LoaderOptions *options) {
@@ -58,17 +59,17 @@ void **loader_state(Loader *loader, const char *module) {
 }
 
 bool loader_read(Loader *loader, const char *path, Bytes *bytes, Error *error) {
-  Bytes mapping = {0};
-  if (!file_map(path, &mapping, error))
+  if (loader->mappings.count >= MOST_MAPPINGS)
+    return file_copy_to_memory(loader->arena, path, bytes, error);
+  if (!file_map(path, bytes, error))
     return false;
-  if (loader->mappings.count < MOST_MAPPINGS) {
-    VEC_PUSH(loader->arena, &loader->mappings, mapping);
-    *bytes = mapping;
-    return true;
-  }
-  uint8_t *copy = arena_alloc(loader->arena, mapping.size, 1);
-  memcpy(copy, mapping.data, mapping.size);
-  *bytes = (Bytes){copy, mapping.size};
-  file_unmap(mapping);
+  VEC_PUSH(loader->arena, &loader->mappings, *bytes);
   return true;
+}
+
+void loader_page_out(Loader *loader, Bytes bytes) {
+  for (size_t i = 0; bytes.size >= LEAST_PAGED_OUT && i < loader->mappings.count; i++)
+    if ((uintptr_t)bytes.data - (uintptr_t)loader->mappings.items[i].data <
+        loader->mappings.items[i].size)
+      file_page_out(bytes);
 }

@@ -1,6 +1,6 @@
 // The first two steps of reading an object, each taken once and remembered.
+#include "object/archive.h"
 #include "object/cache.h"
-#include "object/loader.h"
 #include "object/occurrences.h"
 
 void object_fail(Object *object, const Error *error) {
@@ -20,6 +20,8 @@ const Globals *object_read_globals(Object *object) {
     object->refers_weakly |=
         (global->definition == SYMBOL_UNDEFINED) & (global->binding == BINDING_WEAK);
   occurrences_add(object);
+  if (object->listing && object->listing->archive)
+    archive_note_listing_read(object->listing->archive);
   return &cache->globals;
 }
 

@@ -270,6 +270,7 @@ typedef struct IndexRun {
   const IndexEntry *entries;
   size_t count;
   const char *text;
+  struct Archive *archive;
 } IndexRun;
 
 // The thread-local variables of an ELF image, of which each thread has a copy.

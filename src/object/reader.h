@@ -28,6 +28,9 @@ void loader_on_free(Loader *loader, void (*release)(void *resource), void *resou
 // The contents of a regular file, for as long as the loader lives.
 bool loader_read(Loader *loader, const char *path, Bytes *bytes, Error *error);
 
+// These bytes will hardly be read again, and need not count as memory in use.
+void loader_page_out(Loader *loader, Bytes bytes);
+
 // Opens bytes of a known format as an object. The strings and bytes must outlive the loader.
 Object *loader_open_object(Loader *loader, const char *file, const char *member, Bytes bytes,
                            Error *error);

@@ -74,10 +74,11 @@ static bool continues(const Walk *walk, const Written *last, Node node, bool was
   const Address end = last->node.start + last->node.size;
   if (node.is_sized || last->node.is_sized)
     return node.start == last->node.start;
+  if (node.start - end > WIDEST_GAP * walk->reader.word ||
+      walk_has_boundary(walk, last->node.start, node.start + 1))
+    return false;
   const Registry *registry = pair_map_get(&walk->registries->variables, node.start, 0);
-  const Registry *before = registry_find(walk->registries, last->node, walk->reader.word);
-  return node.start - end <= WIDEST_GAP * walk->reader.word &&
-         !walk_has_boundary(walk, last->node.start, node.start + 1) && registry == before &&
+  return registry == registry_find(walk->registries, last->node, walk->reader.word) &&
          (registry || was_read == last->was_read_first);
 }
 
