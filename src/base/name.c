@@ -170,8 +170,15 @@ Name names_intern(Names *names, const char *text, size_t length) {
   return intern(names, text, fingerprint_of(text, length));
 }
 
+Fingerprint name_fingerprint(const char *text) {
+  return fingerprint_of(text, strlen(text));
+}
+
 void name_batch_add(NameBatch *batch, const char *text, size_t length, Name *result) {
-  const Fingerprint print = fingerprint_of(text, length);
+  name_batch_add_hashed(batch, text, fingerprint_of(text, length), result);
+}
+
+void name_batch_add_hashed(NameBatch *batch, const char *text, Fingerprint print, Name *result) {
   __builtin_prefetch(&batch->names->slots[print.home & (batch->names->slot_count - 1)]);
   batch->items[batch->count].text = text;
   batch->items[batch->count].result = result;

@@ -25,11 +25,13 @@ static inline void prefetch_text(const char *text, size_t size) {
   __builtin_prefetch(text + (size < 128 ? size : 128));
 }
 
-// Private.
+// What the table knows a name by.
 typedef struct Fingerprint {
   uint64_t check;
   uint32_t home; // chooses the slot
 } Fingerprint;
+
+Fingerprint name_fingerprint(const char *text);
 
 // Interning waits for its slot to come from memory. A batch lets the waits of its names overlap. A
 // zeroed one with `names` set is empty and ready.
@@ -49,6 +51,7 @@ typedef struct NameBatch {
 
 // Like names_intern(), but `*result` is only sure to be set after name_batch_flush().
 void name_batch_add(NameBatch *batch, const char *text, size_t length, Name *result);
+void name_batch_add_hashed(NameBatch *batch, const char *text, Fingerprint print, Name *result);
 void name_batch_flush(NameBatch *batch);
 
 // NO_NAME if the text was never interned.

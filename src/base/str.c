@@ -179,3 +179,14 @@ void str_fold(const char *text, size_t length, char *folded, size_t size) {
   for (size_t i = 0; i < length && i + 1 < size; i++)
     folded[i] = (char)(text[i] >= 'A' && text[i] <= 'Z' ? text[i] | 0x20 : text[i]);
 }
+
+Bytes bytes_join(Arena *arena, const Bytes *parts, size_t count) {
+  size_t size = 0;
+  for (size_t i = 0; i < count; i++)
+    size += parts[i].size;
+  uint8_t *joined = arena_alloc(arena, size, 1);
+  for (size_t i = 0, at = 0; i < count; at += parts[i++].size)
+    if (parts[i].size)
+      memcpy(joined + at, parts[i].data, parts[i].size);
+  return (Bytes){joined, size};
+}

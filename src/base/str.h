@@ -2,6 +2,7 @@
 #ifndef REGAUDIT_BASE_STR_H
 #define REGAUDIT_BASE_STR_H
 
+#include "base/bytes.h"
 #include "base/vec.h"
 
 #include <stdarg.h>
@@ -30,6 +31,8 @@ static inline const char *str_after(const char *text, const char *prefix) {
 static inline bool str_starts_with(const char *text, const char *prefix) {
   return str_after(text, prefix) != NULL;
 }
+
+Bytes bytes_join(Arena *arena, const Bytes *parts, size_t count);
 
 // Whether `text` is, or starts with, an entry of a NULL-terminated table.
 bool str_is_any(const char *text, const char *const *table);

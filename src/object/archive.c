@@ -5,6 +5,7 @@
 
 #include "base/path.h"
 #include "object/reader.h"
+#include "object/summary.h"
 
 #include <inttypes.h>
 
@@ -209,16 +210,20 @@ static bool read_members(Parser *parser, Error *error) {
          error_set(error, "it is truncated: its index names members past its end");
 }
 
-Archive *archive_open(Loader *loader, const char *path, Bytes bytes) {
+Archive *archive_open(Loader *loader, const char *path, Bytes bytes, const char *identity) {
   Arena *arena = loader_arena(loader);
   Archive *archive = ARENA_NEW(arena, Archive);
   archive->loader = loader;
   archive->file = path;
   archive->thin = bytes_start_with(bytes, "!<thin>\n");
   archive->state = ARENA_NEW(arena, ArchiveState);
+  *archive->state = (ArchiveState){.bytes = bytes, .identity = identity};
+  archive->state->summary = summary_find(archive);
+  if (archive->state->summary)
+    return archive;
   Parser parser = {.archive = archive, .arena = arena, .bytes = bytes};
   Error error;
-  archive->state->cut = !read_members(&parser, &error);
+  archive->state->cut = archive->state->is_damaged = !read_members(&parser, &error);
   if (archive->state->cut)
     problems_add(loader_problems(loader), path, NULL, "%s", error.message);
   return archive;
@@ -251,11 +256,26 @@ Object *member_open(Member *member) {
     report(member, error.message);
     return NULL;
   }
-  member->object =
-      loader_open_object(loader, member->archive->file, member->name, member->bytes, &error);
-  if (member->object)
+  Archive *archive = member->archive;
+  if (archive->state->summary) {
+    member->object = loader_new_object(loader, archive->file, member->name, member->bytes);
+    summary_describe(archive->state->summary, member, member->object);
+    return member->object;
+  }
+  member->object = loader_open_object(loader, archive->file, member->name, member->bytes, &error);
+  if (member->object) {
+    member->object->archive = archive;
     member->object->listing = &member->listing;
-  else if (format_of(member->bytes) || is_meant_for_linker(member))
+  } else if (format_of(member->bytes) || is_meant_for_linker(member)) {
     report(member, error.message);
+  }
   return member->object;
+}
+
+// The names in the indexes are a twentieth of all that a large link would keep in memory.
+void archive_note_member_read(Archive *archive) {
+  if (++archive->state->members_read < archive->members.count)
+    return;
+  loader_page_out(archive->loader, archive->state->index_bytes);
+  summary_write(archive);
 }

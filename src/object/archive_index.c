@@ -4,6 +4,7 @@
 #include "object/archive.h"
 
 #include "object/reader.h"
+#include "object/summary.h"
 
 typedef struct Layout {
   Bytes entries;
@@ -78,13 +79,9 @@ static const char *name_at(const Layout *layout, uint64_t offset, size_t *length
 }
 
 // Only the first run of a member's entries is listed. Archivers write just one.
-static void add_to_listing(Member *member, const IndexEntry *entry, const char *text) {
-  IndexRun *listing = &member->listing;
-  if (listing->count == 0) {
-    member->archive->state->unread_listings +=
-        !listing->archive && !(member->object && member->object->globals);
-    *listing = (IndexRun){entry, 0, text, member->archive};
-  }
+static void add_to_listing(IndexRun *listing, const IndexEntry *entry, const char *text) {
+  if (listing->count == 0)
+    *listing = (IndexRun){entry, 0, text};
   listing->count += entry == listing->entries + listing->count && entry->length < UINT16_MAX;
 }
 
@@ -113,7 +110,7 @@ static bool read_entries(Archive *archive, const Layout *layout, NameBatch *batc
     entry->length = length < UINT16_MAX ? (uint16_t)length : UINT16_MAX;
     entry->has_version = memchr(text, '@', length) != NULL;
     if (!state->index_bsd && !state->cut)
-      add_to_listing(member, entry, text);
+      add_to_listing(&member->listing, entry, text);
     name_batch_add(batch, text, length, &entry->name);
   }
   return true;
@@ -135,15 +132,13 @@ static bool read_index(Archive *archive, Error *error) {
 const ArchiveIndex *archive_index(Archive *archive) {
   ArchiveState *state = archive->state;
   Error error;
-  if (archive->has_index && !state->index_read && !read_index(archive, &error))
+  const bool is_due = archive->has_index && !state->index_read &&
+                      !(state->summary && summary_read_index(state->summary, &state->index));
+  state->index_read = true;
+  if (is_due && !read_index(archive, &error)) {
+    state->is_damaged = true;
     problems_add(loader_problems(archive->loader), archive->file, NULL,
                  "its symbol index is damaged: %s", error.message);
-  state->index_read = true;
+  }
   return &state->index;
-}
-
-// The names in the indexes are a twentieth of all that a large link keeps in memory.
-void archive_note_listing_read(Archive *archive) {
-  if (--archive->state->unread_listings == 0)
-    loader_page_out(archive->loader, archive->state->index_bytes);
 }

@@ -1,6 +1,7 @@
 libregaudit_a_SOURCES += src/object/archive.c src/object/archive.h
 libregaudit_a_SOURCES += src/object/archive_index.c
 libregaudit_a_SOURCES += src/object/archive_write.c src/object/archive_write.h
+libregaudit_a_SOURCES += src/object/summary.c src/object/summary.h
 libregaudit_a_SOURCES += src/object/buffer.c src/object/buffer.h
 libregaudit_a_SOURCES += src/object/cache.h
 libregaudit_a_SOURCES += src/object/demangle.c

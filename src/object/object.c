@@ -20,8 +20,8 @@ const Globals *object_read_globals(Object *object) {
     object->refers_weakly |=
         (global->definition == SYMBOL_UNDEFINED) & (global->binding == BINDING_WEAK);
   occurrences_add(object);
-  if (object->listing && object->listing->archive)
-    archive_note_listing_read(object->listing->archive);
+  if (object->archive)
+    archive_note_member_read(object->archive);
   return &cache->globals;
 }
 

@@ -270,7 +270,6 @@ typedef struct IndexRun {
   const IndexEntry *entries;
   size_t count;
   const char *text;
-  struct Archive *archive;
 } IndexRun;
 
 // The thread-local variables of an ELF image, of which each thread has a copy.
@@ -306,6 +305,7 @@ struct Object {
   ThreadBlock thread_block;
   Dynamic dynamic;
   Strings directives;      // linker options that the object carries, word by word
+  struct Archive *archive; // or NULL
   const IndexRun *listing; // or NULL. A reader may take names from it that it has checked
   const ObjectReader *reader;
   void *reader_state;

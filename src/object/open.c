@@ -42,6 +42,17 @@ static bool unwrap(Loader *loader, const char *file, const char *member, Bytes *
   return true;
 }
 
+Object *loader_new_object(Loader *loader, const char *file, const char *member, Bytes bytes) {
+  Object *object = ARENA_NEW(loader->arena, Object);
+  *object = (Object){.loader = loader,
+                     .file = file,
+                     .member = member,
+                     .bytes = bytes,
+                     .id = loader->object_count++,
+                     .cache = ARENA_NEW(loader->arena, ObjectCache)};
+  return object;
+}
+
 Object *loader_open_object(Loader *loader, const char *file, const char *member, Bytes bytes,
                            Error *error) {
   if (!unwrap(loader, file, member, &bytes, error))
@@ -51,17 +62,13 @@ Object *loader_open_object(Loader *loader, const char *file, const char *member,
     error_set(error, "it is not an object file of a known format");
     return NULL;
   }
-  Object *object = ARENA_NEW(loader->arena, Object);
-  *object = (Object){.loader = loader,
-                     .file = file,
-                     .member = member,
-                     .bytes = bytes,
-                     .id = loader->object_count++,
-                     .cache = ARENA_NEW(loader->arena, ObjectCache)};
+  Object *object = loader_new_object(loader, file, member, bytes);
   return format->open(object, error) ? object : NULL;
 }
 
-static bool parse(Loader *loader, File *file, Bytes bytes, Error *error) {
+// `status` is from before the file was opened; NULL for bytes that are no file's.
+static bool parse(Loader *loader, File *file, Bytes bytes, const struct stat *status,
+                  Error *error) {
   file->foreign = !archive_recognizes(bytes) && !format_of(bytes);
   if (file->foreign)
     return error_set(error, bytes.size ? "it is not an object file, a library or an archive"
@@ -70,7 +77,8 @@ static bool parse(Loader *loader, File *file, Bytes bytes, Error *error) {
     return false;
   if (archive_recognizes(bytes)) {
     loader->depth++;
-    file->archive = archive_open(loader, file->path, bytes);
+    file->archive = archive_open(loader, file->path, bytes,
+                                 status ? store_identity(loader->arena, status) : NULL);
     loader->depth--;
     file->kind = FILE_ARCHIVE;
     return true;
@@ -90,7 +98,7 @@ static File *unreadable(Loader *loader, const char *path, const char *failure) {
 const File *loader_open_bytes(Loader *loader, const char *path, Bytes bytes) {
   File *file = unreadable(loader, path, NULL);
   Error error;
-  if (!parse(loader, file, bytes, &error))
+  if (!parse(loader, file, bytes, NULL, &error))
     file->failure = str_copy(loader->arena, error.message);
   return file;
 }
@@ -108,7 +116,7 @@ static File *open_by_identity(Loader *loader, const char *path) {
   Bytes bytes = {0};
   Error error;
   const bool parsed =
-      loader_read(loader, path, &bytes, &error) && parse(loader, file, bytes, &error);
+      loader_read(loader, path, &bytes, &error) && parse(loader, file, bytes, &status, &error);
   file->failure = parsed ? NULL : str_copy(loader->arena, error.message);
   if (file->object && file->object->kind != OBJECT_RELOCATABLE)
     store_note_image(file->object, &status);

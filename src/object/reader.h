@@ -25,6 +25,9 @@ const LoaderOptions *loader_options(Loader *loader);
 // Runs `release(resource)` when the loader is freed, latest first.
 void loader_on_free(Loader *loader, void (*release)(void *resource), void *resource);
 
+// One that no reader has opened yet.
+Object *loader_new_object(Loader *loader, const char *file, const char *member, Bytes bytes);
+
 // The contents of a regular file, for as long as the loader lives.
 bool loader_read(Loader *loader, const char *path, Bytes *bytes, Error *error);
 

@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "base/pair_map.h"
 #include "base/path.h"
+#include "config.h"
 #include "object/reader.h"
 
 #include <inttypes.h>
@@ -28,7 +29,7 @@ typedef struct Entry {
 
 typedef VEC(Entry) Entries;
 
-static const char *identity_of(Arena *arena, const struct stat *status) {
+const char *store_identity(Arena *arena, const struct stat *status) {
   if (time(NULL) - status->st_ctime < SETTLING_SECONDS)
     return NULL;
   return str_format(arena, "%ju %ju %jd %jd %jd", (uintmax_t)status->st_dev,
@@ -38,7 +39,18 @@ static const char *identity_of(Arena *arena, const struct stat *status) {
 
 const char *store_file_identity(Arena *arena, const char *path) {
   struct stat status;
-  return stat(path, &status) == 0 ? identity_of(arena, &status) : NULL;
+  return stat(path, &status) == 0 ? store_identity(arena, &status) : NULL;
+}
+
+const char *store_own_identity(Loader *loader) {
+  static const char program[] = "/proc/self/exe";
+  void **known = loader_state(loader, "own identity");
+  Arena *arena = loader_arena(loader);
+  if (!*known) {
+    const char *file = file_is_regular(program) ? store_file_identity(arena, program) : "";
+    *known = file ? str_format(arena, "regaudit " PACKAGE_VERSION " %s", file) : NULL;
+  }
+  return *known;
 }
 
 // Object -> the identity of its file when that was opened.
@@ -51,7 +63,7 @@ static PairMap *identities_of(Loader *loader) {
 
 void store_note_image(const Object *image, const struct stat *status) {
   Arena *arena = loader_arena(image->loader);
-  const char *identity = identity_of(arena, status);
+  const char *identity = store_identity(arena, status);
   if (identity)
     pair_map_put(arena, identities_of(image->loader), (uintptr_t)image, 0, (void *)identity);
 }
@@ -70,10 +82,12 @@ static const char *entry_path(Arena *arena, const char *folder, StoreKey key) {
   return str_format(arena, "%s/%016" PRIx64, folder, hash);
 }
 
-// An entry is this line, the recipe, the input, the checksum and the value.
+// An entry is this line, the recipe, the input, the checksum and the value. Blanks align the value.
 static const char *entry_header(Arena *arena, StoreKey key) {
-  return str_format(arena, "regaudit 1 %zu %zu\n%s", strlen(key.recipe), key.input.size,
-                    key.recipe);
+  const char *header =
+      str_format(arena, "regaudit 1 %zu %zu\n%s", strlen(key.recipe), key.input.size, key.recipe);
+  return str_format(arena, "%s%*s", header,
+                    (int)(-(strlen(header) + key.input.size) % ARENA_ALIGNMENT), "");
 }
 
 static bool read_entry(Bytes entry, const char *header, Bytes input, Bytes *value) {
@@ -101,12 +115,19 @@ static Bytes make_entry(Arena *arena, StoreKey key, Bytes value) {
   const uint64_t checksum = hash_bytes(value.data, value.size);
   const Bytes parts[] = {
       bytes_of_text(header), key.input, {(const uint8_t *)&checksum, CHECKSUM_SIZE}, value};
-  uint8_t *entry =
-      arena_alloc(arena, parts[0].size + key.input.size + CHECKSUM_SIZE + value.size, 1);
-  size_t size = 0;
-  for (size_t i = 0; i < COUNT_OF(parts); size += parts[i++].size)
-    memcpy(entry + size, parts[i].data, parts[i].size);
-  return (Bytes){entry, size};
+  return bytes_join(arena, parts, COUNT_OF(parts));
+}
+
+bool store_accepts(Loader *loader, const char *kind) {
+  static const bool answers[] = {false, true};
+  void **known = loader_state(loader, kind);
+  if (!*known) {
+    const char *folder = path_in_cache(loader_arena(loader), kind);
+    Error ignored;
+    *known = (void *)&answers[folder && file_make_folders(folder, &ignored) &&
+                              access(folder, W_OK) == 0];
+  }
+  return *(const bool *)*known;
 }
 
 void store_add(StoreKey key, Bytes value) {

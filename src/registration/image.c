@@ -1,7 +1,5 @@
 #include "registration/image.h"
 
-#include "base/file.h"
-#include "config.h"
 #include "object/sorted.h"
 #include "object/store.h"
 
@@ -9,7 +7,6 @@ enum {
   LARGE_IMAGE = 16 << 20
 };
 
-static const char OWN_PROGRAM[] = "/proc/self/exe";
 static const Trace IN_PROGRESS;
 
 bool image_is_large(const Object *image) {
@@ -61,9 +58,7 @@ static const char *cache_key(const Images *images, Arena *arena, const Objects *
   Strings lines = {0};
   if (!image_is_large(closure->items[0]) || images->dumped)
     return NULL;
-  VEC_PUSH(arena, &lines, "start-up by regaudit " PACKAGE_VERSION);
-  if (file_is_regular(OWN_PROGRAM)) // another build of the same version may read a run differently
-    VEC_PUSH(arena, &lines, store_file_identity(arena, OWN_PROGRAM));
+  VEC_PUSH(arena, &lines, store_own_identity(closure->items[0]->loader));
   if (!VEC_LAST(&lines))
     return NULL;
   VEC_EACH (object, closure) {

@@ -179,7 +179,7 @@ static bool add_uses(Edit *edit, size_t count) {
 }
 
 bool elf_add_anchors(Object *object, const Anchors *anchors, Buffer *file, Error *error) {
-  const Elf *elf = object->reader_state;
+  const Elf *elf = elf_of(object);
   Edit edit = {.elf = elf,
                .file = file,
                .headers = *file,
@@ -222,7 +222,7 @@ static bool copy_note(const Elf *elf, const char *name, NewSection *copy) {
 // protection of branches. But where no other has the first, as in firmware, GNU ld warns of it.
 Bytes elf_make_empty(Arena *arena, Object *like) {
   static const uint8_t null_symbol[24] = {0};
-  const Elf *elf = like->reader_state;
+  const Elf *elf = elf_of(like);
   NewSection sections[5] = {
       {"", {0}, {0}},
       {".strtab", {.type = SHT_STRTAB}, {0}},

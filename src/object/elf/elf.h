@@ -123,6 +123,8 @@ static inline const char *elf_section_name(const Elf *elf, const ElfSection *sec
 }
 
 // header.c
+// For any ELF object, also one that is so far known only from its archive's summary.
+const Elf *elf_of(const Object *object);
 bool elf_section_bytes(const Elf *elf, uint32_t index, Bytes *bytes, Error *error);
 bool elf_read_symbol_table(const Elf *elf, uint32_t index, SymbolTable *table, Error *error);
 
@@ -145,6 +147,8 @@ bool elf_is_ordinary_section(const char *name);
 bool elf_read_globals(Object *object, Globals *globals, Error *error);
 bool elf_read_symbols(const Elf *elf, Contents *contents, Error *error);
 bool elf_has_global(const Elf *elf, const char *name);
+// Where the object itself spells the name, with any version. NULL if it has none.
+const char *elf_global_text(const Object *object, const Global *global);
 // Splits "f@V" or "f@@V" into the global's name and version.
 void elf_name_global(Loader *loader, const char *text, size_t length, Global *global);
 

@@ -198,6 +198,12 @@ static const ObjectReader image_reader = {.read_globals = elf_read_globals,
                                           .find_function = elf_find_function,
                                           .read_references_in = elf_read_image_references};
 
+const Elf *elf_of(const Object *object) {
+  if (object->reader != &relocatable_reader && object->reader != &image_reader)
+    object_contents((Object *)object);
+  return object->reader_state;
+}
+
 static Machine machine_of(uint16_t machine) {
   switch (machine) {
   case EM_386:

@@ -93,6 +93,13 @@ bool elf_has_global(const Elf *elf, const char *name) {
   return false;
 }
 
+const char *elf_global_text(const Object *object, const Global *global) {
+  const Elf *elf = object->reader_state;
+  const SymbolTable *table = linked_table(elf);
+  const uint32_t offset = decode(elf, table, global->symbol).name;
+  return offset < table->strings.size ? (const char *)table->strings.data + offset : NULL;
+}
+
 // A library's names lie in another order than its symbols.
 static inline void prefetch_name_ahead(const Elf *elf, const SymbolTable *table, uint32_t index) {
   const uint32_t name =

@@ -93,7 +93,7 @@ unsigned elf_float_argument_size(const Object *object) {
   static const uint8_t RISCV_SIZES[] = {0, 4, 8, 16};
   if (object->lto == LTO_BITCODE || object->lto == LTO_GCC_SLIM)
     return sizeof(double);
-  const Elf *elf = object->reader_state;
+  const Elf *elf = elf_of(object);
   const uint32_t flags =
       load_u32(elf->bytes.data + (elf->wide ? FLAGS_AT_64 : FLAGS_AT_32), elf->order);
   if (elf->machine == EM_RISCV)
