@@ -59,3 +59,12 @@ Strings provenance_chain(Arena *arena, const Link *link, const Unit *unit) {
   }
   return steps;
 }
+
+const Unit *provenance_failed_module(const Link *link, const Unit *unit) {
+  for (size_t steps = 0; unit && !unit->loaded && steps < link->units.count; steps++) {
+    if (unit->reason.kind == REASON_DLOPEN)
+      return unit;
+    unit = unit->reason.kind == REASON_DEPENDENCY ? unit->reason.unit : NULL;
+  }
+  return NULL;
+}

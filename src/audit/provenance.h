@@ -10,4 +10,7 @@ const char *provenance_step(Arena *arena, const Link *link, const Unit *unit);
 // Every step from `unit` back to something that stands on the line.
 Strings provenance_chain(Arena *arena, const Link *link, const Unit *unit);
 
+// The module whose dlopen fails, if that is what would have loaded the unit; or NULL.
+const Unit *provenance_failed_module(const Link *link, const Unit *unit);
+
 #endif

@@ -40,6 +40,13 @@ static void add_place(Audit *audit, Explanation *explanation, Whereabouts place)
 }
 
 static void add_loss_reasons(Audit *audit, Sighting sighting, Fate fate, Strings *reasons) {
+  const Unit *module = provenance_failed_module(audit->link, sighting.unit);
+  if (module) {
+    VEC_PUSH(
+        audit->arena, reasons,
+        str_format(audit->arena, "dlopen will fail on %s", unit_describe(audit->arena, module)));
+    return;
+  }
   VEC_PUSH(audit->arena, reasons,
            loss_reason(audit, &(Loss){.sighting = sighting, .blamed = sighting.unit}));
   if (fate != FATE_UNIT_DROPPED || sighting.registration->is_private ||
@@ -191,6 +198,8 @@ static bool concerns(const Finding *finding, const Explanation *explanation, con
     return true;
   if (finding->rule == RULE_INEFFECTIVE_FLAG)
     return name == NULL;
+  if (finding->rule == RULE_UNLOADABLE_MODULE && !name)
+    return strings_contain(&finding->names, explanation->name);
   if (name)
     return finding->rule <= RULE_MISSING_REGISTRATION
                ? misses_entry(finding, explanation)

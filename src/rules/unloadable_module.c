@@ -1,6 +1,7 @@
 // unloadable-module: dlopen will fail, so nothing in the module registers. Hosts often pass over
 // such a failure in silence. For each symbol that is lacking, the finding says who has it, since
 // that decides whose link must change.
+#include "audit/provenance.h"
 #include "audit/survey.h"
 #include "base/file.h"
 #include "base/path.h"
@@ -146,7 +147,8 @@ static void add_expected_names(Audit *audit, const LoadFailure *failure, Finding
   VEC_EACH (name, &audit->unmet) {
     const Sightings providers = survey_providers(audit->survey, *name);
     VEC_EACH (provider, &providers)
-      if (provider->unit == failure->module) {
+      if (failure->module &&
+          provenance_failed_module(audit->link, provider->unit) == failure->module) {
         strings_add_once(audit->arena, &finding->names, *name);
         finding->severity = SEVERITY_ERROR;
       }
