@@ -162,19 +162,25 @@ static void start_from(Walk *walk, const Holder *holder) {
   }
 }
 
-// Where entries shift along an array, a field in which two neighbours agree moves without a change.
+// Where named entries shift along an array, a field in which two neighbours agree moves without a
+// change. So what lies around a name that was overwritten may have moved as well.
 static void note_shifted(Walk *walk, const Holder *holder) {
   FieldReader reader = walk->reader;
   reader.epoch = EPOCH_BEFORE;
-  for (size_t i = 1; i < holder->before.count; i++) {
-    const Field *last = &holder->before.items[i - 1];
-    const Field *next = last + 1;
-    const Address end = last->address + last->size;
-    if (last->kind == FIELD_POINTER || next->address - end > MOST_LINKS * reader.word)
+  const Node node = holder->node;
+  const uint64_t margin = MOST_LINKS * reader.word;
+  Address done = node.start;
+  size_t next = 0;
+  VEC_EACH (name, &holder->before) {
+    if (name->kind != FIELD_TEXT || name->certainty == TEXT_IS_POSSIBLE)
       continue;
-    const Fields between = fields_read(&reader, holder->node, end, next->address, NULL);
-    VEC_EACH (field, &between)
-      walk_note_removed(walk, holder->registry, field);
+    const Address start = name->address > done + margin ? name->address - margin : done;
+    const Address end = name->address + name->size + margin;
+    done = end < node.start + node.size ? end : node.start + node.size;
+    const Fields around = fields_read(&reader, node, start, done, NULL);
+    VEC_EACH (field, &around)
+      if (!is_changed(holder, field, &next, reader.word))
+        walk_note_removed(walk, holder->registry, field);
   }
 }
 

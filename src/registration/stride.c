@@ -18,8 +18,8 @@ static bool repeats_at(const Fields *fields, uint64_t stride) {
     const uint64_t offset = (field->address - first) % stride;
     uint8_t *kind = &kinds[offset / POSITION];
     if (field->kind == FIELD_TEXT && field->certainty == TEXT_IS_POSSIBLE && offset &&
-        fields->items[0].kind != FIELD_TEXT)
-      continue;
+        (fields->items[0].kind != FIELD_TEXT || (fields->items[0].value && !field->value)))
+      continue; // a hash that reads as letters
     if ((element != last_element && offset) || (*kind && *kind != field->kind) ||
         (element && !*kind && field->kind == FIELD_TEXT && offset == 0))
       return false;

@@ -24,5 +24,5 @@ for target in aarch64 arm riscv64; do "$top/tests/differential/registrars" --tar
 # The only entry of a hash table, and a registry that clang does not align.
 "$top/tests/differential/registrars" 11579 11976
 # Literals beside a struct or type information, a key copied inline, a sorted vector that shifts, two bare names
-# from main, a list whose link comes last, and libc++'s deque.
-"$top/tests/differential/registrars" 15037 16645 15288 11497 15317 15171 11550 16178
+# from main, a list whose link comes last, libc++'s deque, and a hash that reads as letters.
+"$top/tests/differential/registrars" 15037 16645 15288 11497 15317 15171 11550 16178 17993 17804
