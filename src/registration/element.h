@@ -74,12 +74,13 @@ typedef struct Written {
   bool is_own;         // of the initializer's object, and no inline variable
   const Once *once;    // in which it was constructed, or NULL
   const struct Written
-      *counter;          // stepped by the same call, as in `table[count++] = entry`; or NULL
-  Registry *registry;    // once it has been taken for one
-  bool is_guarded;       // it is an inline variable, and the run has set its guard
-  uint32_t guards_until; // if it is such a guard: when its variable was written, if ever
-  bool is_filled;        // after its construction, in this very run
-  bool is_member;        // it is part of an entry
+      *counter;             // stepped by the same call, as in `table[count++] = entry`; or NULL
+  Registry *registry;       // once it has been taken for one
+  const Registry *known_as; // without a symbol: the first that earlier runs found in its words
+  bool is_guarded;          // it is an inline variable, and the run has set its guard
+  uint32_t guards_until;    // if it is such a guard: when its variable was written, if ever
+  bool is_filled;           // after its construction, in this very run
+  bool is_member;           // it is part of an entry
   unsigned rank;
 } Written;
 

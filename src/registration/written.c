@@ -78,14 +78,24 @@ static bool continues(const Walk *walk, const Written *last, Node node, bool was
       walk_has_boundary(walk, last->node.start, node.start + 1))
     return false;
   const Registry *registry = pair_map_get(&walk->registries->variables, node.start, 0);
-  return registry == registry_find(walk->registries, last->node, walk->reader.word) &&
-         (registry || was_read == last->was_read_first);
+  return registry == last->known_as && (registry || was_read == last->was_read_first);
 }
 
 static bool is_counter(const Walk *walk, Node node) {
   const Target target = space_target(walk->reader.space, node.start);
   return (target.name && name_is_instrumentation(target.name)) ||
          (target_section(target) && section_is_instrumentation(target_section(target)));
+}
+
+// Only the new words are looked up, since OpenCV fills tables of 100,000 in a row.
+static void extend(const Walk *walk, Written *variable, Address word) {
+  const Address end = word + walk->reader.word;
+  const Address start =
+      word == variable->node.start ? word : variable->node.start + variable->node.size;
+  if (!variable->known_as && start < end)
+    variable->known_as = registry_find(
+        walk->registries, (Node){.start = start, .size = end - start}, walk->reader.word);
+  variable->node.size = end - variable->node.start;
 }
 
 static void add_access(Walk *walk, const Access *access, bool has_changed) {
@@ -105,7 +115,7 @@ static void add_access(Walk *walk, const Access *access, bool has_changed) {
     last = &VEC_LAST(&walk->variables);
   }
   if (!node.is_sized)
-    last->node.size = word + walk->reader.word - last->node.start;
+    extend(walk, last, word);
   last->was_read_first |= !access->writes;
   last->read_word = access->writes ? last->read_word : word;
   if (has_changed)
