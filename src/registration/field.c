@@ -8,6 +8,7 @@
 
 enum {
   LONGEST_TEXT = 512,
+  LONGEST_IN_PLACE = 4096,
   UNSIZED_WORDS = 16,   // how far an object without a symbol is read
   SEARCHED_BYTES = 512, // of a node, for a pointer that shows it to be more than text
   STRING_BUFFER = 16,
@@ -406,7 +407,13 @@ static bool read_text_in_place(FieldReader *reader, const Cursor *cursor, Field 
       text_of_short_string(reader->arena, (Bytes){cursor->bytes, cursor->left}, reader->word);
   *field = (Field){.kind = FIELD_TEXT, .address = cursor->address};
   for (size_t skip = 0; !found.text && skip < reader->word && skip < cursor->left; skip += 4) {
-    found = text_at(reader->arena, (Bytes){cursor->bytes + skip, cursor->left - skip});
+    const size_t room =
+        cursor->left - skip < LONGEST_IN_PLACE ? cursor->left - skip : LONGEST_IN_PLACE;
+    found = text_at(reader->arena, (Bytes){cursor->bytes + skip, room});
+    if (found.is_cut && room > LONGEST_TEXT) { // GNAT fills large buffers with blanks
+      *field = (Field){.address = cursor->address, .size = (uint32_t)room};
+      return true;
+    }
     field->address = cursor->address + skip;
     field->certainty = found.text ? certainty_of(reader, found.text) : TEXT_IS_POSSIBLE;
     const bool is_long = found.text && strlen(found.text) > 2 * sizeof(uint64_t);
