@@ -2,11 +2,13 @@
 #include "registration/visit.h"
 
 #include "base/name.h"
+#include "object/sorted.h"
 #include "registration/wording.h"
 
 enum {
   MOST_STATIC_HOPS = 2, // through objects that the run did not write to
-  MOST_ELEMENTS = 1 << 20
+  MOST_ELEMENTS = 1 << 20,
+  SEARCHED_WRITES = 4096 // for those that filled one node
 };
 
 Element *walk_add_element(Walk *walk, Element *parent, const Element *like, Node head) {
@@ -332,6 +334,52 @@ static bool has_single_link(const Walk *walk, const Visit *visit, const Fields *
          fields->count < MOST_LINKS && (comes_first || !visit->is_array);
 }
 
+// When the run began to fill the node. 0 for a block of an earlier run.
+static uint32_t first_filled(const Walk *walk, Node node) {
+  const HeapBlock *block = guest_heap_block(walk->reader.guest, node.start);
+  const Written *variable = block ? NULL : walk_variable_at(walk, node.start);
+  if (variable)
+    return variable->first.time;
+  return block && block->run == walk->reader.run->serial ? block->time : 0;
+}
+
+static bool are_all_literals(const Walk *walk, const Fields *fields) {
+  VEC_EACH (field, fields)
+    if (field->kind != FIELD_TEXT || !space_is_static(walk->reader.space, field->value))
+      return false;
+  return true;
+}
+
+static bool stores_field(const Write *write, const Fields *fields) {
+  const Field *field =
+      sorted_last_until(fields->items, fields->count, sizeof *field, write->address);
+  return field && field->address == write->address && field->value == write->value;
+}
+
+// A table of bare names looks like a struct of texts. But one instruction has stored all of its
+// fields, where a struct has a store for each.
+static bool is_filled_by_one_store(const Walk *walk, Node node, const Fields *fields) {
+  if (fields->count < 2 || !node.is_sized ||
+      node.size < fields->count * MOST_LINKS * walk->reader.word || !are_all_literals(walk, fields))
+    return false;
+  const Run *run = walk->reader.run;
+  const size_t first = first_filled(walk, node);
+  const Write *last = NULL;
+  size_t stores = 0;
+  for (size_t time = first; time < run->writes.count && time < first + SEARCHED_WRITES; time++) {
+    const Write *write = &run->writes.items[time];
+    if (!stores_field(write, fields))
+      continue;
+    // A copy of a whole struct is one store too, but its texts lie close together.
+    if (last && (write->pc != last->pc ||
+                 (write == last + 1 && write->address - last->address <= 2 * walk->reader.word)))
+      return false;
+    last = write;
+    stores++;
+  }
+  return stores >= fields->count;
+}
+
 void walk_take_fields(Walk *walk, const Visit *visit, const Fields *fields,
                       const Addresses *numbers) {
   if (visit->known.slots) {
@@ -341,6 +389,8 @@ void walk_take_fields(Walk *walk, const Visit *visit, const Fields *fields,
   const size_t word = walk->reader.word;
   uint64_t stride = visit->used ? fields_stride_of_range(fields, visit->node, word, visit->used)
                                 : fields_stride(fields, visit->node, word, visit->is_array);
+  if (!stride && !visit->is_array && is_filled_by_one_store(walk, visit->node, fields))
+    stride = fields_stride(fields, visit->node, word, true);
   if (!stride && visit->has_room && fields->count)
     stride = visit->used;
   if (stride && stride < visit->known.stride) // the fields of one element only looked like several

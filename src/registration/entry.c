@@ -259,7 +259,7 @@ static Registration *register_element(Walk *walk, Element *element) {
                                  .registry = element->registry,
                                  .is_certain = element->registry != NULL,
                                  .is_private = element->is_private,
-                                 .is_hashed = element->is_keyed,
+                                 .is_contained = element->is_keyed || element->is_contained,
                                  .is_built_in = element->is_built_in};
   registration->is_delegated = is_delegated(walk, element);
   const Element *top = element->parent ? element->parent : element;

@@ -20,7 +20,8 @@ static bool is_tree_node(const Walk *walk, Node node) {
   uint64_t words[TREE_LINKS];
   for (size_t i = 0; i < TREE_LINKS; i++)
     words[i] = guest_peek_word(reader->guest, EPOCH_NOW, node.start + i * reader->word);
-  return ((uint32_t)words[0] <= 1 && field_is_address(reader, words[1])) ||
+  return ((uint32_t)words[0] <= 1 && !field_is_address(reader, words[0]) &&
+          field_is_address(reader, words[1])) ||
          (field_is_address(reader, words[2]) && !field_is_address(reader, words[3]));
 }
 

@@ -271,7 +271,7 @@ bool registration_is_exported(const Registration *registration) {
 
 bool registration_is_hook(const Registration *registration) {
   const Symbol *variable = target_symbol(registration->variable);
-  return !registration->texts.count && !registration->is_hashed &&
+  return !registration->texts.count && !registration->is_contained &&
          (!registration->extends || !registration->replaces) &&
          (!variable || variable->size <= 4 * (uint64_t)registration->object->pointer_size);
 }

@@ -41,7 +41,7 @@ struct Registration {
   bool replaces : 1;       // it stands where another entry's code stood
   bool saw_namesake : 1;   // the registry found its key there, and took it all the same
   bool is_delegated : 1;   // it is another unit's variable, and holds nothing of this one
-  bool is_hashed : 1;      // it is a node of a hash table
+  bool is_contained : 1;   // it is an element of a container, and not a variable's one value
   bool is_deferred : 1;    // start-up only queues the function that makes it
   bool is_named_by_getter : 1;
   bool is_factory : 1; // its code was seen to make an object
@@ -66,8 +66,8 @@ bool registrations_share_registry(const Registration *a, const Registration *b);
 // Whether it fills a registry, and not just a table of its object's own.
 bool registration_is_public(const Registration *registration);
 
-// Whether it is a nameless value of a variable that is too small to be a table, and replaces no
-// part of an older entry.
+// Whether it is a nameless value of a variable that is too small to be a table. It is in no
+// container, and replaces no part of an older entry.
 bool registration_is_hook(const Registration *registration);
 
 // Whether the variable that it hands over is a global symbol.

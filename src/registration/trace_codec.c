@@ -136,7 +136,7 @@ static void code_registration(Codec *codec, Registration *registration) {
   registration->is_setup = code_flag(codec, registration->is_setup);
   registration->hands_variable = code_flag(codec, registration->hands_variable);
   registration->extends = code_flag(codec, registration->extends);
-  registration->is_hashed = code_flag(codec, registration->is_hashed);
+  registration->is_contained = code_flag(codec, registration->is_contained);
   registration->runs_once = code_flag(codec, registration->runs_once);
   registration->saw_namesake = code_flag(codec, registration->saw_namesake);
   registration->is_delegated = code_flag(codec, registration->is_delegated);

@@ -26,3 +26,5 @@ for target in aarch64 arm riscv64; do "$top/tests/differential/registrars" --tar
 # Literals beside a struct or type information, a key copied inline, a sorted vector that shifts, two bare names
 # from main, a list whose link comes last, libc++'s deque, and a hash that reads as letters.
 "$top/tests/differential/registrars" 15037 16645 15288 11497 15317 15171 11550 16178 17993 17804
+# Bare names in a table, nameless entries in a library's container, and a list that starts the heap.
+"$top/tests/differential/registrars" 21293 21940 21010 21415
