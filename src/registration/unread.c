@@ -2,7 +2,7 @@
 // without knowing what is sought. `char name[64] = "%"` has the very bytes of the number 37, and so
 // gives its entry no name. But to one who asks for "%", it is no proof that nothing registers that.
 //
-// A text that was read as such, in an entry that has a name, has been judged and does not count.
+// What reads as a text, or as the end of one, has been judged by the walk and does not count.
 #include "registration/reading.h"
 
 enum {
@@ -36,9 +36,7 @@ static bool holds_bytes(const Search *search, Node node) {
   return false;
 }
 
-static bool was_judged(Search *search, Node node, const Owner *owner) {
-  if (!owner->entry || !owner->entry->texts.count)
-    return false;
+static bool was_judged(Search *search, Node node) {
   const Fields fields =
       fields_read(&search->reader, node, node.start, node.start + node.size, NULL);
   VEC_EACH (field, &fields)
@@ -70,7 +68,7 @@ Targets registries_with_unread(Reader *reader, const char *text) {
     if (!owner || !owner->registry)
       continue;
     const Node node = node_at(&search.reader, owners->entries[i].first);
-    if (holds_bytes(&search, node) && !was_judged(&search, node, owner))
+    if (holds_bytes(&search, node) && !was_judged(&search, node))
       targets_add_once(reader->lasting, &found, owner->registry->variable);
   }
   return found;

@@ -59,3 +59,22 @@ for name in gzip zstd; do
   run 1 regaudit link --expect $name -- g++ tar.o codecs.o -o app
   has stderr "error: nothing on this line registers \"$name\""
 done
+
+cat >list.cc <<'C'
+#include <string>
+#include <vector>
+struct Codec { std::string name; int (*make)(); };
+std::vector<Codec> &codecs() { static std::vector<Codec> all; return all; }
+C
+cat >both.cc <<'C'
+#include <string>
+#include <vector>
+struct Codec { std::string name; int (*make)(); };
+std::vector<Codec> &codecs();
+static bool added = (codecs().push_back({"tar_gzip", [] { return 1; }}), codecs().push_back({"tar_lzma", [] { return 2; }}), true);
+int main() { return codecs().size() != 2; }
+C
+g++ -O2 -c list.cc both.cc
+run 0 regaudit link --expect tar_gzip -- g++ both.o list.o -o app
+run 1 regaudit link --expect gzip -- g++ both.o list.o -o app
+has stderr 'error: nothing on this line registers "gzip"'
