@@ -11,7 +11,7 @@
 
 typedef VEC(Object *) Objects;
 
-// What most links ask of a trace, at a twentieth of its size.
+// The small part of a trace that most links ask for.
 typedef struct Outline {
   Trace constructions; // and nothing else
   VEC(uint64_t) keys;  // sorted; a hash of each named registration's registry and first text

@@ -1,9 +1,6 @@
 // Fast handlers for conditions, branches and the stack. See fast.h.
 #include "emulator/x86/fast.h"
-
-#define PRESERVED_BY_ANY_ABI                                                                       \
-  (REGISTER_BIT(RBX) | REGISTER_BIT(RBP) | REGISTER_BIT(RSI) | REGISTER_BIT(RDI) |                 \
-   REGISTER_BIT(R12) | REGISTER_BIT(R13) | REGISTER_BIT(R14) | REGISTER_BIT(R15))
+#include "emulator/x86/processor.h"
 
 static __attribute__((noinline)) void branch_slowly(Cpu *cpu, const Instruction *in) {
   branch(cpu, in, x86_holds(cpu, in->operands[CONDITION]));

@@ -52,8 +52,8 @@ static const Abi WIN64 = {EVERY_ABI,
                           .long_size = 4,
                           .wchar_size = 2,
                           .long_double_size = 8,
-                          .preserved = ALWAYS_PRESERVED | HIGH_PRESERVED | BIT(RSI) | BIT(RDI) |
-                                       (VECTOR_BIT(16) - VECTOR_BIT(6))};
+                          .preserved =
+                              PRESERVED_BY_ANY_ABI | BIT(RSP) | (VECTOR_BIT(16) - VECTOR_BIT(6))};
 
 static const Abi *abi_of(const Object *object) {
   if (object->machine == MACHINE_X86)
